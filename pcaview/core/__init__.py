@@ -1,0 +1,1 @@
+"""The mathematics, on arrays: no pandas, no Qt."""

@@ -1,0 +1,23 @@
+"""Names for array shapes, and the walk over a table that keeps each step in the cache."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pcaview.core import progress
+
+Vector = NDArray[np.floating]
+Matrix = NDArray[np.floating]
+Indices = NDArray[np.integer]
+Mask = NDArray[np.bool_]
+
+_BLOCK_CELLS = 1 << 17
+
+
+def blocks(rows: int, columns: int, doing: str, least: int = 1) -> Iterator[slice]:
+    """Runs of at least `least` rows that fit the cache. Reports progress, so can be cancelled."""
+    step = max(least, _BLOCK_CELLS // max(columns, 1))
+    for start in range(0, rows, step):
+        progress.report(doing, start / rows)
+        yield slice(start, min(start + step, rows))

@@ -1,0 +1,28 @@
+"""Progress and cancelling, without a parameter on every function."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Listener = Callable[[str, float | None], None]
+
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+class Cancelled(BaseException):
+    """Raised by a listener to stop the work. No `except Exception` on the way may catch it."""
+
+
+def report(doing: str, fraction: float | None = None) -> None:
+    """Say what this thread is doing ("Reading") and, if known, how far it has got."""
+    if listener := _listener.get():
+        listener(doing, fraction)
+
+
+@contextmanager
+def watched_by(listener: Listener) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)

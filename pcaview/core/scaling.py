@@ -1,0 +1,50 @@
+"""How columns are put on one footing, and whose conventions the numbers follow."""
+
+from enum import StrEnum
+
+import numpy as np
+
+from pcaview.core.arrays import Matrix, Vector, blocks
+
+
+class Scaling(StrEnum):
+    STANDARD = "standard"
+    CENTER = "center"
+    PARETO = "pareto"
+    ROBUST = "robust"
+
+
+class Convention(StrEnum):
+    SKLEARN = "sklearn"
+    R = "r"
+    FACTOMINER = "factominer"
+
+    def scale_divisor(self, rows: int) -> int:
+        return rows - 1 if self is Convention.R else rows
+
+    def variance_divisor(self, rows: int) -> int:
+        return rows if self is Convention.FACTOMINER else rows - 1
+
+
+def divisors(x: Matrix, deviations: Vector, scaling: Scaling) -> Vector:
+    """What each centred column is divided by, given its standard deviation. 1 if it is constant."""
+    match scaling:
+        case Scaling.STANDARD:
+            scale = deviations
+        case Scaling.CENTER:
+            scale = np.ones_like(deviations)
+        case Scaling.PARETO:
+            scale = np.sqrt(deviations)
+        case Scaling.ROBUST:
+            spread = _interquartile_ranges(x)
+            # A column that is mostly one value has no such range, yet its unit must not matter.
+            scale = np.where(spread > 0, spread, deviations)
+    return np.where(scale > 0, scale, 1.0)
+
+
+def _interquartile_ranges(x: Matrix) -> Vector:
+    quartiles = [
+        np.quantile(x.T[columns], [0.25, 0.75], axis=1)
+        for columns in blocks(x.shape[1], len(x), "Finding quartiles")
+    ]
+    return np.diff(np.hstack(quartiles), axis=0)[0]

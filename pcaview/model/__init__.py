@@ -1,0 +1,1 @@
+"""What the user chose, and what follows from it: no Qt."""
