@@ -1,5 +1,6 @@
 """A table as read: its numbers in one matrix, its text beside them, and what was guessed."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -12,6 +13,8 @@ from pcaview.core.arrays import Indices, Matrix, Vector
 from pcaview.data.source import Reading
 
 Texts = NDArray[Any]  # of str; "" is missing
+
+_DIGITS = re.compile(r"(?<![\d.])(\d+)")  # not a fraction's: 0.25 comes before 0.5
 
 
 class Role(StrEnum):
@@ -60,4 +63,22 @@ class Table:
 
     def categories(self, name: str) -> Categories:
         """Any column's distinct values, in natural order."""
-        raise NotImplementedError
+        import pandas as pd  # not above: the window needs this module before pandas has loaded
+
+        if name in self.positions:
+            codes, values = pd.factorize(self.values(name), sort=True)
+            return Categories(codes, tuple(f"{value:.15g}" for value in values.tolist()))
+        codes, found = pd.factorize(self.texts[name])
+        levels = found.tolist()
+        keys = [_natural(level) for level in levels]
+        order = [at for at in sorted(range(len(keys)), key=keys.__getitem__) if levels[at]]
+        ranks = np.full(len(levels), -1)
+        ranks[order] = np.arange(len(order))
+        return Categories(ranks[codes], tuple(levels[at] for at in order))
+
+
+def _natural(text: str) -> str:
+    """A key that puts "plot 2" before "Plot 10"."""
+    parts = _DIGITS.split(text.casefold())
+    parts[1::2] = [digits.zfill(20) for digits in parts[1::2]]
+    return "".join(parts)

@@ -1,0 +1,72 @@
+"""The cells under a header, held so that no later step visits them one by one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pcaview.core.arrays import Indices, Mask, Matrix
+from pcaview.data.table import Texts
+
+_SAMPLE_ROWS = 1000
+_SAMPLE_CELLS = 500_000
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """The cells that are neither blank nor plain numbers."""
+
+    rows: Indices
+    columns: Indices
+    texts: Texts
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, which: Mask | Indices) -> Self:
+        return type(self)(self.rows[which], self.columns[which], self.texts[which])
+
+    @classmethod
+    def of(cls, cells: Iterable[tuple[int, int, str]] = ()) -> Self:
+        rows, columns, texts = np.array(list(cells), object).reshape(-1, 3).T
+        return cls(rows.astype(np.intp), columns.astype(np.intp), texts)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        parts = [cls.of(), *parts]
+        return cls(
+            np.concatenate([part.rows for part in parts]),
+            np.concatenate([part.columns for part in parts]),
+            np.concatenate([part.texts for part in parts]),
+        )
+
+    def moved(self, down: int) -> Self:
+        return replace(self, rows=self.rows + down)
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    numbers: Matrix  # every column, column-major; NaN where a cell is blank or one of `words`
+    words: Words
+    first_line: int = 1
+    short: tuple[int, ...] = ()  # rows with fewer cells than the table is wide
+    long: tuple[int, ...] = ()  # rows with more, which are left blank
+
+
+def spread(count: int, across: int = 1) -> Indices:
+    """A sample of `count` rows from top to bottom, smaller where there are many columns."""
+    size = min(_SAMPLE_ROWS, max(50, _SAMPLE_CELLS // max(across, 1)))
+    if count <= size:
+        return np.arange(count)
+    # Uneven steps, so that rows which take turns (A, B, A, B) are all met.
+    jitter = np.arange(size) * 0.6180339887 % 1
+    return np.unique(((np.arange(size) + jitter) * count / size).astype(np.intp))
+
+
+def words_among(cells: NDArray[Any], where: Mask, columns: Indices) -> Words:
+    """The chosen cells of an array of strings, whose columns are these of the grid."""
+    at, rows = np.nonzero(where.T)
+    texts = np.array(list(map(str.strip, map(str, cells.T[where.T].tolist()))), object)
+    return Words(rows, columns[at], texts)[texts != ""]

@@ -1,0 +1,153 @@
+"""Finds the rows and columns that only sum up the others."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from pcaview.core import progress
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector
+from pcaview.data import names
+from pcaview.data.grid import Words, spread
+from pcaview.data.table import Table
+
+_MOST_SUSPECT_COLUMNS = 40
+_TESTED_COLUMNS = 6
+_LABELS_AT_ONCE = 4096
+
+
+def total_rows(numbers: Matrix, columns: Indices, labels: Words, kept: Mask) -> list[int]:
+    """Which of the `kept` rows are totals, averages or statistics beside them."""
+    rows = np.flatnonzero(kept)
+    if len(rows) < 3 or not len(columns):
+        return []
+    tested = columns[np.unique(np.linspace(0, len(columns) - 1, _TESTED_COLUMNS).astype(int))]
+    named = {row: text for row, text in _saying_total(labels) if kept[row]}
+    data = kept.copy()
+    data[list(named)] = False
+    statistics = _statistics_at_foot(labels, rows, named)
+    data[statistics] = False
+    if not data.any():
+        return []
+    found = [*statistics, *_confirmed(numbers, tested, data, named)]
+    data = kept.copy()
+    data[found] = False
+    return sorted({*found, *_unlabelled(numbers, columns, data, labels)})
+
+
+def _saying_total(labels: Words) -> Iterator[tuple[int, str]]:
+    for start in range(0, len(labels), _LABELS_AT_ONCE):
+        texts = labels.texts[start : start + _LABELS_AT_ONCE].tolist()
+        if names.may_say_total(" ".join(texts)):
+            progress.report("Reading")
+            totals = set(filter(names.says_total, filter(names.may_say_total, set(texts))))
+            for row, text in zip(labels.rows[start:], texts, strict=False):
+                if text in totals:
+                    yield int(row), text
+
+
+def _statistics_at_foot(labels: Words, rows: Indices, named: dict[int, str]) -> list[int]:
+    """A last run of rows such as Mean, SD, Max. One alone may be South Dakota, or a person."""
+    foot = labels[labels.rows >= rows[-20:][0]]
+    saying = set(foot.rows[[names.says_statistic(text) for text in foot.texts]].tolist())
+    run = []
+    for row in rows[:-21:-1].tolist():
+        if row not in saying:
+            break
+        run.append(row)
+    return run if len(run) > 1 or named.keys() & run else []
+
+
+def _confirmed(numbers: Matrix, tested: Indices, data: Mask, named: dict[int, str]) -> list[int]:
+    """Rows named like a total that lie at an end, or that add up their section or the table."""
+    if not named:
+        return []
+    first, last = np.flatnonzero(data)[[0, -1]]
+    values = numbers[:, tested]
+    bounds = [-1, *sorted(named), len(data)]
+    whole = _summaries(values[data])
+    found = []
+    for above, row, below in zip(bounds, bounds[1:], bounds[2:], strict=False):
+        progress.report("Reading")
+        sections = (slice(above + 1, row), slice(row + 1, below))
+        summaries = whole + [s for at in sections for s in _summaries(values[at][data[at]])]
+        at_end = not first < row < last and names.says_only_total(named[row])
+        if at_end or any(_agrees(values[row], summary, 0.005) for summary in summaries):
+            found.append(row)
+    return found
+
+
+def _summaries(values: Matrix) -> list[Vector]:
+    if len(values) < 2:
+        return []
+    total = np.nansum(values, axis=0)
+    return [total, total / (~np.isnan(values)).sum(axis=0)]
+
+
+def _agrees(row: Vector, summary: Vector, tolerance: float) -> bool:
+    filled = ~np.isnan(row) & (summary != 0)
+    close = np.isclose(row, summary, rtol=tolerance, atol=0)
+    return bool(filled.any() and close[filled].mean() > 0.6)
+
+
+def _unlabelled(numbers: Matrix, columns: Indices, data: Mask, labels: Words) -> Iterator[int]:
+    """A first or last row that is the sum of the rest, or their mean if it is set apart."""
+    rows = np.flatnonzero(data)
+    if len(rows) < 5 or len(columns) < 2:
+        return
+    tested = columns[-3:]
+    where = data if len(rows) < len(data) else slice(None)
+    totals = np.array([_sum(numbers[where, column]) for column in tested])
+    for row in rows[[0, -1]].tolist():
+        nameless = len(labels) >= len(rows) - 1 and row not in labels.rows
+        apart = nameless or (row == rows[-1] and not data[row - 1])
+        rest = totals - np.nan_to_num(numbers[row, tested])
+        if apart or np.isclose(numbers[row, tested], rest, rtol=1e-3, atol=0).any():
+            wide = columns[spread(len(columns))]
+            total, mean = _summaries(numbers[:, wide][rows[rows != row]])
+            values = numbers[row, wide]
+            if _agrees(values, total, 1e-3) or (apart and _agrees(values, mean, 1e-3)):
+                yield row
+
+
+def _sum(values: Vector) -> float:
+    total = values.sum()
+    return float(np.nansum(values) if np.isnan(total) else total)
+
+
+def total_columns(table: Table, features: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Features named like a total that add up their neighbours, and a last that adds up all."""
+    if len(features) < 3 or table.rows < 3:
+        return
+    rows = spread(table.rows, across=20 * len(features))[:, None]
+    sample = table.numbers[rows, [table.positions[name] for name in features]]
+    suspects = []
+    if names.may_say_total(" ".join(features)):
+        suspects = [at for at, name in enumerate(features) if names.says_total(name)]
+    parts = np.ones(len(features), bool)
+    for at in [*suspects[-_MOST_SUSPECT_COLUMNS:], len(features) - 1]:
+        column = sample[:, at]
+        filled = ~np.isnan(column)
+        if not parts[at] or filled.sum() < 3 or not np.ptp(column[filled]):
+            continue
+        left, right = np.flatnonzero(parts[:at])[::-1], at + 1 + np.flatnonzero(parts[at + 1 :])
+        if at in suspects:
+            reason = _sums_up(column[filled], sample[filled][:, left])
+            reason = reason or _sums_up(column[filled], sample[filled][:, right])
+        else:
+            exact = np.isclose(column, np.nansum(sample[:, left], axis=1), rtol=1e-6, atol=0)
+            reason = "a total of other columns" if len(left) > 2 and exact[filled].all() else ""
+        if reason:
+            parts[at] = False
+            yield features[at], reason
+
+
+def _sums_up(column: Vector, neighbours: Matrix) -> str:
+    """Whether a column is the sum or mean of its two or more nearest neighbours, to rounding."""
+    sums = np.nancumsum(neighbours, axis=1)
+    means = sums / np.cumsum(~np.isnan(neighbours), axis=1)
+    step = next((10.0**-d for d in range(4) if np.allclose(column, column.round(d), rtol=1e-12)), 0)
+    tolerance = min(max(0.51 * step, 0.01 * column.std()), 0.2 * column.std())
+    for reason, values in (("a total", sums), ("an average", means)):
+        if ((np.abs(values[:, 1:] - column[:, None]) <= tolerance).mean(axis=0) >= 0.9).any():
+            return f"{reason} of other columns"
+    return ""
