@@ -1,7 +1,7 @@
 """Progress and cancelling, without a parameter on every function."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 Listener = Callable[[str, float | None], None]
@@ -26,3 +26,8 @@ def watched_by(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def unreported() -> AbstractContextManager[None]:
+    """For an inner step, whose progress would hide that of the loop around it."""
+    return watched_by(lambda doing, fraction: None)

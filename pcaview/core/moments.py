@@ -1,0 +1,74 @@
+"""Means and spreads that survive huge offsets and extreme units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaview.core.arrays import Matrix, Vector, blocks
+from pcaview.core.problem import Problem
+
+# Sums of squares inside this range have neither overflowed nor lost digits to underflow.
+_SAFE = (1e-250, 1e250)
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """Each column's mean, and its squared deviations summed in multiples of a safe `unit`."""
+
+    mean: Vector
+    squares: Vector
+    unit: Vector
+
+    def deviations(self, divisor: int) -> Vector:
+        return np.sqrt(self.squares / divisor) * self.unit
+
+
+def scatter(x: Matrix) -> tuple[Matrix, Moments]:
+    """The centred columns' cross-products, (features, features), without a copy of `x`."""
+    shift, unit = _near_mean(x), np.ones(x.shape[1])
+    with np.errstate(over="ignore", invalid="ignore"):
+        products, sums = _shifted_products(x, shift, None)
+        if _rescue(x, shift, products.diagonal(), unit):
+            products, sums = _shifted_products(x, shift, unit)
+    products -= np.outer(sums, sums / len(x))
+    return products, Moments(shift + sums / len(x) * unit, products.diagonal().clip(0), unit)
+
+
+def centred(x: Matrix) -> tuple[Matrix, Moments]:
+    """A copy of `x` with each column's mean taken off."""
+    shift, unit = _near_mean(x), np.ones(x.shape[1])
+    with np.errstate(over="ignore", invalid="ignore"):
+        z = x - shift
+        rest = np.ones(len(x)) @ z / len(x)
+        z -= rest
+        squares = np.einsum("ij,ij->j", z, z)
+        if _rescue(x, shift, squares, unit):
+            z /= unit
+            squares = np.einsum("ij,ij->j", z, z)
+    return z, Moments(shift + rest, squares, unit)
+
+
+def _near_mean(x: Matrix) -> Vector:
+    # Measured from the first row, so that a constant column comes out as exact zeros.
+    return x[0] + (x[:: max(1, len(x) // 16)] - x[0]).mean(axis=0)
+
+
+def _shifted_products(x: Matrix, shift: Vector, unit: Vector | None) -> tuple[Matrix, Vector]:
+    products, sums = np.zeros((len(shift), len(shift))), np.zeros(len(shift))
+    for rows in blocks(*x.shape, "Fitting", least=2048):
+        block = x[rows] - shift
+        if unit is not None:
+            block /= unit
+        products += block.T @ block
+        sums += np.ones(len(block)) @ block
+    return products, sums
+
+
+def _rescue(x: Matrix, shift: Vector, squares: Vector, unit: Vector) -> bool:
+    """Give columns whose squares left the safe range a `unit` that fits. True if there were any."""
+    unsafe = np.flatnonzero(~((squares > _SAFE[0]) & (squares < _SAFE[1])))
+    reach = np.abs(x[:, unsafe] - shift[unsafe]).max(axis=0)
+    if not np.isfinite(reach).all():
+        raise Problem("The table holds numbers too large to compute with. Use a larger unit.")
+    unit[unsafe] = np.where(reach > 0, reach, 1.0)
+    return bool(reach.any())

@@ -1,0 +1,185 @@
+"""Principal component analysis: the fit, and what follows from it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from pcaview.core import moments, progress, solvers
+from pcaview.core.arrays import Matrix, Vector, blocks
+from pcaview.core.problem import Problem
+from pcaview.core.scaling import Convention, Scaling, divisors
+
+# How many components: a count (int), or the share of the variance to reach (float).
+Keep = int | float
+
+_LARGE = 1200  # with both sides above this, a few components come sooner by iteration
+_HUGE = 5000  # and above this, all of them take too long to wait for
+_FIRST_TRY, _MOST = 12, 192
+
+
+@dataclass(frozen=True, eq=False)
+class PCA:
+    """A fitted model. Scores are `((x - mean) / scale) @ directions.T`."""
+
+    mean: Vector  # (features,)
+    scale: Vector  # (features,)
+    variances: Vector  # (features,), after scaling
+    eigenvalues: Vector  # largest first; all of them, unless both sides of the table are large
+    directions: Matrix  # (components, features), orthonormal; perhaps fewer than the eigenvalues
+    rows: int
+    divisor: int  # of the variances and eigenvalues: rows - 1, or rows
+
+    @cached_property
+    def total_variance(self) -> float:
+        return float(self.variances.sum())
+
+    @cached_property
+    def ratios(self) -> Vector:
+        return self.eigenvalues / self.total_variance
+
+    @cached_property
+    def cumulative(self) -> Vector:
+        return np.cumsum(self.ratios)
+
+    @property
+    def possible(self) -> int:
+        """How many components the table has."""
+        return _possible(self.rows, len(self.mean))
+
+    @property
+    def rank(self) -> int:
+        """How many of the computed components are more than rounding error."""
+        return int(np.count_nonzero(self.eigenvalues > 1e-20 * self.eigenvalues[0]))
+
+    def count(self, keep: Keep) -> int:
+        """The number of components that `keep` asks for, as far as they were computed."""
+        return min(_count(self.cumulative, keep), len(self.directions))
+
+    def covers(self, keep: Keep) -> bool:
+        """Whether a new fit could give no more of the components that `keep` asks for."""
+        held = len(self.directions)
+        return _count(self.cumulative, keep) <= held or held >= _most(self.rows, len(self.mean))
+
+    def scaled(self, x: Matrix) -> Matrix:
+        return (x - self.mean) / self.scale
+
+    def project(self, x: Matrix, directions: Matrix) -> Matrix:
+        """Rows' coordinates along any `directions` of the scaled space: (rows, directions)."""
+        return _project(x, self.mean, self.scale, self.variances, directions)
+
+    def transform(self, x: Matrix, k: int | None = None) -> Matrix:
+        """Scores of fitted or new rows: (rows, k)."""
+        return self.project(x, self.directions[:k])
+
+    def rebuild(self, scores: Matrix) -> Matrix:
+        """The rows, in their original units, that have these scores on the first components."""
+        return scores @ self.directions[: scores.shape[-1]] * self.scale + self.mean
+
+    def lost_variance(self, k: int) -> float:
+        uncomputed = self.total_variance - self.eigenvalues.sum()
+        complete = len(self.eigenvalues) == self.possible
+        return float(self.eigenvalues[k:].sum() + (0 if complete else max(uncomputed, 0)))
+
+    def squared_error(self, k: int) -> float:
+        """Summed over every fitted cell, in scaled units, when k components rebuild them."""
+        return self.lost_variance(k) * self.divisor
+
+    def with_signs(self, signs: Vector) -> "PCA":
+        return replace(self, directions=self.directions * signs[:, None])
+
+
+def fit(
+    x: Matrix,
+    scaling: Scaling = Scaling.STANDARD,
+    convention: Convention = Convention.SKLEARN,
+    keep: Keep | None = None,
+) -> PCA:
+    """Fit finite `x`, (rows, features), with at least the components that `keep` asks for."""
+    rows, features = x.shape
+    iterate = keep is not None and min(rows, features) > _LARGE
+    tall = rows > features and not iterate
+    data, found = moments.scatter(x) if tall else moments.centred(x)
+    if not found.squares.any():
+        raise Problem("Every row is the same, so there is no variance to analyse.")
+
+    scale = divisors(x, found.deviations(convention.scale_divisor(rows)), scaling)
+    divisor, factor = convention.variance_divisor(rows), found.unit / scale
+    if not 1e-140 < (found.deviations(divisor) / scale).max() < 1e140:
+        raise Problem("These numbers are too large or too small to square. Standardise them.")
+    variances = (found.deviations(divisor) / scale) ** 2
+
+    data *= factor
+    if tall:
+        data *= factor[:, None]
+        values, vectors = solvers.exact(
+            data, lambda v: _project(x, found.mean, scale, np.zeros(features), v)
+        )
+    else:
+        values, vectors = _solve(data, float(variances.sum()) * divisor, keep, iterate)
+    return PCA(found.mean, scale, variances, values / divisor, signed(vectors), rows, divisor)
+
+
+def signed(directions: Matrix) -> Matrix:
+    """With each row's largest entry positive: the first, where several tie to rounding."""
+    sizes = np.abs(directions)
+    first = (sizes >= sizes.max(axis=1, keepdims=True) * (1 - 1e-9)).argmax(axis=1)
+    return directions * np.sign(directions[np.arange(len(directions)), first])[:, None]
+
+
+def _solve(z: Matrix, total: float, keep: Keep | None, iterate: bool) -> tuple[Vector, Matrix]:
+    """For scaled, centred `z` that is wide, or large both ways."""
+    if iterate and keep is not None and (found := _iterate(z, total, keep)):
+        return found
+    progress.report("Fitting")
+    if len(z) > z.shape[1]:
+        return solvers.exact(z.T @ z, lambda v: z @ v.T)
+    # Centring made the rows sum to zero. Reflecting that direction onto the last row and
+    # dropping it leaves a matrix with the same ZᵀZ and no eigenvalue that is zero by design.
+    if len(z) > 2:
+        z[:-1] -= z[-1] / (np.sqrt(len(z)) + 1)
+        z = z[:-1]
+    values, row_vectors = solvers.exact(z @ z.T, lambda v: (v @ z).T)
+    wanted = None if keep is None else max(_count(np.cumsum(values) / total, keep), _FIRST_TRY)
+    return values, solvers.from_row_space(z, values, row_vectors[:wanted])
+
+
+def _iterate(z: Matrix, total: float, keep: Keep) -> tuple[Vector, Matrix] | None:
+    huge = min(z.shape) > _HUGE
+    count = max(keep, 2) if isinstance(keep, int) else _FIRST_TRY
+    count = min(count, _MOST) if huge else count
+    while count <= (_MOST if huge else min(z.shape) // 40) and (found := solvers.leading(z, count)):
+        if _count(np.cumsum(found[0]) / total, keep) <= count or (huge and count == _MOST):
+            return found
+        if not huge and (keep * total - found[0].sum()) / found[0][-1] > min(z.shape) // 40:
+            break  # even components as large as the last could not make up the share in time
+        count *= 4
+    return None
+
+
+def _project(x: Matrix, mean: Vector, scale: Vector, variances: Vector, v: Matrix) -> Matrix:
+    weights = v / scale
+    # Taking the mean off afterwards saves a pass, and costs digits only when it dwarfs the spread.
+    if (np.abs(mean / scale) <= 1e3 * np.sqrt(variances)).all():
+        scores = weights @ x.T
+        scores -= (weights @ mean)[:, None]
+    else:
+        scores = np.empty((len(v), len(x)))
+        for rows in blocks(*x.shape, "Scoring", least=64):
+            scores[:, rows] = weights @ (x[rows] - mean).T
+    return scores.T
+
+
+def _count(cumulative: Vector, keep: Keep) -> int:
+    if isinstance(keep, int):
+        return keep
+    return int(np.searchsorted(cumulative, keep - 1e-12)) + 1
+
+
+def _possible(rows: int, features: int) -> int:
+    # Two rows span one direction, but a map needs a second.
+    return min(max(rows - 1, 2), features)
+
+
+def _most(rows: int, features: int) -> int:
+    return _MOST if min(rows, features) > _HUGE else _possible(rows, features)
