@@ -1,0 +1,74 @@
+"""A table, prepared and fitted."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pcaview.core.arrays import Mask
+from pcaview.core.pca import PCA, Keep, fit
+from pcaview.core.scaling import Scaling
+from pcaview.data.table import Table
+from pcaview.model.document import Missing, Recipe
+from pcaview.model.prepare import CONSTANT, Prepared, prepare, subset
+from pcaview.model.words import counted
+
+SCALED = {
+    Scaling.STANDARD: "standardised",
+    Scaling.CENTER: "centred only",
+    Scaling.PARETO: "Pareto-scaled",
+    Scaling.ROBUST: "robustly scaled",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    table: Table
+    recipe: Recipe
+    data: Prepared
+    fitted: Mask  # which of `data.rows` the fit rests on
+    pca: PCA
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.table.notes + self.data.notes
+
+    def mean_squared_error(self, k: int) -> float:
+        """Per cell, in scaled units. Constant columns count, rebuilt exactly, as in scikit-learn."""
+        constant = sum(reason == CONSTANT for reason in self.data.left_out.values())
+        return self.pca.squared_error(k) / self.pca.rows / (len(self.data.features) + constant)
+
+    def summary(self) -> str:
+        data, used, rows = self.data, self.pca.rows, self.table.rows
+        steps = "logged and " * self.recipe.log + SCALED[self.recipe.scaling]
+        parts = [
+            counted(rows, "row") if used == rows else f"{used:,} of {rows:,} rows",
+            f"{counted(len(data.features), 'feature')}, {steps}",
+        ]
+        if data.left_out:
+            parts.append(f"{counted(len(data.left_out), 'column')} left out")
+        if data.incomplete:
+            parts.append(f"{counted(data.incomplete, 'incomplete row')} dropped")
+        if filled := int(np.count_nonzero(data.filled)):
+            how = "means" if data.missing is Missing.MEAN else "iterative PCA"
+            parts.append(f"{counted(filled, 'row')} filled by {how}")
+        return " · ".join(parts + ["robust fit"] * self.recipe.robust)
+
+
+def analyse(table: Table, recipe: Recipe, keep: Keep, previous: Analysis | None = None) -> Analysis:
+    """Fit `table`, doing again only those steps of `previous` that the recipe has changed."""
+    same_data = (
+        previous is not None
+        and previous.table is table
+        and _preparation(previous.recipe) == _preparation(recipe)
+    )
+    data = previous.data if previous and same_data else prepare(table, recipe)
+    fitted = data.fitted
+    # Three components at least, for the 3D view.
+    keep = max(keep, 3) if isinstance(keep, int) else keep
+    pca = fit(subset(data.x, fitted), recipe.scaling, recipe.convention, keep)
+    return Analysis(table, recipe, data, fitted, pca)
+
+
+def _preparation(recipe: Recipe) -> Recipe:
+    usual = Recipe()
+    return replace(recipe, scaling=usual.scaling, convention=usual.convention, robust=usual.robust)

@@ -1,0 +1,106 @@
+"""The components as they are shown: flipped, perhaps rotated, and with scores ready to draw."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pcaview.core.arrays import Matrix, Vector
+from pcaview.model.analysis import Analysis
+from pcaview.model.words import percent
+
+_READY = 6  # components whose scores are kept at hand
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """Scaled rows times `weights` give scores; scores times `directions` give the rows back.
+
+    The two are the same matrix unless the first `rotated` components have been rotated.
+    """
+
+    analysis: Analysis
+    weights: Matrix  # (components, features)
+    directions: Matrix  # (components, features), of unit length
+    variances: Vector  # of the scores
+    rotated: int
+    flips: frozenset[int]
+    unit: float  # of all that is drawn: 1, unless float32 could not hold the scores
+    ready: Matrix  # (a few components, rows), float32, in `unit`s
+
+    def __len__(self) -> int:
+        return len(self.directions)
+
+    @property
+    def shares(self) -> Vector:
+        return self.variances / self.analysis.pca.total_variance
+
+    def name(self, index: int) -> str:
+        return f"{'RC' if index < self.rotated else 'PC'}{index + 1}"
+
+    def title(self, index: int) -> str:
+        return f"{self.name(index)} ({percent(self.shares[index])}){self.unit_note}"
+
+    @property
+    def unit_note(self) -> str:
+        return "" if self.unit == 1 else f", in units of {self.unit:.0e}"
+
+    def scores(self, k: int) -> Matrix:
+        """At full precision: (rows, k)."""
+        return self.analysis.pca.project(self.analysis.data.x, self.weights[:k])
+
+    def points(self, indices: tuple[int, ...]) -> Matrix:
+        """Scores to draw: (components, rows)."""
+        if max(indices) >= len(self.ready):
+            return self.along(self.weights[list(indices)])
+        start = indices[0]
+        in_order = indices == tuple(range(start, start + len(indices)))
+        return self.ready[start : start + len(indices)] if in_order else self.ready[list(indices)]
+
+    def along(self, directions: Matrix) -> Matrix:
+        """Coordinates to draw along any directions of the scaled space: (directions, rows)."""
+        return _drawable(self.analysis, directions, self.unit)
+
+    def correlations(self, indices: list[int]) -> Matrix:
+        """Of each feature with these components: (components, features)."""
+        deviations = np.sqrt(self.analysis.pca.variances)
+        loadings = self.directions[indices] * np.sqrt(self.variances[indices, None])
+        return loadings / np.where(deviations > 0, deviations, np.inf)
+
+    def flipped(self, flips: frozenset[int]) -> "Components":
+        if flips == self.flips:
+            return self
+        signs = np.where(np.isin(np.arange(len(self)), list(flips ^ self.flips)), -1, 1)[:, None]
+        return replace(
+            self,
+            weights=self.weights * signs,
+            directions=self.directions * signs,
+            ready=self.ready * signs[: len(self.ready)].astype(np.float32),
+            flips=flips,
+        )
+
+    def flips_to_follow(self, before: "Components") -> frozenset[int]:
+        """The flips that keep the picture the way round it was in an earlier fit of this table."""
+        rows, old_rows = self.analysis.data.rows, before.analysis.data.rows
+        new = np.arange(0, len(rows), max(1, len(rows) // 2000))
+        old = np.searchsorted(old_rows, rows[new]).clip(max=len(old_rows) - 1)
+        shared = old_rows[old] == rows[new]
+        flips = set(self.flips)
+        for index, (now, then) in enumerate(zip(self.ready, before.ready, strict=False)):
+            a, b = now[new[shared]].astype(float), then[old[shared]].astype(float)
+            if a @ b < -0.1 * np.linalg.norm(a) * np.linalg.norm(b):
+                flips ^= {index}
+        return frozenset(flips)
+
+
+def components_of(analysis: Analysis, rotated: int) -> Components:
+    pca = analysis.pca
+    weights = directions = pca.directions
+    variances = pca.eigenvalues[: len(directions)]
+    magnitude = np.floor(np.log10(variances[0]) / 2)
+    unit = 1.0 if -4 <= magnitude <= 5 else float(10**magnitude)
+    ready = _drawable(analysis, weights[:_READY], unit)
+    return Components(analysis, weights, directions, variances, rotated, frozenset(), unit, ready)
+
+
+def _drawable(analysis: Analysis, directions: Matrix, unit: float) -> Matrix:
+    return analysis.pca.project(analysis.data.x, directions / unit).T.astype(np.float32)

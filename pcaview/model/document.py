@@ -1,0 +1,139 @@
+"""Everything the user has chosen: a Source, a Recipe for the fit, and a Scene to show it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any
+
+from pcaview.core.arrays import Matrix
+from pcaview.core.pca import Keep
+from pcaview.core.scaling import Convention, Scaling
+from pcaview.data.samples import SAMPLES
+from pcaview.data.source import Source
+from pcaview.data.table import Role, Table
+from pcaview.model.rows import NO_ROWS, RowSet
+
+
+class Missing(StrEnum):
+    AUTO = "auto"
+    DROP = "drop"
+    MEAN = "mean"
+    ITERATIVE = "iterative"
+
+
+class Normalise(StrEnum):
+    NONE = "none"
+    TOTAL = "total"
+    SNV = "snv"
+
+
+class Outline(StrEnum):
+    NONE = "none"
+    HULL = "hull"
+    DATA = "data"
+    MEAN = "mean"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that changes the fit."""
+
+    roles: Mapping[str, Role] = field(default_factory=dict)  # corrections to the guesses
+    filter: str = ""  # a query: only rows that match it are analysed
+    left_out: RowSet = NO_ROWS  # not fitted, but scored and drawn as ghosts
+    missing: Missing = Missing.AUTO
+    fill_rank: int = 2
+    normalise: Normalise = Normalise.NONE
+    log: bool = False
+    scaling: Scaling = Scaling.STANDARD
+    convention: Convention = Convention.SKLEARN
+    robust: bool = False
+
+    def role(self, table: Table, name: str) -> Role:
+        role = self.roles.get(name) or table.roles[name]
+        # A column chosen while it held numbers may hold text once it is read another way.
+        numeric = role in (Role.FEATURE, Role.EXTRA)
+        return table.roles[name] if numeric and name in table.texts else role
+
+    def columns(self, table: Table, *roles: Role) -> list[str]:
+        return [name for name in table.names if self.role(table, name) in roles]
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """A projection steered by hand."""
+
+    features: tuple[str, ...]
+    basis: Matrix  # (2, features), orthonormal
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that leaves the fit alone. For a column, None is the usual choice and "" is none."""
+
+    view: str = "overview"
+    keep: Keep = 0.95
+    axes: tuple[int, int, int] = (0, 1, 2)
+    flips: frozenset[int] = frozenset()
+    varimax: bool = False
+    plane: Plane | None = None
+
+    color: str | None = None
+    shape: str | None = None
+    size: str = ""
+    labels: str | None = None
+    hidden: frozenset[tuple[str, str]] = frozenset()  # (column, group)
+    outline: Outline = Outline.NONE
+    arrows: int = 6
+    # Labels dragged by hand: a row's number or a feature's name → offset in pixels.
+    moved: Mapping[int | str, tuple[float, float]] = field(default_factory=dict)
+    selection: RowSet = NO_ROWS
+
+    camera: tuple[float, float] = (-0.6, 0.4)  # turn and tilt, in radians
+    original_space: bool = False
+    pair: tuple[str, str] | None = None
+    angle: float = 0.0
+
+    reading_as: str | None = None  # which picture the Loadings view shows
+    correlations: bool = False
+    image_width: int | None = None  # of a row seen as pixels; 0 if it is no image
+    noise: float = 0.0  # in standard deviations
+
+
+@dataclass(frozen=True)
+class Document:
+    source: Source
+    recipe: Recipe = field(default_factory=Recipe)
+    scene: Scene = field(default_factory=Scene)
+    groups: Mapping[str, RowSet] = field(default_factory=dict)  # made from selections
+
+    @staticmethod
+    def of(source: Source) -> "Document":
+        """A source with the default choices, or a sample with its own."""
+        sample = SAMPLES.get(source.sample or "")
+        return Document(source, Recipe(scaling=sample.scaling) if sample else Recipe())
+
+    def with_recipe(self, **changes: Any) -> "Document":
+        return replace(self, recipe=replace(self.recipe, **changes))
+
+    def with_scene(self, **changes: Any) -> "Document":
+        return replace(self, scene=replace(self.scene, **changes))
+
+    def with_source(self, **changes: Any) -> "Document":
+        return replace(self, source=replace(self.source, **changes))
+
+    def with_reading(self, **changes: Any) -> "Document":
+        return self.with_source(reading=replace(self.source.reading, **changes))
+
+    def with_roles(self, roles: Mapping[str, Role]) -> "Document":
+        return self.with_recipe(roles={**self.recipe.roles, **roles})
+
+    def with_group(self, name: str, rows: RowSet) -> "Document":
+        others = {other: held for other, held in self.groups.items() if other != name}
+        return replace(self, groups={**others, name: rows | self.groups.get(name, NO_ROWS)})
+
+    def on(self, table: Table) -> "Document":
+        """With its sets of rows found again in `table`, which may be a new reading of the file."""
+        groups = {name: rows.on(table) for name, rows in self.groups.items()}
+        document = replace(self, groups=groups).with_recipe(left_out=self.recipe.left_out.on(table))
+        return document.with_scene(selection=self.scene.selection.on(table))

@@ -1,0 +1,204 @@
+"""A Document worked out: all that a view needs in order to draw."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from pcaview.core import progress
+from pcaview.core.arrays import Indices, Mask, Matrix
+from pcaview.data.table import Role, Table
+from pcaview.model.analysis import Analysis, analyse
+from pcaview.model.components import Components, components_of
+from pcaview.model.document import Document, Scene
+from pcaview.model.marks import Marks, marks_of
+from pcaview.model.rows import NO_ROWS, RowSet
+
+MY_GROUPS = "My groups"
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Per-row arrays here count the drawn rows, `rows`; a RowSet counts the table's."""
+
+    document: Document
+    table: Table  # with the user's own groups as a last column
+    components: Components
+    marks: Marks
+
+    @property
+    def scene(self) -> Scene:
+        return self.document.scene
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.components.analysis
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self.analysis.data.features
+
+    @property
+    def rows(self) -> Indices:
+        return self.analysis.data.rows
+
+    @property
+    def k(self) -> int:
+        return self.analysis.pca.count(self.scene.keep)
+
+    @property
+    def axes(self) -> tuple[int, ...]:
+        """The components on the x, y and (if there is a third) z axes."""
+        count = len(self.components)
+        wanted = (axis for axis in (*self.scene.axes, 0, 1, 2) if axis < count)
+        return tuple(dict.fromkeys(wanted))[:3]
+
+    @property
+    def steered(self) -> Matrix | None:
+        plane = self.scene.plane
+        return plane.basis if plane and plane.features == self.features else None
+
+    @cached_property
+    def selected(self) -> Mask | None:
+        selection = self.scene.selection
+        return selection.mask(self.table)[self.rows] if selection else None
+
+    @cached_property
+    def visible(self) -> Mask | None:
+        """None if no group is hidden."""
+        visible = None
+        for groups in {self.marks.groups, self.marks.shape}:
+            if groups and any(column == groups.column for column, _ in self.scene.hidden):
+                names = (*groups.levels, groups.name(-1))
+                shown = np.array([(groups.column, name) not in self.scene.hidden for name in names])
+                visible = shown[groups.codes] & (True if visible is None else visible)
+        return visible
+
+    @cached_property
+    def label_column(self) -> str | None:
+        """The column that names the rows."""
+        if self.scene.labels in self.table.roles:
+            return self.scene.labels
+        labels = (name for name in self.analysis.data.left_out if self.role(name) is Role.LABEL)
+        return next(labels, None)
+
+    def role(self, column: str) -> Role:
+        return self.document.recipe.role(self.table, column)
+
+    def row_name(self, row: int) -> str:
+        """Of a row of the table."""
+        name = self.label_column and self.table.cell(row, self.label_column)
+        return name or f"Row {row + 1:,}"
+
+    def row_set(self, drawn: Mask | Indices | list[int]) -> RowSet:
+        rows = self.rows[drawn]
+        return RowSet(rows, self.table) if len(rows) else NO_ROWS
+
+
+def at_once(document: Document, previous: Frame | None) -> Frame | None:
+    """The Frame for `document`, if `previous` already holds all the work."""
+    if (
+        previous
+        and document.source == previous.document.source
+        and document.groups == previous.document.groups
+        and _fit_serves(previous.analysis, document)
+        and _rotated(previous.analysis, document.scene) == previous.components.rotated
+        and document.scene.flips == previous.scene.flips
+        and _mapping(document) == _mapping(previous.document)
+        and document.scene.selection.on(previous.table) is document.scene.selection
+    ):
+        return replace(previous, document=document)
+    return None
+
+
+def work_out(document: Document, previous: Frame | None = None, steady: bool = False) -> Frame:
+    """The Frame for `document`, reusing what it can. `steady` keeps the axes from flipping."""
+    if previous and document.source != previous.document.source:
+        previous = None
+    table = previous.analysis.table if previous else read(document)
+    document = document.on(table)
+    scene = document.scene
+
+    if previous and _fit_serves(previous.analysis, document):
+        analysis = previous.analysis
+    else:
+        before = previous.analysis if previous else None
+        analysis = analyse(table, document.recipe, scene.keep, before)
+
+    rotated = _rotated(analysis, scene)
+    if previous and analysis is previous.analysis and rotated == previous.components.rotated:
+        components = previous.components.flipped(scene.flips)
+    else:
+        components = components_of(analysis, rotated).flipped(scene.flips)
+        if previous and steady:
+            components = components.flipped(components.flips_to_follow(previous.components))
+            document = document.with_scene(flips=components.flips)
+
+    same_groups = previous and document.groups == previous.document.groups
+    table = previous.table if previous and same_groups else _with_groups(table, document)
+    if (
+        previous
+        and same_groups
+        and analysis.data is previous.analysis.data
+        and _mapping(document) == _mapping(previous.document)
+    ):
+        return Frame(document, table, components, previous.marks)
+    return Frame(document, table, components, _marks(table, document, analysis.data.rows))
+
+
+def read(document: Document) -> Table:
+    progress.report("Reading")
+    from pcaview.data.load import load  # pandas loads here, on the worker, not before the window
+
+    return load(document.source)
+
+
+def _fit_serves(analysis: Analysis, document: Document) -> bool:
+    return analysis.recipe == document.recipe and analysis.pca.covers(document.scene.keep)
+
+
+def _rotated(analysis: Analysis, scene: Scene) -> int:
+    count = min(max(analysis.pca.count(scene.keep), 2), analysis.pca.rank)
+    return count if scene.varimax and count > 1 else 0
+
+
+def _mapping(document: Document) -> tuple[str | None, ...]:
+    return document.scene.color, document.scene.shape, document.scene.size
+
+
+def _marks(table: Table, document: Document, rows: Indices) -> Marks:
+    scene, recipe = document.scene, document.recipe
+    if scene.color == "" or scene.color in table.roles:
+        color = scene.color or ""
+    else:
+        groups = recipe.columns(table, Role.GROUP)
+        chosen = [name for name in groups if name in recipe.roles]
+        color = next(iter(chosen), table.group if table.group in groups else "") or ""
+    grouped = bool(color) and (color in table.texts or recipe.role(table, color) is Role.GROUP)
+    usual_shape = color if grouped and scene.shape != "" else ""
+    shape = scene.shape if scene.shape and scene.shape in table.roles else usual_shape
+    size = scene.size if scene.size in table.positions else ""
+    return marks_of(table, rows, color, grouped, shape, size)
+
+
+def _with_groups(table: Table, document: Document) -> Table:
+    if not document.groups:
+        return table
+    column = np.full(table.rows, "Other rows", object)
+    for name, rows in document.groups.items():
+        column[rows.rows] = name
+    name = groups_column(table)
+    return replace(
+        table,
+        names=(*table.names, name),
+        texts={**table.texts, name: column},
+        roles={**table.roles, name: Role.GROUP},
+    )
+
+
+def groups_column(table: Table) -> str:
+    """A name for the user's own groups that the file's columns do not have."""
+    name = MY_GROUPS
+    while name in table.roles:
+        name += "′"
+    return name

@@ -1,0 +1,81 @@
+"""Which colour, shape and size each drawn row takes, as numbers that a theme turns into paint."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaview.core.arrays import Indices, Vector
+from pcaview.data.table import Table
+
+STEPS = 64  # of a colour ramp
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """A column of groups. Codes count the table's levels, so filtering changes no colour."""
+
+    column: str
+    codes: Indices  # one a drawn row; -1 is missing
+    levels: tuple[str, ...]
+    counts: Indices  # of drawn rows in each level, then of the missing
+
+    def name(self, code: int) -> str:
+        return self.levels[code] if code >= 0 else "(missing)"
+
+    @property
+    def present(self) -> Indices:
+        """The codes that some row has, with the missing last."""
+        codes = np.flatnonzero(self.counts)
+        return np.where(codes == len(self.levels), -1, codes)
+
+
+@dataclass(frozen=True, eq=False)
+class Ramp:
+    """A column of numbers, cut into equal steps."""
+
+    column: str
+    codes: Indices  # one a drawn row, below STEPS; -1 is missing
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    color: Grouping | Ramp | None
+    shape: Grouping | None
+    size: Ramp | None
+    # Where points overlap, the higher number shows. It is drawn by lot, so that row order hides
+    # no group, and the lots favour small groups, which large ones would otherwise bury.
+    precedence: Vector
+
+    @property
+    def groups(self) -> Grouping | None:
+        return self.color if isinstance(self.color, Grouping) else self.shape
+
+
+def grouping(table: Table, column: str, rows: Indices) -> Grouping:
+    categories = table.categories(column)
+    codes = categories.codes[rows]
+    counts = np.roll(np.bincount(codes + 1, minlength=len(categories.levels) + 1), -1)
+    return Grouping(column, codes, categories.levels, counts)
+
+
+def ramp(table: Table, column: str, rows: Indices) -> Ramp:
+    values = table.values(column)[rows]
+    low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    steps = (values - low) * ((STEPS - 1) / (high - low or 1))
+    return Ramp(column, np.nan_to_num(np.rint(steps), nan=-1).astype(np.int8), low, high)
+
+
+def marks_of(
+    table: Table, rows: Indices, color: str, color_is_group: bool, shape: str, size: str
+) -> Marks:
+    colors = (grouping if color_is_group else ramp)(table, color, rows) if color else None
+    if isinstance(colors, Grouping) and shape == color:
+        shapes: Grouping | None = colors
+    else:
+        shapes = grouping(table, shape, rows) if shape else None
+    precedence = np.random.default_rng(0).random(len(rows), np.float32)
+    if isinstance(colors, Grouping):
+        precedence **= np.sqrt(colors.counts / colors.counts.max(), dtype=np.float32)[colors.codes]
+    return Marks(colors, shapes, ramp(table, size, rows) if size else None, precedence)

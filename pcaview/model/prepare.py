@@ -1,0 +1,215 @@
+"""From a Table to the complete matrix of numbers that a Recipe asks for."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaview.core import filling
+from pcaview.core.arrays import Indices, Mask, Matrix
+from pcaview.core.problem import Problem
+from pcaview.data.table import Role, Table
+from pcaview.model.document import Missing, Normalise, Recipe
+from pcaview.model.query import matching
+from pcaview.model.words import counted, listed
+
+CONSTANT, EMPTY, MOSTLY_EMPTY = "constant", "empty", "more than half empty"
+_MOST_DROPPED = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    features: tuple[str, ...]
+    rows: Indices  # of the table: all that can be scored, in order
+    x: Matrix  # (rows, features), complete, not yet scaled; may be a view of the table
+    fitted: Mask  # which of `rows` the fit sees; the rest are ghosts
+    filled: Mask  # which of `rows` had a cell estimated
+    incomplete: int  # rows left out for missing cells
+    missing: Missing | None  # what was done about missing cells, if there were any
+    log_offset: float | None  # x is log10(value + this)
+    left_out: dict[str, str]  # every other column → why
+    notes: tuple[str, ...]
+
+    def unlogged(self, x: Matrix) -> Matrix:
+        return x if self.log_offset is None else 10**x - self.log_offset
+
+
+def prepare(table: Table, recipe: Recipe) -> Prepared:
+    names = recipe.columns(table, Role.FEATURE)
+    rows = _filtered(table, recipe.filter)
+    fitted = ~recipe.left_out.mask(table)[rows]
+    _require_rows(fitted, "")
+    x = _take(table.numbers, rows, np.array([table.positions[name] for name in names], np.intp))
+
+    unusable: dict[str, str] = {}
+    holes = _holes(x)
+    counts = np.zeros(len(names)) if holes is None else subset(holes, fitted).sum(axis=0)
+    tests = {
+        EMPTY: counts == fitted.sum(),
+        MOSTLY_EMPTY: counts > fitted.sum() / 2,
+        CONSTANT: _constant(x, fitted),
+    }
+    x, names = _without(x, names, tests, unusable)
+
+    missing, incomplete, filled = None, 0, np.zeros(len(rows), bool)
+    if holes is not None and (holes := _holes(x)) is not None:
+        gappy = holes.any(axis=1)
+        missing = _chosen(recipe.missing, float(gappy[fitted].mean()))
+        kept = ~gappy if missing is Missing.DROP else ~holes.all(axis=1)
+        incomplete = int((~kept).sum())
+        x, rows, fitted, filled = subset(x, kept), rows[kept], fitted[kept], gappy[kept]
+        _require_rows(fitted, " without missing cells. Fill them instead of dropping rows")
+        x, names = _without(x, names, {CONSTANT: _constant(x, fitted)}, unusable)
+
+    # A row's total needs all its cells; otherwise estimates are better made on the log scale.
+    if recipe.normalise is not Normalise.NONE:
+        x = _normalised(_filled(x, fitted, missing, recipe), recipe.normalise, rows)
+        x, names = _without(x, names, {CONSTANT: _constant(x, fitted)}, unusable)
+    x, log_offset = _logged(x, names) if recipe.log else (x, None)
+    x = _filled(x, fitted, missing, recipe)
+
+    features = set(names)
+    left_out = {
+        name: unusable.get(name) or _reason(table, recipe, name)
+        for name in table.names
+        if name not in features
+    }
+    notes = _notes(unusable, incomplete, int(filled.sum()), missing, log_offset)
+    return Prepared(
+        tuple(names), rows, x, fitted, filled, incomplete, missing, log_offset, left_out, notes
+    )
+
+
+def subset(x: Matrix | Mask, rows: Mask) -> Matrix:
+    """The chosen rows of a column-major array, copied only if they are not all of them."""
+    return x if rows.all() else x.T.compress(rows, axis=1).T  # type: ignore[return-value]
+
+
+def _filtered(table: Table, query: str) -> Indices:
+    if not query.strip():
+        return np.arange(table.rows)
+    rows = np.flatnonzero(matching(table, query))
+    if len(rows) < 2:
+        raise Problem(f"The filter “{query}” leaves {counted(len(rows), 'row')}; PCA needs two.")
+    return rows
+
+
+def _require_rows(fitted: Mask, which: str) -> None:
+    if (count := int(fitted.sum())) < 2:
+        raise Problem(f"PCA needs at least two rows, and this has {counted(count, 'row')}{which}.")
+
+
+def _take(numbers: Matrix, rows: Indices | None, columns: Indices) -> Matrix:
+    if len(columns) and (np.diff(columns) == 1).all():
+        x = numbers[:, columns[0] : columns[-1] + 1]
+    else:
+        x = numbers.T[columns].T
+    return x if rows is None or len(rows) == len(x) else x.T.take(rows, axis=1).T
+
+
+def _holes(x: Matrix) -> Mask | None:
+    with np.errstate(all="ignore"):
+        suspect = np.isnan(np.ones(len(x)) @ x).any()
+    return holes if suspect and (holes := np.isnan(x)).any() else None
+
+
+def _constant(x: Matrix, fitted: Mask) -> Mask:
+    def flat(values: Matrix) -> Mask:
+        low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+        return ~(high / 2 - low / 2 > 2 * np.finfo(float).eps * np.abs(high))
+
+    # A few rows show that most columns vary; only the rest are read to the end.
+    rows = np.flatnonzero(fitted)
+    suspects = flat(x[rows[:: max(1, len(rows) // 16)]])
+    suspects[suspects] = flat(subset(x[:, suspects], fitted))
+    return suspects
+
+
+def _without(
+    x: Matrix, names: list[str], tests: dict[str, Mask], unusable: dict[str, str]
+) -> tuple[Matrix, list[str]]:
+    """Drop the columns that fail a test, noting in `unusable` the first that each fails."""
+    for reason, fails in tests.items():
+        for column in np.flatnonzero(fails):
+            unusable.setdefault(names[column], reason)
+    columns = np.flatnonzero([name not in unusable for name in names])
+    if len(columns) < 2:
+        has = f"only “{names[columns[0]]}”" if len(columns) else "none"
+        why = listed([f"“{name}” is {reason}" for name, reason in unusable.items()], 2)
+        raise Problem(
+            f"PCA needs at least two columns of numbers that vary, and this has {has}"
+            + (f": {why}." if why else ".")
+        )
+    return _take(x, None, columns), [names[column] for column in columns]
+
+
+def _chosen(missing: Missing, incomplete_share: float) -> Missing:
+    if missing is not Missing.AUTO:
+        return missing
+    return Missing.DROP if incomplete_share <= _MOST_DROPPED else Missing.ITERATIVE
+
+
+def _filled(x: Matrix, fitted: Mask, missing: Missing | None, recipe: Recipe) -> Matrix:
+    if missing in (None, Missing.DROP) or _holes(x) is None:
+        return x
+    seen = subset(x, fitted)
+    if missing is Missing.MEAN:
+        whole = filling.with_means(seen)
+    else:
+        whole = filling.with_iterative_pca(seen, recipe.fill_rank)
+    if fitted.all():
+        return whole
+    # Ghosts must not inform the fit, so theirs are filled from it and not the other way round.
+    x = np.where(np.isnan(x), whole.mean(axis=0), x)
+    x[fitted] = whole
+    return x
+
+
+def _normalised(x: Matrix, how: Normalise, rows: Indices) -> Matrix:
+    if how is Normalise.TOTAL:
+        size, fault = x.sum(axis=1), "has no positive total"
+    else:
+        size, fault = x.std(axis=1, ddof=1) * (np.ptp(x, axis=1) > 0), "has one value throughout"
+        x = x - x.mean(axis=1, keepdims=True)
+    if (size <= 0).any():
+        row = rows[np.argmax(size <= 0)] + 1
+        raise Problem(f"Row {row:,} {fault}, so it cannot be normalised. Filter it out first.")
+    return x / size[:, None]
+
+
+def _logged(x: Matrix, names: list[str]) -> tuple[Matrix, float]:
+    lowest = np.fmin.reduce(x)
+    if negative := [f"“{names[column]}”" for column in np.flatnonzero(lowest < 0)]:
+        raise Problem(
+            f"There are negative values in {listed(negative)}, and they have no logarithm. "
+            "Leave those columns out, or do without the log."
+        )
+    offset = float((lowest == 0).any())
+    return np.log10(x + offset), offset
+
+
+def _reason(table: Table, recipe: Recipe, name: str) -> str:
+    if recipe.role(table, name) is table.roles[name]:
+        return table.reasons[name]
+    return "left out by choice"
+
+
+def _notes(
+    unusable: dict[str, str],
+    incomplete: int,
+    filled: int,
+    missing: Missing | None,
+    log_offset: float | None,
+) -> tuple[str, ...]:
+    notes = [
+        f"Left out as {reason}: {listed(names)}."
+        for reason in (CONSTANT, EMPTY, MOSTLY_EMPTY)
+        if (names := [name for name, why in unusable.items() if why == reason])
+    ]
+    if incomplete:
+        notes.append(f"Left out for missing cells: {counted(incomplete, 'row')}.")
+    if filled:
+        how = "column means" if missing is Missing.MEAN else "regularised iterative PCA"
+        notes.append(f"Missing cells in {counted(filled, 'row')} were filled by {how}.")
+    if log_offset:
+        notes.append("The features hold a zero, so the log is log10(x + 1).")
+    return tuple(notes)

@@ -1,0 +1,93 @@
+"""Rows by what they hold: `Gentoo`, `sex = female`, `mass > 4000 and year != 2007`."""
+
+import operator
+import re
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from pcaview.core.arrays import Mask
+from pcaview.core.problem import Problem
+from pcaview.data.table import Role, Table
+
+_RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "!=": operator.ne,
+    "≠": operator.ne,
+    "<=": operator.le,
+    "≤": operator.le,
+    ">=": operator.ge,
+    "≥": operator.ge,
+    "==": operator.eq,
+    "=": operator.eq,
+    "<": operator.lt,
+    ">": operator.gt,
+}
+_RELATION = re.compile("|".join(_RELATIONS))
+
+
+def matching(table: Table, query: str) -> Mask:
+    """Conditions joined by `and`, or words to find in the labels and groups. Case is ignored."""
+    parts = re.split(r"\s+and\s+", query.strip())
+    # "Trinidad and Tobago" is one name: an `and` divides only before another condition.
+    conditions = parts[:1]
+    for part in parts[1:]:
+        if _RELATION.search(part) and not _condition(table, f"{conditions[-1]} and {part}", True):
+            conditions.append(part)
+        else:
+            conditions[-1] += f" and {part}"
+    return reduce(operator.and_, (_matching(table, condition) for condition in conditions))
+
+
+def unknown_column(name: str, names: Iterable[str]) -> Problem:
+    close = get_close_matches(name, list(names), n=1)
+    hint = f" Did you mean “{close[0]}”?" if close else ""
+    return Problem(f"The table has no column called “{name}”.{hint}")
+
+
+def _matching(table: Table, text: str) -> Mask:
+    if condition := _condition(table, text):
+        return _compare(table, *condition)
+    words, found = text.casefold(), np.zeros(table.rows, bool)
+    for name in table.names:
+        if table.roles[name] in (Role.LABEL, Role.GROUP):
+            # A number is matched whole: 1 must not find 10 and 21.
+            test = operator.contains if name in table.texts else operator.eq
+            found |= _by_level(table, name, test, words)
+    if not found.any() and (relation := _RELATION.search(text)):
+        raise unknown_column(text[: relation.start()].strip(), table.names)
+    return found
+
+
+def _condition(table: Table, text: str, last: bool = False) -> tuple[str, str, str] | None:
+    """Column, relation and value. A name may hold a relation's sign, so each is tried in turn."""
+    relations = list(_RELATION.finditer(text))
+    for relation in relations[-1:] if last else relations:
+        start = text[: relation.start()].strip()
+        typed = start.casefold()
+        exact = [name for name in table.names if name.casefold() == typed]
+        begun = [name for name in table.names if typed and name.casefold().startswith(typed)]
+        if exact or len(begun) == 1:
+            name = start if start in exact else (exact or begun)[0]
+            return name, relation.group(), text[relation.end() :].strip()
+    return None
+
+
+def _compare(table: Table, name: str, relation: str, value: str) -> Mask:
+    test = _RELATIONS[relation]
+    if name in table.texts:
+        return _by_level(table, name, test, value.casefold())
+    try:
+        number = float(value.replace("−", "-"))
+    except ValueError:
+        raise Problem(f"“{name}” holds numbers: write one such as 1250.5, not “{value}”.") from None
+    values = table.values(name)
+    return test(values, number) & ~np.isnan(values)
+
+
+def _by_level(table: Table, name: str, test: Callable[[str, str], bool], value: str) -> Mask:
+    categories = table.categories(name)
+    passes = [test(level.casefold(), value) for level in categories.levels]
+    return np.array([*passes, False])[categories.codes]
