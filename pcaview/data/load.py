@@ -1,22 +1,67 @@
 """From a source to a table."""
 
-import io
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
-from pcaview.data.roles import with_roles
+from pcaview.core import progress
+from pcaview.core.problem import Problem
+from pcaview.data.assemble import assemble
+from pcaview.data.delimited import read_delimited
+from pcaview.data.formats import read_file
+from pcaview.data.found import Found
+from pcaview.data.join import joined
+from pcaview.data.phrases import quoted
 from pcaview.data.samples import SAMPLES
-from pcaview.data.source import Source
+from pcaview.data.source import Reading, Source
 from pcaview.data.table import Table
+from pcaview.data.transpose import transposed
 
 
 def load(source: Source) -> Table:
-    path = SAMPLES[source.sample].path if source.sample else source.path
-    title = SAMPLES[source.sample].title if source.sample else path.name if path else "Pasted cells"
-    frame = pd.read_csv(path or io.StringIO(source.pasted))
-    numbers = frame.select_dtypes("number")
-    texts = {name: frame[name].fillna("").to_numpy(object) for name in frame if name not in numbers}
-    positions = {name: at for at, name in enumerate(numbers)}
-    matrix = np.asfortranarray(numbers.to_numpy(float))
-    return with_roles(Table(title, tuple(frame), matrix, positions, texts, {}, {}), True, {})
+    """Raises `Problem` for all bad input."""
+    _check(source.reading)
+    progress.report("Reading", 0)
+    try:
+        # A guess may overflow or divide by zero on odd numbers; it then simply fails to match.
+        with np.errstate(all="ignore"):
+            table, annotations = assemble(*_found(source))
+            if source.reading.transpose:
+                table = transposed(table, annotations, source.reading.dropped)
+            return joined(table, _information(source.joined)) if source.joined else table
+    except MemoryError:
+        raise Problem("There is not enough free memory to read the table.") from None
+
+
+def _found(source: Source) -> tuple[Found, str]:
+    """The cells, and a title for them."""
+    if source.path is not None:
+        found = read_file(source.path, source.reading)
+        if source.reading.sheet is not None and not found.sheets:
+            raise Problem(f"There is no sheet {quoted(source.reading.sheet)}: this is no workbook.")
+        return found, source.path.name
+    if source.sample is not None:
+        if source.sample not in SAMPLES:
+            raise Problem(f"There is no sample called {quoted(source.sample)}.")
+        sample = SAMPLES[source.sample]
+        return read_file(sample.path, source.reading), sample.title
+    if not source.pasted or source.pasted.isspace():
+        raise Problem("The clipboard is empty. Copy some cells first.")
+    data = source.pasted.encode(errors="replace")
+    found = read_delimited(data, replace(source.reading, encoding="utf-8"))
+    return replace(found, reading=replace(found.reading, encoding=None)), "Pasted cells"
+
+
+def _information(path: Path) -> Table:
+    try:
+        return assemble(read_file(path, Reading()), path.name)[0]
+    except Problem as problem:
+        raise Problem(f"Cannot join {quoted(path.name)}. {problem}") from None
+
+
+def _check(reading: Reading) -> None:
+    if reading.decimal not in (None, ".", ","):
+        raise Problem("The decimal mark must be a point or a comma.")
+    if reading.header_row is not None and reading.header_row < 0:
+        raise Problem("The header row is counted from 1, and 0 means that there is none.")

@@ -29,7 +29,7 @@ _IDENTIFIER = Guess(Role.LABEL, "an identifier")
 _CLASS_CODE = Guess(Role.GROUP, "a class code")
 _NUMBER_DATE = Guess(Role.EXTRA, "a date or time")
 _TEXT_DATE = Guess(Role.LABEL, "a date or time")
-_TEXT_LABEL = Guess(Role.LABEL, "text")
+TEXT_LABEL = Guess(Role.LABEL, "text")
 # Orange's header rows, by what they mark a column as.
 _MARKED = {
     "class": _CLASS_CODE,
@@ -55,7 +55,7 @@ def assigned(table: Table, guesses: Mapping[str, Guess]) -> Table:
     roles = {n: guesses[n].role if n in guesses else Role.FEATURE for n in table.names}
     labels = [name for name, role in roles.items() if role is Role.LABEL]
     if labels:
-        order = (_TEXT_LABEL, _IDENTIFIER, _TEXT_DATE, _ROW_NUMBER)
+        order = (TEXT_LABEL, _IDENTIFIER, _TEXT_DATE, _ROW_NUMBER)
         best = min(labels, key=lambda n: (_repeats(table, n), order.index(guesses[n])))
         roles |= dict.fromkeys(labels[: labels.index(best)], Role.IGNORED)
     reasons = {name: guesses[name].reason for name in table.names if name in guesses}
@@ -92,7 +92,7 @@ def guess_text(texts: Texts) -> Guess:
         return Guess(Role.GROUP, "text")
     if sum(map(len, cells)) > _LONGEST_LABEL * len(cells):
         return Guess(Role.IGNORED, "long text")
-    return _TEXT_LABEL
+    return TEXT_LABEL
 
 
 def _sample(table: Table, name: str) -> list[str | float]:
@@ -136,11 +136,11 @@ def _guess_number(
         return None
     sample = values[spread(len(values))]
     levels = len(set(sample.tolist()))
-    if _is_date(name, values, sample):
+    nameless = first and headed and name in (names.unnamed(0), "Unnamed: 0")
+    if not nameless and _is_date(name, values, sample):
         return _NUMBER_DATE
     if not whole:
         return None
-    nameless = first and headed and name in (names.unnamed(0), "Unnamed: 0")
     identifies = nameless or names.says_identifier(name)
     numbering = levels == len(sample) and names.says_numbering(name)
     if _counts_rows(values, first) or numbering:
@@ -155,7 +155,7 @@ def _guess_number(
 
 
 def _counts_rows(values: np.ndarray, first: bool) -> bool:
-    """A short run of 1, 2, 3 may be chance, and a shuffled one ranks, except in the first column."""
+    """Outside the first column, a short run of 1, 2, 3 may be chance and a shuffled one ranks."""
     from_start = first and values.min() in (0, 1)
     if len(values) >= (4 if from_start else 8) and (values[1:] == values[:-1] + 1).all():
         return True

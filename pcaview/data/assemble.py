@@ -1,0 +1,118 @@
+"""From the cells that a reader found to a table: numbers, rows, columns, roles."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from pcaview.core.arrays import Indices, Matrix, blocks
+from pcaview.core.problem import Problem
+from pcaview.data import names as naming
+from pcaview.data import oddities, phrases
+from pcaview.data.found import Found
+from pcaview.data.grid import Words, spread
+from pcaview.data.notation import NO_TEXT, Kind
+from pcaview.data.numbers import Cells, read_numbers
+from pcaview.data.roles import with_roles
+from pcaview.data.rows import find_rows
+from pcaview.data.table import Table, Texts
+
+Annotation = dict[str, str]  # a row of words, by column
+
+_MOST_ANNOTATIONS = 50
+
+
+def assemble(found: Found, title: str) -> tuple[Table, list[Annotation]]:
+    """The table, and the rows of words that describe its columns. Uses up `found`."""
+    header, grid = found.header, found.grid
+    cells = read_numbers(grid, found.reading.decimal or ".", header.codes)
+    rows = find_rows(cells, grid, header)
+    kept = np.flatnonzero(rows.kept)
+    if not len(kept) or not header.names:
+        raise Problem("The table has a header but no rows.")
+    place = np.cumsum(rows.kept) - 1
+    staying = rows.kept[cells.words.rows]
+    words, kinds = cells.words[staying], cells.kinds[staying]
+    words = Words(place[words.rows], words.columns, words.texts)
+
+    used = _used_columns(cells, words, rows.kept, header.names)
+    given = naming.distinct([header.names[column] for column in used])
+    names = dict(zip(used.tolist(), given, strict=True))
+    texts = {
+        names[column]: _texts(cells.numbers[kept, column], words[words.columns == column])
+        for column in used[cells.textual[used]].tolist()
+    }
+    columns = used[~cells.textual[used]]
+    number_names = [names[column] for column in columns.tolist()]
+    numbers = _compacted(cells.numbers, kept, columns)
+    inside = np.isin(words.columns, columns)
+    words, kinds = words[inside], kinds[inside]
+    words = Words(words.rows, np.searchsorted(columns, words.columns), words.texts)
+    infinite, codes = oddities.blank_out_codes(numbers)
+    words = Words.joined([words, infinite])
+    kinds = np.concatenate([kinds, np.full(len(infinite), Kind.ERROR)])
+    odd = Words.joined([words[~np.isin(kinds, (Kind.NUMBER, Kind.MISSING))], codes])
+
+    notes = [*found.notes, *header.notes, *_repeat_notes(header.names), *rows.notes]
+    notes += oddities.report(words, kinds, codes, numbers, number_names, kept + grid.first_line)
+    table = Table(
+        title,
+        tuple(given),
+        numbers,
+        {name: position for position, name in enumerate(number_names)},
+        texts,
+        roles={},
+        reasons={},
+        notes=tuple(notes),
+        reading=found.reading,
+        sheets=found.sheets,
+        odd_cells=oddities.by_column(odd, number_names),
+    )
+    above = [{name: row[column] for column, name in names.items()} for row in header.rows[1:]]
+    within = [_annotation(cells.words, row, names) for row in rows.annotations[:_MOST_ANNOTATIONS]]
+    return with_roles(table, any(header.names), above[-1] if above else {}), above + within
+
+
+def _used_columns(cells: Cells, words: Words, kept: np.ndarray, names: Sequence[str]) -> Indices:
+    """All but those with neither a name nor a cell."""
+    used = np.array(list(map(bool, names)))
+    used[words.columns] = True
+    unsure = np.flatnonzero(~used)
+    used[unsure] = (cells.filled[:, unsure] & kept[:, None]).any(axis=0)
+    return np.flatnonzero(used)
+
+
+def _texts(numbers: np.ndarray, words: Words) -> Texts:
+    texts = np.full(len(numbers), "", object)
+    plain = np.flatnonzero(~np.isnan(numbers))
+    texts[plain] = [f"{value:.15g}" for value in numbers[plain].tolist()]
+    texts[words.rows] = words.texts
+    sample = texts[spread(len(texts))]
+    if len(set(sample)) < len(sample):  # among labels that all differ, NA is Namibia
+        texts[pd.Index(texts, dtype=object).isin(NO_TEXT)] = ""
+    return texts
+
+
+def _compacted(numbers: Matrix, rows: Indices, columns: Indices) -> Matrix:
+    """These rows and columns, moved to the front of the matrix's own memory."""
+    if (len(rows), len(columns)) == numbers.shape:
+        return numbers
+    front = numbers.reshape(-1, order="F")[: len(rows) * len(columns)]
+    compact = front.reshape(len(rows), len(columns), order="F")
+    unbroken = rows[-1] - rows[0] < len(rows)
+    for block in blocks(len(columns), len(numbers), "Reading"):
+        part = numbers.T[columns[block]]
+        compact.T[block] = part[:, rows[0] : rows[-1] + 1] if unbroken else part.take(rows, axis=1)
+    return compact
+
+
+def _annotation(words: Words, row: int, names: dict[int, str]) -> Annotation:
+    mine = words[words.rows == row]
+    said = dict(zip(mine.columns.tolist(), mine.texts, strict=True))
+    return {name: said.get(column, "") for column, name in names.items()}
+
+
+def _repeat_notes(names: Sequence[str]) -> list[str]:
+    repeated = [name for name, count in Counter(names).items() if name and count > 1]
+    return [f"Numbered the repeats of {phrases.named(repeated)}."] if repeated else []

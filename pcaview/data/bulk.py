@@ -1,0 +1,170 @@
+"""Reads the rows under the header: pandas' C parser, on pieces of the file side by side.
+
+Pieces, rather than pandas' own threads, so that a stray word or a ragged line slows only its own
+piece, the numbers land straight in their matrix, and the read can be cancelled.
+"""
+
+import io
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pcaview.core import progress
+from pcaview.core.arrays import Matrix
+from pcaview.data import limits, ragged
+from pcaview.data.grid import Grid, Words, words_among
+from pcaview.data.header import Format
+from pcaview.data.notation import NO_TEXT
+
+_PIECE_BYTES = 1 << 22
+_BYTES_A_COLUMN = 2000  # pandas' cost for each column of a piece must not outweigh its cells
+_MOST_THREADS = 8
+_LONGEST_QUOTE = 200  # lines
+_SWAP_MARKS = str.maketrans(",.", ".,")
+
+
+def read_rows(data: bytes, start: int, first_line: int, form: Format) -> Grid:
+    spans = list(_spans(data, start, max(_PIECE_BYTES, _BYTES_A_COLUMN * form.width)))
+    pool = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1))
+    run = pool.map if len(spans) > 1 else map
+    try:
+        tops = np.cumsum([0, *run(lambda span: _line_count(data, *span), spans)]).tolist()
+        limits.check_cells(tops[-1], form.width)
+        numbers = np.empty((tops[-1], form.width), order="F")
+
+        def read(at: int) -> Grid:
+            text = memoryview(data)[slice(*spans[at])]
+            return _read_piece(text, numbers[tops[at] : tops[at + 1]], first_line + tops[at], form)
+
+        pieces = []
+        for piece in run(read, range(len(spans))):
+            pieces.append((piece.first_line - first_line, piece))
+            progress.report("Reading", len(pieces) / len(spans))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return Grid(
+        numbers,
+        Words.joined([piece.words.moved(top) for top, piece in pieces]),
+        first_line,
+        short=tuple(top + row for top, piece in pieces for row in piece.short),
+        long=tuple(top + row for top, piece in pieces for row in piece.long),
+    )
+
+
+def _spans(data: bytes, start: int, size: int) -> Iterator[tuple[int, int]]:
+    """Runs of lines that do not end inside quotes."""
+    while start < len(data):
+        stop = data.find(b"\n", start + size) + 1 or len(data)
+        if stop < len(data) and data.find(b'"', start, stop) >= 0:
+            quotes = np.count_nonzero(np.frombuffer(data, np.uint8, stop - start, start) == 34)
+            for _ in range(_LONGEST_QUOTE):
+                if quotes % 2 == 0:
+                    break
+                line, stop = stop, data.find(b"\n", stop) + 1 or len(data)
+                quotes += data.count(b'"', line, stop)
+        yield start, stop
+        start = stop
+
+
+def _line_count(data: bytes, start: int, stop: int) -> int:
+    codes = np.frombuffer(data, np.uint8, stop - start, start)
+    ends = codes == ord("\n")
+    if data.find(b"\r", start, stop) >= 0:
+        ends[:-1] |= (codes[:-1] == ord("\r")) & ~ends[1:]
+    return int(np.count_nonzero(ends[:-1])) + 1
+
+
+def _read_piece(text: memoryview, numbers: Matrix, first_line: int, form: Format) -> Grid:
+    """Fills `numbers`, which has a row for each line."""
+    long: list[int] = []
+    try:
+        frame = _parsed(text, form)
+    except pd.errors.ParserError:
+        mended, long = ragged.mended(bytes(text), first_line, form)
+        text, form = memoryview(mended), replace(form, separator=ragged.writable(form.separator))
+        frame = _parsed(text, form)
+    rows = len(frame) - 1
+    numbers[rows:] = np.nan
+    words = _unpack(frame, numbers[:rows], form)
+    if rows < len(numbers):
+        ragged.refuse_open_quote(words, first_line, form)
+    grid = Grid(numbers, words, first_line, long=tuple(long))
+    return _with_gaps_explained(grid, text, rows, form)
+
+
+def _parsed(text: memoryview, form: Format) -> pd.DataFrame:
+    """The piece under a row of zeros, from which pandas takes the width that no row may pass."""
+    zeros = form.separator.join("0" * form.width).encode() + b"\n"
+    texts = form.header.text_columns
+    marks = ["", *NO_TEXT, *form.header.missing_marks]
+    by_column = {at: [""] if at in texts else marks for at in range(form.width)}
+    return pd.read_csv(
+        io.BytesIO((zeros + text).replace(b"\0", b"\x1a")),  # pandas would end a cell at a NUL
+        sep=r"\s+" if form.separator == " " else form.separator,
+        decimal=form.decimal,
+        header=None,
+        dtype=dict.fromkeys(texts, object) or None,
+        na_values=by_column if texts else marks,
+        keep_default_na=False,
+        skip_blank_lines=False,
+        skipinitialspace=True,
+        low_memory=False,
+        encoding_errors="replace",
+    )
+
+
+def _unpack(frame: pd.DataFrame, numbers: Matrix, form: Format) -> Words:
+    plain = np.array([kind.kind in "fiu" for kind in frame.dtypes.tolist()])
+    if plain.all():
+        numbers[:] = frame.to_numpy(float)[1:]
+        return Words.of()
+    numbers[:, plain] = frame.loc[:, plain].to_numpy(float)[1:]
+    columns = np.flatnonzero(~plain)
+    cells = frame.iloc[1:, columns].to_numpy(object)
+    filled = ~pd.isna(cells)
+    mixed = filled & ~np.isin(columns, list(form.header.text_columns))
+    values = np.full(cells.shape, np.nan)
+    values[mixed] = _plain_values(cells[mixed], form.decimal)
+    numbers[:, columns] = values
+    return words_among(cells, filled & np.isnan(values), columns)
+
+
+def _plain_values(cells: NDArray[Any], decimal: str) -> NDArray[Any]:
+    if decimal == "," and len(cells):
+        swapped = "\0".join(map(str, cells.tolist())).translate(_SWAP_MARKS)
+        cells = np.array(swapped.split("\0"), object)
+    return pd.to_numeric(cells, errors="coerce")
+
+
+def _with_gaps_explained(grid: Grid, text: memoryview, rows: int, form: Format) -> Grid:
+    """Finds short rows, and tells a row of NA from a blank one: pandas gives both as NaN."""
+    open_ended = np.isnan(grid.numbers[:rows, -1])
+    open_ended[grid.words.rows[grid.words.columns == form.width - 1]] = False
+    if not open_ended.any():
+        return grid
+    lines = bytes(text).splitlines()
+    if len(lines) != rows:
+        lines = [
+            form.separator.join(cells).encode()
+            for _, cells in ragged.split(bytes(text), form.separator)
+        ]
+    mark = form.separator.encode()
+    suspects = np.flatnonzero(open_ended[: len(lines)])
+    if mark == b" ":
+        short = [row for row in suspects.tolist() if len(lines[row].split()) < form.width]
+    else:
+        short = [row for row in suspects.tolist() if lines[row].count(mark) < form.width - 1]
+    empty = suspects[np.isnan(grid.numbers[suspects]).all(axis=1)]
+    worded = np.bincount(grid.words.rows, minlength=rows)
+    marked = [
+        (row, form.width - 1, "NA")
+        for row in empty.tolist()
+        if not worded[row] and lines[row].strip(b' \t"' + mark)
+    ]
+    return replace(grid, words=Words.joined([grid.words, Words.of(marked)]), short=tuple(short))

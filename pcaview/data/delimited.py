@@ -1,0 +1,61 @@
+"""Delimited text: guesses from its first lines, then reads the rest."""
+
+from pcaview.core.problem import Problem
+from pcaview.data import dialect
+from pcaview.data.bulk import read_rows
+from pcaview.data.found import Found, decimal_notes
+from pcaview.data.header import Format, read_header
+from pcaview.data.layout import Head
+from pcaview.data.notation import guess_decimal
+from pcaview.data.phrases import quoted
+from pcaview.data.source import Reading
+
+_SPELLED = {"\\t": "\t", "tab": "\t", "space": " "}
+
+
+def read_delimited(data: bytes, asked: Reading) -> Found:
+    data, encoding = dialect.as_utf8(data, asked.encoding)
+    if not data or data.isspace():
+        raise Problem("The file is empty.")
+    notes = []
+    if not asked.encoding and not encoding.startswith("utf"):
+        notes.append(f"Read the text as {encoding}. If letters look wrong, set the encoding.")
+    if inner := dialect.unwrapped(data):
+        data = inner
+        notes.append("Every line was wrapped in quotation marks, which were taken off.")
+    raw = dialect.head_lines(data, asked.header_row or 0)
+    lines = [line.decode(errors="replace") for line in raw]
+    if hint := dialect.hinted_separator(lines[0]):
+        lines[0] = "\n"
+    separator = _checked(asked.separator or hint or dialect.guess_separator(lines))
+    starts, rows = zip(*dialect.split(_comments_unquoted(lines), separator), strict=True)
+    head = Head(rows)
+    header = read_header(head, [start + 1 for start in starts], asked.header_row, separator)
+    if len(header.names) == 1 and not head.data.any():
+        raise Problem("Found no table in the text: it has no columns and no numbers.")
+    decimal, doubt = asked.decimal, None
+    if not decimal:
+        cells = (cell for row in head.cells[header.start :] for cell in row)
+        decimal, doubt = guess_decimal(cells, separator)
+    top = [*starts, len(lines)][header.start]
+    grid = read_rows(data, sum(map(len, raw[:top])), top + 1, Format(header, separator, decimal))
+    header_row = 0 if header.row is None else starts[header.row] + 1
+    reading = Reading(None, encoding, separator, decimal, header_row)
+    return Found(header, grid, reading, (*notes, *decimal_notes(decimal, doubt)))
+
+
+def _comments_unquoted(lines: list[str]) -> list[str]:
+    """A quotation mark in a comment must not swallow the lines below it."""
+    return [line.replace('"', "") if line.startswith("# ") else line for line in lines]
+
+
+def _checked(separator: str) -> str:
+    separator = _SPELLED.get(separator, separator)
+    if (
+        len(separator) != 1
+        or not separator.isascii()
+        or separator in '"\r\n\0'
+        or separator.isalnum()
+    ):
+        raise Problem(f"{quoted(separator)} cannot be the separator. Give one mark, such as ;.")
+    return separator

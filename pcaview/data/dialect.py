@@ -1,0 +1,153 @@
+"""From bytes to the first rows of delimited text: encoding, quoting and separator."""
+
+import codecs
+import csv
+import locale
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from pcaview.core.problem import Problem
+from pcaview.data.notation import Kind, kind_of
+from pcaview.data.phrases import quoted
+
+_SEPARATORS = (",", ";", "\t", "|", " ")
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_BLOCK = 1 << 16
+_DIGITS = re.compile(rb"\d+")
+_HINT = re.compile(r'"?sep=(.)"?[,;]*\s*', re.IGNORECASE)
+_WRAPPED = re.compile(rb'^"((?:[^"\r\n]++|"")*+)";*(?=\r?$)', re.MULTILINE)
+_MARKUP = re.compile(rb'\s*(<(\?xml|!doctype|html|table)|\[?\s*\{\s*")', re.IGNORECASE)
+_HEAD_LINES = (100, 1000, 10_000)
+_HEAD_BYTES = 1 << 19
+_LEAST_LINES = 16
+
+csv.field_size_limit(2**31 - 1)
+
+
+def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8, which pandas reads fastest, and the encoding it came in."""
+    encoding = encoding or _encoding_of(data)
+    try:
+        encoding = codecs.lookup(encoding).name
+        if encoding not in ("utf-8", "utf-8-sig"):
+            data = data.decode(encoding, "replace").encode()
+    except (LookupError, ValueError):
+        raise Problem(f"{quoted(encoding)} is not a text encoding. Try cp1252.") from None
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if _MARKUP.match(data[:1000]):
+        raise Problem("The file holds HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
+    return data, encoding
+
+
+def _encoding_of(data: bytes) -> str:
+    if data.isascii() and b"\0" not in data[:_BLOCK]:
+        return "utf-8"  # chardet takes longer to start than most tables take to read
+    import chardet
+
+    # A lone accent may lie anywhere, and the ASCII between tells nothing.
+    blocks = (data[start:stop] for start, stop in line_blocks(data, 0, _BLOCK))
+    telling = next(blocks) + b"".join(block for block in blocks if not block.isascii())
+    legacy = locale.getencoding() if sys.platform == "win32" else "cp1252"
+    encodings = [*_UNICODE, "cp1252" if legacy == "cp65001" else legacy]
+    found = chardet.detect(
+        telling, include_encodings=encodings, max_bytes=len(telling), no_match_encoding=legacy
+    )
+    if not found["encoding"]:
+        kind = "an image" if str(found["mime_type"]).startswith("image") else "binary data"
+        raise Problem(f"The file is {kind}, not a table in a format that pcaview reads.")
+    return found["encoding"]
+
+
+def line_blocks(data: bytes, start: int, size: int) -> Iterator[tuple[int, int]]:
+    """Runs of whole lines, of about `size` bytes."""
+    while start < len(data):
+        stop = data.find(b"\n", start + size) + 1 or len(data)
+        yield start, stop
+        start = stop
+
+
+def unwrapped(data: bytes) -> bytes | None:
+    """The table inside, if it was saved again as a single quoted column."""
+    if not _WRAPPED.match(data):
+        return None
+    lines = [line for line in first_lines(data, 10) if line.strip()]
+    inner = [match[1] for line in lines if (match := _WRAPPED.match(line))]
+    if len(inner) < max(2, len(lines)) or not any(
+        all(mark in line for line in inner) for mark in (b",", b";", b"\t")
+    ):
+        return None
+    return _WRAPPED.sub(lambda match: match[1].replace(b'""', b'"'), data)
+
+
+def first_lines(data: bytes, count: int, most_bytes: int = _HEAD_BYTES) -> list[bytes]:
+    """Up to `count` lines with their ends; fewer if they are very long."""
+    size = _BLOCK
+    while True:
+        lines = data[:size].splitlines(keepends=True)
+        enough = len(lines) > count or (size >= most_bytes and len(lines) > _LEAST_LINES)
+        if enough or size >= len(data):
+            return (lines if size >= len(data) else lines[:-1])[:count]
+        size *= 2
+
+
+def head_lines(data: bytes, least: int) -> list[bytes]:
+    """Enough lines to reach past any preamble, to where they look like the middle of the file."""
+
+    def figures(lines: list[bytes]) -> int:
+        return sorted(len(_DIGITS.findall(line[:1000])) for line in lines)[len(lines) // 2]
+
+    middle = data[len(data) // 2 : len(data) // 2 + _BLOCK]
+    typical = figures(middle.splitlines()[1:12] or [b""])
+    for count in _HEAD_LINES:
+        lines = first_lines(data, count + least, sys.maxsize if least else _HEAD_BYTES)
+        if len(lines) < count or 2 * figures(lines[-40:]) > typical or not typical:
+            break
+    return lines
+
+
+def hinted_separator(first_line: str) -> str | None:
+    """Excel's `sep=;`."""
+    hint = _HINT.fullmatch(first_line)
+    return hint[1] if hint and hint[1].isascii() else None
+
+
+def split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row's cells, with the index of the line on which it starts."""
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    start = 0
+    for cells in reader:
+        yield start, list(map(str.strip, cells))
+        start = reader.line_num
+
+
+def guess_separator(lines: list[str]) -> str:
+    """The one that gives the most digits in whole numbers, in rows of one width."""
+    lines = [line for line in lines if line.strip() and not line.startswith("#")] or lines
+    lines = lines[-30:] if len(lines) > 60 else lines
+    text = "".join(lines)
+    present = [mark for mark in _SEPARATORS if mark in text or (mark == " " and "\t" in text)]
+    if len(present) < 2:
+        return present[0] if present else ","
+    fits = {mark: _fit(lines, mark) for mark in present}
+    # Spaces also part the words of a label, so they must do clearly better.
+    weights = {" ": 0.3 if "\t" in text else 0.6}
+    best = max(fits, key=lambda mark: fits[mark][0] * weights.get(mark, 1))
+    padded = best == "\t" and fits[best][1] < 0.8 and fits[" "][1] > 0.9
+    return " " if padded else best
+
+
+def _fit(lines: list[str], separator: str) -> tuple[float, float]:
+    """A score, and the share of rows that have the commonest width."""
+    rows = [cells for _, cells in split(lines, separator)]
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    if not widths:
+        return 0, 0
+    width = max(widths, key=lambda width: widths[width] * width**0.5)
+    even = [cells for cells in rows if len(cells) == width]
+    probes = [cell for cells in even for cell in (cells[:10] + cells[10:][-5:])]
+    digits = sum(len(cell) for cell in probes if kind_of(cell) is Kind.NUMBER)
+    return digits + len(even), len(even) / len(rows)

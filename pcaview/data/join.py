@@ -1,0 +1,109 @@
+"""Adds a table of sample information, matched on the labels."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from pcaview.core.arrays import Indices
+from pcaview.core.problem import Problem
+from pcaview.data import names as naming
+from pcaview.data import phrases, roles
+from pcaview.data.grid import spread
+from pcaview.data.table import Role, Table, Texts
+
+_LISTED = 10
+_MOST_KEYS = 8
+
+
+def joined(table: Table, other: Table) -> Table:
+    label, key = _best_pair(table, other)
+    ours, theirs = _labels(table, label), _labels(other, key)
+    rows = _matches(ours, theirs)
+    columns = [name for name in other.names if name != key]
+    given = naming.distinct([*table.names, *columns])[len(table.names) :]
+    new = dict(zip(given, columns, strict=True))
+    numeric = [name for name in new if new[name] in other.positions]
+    numbers = np.empty((table.rows, len(table.positions) + len(numeric)), order="F")
+    numbers[:, : len(table.positions)] = table.numbers
+    positions = {name: at for at, name in enumerate(numeric, len(table.positions))}
+    for name, at in positions.items():
+        numbers[:, at] = np.append(other.values(new[name]), np.nan)[rows]
+    texts = {n: np.append(other.texts[new[n]], "")[rows] for n in new if n not in positions}
+    added = {
+        name: Role.EXTRA if name in positions and other.roles[old] is not Role.GROUP else Role.GROUP
+        for name, old in new.items()
+    }
+    result = replace(
+        table,
+        names=(*table.names, *new),
+        numbers=numbers,
+        positions={**table.positions, **positions},
+        texts={**table.texts, **texts},
+        roles={**table.roles, **added},
+        reasons={**table.reasons, **dict.fromkeys(new, "sample information")},
+        notes=(*table.notes, *_notes(ours, theirs, rows, phrases.quoted(other.title))),
+    )
+    groups = [name for name, old in new.items() if other.roles[old] is Role.GROUP]
+    group = roles.likeliest_group(result, groups) or table.group
+    return replace(result, group=group or roles.likeliest_group(result, list(texts)))
+
+
+def _best_pair(table: Table, other: Table) -> tuple[str, str]:
+    """The column of each table in which the most names match."""
+    ours = [name for name in table.names if table.roles[name] is not Role.FEATURE]
+    ours.sort(key=lambda name: table.roles[name] is not Role.LABEL)
+    if not ours:
+        raise Problem("The table has no labels on which to join the sample information.")
+    theirs = [name for name in other.names if other.roles[name] is not Role.FEATURE]
+    keys = {n: set(_folded(_labels(other, n))) for n in [*theirs[:_MOST_KEYS], other.names[0]]}
+    scores = {}
+    for label in ours[:_MOST_KEYS]:
+        sample = {table.cell(row, label).casefold() for row in spread(table.rows)} - {""}
+        for key, known in keys.items():
+            # Any two tables' row numbers match, so names come first.
+            counting = table.reasons[label] == "a row number" and label.lower() != key.lower()
+            scores[label, key] = len(sample & known) / (table.rows + 1 if counting else 1)
+    best = max(scores, key=scores.__getitem__)
+    if not scores[best]:
+        raise Problem(
+            f"No name in {phrases.quoted(other.title)} matches a label in "
+            f"{phrases.quoted(ours[0])}, such as {phrases.quoted(table.cell(0, ours[0]))}."
+        )
+    return best
+
+
+def _labels(table: Table, name: str) -> Texts:
+    if name in table.texts:
+        return table.texts[name]
+    categories = table.categories(name)
+    return np.array([*categories.levels, ""], object)[categories.codes]
+
+
+def _folded(labels: Texts) -> Texts:
+    return np.array([label.casefold() for label in labels], object)
+
+
+def _matches(ours: Texts, theirs: Texts) -> Indices:
+    """Each label's first row in the other table, or -1. Case counts only where it must."""
+    rows = np.full(len(ours), -1)
+    for mine, others in ((_folded(ours), _folded(theirs)), (ours, theirs)):
+        index = pd.Index(others, dtype=object)
+        first = np.flatnonzero(~index.duplicated() & (others != ""))
+        found = np.append(first, -1)[index[first].get_indexer(pd.Index(mine, dtype=object))]
+        rows = np.where(found >= 0, found, rows)
+    return rows
+
+
+def _notes(ours: Texts, theirs: Texts, rows: Indices, title: str) -> list[str]:
+    repeated = theirs[pd.Index(theirs, dtype=object).duplicated()]
+    unused = theirs[~pd.Index(theirs, dtype=object).isin(theirs[rows[rows >= 0]])]
+    return [
+        f"{sentence}: {phrases.named(names, _LISTED)}."
+        for sentence, labels in (
+            (f"Not found in {title}", ours[rows < 0]),
+            (f"Only in {title}", unused),
+            (f"More than once in {title}, so the first was used", repeated),
+        )
+        if (names := [name for name in dict.fromkeys(labels) if name])
+    ]

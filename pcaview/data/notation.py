@@ -1,0 +1,114 @@
+"""One cell, as people write numbers."""
+
+import math
+import re
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Kind(IntEnum):
+    BLANK = 0
+    NUMBER = 1
+    LIMIT = 2  # <0.005
+    MISSING = 3
+    ERROR = 4  # #DIV/0!, or an infinity
+    WORD = 5
+
+
+class Written(NamedTuple):
+    kind: Kind
+    with_point: float = math.nan  # the value if the decimal mark is a point; NaN if it cannot be
+    with_comma: float = math.nan
+    unit: str = ""
+
+
+# Missing in a column of text too, where "none" and "-" may be levels.
+NO_TEXT = frozenset(["NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "<NA>", "?"])
+_MISSING = re.compile(
+    r"[-.?*_/:…–—]+|n[./]?[ad]\.?|n\. [ad]\.|-?nan|nat|null|none|nil|missing|unknown|<na>|\\n"
+    r"|k\.? ?a\.?|no data|not (available|applicable|measured)",
+    re.IGNORECASE,
+)
+_ERROR = re.compile(r"#[^\W\d][\w/]*[!?]|#N/[ADV]|#NV|#{3,}|Err:\d+|[-+]?(?i:inf|infinity|∞)")
+_PLAIN = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪¢￥￡]|USD|EUR|GBP|CHF|JPY|CNY|INR|Rs\.?|kr\.?"
+_DECORATED = re.compile(
+    rf"""(?P<limit>[<>≤≥]=?)?\ ?
+    (?P<before>[-+(]?)\ ?(?P<currency>{_CURRENCY})?\ *(?P<sign>[-+(]?)
+    (?P<digits>[.,]?[0-9](?:[0-9.,'\ ]*[0-9])?\.?)(?:[eE](?P<power>[-+]?[0-9]+)|D(?P<d>[-+][0-9]+))?
+    (?P<after>[-)]?)\ ?
+    (?P<unit>{_CURRENCY}|[%‰]|(?:°|[^\W\d_])[\w/°%·.^]{{0,11}})?(?P<end>[-)]?)""",
+    re.VERBOSE,
+)
+_SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
+_LONGEST_NUMBER = 64
+_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "−–‐‑\u00a0\u202f\u2009\u3000’", "----    '"
+)
+
+
+def _digits_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}([{thousands}' ])(?:\d{{3}}\1|\d\d\1(?=\d\d))*\d{{3}}"
+    return re.compile(rf"(?:{grouped}|\d*)(?:[{decimal}]\d*)?")
+
+
+_WITH_POINT = _digits_pattern(".", ",")
+_WITH_COMMA = _digits_pattern(",", ".")
+_POINT_TO_PLAIN = str.maketrans("", "", ",' ")
+_COMMA_TO_PLAIN = str.maketrans(",", ".", ".' ")
+
+
+def kind_of(text: str) -> Kind:
+    return Kind.NUMBER if _PLAIN.fullmatch(text) else read(text).kind
+
+
+def read(text: str) -> Written:
+    if not text:
+        return Written(Kind.BLANK)
+    if not text.isascii():
+        text = text.translate(_ASCII)
+    if len(text) <= _LONGEST_NUMBER and (match := _DECORATED.fullmatch(text)):
+        return _number(match)
+    if _MISSING.fullmatch(text):
+        return Written(Kind.MISSING)
+    return Written(Kind.ERROR if _ERROR.fullmatch(text) else Kind.WORD)
+
+
+def _number(match: re.Match[str]) -> Written:
+    limit, before, currency, sign, digits, power, fortran, after, unit, end = match.groups("")
+    factor: float | None = _SIGNS.get(before + sign + after + end)
+    point, comma = _WITH_POINT.fullmatch(digits), _WITH_COMMA.fullmatch(digits)
+    if not factor or not (point or comma):
+        return Written(Kind.WORD)
+    if limit.startswith(("<", "≤")):
+        factor /= 2
+    power = f"e{power or fortran or 0}"
+    with_point = factor * float(digits.translate(_POINT_TO_PLAIN) + power) if point else math.nan
+    with_comma = factor * float(digits.translate(_COMMA_TO_PLAIN) + power) if comma else math.nan
+    if math.isinf(with_point) or math.isinf(with_comma):
+        return Written(Kind.ERROR)
+    unit = unit.removesuffix("s") if len(unit) > 3 else unit  # 1 day, 2 days
+    return Written(Kind.LIMIT if limit else Kind.NUMBER, with_point, with_comma, currency + unit)
+
+
+def is_currency(unit: str) -> bool:
+    return bool(re.fullmatch(_CURRENCY, unit))
+
+
+def guess_decimal(cells: Iterable[str], separator: str | None) -> tuple[str, str | None]:
+    """The decimal mark, and a cell such as 1,234 if nothing in the table settles how to read it."""
+    marked = [cell for cell in cells if "," in cell or "." in cell]
+    if separator != ";" and not any("," in cell or cell.count(".") > 1 for cell in marked):
+        return ".", None
+    points = commas = 0
+    doubt = None
+    for cell in marked:
+        _, with_point, with_comma, _ = read(cell)
+        points += math.isnan(with_comma) and not math.isnan(with_point)
+        commas += math.isnan(with_point) and not math.isnan(with_comma)
+        if abs(with_point - with_comma) > 0:
+            doubt = doubt or cell
+    if points or commas or not doubt:
+        return "," if commas > points else ".", None
+    return "," if separator == ";" and "," in doubt else ".", doubt

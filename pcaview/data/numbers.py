@@ -1,0 +1,125 @@
+"""Turns the words that are numbers into numbers, and tells number columns from text columns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector, blocks
+from pcaview.data import notation
+from pcaview.data.grid import Grid, Words, spread
+from pcaview.data.notation import Kind
+
+_MANY_WORDS = 1000
+_MOST_STRAYS = 0.2  # of a number column's cells
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    numbers: Matrix  # every column; only those that are not `textual` count
+    words: Words
+    kinds: Indices  # one a word, as read in its column
+    textual: Mask  # one a column
+    filled: Mask  # where `numbers` holds a number
+
+
+def read_numbers(grid: Grid, decimal: str, codes: frozenset[int]) -> Cells:
+    """Writes into the grid's matrix, which is too large to copy."""
+    numbers, words = grid.numbers, grid.words
+    width = numbers.shape[1]
+    filled = ~np.isnan(numbers)
+    textual = _plainly_text(words, filled)
+    textual[list(codes)] = True
+    open_words = np.flatnonzero(~textual[words.columns])
+    asked = words[open_words]
+    found, values = _read_in_columns(asked, numbers, filled, decimal)
+    numbers[asked.rows, asked.columns] = values
+    filled[asked.rows, asked.columns] = ~np.isnan(values)
+    kinds = np.full(len(words), Kind.WORD, np.int8)
+    kinds[open_words] = found
+
+    # Titles and footnotes say nothing of a column, so only rows with numbers are heard.
+    strays = asked[found == Kind.WORD]
+    if len(strays):
+        heard = filled.any(axis=1)
+        strays = strays[heard[strays.rows]] if heard.any() else strays
+        limits = np.bincount(asked.columns[found == Kind.LIMIT], minlength=width)
+        textual |= _too_many(strays, filled, limits)
+    return Cells(numbers, words, kinds, textual, filled)
+
+
+def _counts(filled: Mask, columns: Indices) -> Indices:
+    counts = np.zeros(filled.shape[1], int)
+    counts[columns] = filled[:, columns].sum(axis=0)
+    return counts
+
+
+def _plainly_text(words: Words, filled: Mask) -> Mask:
+    """Columns that a sample shows to be text, so that a million labels need not be read."""
+    width = filled.shape[1]
+    if len(words) < _MANY_WORDS:
+        return np.zeros(width, bool)
+    sample = words[spread(len(words))]
+    wordy = np.array([notation.kind_of(text) is Kind.WORD for text in sample.texts])
+    seen = np.bincount(sample.columns, minlength=width)
+    plain = _counts(filled, np.flatnonzero(seen))
+    mostly = np.bincount(sample.columns, wordy, width) > 0.9 * seen
+    return mostly & (seen >= 20) & (np.bincount(words.columns, minlength=width) > 4 * plain)
+
+
+def _read_in_columns(
+    words: Words, numbers: Matrix, filled: Mask, decimal: str
+) -> tuple[Indices, Vector]:
+    """Each word's kind and value, under its column's decimal mark and unit."""
+    if not len(words):
+        return np.empty(0, int), np.empty(0)
+    codes, texts = pd.factorize(words.texts)
+    written = [
+        notation.read(text) for block in blocks(len(texts), 8, "Reading") for text in texts[block]
+    ]
+    kinds, point, comma = (np.array([entry[at] for entry in written])[codes] for at in range(3))
+    usual, other = (point, comma) if decimal == "." else (comma, point)
+    values = np.where(_written_otherwise(words, usual, other, numbers)[words.columns], other, usual)
+    unit_codes, units = pd.factorize(np.array(["", *(entry.unit for entry in written)], object))
+    if len(units) > 1:
+        values[~_in_column_unit(words, unit_codes[1:][codes], units, values, filled)] = np.nan
+    kinds[np.isnan(values) & (kinds <= Kind.LIMIT)] = Kind.WORD
+    return kinds, values
+
+
+def _written_otherwise(words: Words, usual: Vector, other: Vector, numbers: Matrix) -> Mask:
+    """Columns in which more cells can be read with the other decimal mark than with the file's."""
+    votes = np.isnan(usual).astype(int) - np.isnan(other)
+    lead = np.bincount(words.columns, votes, numbers.shape[1])
+    columns = np.flatnonzero(lead > 0)
+    plain = numbers[:, columns]
+    lead[columns] -= (np.isfinite(plain) & (plain != np.rint(plain))).sum(axis=0)
+    return lead > 0
+
+
+def _in_column_unit(
+    words: Words, units: Indices, names: np.ndarray, values: Vector, filled: Mask
+) -> Mask:
+    """A unit counts where most of the column has it: 12 kg among grams, or 2o, is no number."""
+    width = filled.shape[1]
+    read = ~np.isnan(values)
+    marked = read & (units > 0)
+    pair, _ = pd.factorize(words.columns * len(names) + units)
+    alike = np.bincount(pair, read)[pair]
+    numbers = np.bincount(words.columns, read, width) + _counts(filled, np.unique(words.columns))
+    only = alike == np.bincount(words.columns, marked, width)[words.columns]
+    money = np.array([notation.is_currency(name) for name in names])[units]
+    return ~marked | (2 * alike > numbers[words.columns]) | (only & money)
+
+
+def _too_many(strays: Words, filled: Mask, limits: Indices) -> Mask:
+    """A few words among numbers are typos. So are more, if they are one or two words repeated."""
+    width = filled.shape[1]
+    count = np.bincount(strays.columns, minlength=width)
+    numbers = _counts(filled, np.flatnonzero(count)) - limits
+    codes, texts = pd.factorize(strays.texts)
+    different = np.bincount(
+        np.unique(strays.columns * len(texts) + codes) // max(len(texts), 1), minlength=width
+    )
+    tolerated = (count <= _MOST_STRAYS * (count + numbers)) | ((different <= 2) & (count < numbers))
+    return (count > 0) & ~tolerated

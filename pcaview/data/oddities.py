@@ -1,0 +1,105 @@
+"""Cells of number columns that are not taken at their word, and the notes that report them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from pcaview.core.arrays import Indices, Matrix, blocks
+from pcaview.data import phrases
+from pcaview.data.grid import Words, spread
+from pcaview.data.notation import Kind
+from pcaview.data.phrases import quoted
+
+_NINES = [10.0**digits - 1 for digits in range(2, 10)]
+_CODES = np.array([*_NINES, 999.9, 9999.9, 999.99, 99.99, 999.25, 888, 8888, 998, 9998, 32768])
+_CODES = np.concatenate([_CODES, -_CODES, [-99.9]])
+_EXAMPLES = 4
+
+
+def blank_out_codes(numbers: Matrix) -> tuple[Words, Words]:
+    """Makes infinities, and codes such as -999, missing in place. Returns the cells of each."""
+    infinite, codes = [], []
+    for block in blocks(numbers.shape[1], len(numbers), "Reading"):
+        part = numbers[:, block]
+        low, high = np.fmin.reduce(part), np.fmax.reduce(part)
+        if np.isinf(low).any() or np.isinf(high).any():
+            infinite.append(_taken_out(part, np.isinf(part), block.start))
+            low, high = np.fmin.reduce(part), np.fmax.reduce(part)
+        suspects = np.flatnonzero(np.isin(low, _CODES) | np.isin(high, _CODES))
+        if len(suspects):
+            where = np.zeros(part.shape, bool)
+            where[:, suspects] = _far_codes(part[:, suspects])
+            codes.append(_taken_out(part, where, block.start))
+    return Words.joined(infinite), Words.joined(codes)
+
+
+def _far_codes(values: Matrix) -> np.ndarray:
+    coded = np.isin(values, _CODES)
+    others = np.where(coded, np.nan, values)
+    low, high = np.fmin.reduce(others), np.fmax.reduce(others)
+    span = high - low
+    below = (values < 0) & ((low >= 0) | ((values < low - span) & (values < 2 * low)))
+    # A large positive number is often just that, so it must stand further off.
+    above = (values > high + 4 * span) & (values > 3 * high) & (high > 0)
+    return coded & (below | above) & (span > 0)
+
+
+def _taken_out(part: Matrix, where: np.ndarray, first_column: int) -> Words:
+    rows, columns = np.nonzero(where)
+    values, codes = np.unique(part[rows, columns], return_inverse=True)
+    part[rows, columns] = np.nan
+    texts = np.array([f"{value:.15g}" for value in values], object)[codes]
+    return Words(rows, columns + first_column, texts)
+
+
+def by_column(cells: Words, names: Sequence[str]) -> dict[str, dict[int, str]]:
+    found: dict[str, dict[int, str]] = {}
+    for row, column, text in zip(
+        cells.rows.tolist(), cells.columns.tolist(), cells.texts, strict=True
+    ):
+        found.setdefault(names[column], {})[row] = text
+    return found
+
+
+def report(
+    words: Words,
+    kinds: Indices,
+    codes: Words,
+    numbers: Matrix,
+    names: Sequence[str],
+    lines: Indices,
+) -> list[str]:
+    """A sentence for each kind of oddity. `lines` has each row's line in the file."""
+
+    def where(cells: Words) -> str:
+        columns = phrases.named([names[column] for column in np.unique(cells.columns)])
+        return f"{phrases.counted(len(cells), 'cell')} of {columns}"
+
+    def examples(cells: Words) -> str:
+        return phrases.named(list(dict.fromkeys(cells.texts.tolist())))
+
+    def reading(cells: Words) -> str:
+        return f"{quoted(cells.texts[0])} as {numbers[cells.rows[0], cells.columns[0]]:.15g}"
+
+    notes = []
+    if len(strays := words[kinds == Kind.WORD]):
+        shown = strays[np.argsort(strays.rows, kind="stable")[:_EXAMPLES]]
+        places = [
+            f"{quoted(text)} in {quoted(names[column])} (row {row + 1}, line {lines[row]})"
+            for row, column, text in zip(shown.rows, shown.columns, shown.texts, strict=True)
+        ]
+        notes.append(f"Not a number, so missing: {phrases.listed(places, len(strays))}.")
+    if len(errors := words[kinds == Kind.ERROR]):
+        notes.append(f"Took {examples(errors)} for missing, in {where(errors)}.")
+    if len(codes):
+        notes.append(f"Took {examples(codes)}, far from the rest, for missing in {where(codes)}.")
+    if len(limits := words[kinds == Kind.LIMIT]):
+        notes.append(f"Read limits such as {reading(limits)}, in {where(limits)}.")
+    written = words[kinds == Kind.NUMBER]
+    sample = written[spread(len(written))]
+    values = numbers[sample.rows, sample.columns]
+    if len(sample := sample[(pd.to_numeric(sample.texts, errors="coerce") != values) & ~np.isnan(values)]):
+        columns = phrases.named([names[column] for column in np.unique(sample.columns)])
+        notes.append(f"Read numbers such as {reading(sample)}, in {columns}.")
+    return notes

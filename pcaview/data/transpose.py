@@ -1,0 +1,57 @@
+"""Turns a table whose samples are in columns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pcaview.core.problem import Problem
+from pcaview.data import names as naming
+from pcaview.data import phrases, roles
+from pcaview.data.table import Role, Table
+
+
+def transposed(
+    table: Table, annotations: Sequence[Mapping[str, str]], dropped: Sequence[str]
+) -> Table:
+    matched = tuple(name for name in dropped if name in table.roles)
+    samples = [n for n in table.names if table.roles[n] is Role.FEATURE and n not in matched]
+    if not samples:
+        raise Problem("The table has no columns of numbers to turn into rows.")
+    label = _label(table)
+    features = [
+        (table.cell(row, label) if label else "") or f"Row {row + 1}" for row in range(table.rows)
+    ]
+    headings = [
+        row.get(label or "") or f"Annotation {at + 1}" for at, row in enumerate(annotations)
+    ]
+    # The features come first here, so that it is never one of theirs that is renumbered.
+    names = naming.distinct([*features, "Sample", *headings])
+    features, text_names = names[: table.rows], names[table.rows :]
+    columns = [samples, *([row[name] for name in samples] for row in annotations)]
+    texts = {name: np.array(cells, object) for name, cells in zip(text_names, columns, strict=True)}
+
+    odd: dict[str, dict[int, str]] = {}
+    for at, name in enumerate(samples):
+        for row, text in table.odd_cells.get(name, {}).items():
+            odd.setdefault(features[row], {})[at] = text
+    notes = table.notes
+    if left := [n for n in table.names if table.roles[n] is not Role.FEATURE and n != label]:
+        notes += (f"Left out {phrases.named(left)} before turning the table.",)
+    turned = replace(
+        table,
+        names=(*text_names, *features),
+        numbers=np.asfortranarray(table.numbers.T[[table.positions[name] for name in samples]]),
+        positions={name: position for position, name in enumerate(features)},
+        texts=texts,
+        notes=notes,
+        reading=replace(table.reading, transpose=True, dropped=matched),
+        odd_cells=odd,
+    )
+    guesses = {name: roles.Guess(Role.GROUP, "text") for name in text_names}
+    return roles.assigned(turned, guesses | {text_names[0]: roles.TEXT_LABEL})
+
+
+def _label(table: Table) -> str | None:
+    labels = [name for name in table.names if table.roles[name] is Role.LABEL]
+    return next(iter([*labels, *table.texts]), None)
