@@ -55,7 +55,7 @@ def _near_mean(x: Matrix) -> Vector:
 
 def _shifted_products(x: Matrix, shift: Vector, unit: Vector | None) -> tuple[Matrix, Vector]:
     products, sums = np.zeros((len(shift), len(shift))), np.zeros(len(shift))
-    for rows in blocks(*x.shape, "Fitting", least=2048):
+    for rows in blocks(len(x), x.shape[1], "Fitting", least=2048):
         block = x[rows] - shift
         if unit is not None:
             block /= unit

@@ -165,7 +165,7 @@ def _project(x: Matrix, mean: Vector, scale: Vector, variances: Vector, v: Matri
         scores -= (weights @ mean)[:, None]
     else:
         scores = np.empty((len(v), len(x)))
-        for rows in blocks(*x.shape, "Scoring", least=64):
+        for rows in blocks(len(x), x.shape[1], "Scoring", least=64):
             scores[:, rows] = weights @ (x[rows] - mean).T
     return scores.T
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from pcaview.core.arrays import Mask
 from pcaview.core.pca import PCA, Keep, fit
+from pcaview.core.robust import inliers
 from pcaview.core.scaling import Scaling
 from pcaview.data.table import Table
 from pcaview.model.document import Missing, Recipe
@@ -30,12 +31,18 @@ class Analysis:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self.table.notes + self.data.notes
+        aside = int(self.data.fitted.sum()) - self.pca.rows
+        robust = (f"The robust fit sets aside {counted(aside, 'outlying row')}.",) if aside else ()
+        return self.table.notes + self.data.notes + robust
+
+    @property
+    def cells_in_a_row(self) -> int:
+        """Constant columns count, rebuilt exactly, as in scikit-learn."""
+        return len(self.data.features) + list(self.data.left_out.values()).count(CONSTANT)
 
     def mean_squared_error(self, k: int) -> float:
-        """Per cell, in scaled units. Constant columns count, rebuilt exactly, as in scikit-learn."""
-        constant = sum(reason == CONSTANT for reason in self.data.left_out.values())
-        return self.pca.squared_error(k) / self.pca.rows / (len(self.data.features) + constant)
+        """Per cell, in scaled units."""
+        return self.pca.squared_error(k) / self.pca.rows / self.cells_in_a_row
 
     def summary(self) -> str:
         data, used, rows = self.data, self.pca.rows, self.table.rows
@@ -63,6 +70,9 @@ def analyse(table: Table, recipe: Recipe, keep: Keep, previous: Analysis | None 
     )
     data = previous.data if previous and same_data else prepare(table, recipe)
     fitted = data.fitted
+    if recipe.robust:
+        fitted = fitted.copy()
+        fitted[data.fitted] = inliers(subset(data.x, data.fitted), recipe.scaling)
     # Three components at least, for the 3D view.
     keep = max(keep, 3) if isinstance(keep, int) else keep
     pca = fit(subset(data.x, fitted), recipe.scaling, recipe.convention, keep)

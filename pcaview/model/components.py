@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pcaview.core.arrays import Matrix, Vector
+from pcaview.core.varimax import varimax
 from pcaview.model.analysis import Analysis
 from pcaview.model.words import percent
 
@@ -96,6 +97,12 @@ def components_of(analysis: Analysis, rotated: int) -> Components:
     pca = analysis.pca
     weights = directions = pca.directions
     variances = pca.eigenvalues[: len(directions)]
+    if rotated:
+        weights, directions, variances = weights.copy(), directions.copy(), variances.copy()
+        first = slice(rotated)
+        weights[first], directions[first], variances[first] = varimax(
+            directions[first], variances[first]
+        )
     magnitude = np.floor(np.log10(variances[0]) / 2)
     unit = 1.0 if -4 <= magnitude <= 5 else float(10**magnitude)
     ready = _drawable(analysis, weights[:_READY], unit)

@@ -52,9 +52,9 @@ def prepare(table: Table, recipe: Recipe) -> Prepared:
 
     missing, incomplete, filled = None, 0, np.zeros(len(rows), bool)
     if holes is not None and (holes := _holes(x)) is not None:
-        gappy = holes.any(axis=1)
+        gappy = np.logical_or.reduce(holes, axis=1)
         missing = _chosen(recipe.missing, float(gappy[fitted].mean()))
-        kept = ~gappy if missing is Missing.DROP else ~holes.all(axis=1)
+        kept = ~gappy if missing is Missing.DROP else ~np.logical_and.reduce(holes, axis=1)
         incomplete = int((~kept).sum())
         x, rows, fitted, filled = subset(x, kept), rows[kept], fitted[kept], gappy[kept]
         _require_rows(fitted, " without missing cells. Fill them instead of dropping rows")

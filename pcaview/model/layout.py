@@ -1,0 +1,96 @@
+"""How the columns are laid out, as far as their names tell: along a scale, or as an image."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaview.core.arrays import Indices, Matrix, Vector
+from pcaview.data.table import Role
+from pcaview.model.frame import Frame
+from pcaview.model.prepare import CONSTANT
+
+_FEWEST_ORDERED, _FEWEST_PIXELS = 5, 9
+_NUMBERED = re.compile(r"(\D*?)(\d+(?:[.,]\d+)?)(\D*(?:-1)?\D*)")
+_SCALE = re.compile(
+    r"\b(nm|µm|um|cm|ppm|k?hz|k?ev|mz|m/z|ms|s|min|h|t|wl|wave\w*|band|channel|freq\w*"
+    r"|time|hour|day|week|month|year|yr|age|depth)\b"
+)
+_PIXEL = re.compile(r"(?:pixel|pix|px)[ _.]?\d+", re.IGNORECASE)
+_ROW_AND_COLUMN = re.compile(r"(?:pixel|pix|px|r)?[ _.]?(\d+)[ _.xc](\d+)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Ordered:
+    positions: Vector  # one a feature, rising or falling
+
+
+@dataclass(frozen=True, eq=False)
+class Pixels:
+    width: int
+    places: Indices  # of each feature in the image, row by row
+    background: Vector  # of each pixel: a constant column's value, and NaN for any other
+
+    def image(self, values: Vector, fill: float | None = None) -> Matrix:
+        """One value a feature, as (height, width). Constant pixels show their own, or `fill`."""
+        pixels = self.background.copy() if fill is None else np.full(len(self.background), fill)
+        pixels[self.places] = values
+        pixels = np.pad(pixels, (0, -len(pixels) % self.width), constant_values=np.nan)
+        return pixels.reshape(-1, self.width)
+
+
+def layout(frame: Frame) -> Ordered | Pixels | None:
+    table, data = frame.table, frame.analysis.data
+    # A pixel that was left out of the fit, for whatever reason, still holds its place.
+    columns = [
+        name
+        for name in table.names
+        if table.roles[name] is Role.FEATURE or frame.role(name) is Role.FEATURE
+    ]
+    width = frame.scene.image_width
+    if width is None:
+        pixels = [name for name in columns if _is_pixel(name)]
+        columns = pixels if set(pixels).issuperset(frame.features) else []
+        width = _width(columns)
+    if not width:
+        return _ordered(frame.features)
+    places = {name: at for at, name in enumerate(columns)}
+    background, fitted = np.full(len(columns), np.nan), frame.rows[data.fitted]
+    for name, reason in data.left_out.items():
+        if reason == CONSTANT and name in places:
+            background[places[name]] = np.fmax.reduce(table.values(name)[fitted[:100]])
+    return Pixels(width, np.array([places[name] for name in frame.features]), background)
+
+
+def _is_pixel(name: str) -> bool:
+    return bool(_PIXEL.fullmatch(name) or _ROW_AND_COLUMN.fullmatch(name))
+
+
+def _width(names: Sequence[str]) -> int:
+    if len(names) < _FEWEST_PIXELS:
+        return 0
+    cells = [(int(at[1]), int(at[2])) for at in map(_ROW_AND_COLUMN.fullmatch, names) if at]
+    if len(cells) < len(names):
+        side = math.isqrt(len(names))
+        return side if side * side == len(names) and not cells else 0
+    (top, left), (bottom, right) = cells[0], cells[-1]
+    whole = (bottom - top + 1) * (right - left + 1) == len(cells)
+    # From 0 or 1, unlike 2020_01; and not bare decimals, which are positions on a scale.
+    grid = top == left <= 1 and bottom > top and not re.fullmatch(r"\d+\.\d+", names[0])
+    return right - left + 1 if whole and grid and cells == sorted(cells) else 0
+
+
+def _ordered(names: Sequence[str]) -> Ordered | None:
+    parts = [match for name in names if (match := _NUMBERED.fullmatch(name))]
+    wordings = {f"{part[1]} {part[3]}" for part in parts}
+    if len(parts) < max(len(names), _FEWEST_ORDERED) or len(wordings) > 1:
+        return None
+    positions = np.array([float(part[2].replace(",", ".")) for part in parts])
+    steps, wording = np.diff(positions), wordings.pop().lower().replace("_", " ").strip()
+    # V1, V2, V3 only counts the columns. R puts an X before a name that is a number.
+    counting = positions[0] <= 2 and np.median(steps) == 1
+    years = 1800 <= positions.min() <= positions.max() <= 2200
+    measures = years or _SCALE.search(wording) or (wording in ("", "x") and not counting)
+    return Ordered(positions) if measures and ((steps > 0).all() or (steps < 0).all()) else None

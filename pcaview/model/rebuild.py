@@ -1,0 +1,94 @@
+"""Rows made again from their first k scores, perhaps after noise was added to the table."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pcaview.core.arrays import Indices, Matrix, Vector, blocks
+from pcaview.core.pca import PCA, fit
+from pcaview.core.scaling import Scaling
+from pcaview.model.analysis import Analysis
+from pcaview.model.frame import Frame
+from pcaview.model.prepare import subset
+
+
+@dataclass(frozen=True, eq=False)
+class Rebuilt:
+    """Matrices are (chosen rows, features), in original units."""
+
+    k: int
+    original: Matrix
+    noisy: Matrix  # what was rebuilt from: the original, if there is no noise
+    rebuilt: Matrix
+    error: float  # the whole table's, as in `Rebuilder.errors`
+    stored: int  # numbers: the scores, the directions, and each feature's mean and any scale
+    cells: int  # numbers in the table
+
+    @property
+    def difference(self) -> Matrix:
+        return self.original - self.rebuilt
+
+
+@dataclass(frozen=True, eq=False)
+class Rebuilder:
+    """The work that is the same for every k and every choice of rows."""
+
+    analysis: Analysis
+    x: Matrix  # the prepared table, with its noise
+    pca: PCA  # of `x`
+    errors: Vector  # for k = 0, 1, 2…: mean squared, per scaled cell, against the clean table
+    noise_error: float  # the same for `x` itself
+
+    def rebuild(self, rows: Indices | list[int], k: int) -> Rebuilt:
+        """For some of the drawn rows."""
+        data, k = self.analysis.data, min(k, len(self.pca.directions))
+        rebuilt = self.pca.rebuild(self.pca.transform(self.x[rows], k))
+        original, noisy, rebuilt = map(data.unlogged, (data.x[rows], self.x[rows], rebuilt))
+        n, p = len(self.x), self.analysis.cells_in_a_row
+        scaled = self.analysis.recipe.scaling is not Scaling.CENTER
+        stored = k * (n + p) + p * (1 + scaled)
+        return Rebuilt(k, original, noisy, rebuilt, float(self.errors[k]), stored, n * p)
+
+
+def rebuilder(analysis: Analysis, noise: float) -> Rebuilder:
+    """`noise` is in standard deviations of a typical scaled feature, and always the same draw."""
+    clean, x, fitted = analysis.pca, analysis.data.x, analysis.fitted
+    cells = clean.rows * analysis.cells_in_a_row
+    if not noise:
+        errors = [clean.squared_error(k) for k in range(len(clean.eigenvalues) + 1)]
+        return Rebuilder(analysis, x, clean, np.array(errors) / cells, 0.0)
+
+    random, spread = np.random.default_rng(0), noise * np.sqrt(clean.variances.mean())
+    noisy, added = np.empty(x.shape), 0.0
+    for rows in blocks(len(x), x.shape[1], "Adding noise", least=64):
+        draws = spread * random.standard_normal(noisy[rows].shape)
+        added += float(np.vecdot(draws, draws) @ fitted[rows])
+        noisy[rows] = clean.scaled(x[rows]) + draws
+    # The clean table's scaling is kept, so that errors with and without noise can be compared.
+    keep = None if len(clean.eigenvalues) == clean.possible else len(clean.directions)
+    pca = fit(subset(noisy, fitted), Scaling.CENTER, analysis.recipe.convention, keep)
+    pca = replace(pca, mean=clean.mean + pca.mean * clean.scale, scale=clean.scale)
+    noisy *= clean.scale
+    noisy += clean.mean
+    return Rebuilder(analysis, noisy, pca, _errors(analysis, noisy, pca) / cells, added / cells)
+
+
+def row_at(frame: Frame, x: float, y: float) -> Vector:
+    """The row, in original units, that a point of the map stands for."""
+    components, pca = frame.components, frame.analysis.pca
+    plane = components.directions[list(frame.axes[:2])] if frame.steered is None else frame.steered
+    scaled = np.array([x, y]) * components.unit @ plane
+    with np.errstate(over="ignore"):
+        return frame.analysis.data.unlogged(scaled * pca.scale + pca.mean)
+
+
+def _errors(analysis: Analysis, noisy: Matrix, pca: PCA) -> Vector:
+    """Summed squares for every k. Along each direction, keeping it swaps one error for another."""
+    total, changes = 0.0, np.zeros(len(pca.directions))
+    for rows in blocks(len(noisy), noisy.shape[1], "Rebuilding", least=128):
+        fitted = analysis.fitted[rows]
+        clean = pca.scaled(analysis.data.x[rows][fitted])
+        wanted, got = clean @ pca.directions.T, pca.scaled(noisy[rows][fitted]) @ pca.directions.T
+        total += float(np.einsum("ij,ij->", clean, clean))
+        changes += np.einsum("ij,ij->j", got, got - 2 * wanted)
+    return np.cumsum([total, *changes]).clip(0)

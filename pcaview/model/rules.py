@@ -1,0 +1,54 @@
+"""Rules for how many components to keep. Each is a curve to draw over the shares of variance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaview.core.arrays import Vector
+from pcaview.core.parallel import LARGEST, null_shares
+from pcaview.core.pca import PCA
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    name: str
+    curve: Vector  # a share of variance for each of `pca.eigenvalues`
+    k: int  # 0 if no component passes
+    at_least: bool = False  # every computed component passes, and the table has more
+
+
+def quick_rules(pca: PCA) -> tuple[Rule, ...]:
+    """Those that need no simulation. An elbow needs three components."""
+    return (elbow(pca),) * (len(pca.ratios) > 2) + (kaiser(pca), broken_stick(pca))
+
+
+def elbow(pca: PCA) -> Rule:
+    """Those before the point that lies farthest below the chord from the first to the last."""
+    chord = np.linspace(pca.ratios[0], pca.ratios[-1], len(pca.ratios))
+    return Rule("Elbow", chord, max(int(np.argmax(chord - pca.ratios)), 1))
+
+
+def kaiser(pca: PCA) -> Rule:
+    """Those above the mean eigenvalue."""
+    return _above("Kaiser", np.full(pca.possible, 1 / pca.possible), pca)
+
+
+def broken_stick(pca: PCA) -> Rule:
+    """Those longer than the pieces of a stick broken at random."""
+    pieces = np.cumsum(1 / np.arange(pca.possible, 0, -1))[::-1] / pca.possible
+    return _above("Broken stick", pieces, pca)
+
+
+def parallel_analysis(pca: PCA) -> Rule | str:
+    """Those above 95% of tables of unrelated columns; or the reason why it cannot be run."""
+    shares = null_shares(pca.rows, pca.variances)
+    if shares is None:
+        return f"With over {LARGEST:,} rows and features, parallel analysis needs standardising."
+    curve = np.quantile(shares, 0.95, axis=0, method="weibull")
+    return _above("Parallel analysis", np.pad(curve, (0, pca.possible - len(curve))), pca)
+
+
+def _above(name: str, curve: Vector, pca: PCA) -> Rule:
+    curve = curve[: len(pca.ratios)]
+    k = min(int(np.cumprod(pca.ratios > curve * (1 + 1e-9)).sum()), pca.rank)
+    return Rule(name, curve, k, k == len(curve) < pca.possible)

@@ -1,0 +1,83 @@
+"""Columns that took no part in the fit, set against the components over the fitted rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaview.core import progress
+from pcaview.core.arrays import Indices, Matrix, Vector
+from pcaview.core.association import correlations, eta_squared, group_means
+from pcaview.data.table import Role
+from pcaview.model.frame import Frame
+from pcaview.model.marks import Grouping, grouping
+
+
+@dataclass(frozen=True, eq=False)
+class Association:
+    column: str
+    is_group: bool
+    values: Vector  # one a component: η² for a group, r for a number; NaN if there is none
+
+    @property
+    def explained(self) -> Vector:
+        """The share of variance in common, which can be compared between the two kinds."""
+        return self.values if self.is_group else self.values**2
+
+
+@dataclass(frozen=True, eq=False)
+class Centroids:
+    """The groups that have fitted rows. Matrices are (components, groups)."""
+
+    codes: Indices
+    counts: Indices
+    scores: Matrix
+    distances: Vector  # from the centre, over all features
+    cos2: Matrix
+    v_test: Matrix  # the score in standard errors of a group of that size drawn by lot
+
+
+def extra_columns(frame: Frame, indices: list[int]) -> tuple[Association, ...]:
+    """Each extra column's correlations: its place in the correlation circle."""
+    return _associations(frame, indices, Role.EXTRA)
+
+
+def associations(frame: Frame, indices: list[int]) -> tuple[Association, ...]:
+    """Of every group and extra column, the strongest first."""
+    found = _associations(frame, indices, Role.GROUP, Role.EXTRA)
+    return tuple(sorted(found, key=lambda each: -np.nan_to_num(each.explained).max()))
+
+
+def centroids(frame: Frame, groups: Grouping, indices: list[int]) -> Centroids:
+    analysis, pca = frame.analysis, frame.analysis.pca
+    codes, levels = np.where(analysis.fitted, groups.codes, -1), len(groups.levels)
+    progress.report("Averaging groups")
+    means, counts = group_means(analysis.data.x.T, codes, levels)
+    present = np.flatnonzero(counts)
+    z, counts = pca.scaled(means.T[present]), counts[present]
+    scores, distances = frame.components.weights[indices] @ z.T, np.linalg.norm(z, axis=1)
+    cosines = frame.components.directions[indices] @ z.T / np.where(distances, distances, np.inf)
+    n = pca.rows
+    variances = frame.components.variances[indices, None] * pca.divisor / (n - 1)
+    errors = np.sqrt(variances * (1 / counts - 1 / n))
+    return Centroids(
+        present, counts, scores, distances, cosines**2, scores / np.where(errors, errors, np.inf)
+    )
+
+
+def _associations(frame: Frame, indices: list[int], *roles: Role) -> tuple[Association, ...]:
+    analysis, table = frame.analysis, frame.table
+    names = frame.document.recipe.columns(table, *roles)
+    if not names:
+        return ()
+    scores = analysis.pca.project(analysis.data.x, frame.components.weights[indices]).T
+    scores, rows = scores.compress(analysis.fitted, axis=1), frame.rows[analysis.fitted]
+    found = []
+    for done, name in enumerate(names):
+        progress.report("Comparing columns", done / len(names))
+        if frame.role(name) is Role.GROUP:
+            groups = grouping(table, name, rows)
+            strengths = eta_squared(scores, groups.codes, len(groups.levels))
+            found.append(Association(name, True, strengths))
+        else:
+            found.append(Association(name, False, correlations(scores, table.values(name)[rows])))
+    return tuple(found)
