@@ -13,7 +13,7 @@ def correlations(scores: Matrix, values: Vector) -> Vector:
         return np.full(len(scores), np.nan)
     scores, values = _centred(scores), (values - values.mean()) / np.ptp(values)
     lengths = np.linalg.norm(scores, axis=1) * np.linalg.norm(values)
-    return _ratio(np.dot(scores, values), lengths)
+    return _ratio(np.einsum("ij,j->i", scores, values), lengths)
 
 
 def group_means(scores: Matrix, codes: Indices, levels: int) -> tuple[Matrix, Indices]:

@@ -35,7 +35,7 @@ class Prepared:
 
 def prepare(table: Table, recipe: Recipe) -> Prepared:
     names = recipe.columns(table, Role.FEATURE)
-    rows = _filtered(table, recipe.filter)
+    rows = filtered(table, recipe.filter)
     fitted = ~recipe.left_out.mask(table)[rows]
     _require_rows(fitted, "")
     x = _take(table.numbers, rows, np.array([table.positions[name] for name in names], np.intp))
@@ -84,7 +84,7 @@ def subset(x: Matrix | Mask, rows: Mask) -> Matrix:
     return x if rows.all() else x.T.compress(rows, axis=1).T  # type: ignore[return-value]
 
 
-def _filtered(table: Table, query: str) -> Indices:
+def filtered(table: Table, query: str) -> Indices:
     if not query.strip():
         return np.arange(table.rows)
     rows = np.flatnonzero(matching(table, query))

@@ -1,0 +1,127 @@
+"""Cautions about a column."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pcaview.core.arrays import Matrix, Vector
+from pcaview.core.scaling import Scaling
+from pcaview.data.table import Role
+from pcaview.model.document import Missing
+from pcaview.model.findings.finding import Finding, Remedy, sampled, share
+from pcaview.model.frame import Frame
+from pcaview.model.prepare import filtered
+from pcaview.model.words import counted, listed, number
+
+_FEWEST_ROWS, _MOST_LEVELS = 20, 12
+
+
+def ruling_unit(frame: Frame) -> Iterator[Finding]:
+    pca = frame.analysis.pca
+    if frame.analysis.recipe.scaling not in (Scaling.CENTER, Scaling.PARETO):
+        return
+    top = int(pca.variances.argmax())
+    held = pca.variances[top] / pca.total_variance
+    if held >= 0.5 and pca.variances[top] > 25 * np.median(np.delete(pca.variances, top)):
+        yield Finding(
+            f"“{frame.features[top]}” alone holds {share(held)} of the variance, because its "
+            "numbers spread far wider than the others'. If its unit differs, the unit rules "
+            "the picture.",
+            remedy=Remedy("Standardise", lambda d: d.with_recipe(scaling=Scaling.STANDARD)),
+        )
+
+
+def codes(frame: Frame) -> Iterator[Finding]:
+    """A few whole values among measurements, which sort the table or share it out evenly."""
+    table, features = frame.table, frame.features
+    rows = frame.rows[sampled(frame, len(features))]
+    if len(rows) < _FEWEST_ROWS or len(features) < 3:
+        return
+    positions = np.array([table.positions[name] for name in features])
+    glance = np.sort(table.numbers[np.ix_(rows[:: -(-len(rows) // 60)], positions)], axis=0)
+    whole = ~(np.abs(glance - np.rint(glance)) > 0).any(axis=0)
+    few = np.flatnonzero(whole & ((np.diff(glance, axis=0) > 0).sum(axis=0) < _MOST_LEVELS))
+    if len(few) > min(len(features) / 3, 5):
+        return  # ratings or counts are what this table is made of
+    for name in (features[at] for at in few):
+        if sign := _sign_of_code(table.values(name)[rows]):
+            yield Finding(
+                f"“{name}” looks like a code: it has a few whole values, {sign}. The fit takes "
+                "them as amounts.",
+                remedy=_given_role("Make it a group", name, Role.GROUP),
+            )
+            return
+
+
+def skewed(frame: Frame) -> Iterator[Finding]:
+    analysis, data = frame.analysis, frame.analysis.data
+    rows = sampled(frame, len(frame.features))
+    if len(rows) < _FEWEST_ROWS:
+        return
+    z = analysis.pca.scaled(data.x.T[:, rows].T)
+    skews = _skews(z)
+    suspects = np.flatnonzero(np.abs(skews) > 2.5)
+    # One wild row makes a high skewness too, and so does a column that is mostly zero.
+    low, middle, high = np.quantile(z[:, suspects], [0.05, 0.5, 0.95], axis=0)
+    short, long = np.sort([middle - low, high - middle], axis=0)
+    bad = suspects[(short > 0) & (long > 7 * short)]
+    # Among many columns and few rows, some look skewed by chance.
+    if len(bad) <= 0.02 * len(skews) * (len(rows) < 1000):
+        return
+    bad = bad[np.argsort(-np.abs(skews[bad]))]
+    names, right = [f"“{frame.features[at]}”" for at in bad], skews[bad[0]] > 0
+    values = data.unlogged(data.x[:, bad[0]][analysis.fitted])
+    loggable = right and not analysis.recipe.log and data.x.min() >= 0
+    yield Finding(
+        f"{listed(names, 2)} {'is' if len(bad) == 1 else 'are'} badly skewed, so the extremes "
+        f"count for most: {'it' if len(bad) == 1 else 'the first'} has a median of "
+        f"{number(float(np.median(values)), 3)} but reaches "
+        f"{number(values.max() if right else values.min(), 3)}.",
+        remedy=Remedy("Take logs", lambda d: d.with_recipe(log=True)) if loggable else None,
+    )
+
+
+def costly_column(frame: Frame) -> Iterator[Finding]:
+    """One whose gaps alone have many rows dropped or filled."""
+    table, data = frame.analysis.table, frame.analysis.data
+    dropping, total = data.missing is Missing.DROP, len(data.rows) + data.incomplete
+    affected = data.incomplete if dropping else int(np.count_nonzero(data.filled))
+    least = max(5, total * (0.05 if dropping else 0.1), affected / 2)
+    if affected < least or len(data.features) < 3:
+        return
+    if dropping:
+        rows = np.setdiff1d(filtered(table, frame.analysis.recipe.filter), data.rows, True)
+    else:
+        rows = data.rows[data.filled]
+    holes = np.array([np.isnan(table.values(name)[rows]) for name in data.features])
+    alone = np.count_nonzero(holes & (holes.sum(axis=0, dtype=np.int32) == 1), axis=1)
+    if (count := int(alone.max())) >= least:
+        name = data.features[alone.argmax()]
+        fate = "are left out" if dropping else "rest on an estimate"
+        yield Finding(
+            f"{counted(count, 'row')} ({share(count / total)}) {fate} only because “{name}” "
+            "is missing in them.",
+            remedy=_given_role("Leave the column out", name, Role.EXTRA),
+        )
+
+
+def _given_role(label: str, name: str, role: Role) -> Remedy:
+    return Remedy(label, lambda d: d.with_roles({name: role}))
+
+
+def _sign_of_code(values: Vector) -> str:
+    values = values[~np.isnan(values)]
+    levels, counts = np.unique(values, return_counts=True)
+    if not 2 <= len(levels) <= min(_MOST_LEVELS, len(values) / 5) or (levels % 1).any():
+        return ""
+    if np.count_nonzero(np.diff(values)) < len(levels) and counts.min() >= 3:
+        return "and the rows are sorted by them"
+    even = len(levels) > 2 and counts.min() >= max(0.7 * counts.max(), 20)
+    return "each about as common as the next" if even else ""
+
+
+def _skews(z: Matrix) -> Vector:
+    z = z - z.mean(axis=0)
+    deviations = np.sqrt(np.einsum("ij,ij->j", z, z) / len(z))
+    z /= np.where(deviations > 0, deviations, 1)
+    return np.einsum("ij,ij,ij->j", z, z, z) / len(z)

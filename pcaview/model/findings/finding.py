@@ -1,0 +1,51 @@
+"""What a finding is, and the rows that it is judged on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaview.core.arrays import Indices
+from pcaview.model.document import Document
+from pcaview.model.frame import Frame
+
+_FEWEST_ROWS, _MOST_ROWS, _CELLS = 150, 4000, 200_000
+
+
+@dataclass(frozen=True)
+class Remedy:
+    label: str
+    apply: Callable[[Document], Document]
+
+
+@dataclass(frozen=True)
+class Finding:
+    text: str
+    caution: bool = True
+    remedy: Remedy | None = None
+
+
+def sampled(frame: Frame, columns: int = 1) -> Indices:
+    """Drawn rows that the fit rests on, in order: all, or fewer the more `columns` will be read."""
+    fitted = frame.analysis.fitted
+    count = int(np.clip(_CELLS // columns, _FEWEST_ROWS, _MOST_ROWS))
+    size = frame.analysis.pca.rows
+    if size <= count:
+        return np.flatnonzero(fitted)
+    chosen = np.sort(np.random.default_rng(0).choice(size, count, replace=False))
+    return chosen if size == len(fitted) else np.flatnonzero(fitted)[chosen]
+
+
+def shown(frame: Frame) -> tuple[int, ...]:
+    """The components on the map that hold any variance. None, while it is steered by hand."""
+    axes = frame.axes[:2] if frame.steered is None else ()
+    return tuple(axis for axis in axes if axis < frame.analysis.pca.rank)
+
+
+def share(value: float) -> str:
+    """In whole percent, unless that would claim all or nothing."""
+    if 0.9995 <= value < 1 - 1e-12:
+        return "over 99.9%"
+    if value < 0.0005:
+        return "under 0.1%"
+    return f"{value:.{int(value < 0.01 or 0.99 < value < 0.9995)}%}"

@@ -1,0 +1,180 @@
+"""What the map shows, and what it hides."""
+
+from collections.abc import Iterator
+from math import lgamma, log
+
+import numpy as np
+
+from pcaview.core.arrays import Indices, Mask, Vector
+from pcaview.core.association import group_means
+from pcaview.model.findings.finding import Finding, Remedy, sampled, share, shown
+from pcaview.model.frame import Frame
+from pcaview.model.words import listed, percent
+
+_CLEANLY, _LARGELY = 0.1, 0.3  # rows on the wrong side of a cut, as a share of the smaller side
+_LITTLE = 0.4
+_SEARCHED, _MOST_GROUPS = 12, 50
+
+
+def descriptions(frame: Frame) -> Iterator[Finding]:
+    components = frame.components
+    if frame.steered is not None:
+        text = "This view was steered by hand, so its axes are not principal components."
+        yield Finding(text, False, Remedy("Back to PCA", lambda d: d.with_scene(plane=None)))
+        return
+    for axis in frame.axes[:2]:
+        name = components.name(axis)
+        if axis not in shown(frame):
+            yield Finding(f"{name} holds no variance: any spread along it is rounding error.")
+            continue
+        parts = filter(None, (_meaning(frame, axis), _separation(frame, axis)))
+        yield Finding(f"{name}, {share(components.shares[axis])}, {'; it '.join(parts)}.", False)
+
+
+def little_shown(frame: Frame) -> Iterator[Finding]:
+    shares = frame.components.shares
+    if not shown(frame) or (held := shares[list(shown(frame))].sum()) >= _LITTLE:
+        return
+    if shares[:2].sum() > 1.2 * held:
+        remedy = Remedy("Show the first two", lambda d: d.with_scene(axes=(0, 1, 2)))
+    else:
+        remedy = Remedy("Show more pairs", lambda d: d.with_scene(view="pairs"))
+    yield Finding(
+        f"The map shows only {share(held)} of the variance, so rows that lie close together "
+        "on it may still be far apart.",
+        remedy=remedy,
+    )
+
+
+def groups_part_later(frame: Frame) -> Iterator[Finding]:
+    groups, pca, on_map = frame.marks.groups, frame.analysis.pca, list(shown(frame))
+    count = min(_SEARCHED, len(frame.components), pca.rank)
+    if not groups or not on_map or len(groups.present) > _MOST_GROUPS:
+        return
+    axes = on_map + [axis for axis in range(count) if axis not in on_map]
+    rows = _grouped(frame, sampled(frame, len(frame.features)))
+    if len(axes) == len(on_map) or len(rows) < 6:
+        return
+    codes = groups.codes[rows]
+    scores = pca.project(frame.analysis.data.x[rows], frame.components.weights[axes]).T
+    scores -= scores.mean(axis=1, keepdims=True)
+    means, counts = group_means(scores, codes, len(groups.levels))
+    # Scores are uncorrelated, so their squared correlations with being in a group add up.
+    fits = np.nan_to_num(means) ** 2 * counts / (len(rows) - counts).clip(1)
+    fits /= scores.var(axis=1, keepdims=True).clip(1e-300)
+    gains = fits[len(on_map) :] - 2 * fits[: len(on_map)].sum(axis=0)
+    later, code = map(int, np.unravel_index(gains.argmax(), gains.shape))
+    axis, tries = axes[len(on_map) + later], len(axes) * len(groups.present)
+    overlap = _overlap(scores[len(on_map) + later], codes == code, tries)
+    if gains[later, code] > 0 and overlap <= _LARGELY:
+        name, x = frame.components.name(axis), on_map[0]
+        yield Finding(
+            f"{name}, which is not on the map, {_separates(frame, code, codes, overlap)}.",
+            remedy=Remedy(f"Show {name}", lambda d: d.with_scene(axes=(x, axis, frame.axes[1]))),
+        )
+
+
+def close_components(frame: Frame) -> Iterator[Finding]:
+    pca, on_map = frame.analysis.pca, shown(frame)
+    pairs = sorted({first for axis in on_map for first in (axis - 1, axis)})
+    for first in pairs:
+        if not frame.components.rotated <= first < pca.rank - 1:
+            continue
+        larger, smaller = pca.ratios[first : first + 2]
+        # A direction's standard error, in radians, is √(λ₁λ₂ / n) / (λ₁ − λ₂).
+        unsure = np.sqrt(larger * smaller / pca.rows) > 0.3 * (larger - smaller)
+        if unsure and larger < 1.2 * smaller:
+            yield Finding(
+                f"PC{first + 1} and PC{first + 2} hold nearly the same variance ({percent(larger)} "
+                f"and {percent(smaller)}), so their directions are arbitrary: other rows could mix "
+                "or swap them. Read them together.",
+                remedy=_together(frame, first),
+            )
+            return
+
+
+def _together(frame: Frame, first: int) -> Remedy | None:
+    if {first, first + 1} == set(shown(frame)):
+        rotate = Remedy("Rotate the two", lambda d: d.with_scene(varimax=True, keep=2))
+        return rotate if first == 0 and len(frame.features) > 2 else None
+    x, y = frame.axes[:2]
+    z = first + 1 if first in (x, y) else first
+    return Remedy("Show both in 3D", lambda d: d.with_scene(view="3d", axes=(x, y, z)))
+
+
+def _meaning(frame: Frame, axis: int) -> str:
+    r, weights = frame.components.correlations([axis])[0], frame.components.directions[axis]
+    sizes = np.abs(weights).round(9)  # so that ties keep the file's order
+
+    def named(chosen: Mask) -> str:
+        heaviest = np.flatnonzero(chosen)[np.argsort(-sizes[chosen], kind="stable")]
+        return listed([frame.features[at] for at in heaviest], 3 if len(heaviest) == 3 else 2)
+
+    strong = np.abs(r) >= max(0.3, 0.6 * np.abs(r).max())
+    if not strong.any():
+        # A small component follows no feature, but is still a difference between some.
+        heavy = sizes >= 0.5 * sizes.max()
+        plus, minus = named(heavy & (weights > 0)), named(heavy & (weights < 0))
+        return f"sets {plus} against {minus}" if plus and minus else f"draws on {plus or minus}"
+    if strong.all() and len(r) > 3 and abs(np.sign(r).sum()) == len(r):
+        return f"{'rises' if r[0] > 0 else 'falls'} with all {len(r):,} features"
+    sides = {"rises": named(strong & (r > 0)), "falls": named(strong & (r < 0))}
+    clauses = [f"{verb} with {names}" for verb, names in sides.items() if names]
+    return (", and " if " and " in clauses[0] else " and ").join(clauses)
+
+
+def _separation(frame: Frame, axis: int) -> str:
+    groups = frame.marks.groups
+    if not groups or len(groups.present) > _MOST_GROUPS:
+        return ""
+    rows = _grouped(frame, sampled(frame))
+    scores, codes = frame.components.points((axis,))[0][rows], groups.codes[rows]
+    present = np.unique(codes)
+    if len(present) < 2:
+        return ""
+    # Only a group at either end can be cut off from all the others.
+    means = group_means(scores[None], codes, len(groups.levels))[0][0]
+    ends = int(np.nanargmax(means)), int(np.nanargmin(means))
+    overlaps = {code: _overlap(scores, codes == code, len(present)) for code in ends}
+    code = min(overlaps, key=overlaps.__getitem__)
+    return _separates(frame, code, codes, overlaps[code]) if overlaps[code] <= _LARGELY else ""
+
+
+def _grouped(frame: Frame, rows: Indices) -> Indices:
+    assert frame.marks.groups
+    return rows[frame.marks.groups.codes[rows] >= 0]
+
+
+def _separates(frame: Frame, code: int, codes: Indices, overlap: float) -> str:
+    groups = frame.marks.groups
+    assert groups
+
+    def named(code: int) -> str:
+        name = groups.name(code)
+        speaks = sum(map(str.isalpha, name)) > 3
+        return name if speaks else f"{groups.column} = {name}"
+
+    others = np.setdiff1d(codes, code).tolist()
+    rest = named(others[0]) if len(others) == 1 else "the rest"
+    return f"{'largely ' * (overlap > _CLEANLY)}separates {named(code)} from {rest}"
+
+
+def _overlap(scores: Vector, inside: Mask, tries: int) -> float:
+    """Rows on the wrong side of the best cut, as a share of the smaller side.
+
+    Infinite if luck could do as well in that many `tries`.
+    """
+    n, size = len(scores), int(inside.sum())
+    smaller = min(size, n - size)
+    if smaller < 3:
+        return np.inf
+    order = np.argsort(scores)
+    below = np.arange(1, n + 1) - 2 * np.cumsum(inside[order]) + size
+    below = below[np.diff(scores[order], append=np.inf) > 0]  # no cut can part equal scores
+    wrong = int(min(below.min(), n - below.max()))
+    luck = _log_choices(n, wrong) - _log_choices(n, size) + log(2 * tries)
+    return wrong / smaller if luck < log(0.01) else np.inf
+
+
+def _log_choices(n: int, k: int) -> float:
+    return lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1)
