@@ -11,16 +11,16 @@ def correlations(scores: Matrix, values: Vector) -> Vector:
     scores, values = scores.compress(known, axis=1), values[known]
     if len(values) < 3 or not np.ptp(values):
         return np.full(len(scores), np.nan)
-    scores, values = _centred(scores), (values - values.mean()) / np.ptp(values)
+    scores, values = _centred(scores), _centred(values / float(np.ptp(values)))
     lengths = np.linalg.norm(scores, axis=1) * np.linalg.norm(values)
-    return _ratio(np.einsum("ij,j->i", scores, values), lengths)
+    return _ratio(scores @ values, lengths)
 
 
 def group_means(scores: Matrix, codes: Indices, levels: int) -> tuple[Matrix, Indices]:
     """Means, (components, levels), and counts. Code -1 is no group; an empty group's is NaN."""
     bins = codes + 1
     counts = np.bincount(bins, minlength=levels + 1)[1:]
-    sums = np.array([np.bincount(bins, score, levels + 1)[1:] for score in scores])
+    sums = np.array([np.bincount(bins, score, levels + 1)[1:] for score in scores], float)
     return _ratio(sums, counts.astype(float)), counts
 
 
@@ -35,7 +35,7 @@ def eta_squared(scores: Matrix, codes: Indices, levels: int) -> Vector:
 
 
 def _centred(scores: Matrix) -> Matrix:
-    return scores - scores.mean(axis=1, keepdims=True, dtype=float)
+    return scores - scores.mean(axis=-1, keepdims=True, dtype=float)
 
 
 def _ratio(above: Matrix, below: Vector) -> Matrix:

@@ -65,7 +65,7 @@ class Components:
         """Of each feature with these components: (components, features)."""
         deviations = np.sqrt(self.analysis.pca.variances)
         loadings = self.directions[indices] * np.sqrt(self.variances[indices, None])
-        return loadings / np.where(deviations > 0, deviations, np.inf)
+        return (loadings / np.where(deviations > 0, deviations, np.inf)).clip(-1, 1)
 
     def flipped(self, flips: frozenset[int]) -> "Components":
         if flips == self.flips:

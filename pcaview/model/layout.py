@@ -24,7 +24,8 @@ _ROW_AND_COLUMN = re.compile(r"(?:pixel|pix|px|r)?[ _.]?(\d+)[ _.xc](\d+)", re.I
 
 @dataclass(frozen=True, eq=False)
 class Ordered:
-    positions: Vector  # one a feature, rising or falling
+    features: Indices  # those on the scale: all but the odd stray, such as a reference value
+    positions: Vector  # one for each of those, rising or falling
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,9 @@ class Pixels:
 
     def image(self, values: Vector, fill: float | None = None) -> Matrix:
         """One value a feature, as (height, width). Constant pixels show their own, or `fill`."""
-        pixels = self.background.copy() if fill is None else np.full(len(self.background), fill)
+        pixels = self.background.copy()
+        if fill is not None:
+            pixels[:] = fill
         pixels[self.places] = values
         pixels = np.pad(pixels, (0, -len(pixels) % self.width), constant_values=np.nan)
         return pixels.reshape(-1, self.width)
@@ -83,14 +86,15 @@ def _width(names: Sequence[str]) -> int:
 
 
 def _ordered(names: Sequence[str]) -> Ordered | None:
-    parts = [match for name in names if (match := _NUMBERED.fullmatch(name))]
-    wordings = {f"{part[1]} {part[3]}" for part in parts}
-    if len(parts) < max(len(names), _FEWEST_ORDERED) or len(wordings) > 1:
+    parts = {at: match for at, name in enumerate(names) if (match := _NUMBERED.fullmatch(name))}
+    wordings = {f"{part[1]} {part[3]}" for part in parts.values()}
+    if len(parts) < max(0.9 * len(names), _FEWEST_ORDERED) or len(wordings) > 1:
         return None
-    positions = np.array([float(part[2].replace(",", ".")) for part in parts])
+    positions = np.array([float(part[2].replace(",", ".")) for part in parts.values()])
     steps, wording = np.diff(positions), wordings.pop().lower().replace("_", " ").strip()
     # V1, V2, V3 only counts the columns. R puts an X before a name that is a number.
     counting = positions[0] <= 2 and np.median(steps) == 1
     years = 1800 <= positions.min() <= positions.max() <= 2200
     measures = years or _SCALE.search(wording) or (wording in ("", "x") and not counting)
-    return Ordered(positions) if measures and ((steps > 0).all() or (steps < 0).all()) else None
+    steady = (steps > 0).all() or (steps < 0).all()
+    return Ordered(np.array(list(parts)), positions) if measures and steady else None

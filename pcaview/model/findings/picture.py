@@ -173,7 +173,8 @@ def _overlap(scores: Vector, inside: Mask, tries: int) -> float:
     below = below[np.diff(scores[order], append=np.inf) > 0]  # no cut can part equal scores
     wrong = int(min(below.min(), n - below.max()))
     luck = _log_choices(n, wrong) - _log_choices(n, size) + log(2 * tries)
-    return wrong / smaller if luck < log(0.01) else np.inf
+    # A clean cut is plain to see even among ten rows; one with exceptions needs better odds.
+    return wrong / smaller if luck < log(0.0005 if wrong else 0.02) else np.inf
 
 
 def _log_choices(n: int, k: int) -> float:

@@ -1,7 +1,7 @@
 """Cautions about the rows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -18,8 +18,9 @@ _STEERING = 0.4  # of a component's variance
 _SAMPLE_NAME = re.compile(
     r"(?:^|[\W_])(?:sample|subject|patient|mouse|donor|gsm|srr|tcga|rep|replicate|ctrl|control"
     r"|treated|wt|ko)[\W_]?[a-z]?\d",
-    re.IGNORECASE,
+    re.I,
 )
+_GENE_NAME = re.compile(r"^(?:gene|probe|otu|asv|ens[a-z]*[gt])[\W_]?\d|\d(?:_[a-z])?_at$", re.I)
 
 
 def steering_rows(frame: Frame) -> Iterator[Finding]:
@@ -36,8 +37,10 @@ def samples_in_columns(frame: Frame) -> Iterator[Finding]:
     source, features = frame.document.source, frame.features
     if source.sample or source.reading.transpose or not 3 <= len(features) < len(frame.rows):
         return
-    if sum(bool(_SAMPLE_NAME.search(name)) for name in features) >= 0.8 * len(features):
+    if _mostly(_SAMPLE_NAME, features):
         sign = "they are named like samples"
+    elif _mostly(_GENE_NAME, [frame.row_name(row) for row in frame.rows[:20].tolist()]):
+        sign = "the rows are named like genes"
     elif _columns_alike(frame) and layout(frame) is None:
         sign = "they all hold much the same numbers, while the rows differ hugely in size"
     else:
@@ -102,11 +105,12 @@ def _steering(frame: Frame, axis: int, rows: Indices, held: float) -> Finding:
 def _like_a_total(frame: Frame, row: int) -> bool:
     x = frame.analysis.data.x
     sample = x[sampled(frame, len(frame.features))]
-    tops = np.mean(x[row] >= sample.max(axis=0)) >= 0.9
-    # A total of two or more rows is at least twice a typical one.
-    return bool(
-        x.shape[1] > 3 and tops and sample.min() >= 0 and (x[row] > 2 * sample.mean(0)).all()
-    )
+    tops = (x[row] >= sample.max(axis=0)) & (x[row] > 2 * sample.mean(axis=0))
+    return bool(len(tops) > 3 and tops.mean() >= 0.9 and sample.min() >= 0)
+
+
+def _mostly(pattern: re.Pattern[str], names: Sequence[str]) -> bool:
+    return sum(bool(pattern.search(name)) for name in names) >= 0.8 * len(names)
 
 
 def _columns_alike(frame: Frame) -> bool:
@@ -118,5 +122,5 @@ def _columns_alike(frame: Frame) -> bool:
     if pca.ratios[0] < 0.6 or np.mean(pca.directions[0] > 0) < 0.9 or high > 3 * low:
         return False
     sample = analysis.data.x[sampled(frame, len(frame.features))]
-    small, large = np.quantile(sample.mean(axis=1), [0.1, 0.9])
+    small, large = np.quantile(np.median(sample, axis=1), [0.1, 0.9])
     return bool(sample.min() >= 0 and large > 10 * small)
