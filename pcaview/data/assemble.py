@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from pcaview.core.arrays import Indices, Matrix, blocks
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector, blocks
 from pcaview.core.problem import Problem
 from pcaview.data import names as naming
 from pcaview.data import oddities, phrases
@@ -39,9 +39,10 @@ def assemble(found: Found, title: str) -> tuple[Table, list[Annotation]]:
     used = _used_columns(cells, words, rows.kept, header.names)
     given = naming.distinct([header.names[column] for column in used])
     names = dict(zip(used.tolist(), given, strict=True))
+    textual = used[cells.textual[used]]
     texts = {
-        names[column]: _texts(cells.numbers[kept, column], words[words.columns == column])
-        for column in used[cells.textual[used]].tolist()
+        names[column]: _texts(cells.numbers[kept, column], mine)
+        for column, mine in zip(textual.tolist(), words.by_column(textual), strict=True)
     }
     columns = used[~cells.textual[used]]
     number_names = [names[column] for column in columns.tolist()]
@@ -74,7 +75,7 @@ def assemble(found: Found, title: str) -> tuple[Table, list[Annotation]]:
     return with_roles(table, any(header.names), above[-1] if above else {}), above + within
 
 
-def _used_columns(cells: Cells, words: Words, kept: np.ndarray, names: Sequence[str]) -> Indices:
+def _used_columns(cells: Cells, words: Words, kept: Mask, names: Sequence[str]) -> Indices:
     """All but those with neither a name nor a cell."""
     used = np.array(list(map(bool, names)))
     used[words.columns] = True
@@ -83,7 +84,7 @@ def _used_columns(cells: Cells, words: Words, kept: np.ndarray, names: Sequence[
     return np.flatnonzero(used)
 
 
-def _texts(numbers: np.ndarray, words: Words) -> Texts:
+def _texts(numbers: Vector, words: Words) -> Texts:
     texts = np.full(len(numbers), "", object)
     plain = np.flatnonzero(~np.isnan(numbers))
     texts[plain] = [f"{value:.15g}" for value in numbers[plain].tolist()]

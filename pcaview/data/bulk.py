@@ -17,10 +17,10 @@ from numpy.typing import NDArray
 
 from pcaview.core import progress
 from pcaview.core.arrays import Matrix
-from pcaview.data import limits, ragged
+from pcaview.data import limits, ragged, wide
+from pcaview.data.contents import Bytes
 from pcaview.data.grid import Grid, Words, words_among
 from pcaview.data.header import Format
-from pcaview.data.notation import NO_TEXT
 
 _PIECE_BYTES = 1 << 22
 _BYTES_A_COLUMN = 2000  # pandas' cost for each column of a piece must not outweigh its cells
@@ -29,7 +29,7 @@ _LONGEST_QUOTE = 200  # lines
 _SWAP_MARKS = str.maketrans(",.", ".,")
 
 
-def read_rows(data: bytes, start: int, first_line: int, form: Format) -> Grid:
+def read_rows(data: Bytes, start: int, first_line: int, form: Format) -> Grid:
     spans = list(_spans(data, start, max(_PIECE_BYTES, _BYTES_A_COLUMN * form.width)))
     pool = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1))
     run = pool.map if len(spans) > 1 else map
@@ -57,7 +57,7 @@ def read_rows(data: bytes, start: int, first_line: int, form: Format) -> Grid:
     )
 
 
-def _spans(data: bytes, start: int, size: int) -> Iterator[tuple[int, int]]:
+def _spans(data: Bytes, start: int, size: int) -> Iterator[tuple[int, int]]:
     """Runs of lines that do not end inside quotes."""
     while start < len(data):
         stop = data.find(b"\n", start + size) + 1 or len(data)
@@ -67,12 +67,12 @@ def _spans(data: bytes, start: int, size: int) -> Iterator[tuple[int, int]]:
                 if quotes % 2 == 0:
                     break
                 line, stop = stop, data.find(b"\n", stop) + 1 or len(data)
-                quotes += data.count(b'"', line, stop)
+                quotes += data[line:stop].count(b'"')
         yield start, stop
         start = stop
 
 
-def _line_count(data: bytes, start: int, stop: int) -> int:
+def _line_count(data: Bytes, start: int, stop: int) -> int:
     codes = np.frombuffer(data, np.uint8, stop - start, start)
     ends = codes == ord("\n")
     if data.find(b"\r", start, stop) >= 0:
@@ -82,6 +82,8 @@ def _line_count(data: bytes, start: int, stop: int) -> int:
 
 def _read_piece(text: memoryview, numbers: Matrix, first_line: int, form: Format) -> Grid:
     """Fills `numbers`, which has a row for each line."""
+    if (words := wide.read_as_one_column(text, numbers, form)) is not None:
+        return _with_gaps_explained(Grid(numbers, words, first_line), text, len(numbers), form)
     long: list[int] = []
     try:
         frame = _parsed(text, form)
@@ -102,10 +104,11 @@ def _parsed(text: memoryview, form: Format) -> pd.DataFrame:
     """The piece under a row of zeros, from which pandas takes the width that no row may pass."""
     zeros = form.separator.join("0" * form.width).encode() + b"\n"
     texts = form.header.text_columns
-    marks = ["", *NO_TEXT, *form.header.missing_marks]
-    by_column = {at: [""] if at in texts else marks for at in range(form.width)}
+    marks = form.missing_marks
+    by_column: Any = {at: [""] if at in texts else marks for at in range(form.width)}
+    piece = (zeros + text).replace(b"\0", b"\x1a")  # pandas would end a cell at a NUL
     return pd.read_csv(
-        io.BytesIO((zeros + text).replace(b"\0", b"\x1a")),  # pandas would end a cell at a NUL
+        io.BytesIO(piece),
         sep=r"\s+" if form.separator == " " else form.separator,
         decimal=form.decimal,
         header=None,
@@ -113,7 +116,7 @@ def _parsed(text: memoryview, form: Format) -> pd.DataFrame:
         na_values=by_column if texts else marks,
         keep_default_na=False,
         skip_blank_lines=False,
-        skipinitialspace=True,
+        skipinitialspace=b" " in piece,
         low_memory=False,
         encoding_errors="replace",
     )

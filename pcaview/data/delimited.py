@@ -1,8 +1,11 @@
 """Delimited text: guesses from its first lines, then reads the rest."""
 
+import re
+
 from pcaview.core.problem import Problem
 from pcaview.data import dialect
 from pcaview.data.bulk import read_rows
+from pcaview.data.contents import Bytes
 from pcaview.data.found import Found, decimal_notes
 from pcaview.data.header import Format, read_header
 from pcaview.data.layout import Head
@@ -10,12 +13,13 @@ from pcaview.data.notation import guess_decimal
 from pcaview.data.phrases import quoted
 from pcaview.data.source import Reading
 
+_INK = re.compile(rb"\S")
 _SPELLED = {"\\t": "\t", "tab": "\t", "space": " "}
 
 
-def read_delimited(data: bytes, asked: Reading) -> Found:
+def read_delimited(data: Bytes, asked: Reading) -> Found:
     data, encoding = dialect.as_utf8(data, asked.encoding)
-    if not data or data.isspace():
+    if not _INK.search(data):
         raise Problem("The file is empty.")
     notes = []
     if not asked.encoding and not encoding.startswith("utf"):

@@ -8,7 +8,10 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from pcaview.core.problem import Problem
+from pcaview.data.contents import Bytes
 from pcaview.data.notation import Kind, kind_of
 from pcaview.data.phrases import quoted
 
@@ -26,28 +29,29 @@ _LEAST_LINES = 16
 csv.field_size_limit(2**31 - 1)
 
 
-def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+def as_utf8(data: Bytes, encoding: str | None) -> tuple[Bytes, str]:
     """The text in UTF-8, which pandas reads fastest, and the encoding it came in."""
     encoding = encoding or _encoding_of(data)
     try:
         encoding = codecs.lookup(encoding).name
         if encoding not in ("utf-8", "utf-8-sig"):
-            data = data.decode(encoding, "replace").encode()
+            data = str(data, encoding, "replace").encode()
     except (LookupError, ValueError):
         raise Problem(f"{quoted(encoding)} is not a text encoding. Try cp1252.") from None
-    data = data.removeprefix(codecs.BOM_UTF8)
+    if data[:3] == codecs.BOM_UTF8:
+        data = data[3:]
     if _MARKUP.match(data[:1000]):
         raise Problem("The file holds HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
     return data, encoding
 
 
-def _encoding_of(data: bytes) -> str:
-    if data.isascii() and b"\0" not in data[:_BLOCK]:
+def _encoding_of(data: Bytes) -> str:
+    if np.frombuffer(data, np.uint8).max(initial=0) < 128 and b"\0" not in data[:_BLOCK]:
         return "utf-8"  # chardet takes longer to start than most tables take to read
     import chardet
 
     # A lone accent may lie anywhere, and the ASCII between tells nothing.
-    blocks = (data[start:stop] for start, stop in line_blocks(data, 0, _BLOCK))
+    blocks = _line_blocks(data)
     telling = next(blocks) + b"".join(block for block in blocks if not block.isascii())
     legacy = locale.getencoding() if sys.platform == "win32" else "cp1252"
     encodings = [*_UNICODE, "cp1252" if legacy == "cp65001" else legacy]
@@ -60,19 +64,19 @@ def _encoding_of(data: bytes) -> str:
     return found["encoding"]
 
 
-def line_blocks(data: bytes, start: int, size: int) -> Iterator[tuple[int, int]]:
-    """Runs of whole lines, of about `size` bytes."""
+def _line_blocks(data: Bytes) -> Iterator[bytes]:
+    start = 0
     while start < len(data):
-        stop = data.find(b"\n", start + size) + 1 or len(data)
-        yield start, stop
+        stop = data.find(b"\n", start + _BLOCK) + 1 or len(data)
+        yield data[start:stop]
         start = stop
 
 
-def unwrapped(data: bytes) -> bytes | None:
+def unwrapped(data: Bytes) -> bytes | None:
     """The table inside, if it was saved again as a single quoted column."""
     if not _WRAPPED.match(data):
         return None
-    lines = [line for line in first_lines(data, 10) if line.strip()]
+    lines = [line for line in _first_lines(data, 10) if line.strip()]
     inner = [match[1] for line in lines if (match := _WRAPPED.match(line))]
     if len(inner) < max(2, len(lines)) or not any(
         all(mark in line for line in inner) for mark in (b",", b";", b"\t")
@@ -81,7 +85,7 @@ def unwrapped(data: bytes) -> bytes | None:
     return _WRAPPED.sub(lambda match: match[1].replace(b'""', b'"'), data)
 
 
-def first_lines(data: bytes, count: int, most_bytes: int = _HEAD_BYTES) -> list[bytes]:
+def _first_lines(data: Bytes, count: int, most_bytes: int = _HEAD_BYTES) -> list[bytes]:
     """Up to `count` lines with their ends; fewer if they are very long."""
     size = _BLOCK
     while True:
@@ -92,7 +96,7 @@ def first_lines(data: bytes, count: int, most_bytes: int = _HEAD_BYTES) -> list[
         size *= 2
 
 
-def head_lines(data: bytes, least: int) -> list[bytes]:
+def head_lines(data: Bytes, least: int) -> list[bytes]:
     """Enough lines to reach past any preamble, to where they look like the middle of the file."""
 
     def figures(lines: list[bytes]) -> int:
@@ -101,7 +105,7 @@ def head_lines(data: bytes, least: int) -> list[bytes]:
     middle = data[len(data) // 2 : len(data) // 2 + _BLOCK]
     typical = figures(middle.splitlines()[1:12] or [b""])
     for count in _HEAD_LINES:
-        lines = first_lines(data, count + least, sys.maxsize if least else _HEAD_BYTES)
+        lines = _first_lines(data, count + least, sys.maxsize if least else _HEAD_BYTES)
         if len(lines) < count or 2 * figures(lines[-40:]) > typical or not typical:
             break
     return lines

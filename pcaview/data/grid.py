@@ -1,6 +1,6 @@
 """The cells under a header, held so that no later step visits them one by one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -41,6 +41,11 @@ class Words:
             np.concatenate([part.columns for part in parts]),
             np.concatenate([part.texts for part in parts]),
         )
+
+    def by_column(self, columns: Indices) -> Iterator[Self]:
+        order = np.argsort(self.columns, kind="stable")
+        for start, stop in np.searchsorted(self.columns[order], [columns, columns + 1]).T:
+            yield self[order[start:stop]]
 
     def moved(self, down: int) -> Self:
         return replace(self, rows=self.rows + down)

@@ -1,7 +1,7 @@
 """Names the columns, and says what the rows below the header are expected to hold."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -10,7 +10,7 @@ import numpy as np
 from pcaview.core.problem import Problem
 from pcaview.data import layout, phrases
 from pcaview.data.layout import Head, Row, filled_length
-from pcaview.data.notation import Kind, kind_of
+from pcaview.data.notation import NO_TEXT, Kind, kind_of
 
 _EXACT_DIGITS = 15
 _SPLIT_DECIMALS = (
@@ -42,6 +42,10 @@ class Format:
     @property
     def width(self) -> int:
         return len(self.header.names)
+
+    @property
+    def missing_marks(self) -> list[str]:
+        return ["", *NO_TEXT, *self.header.missing_marks]
 
 
 def read_header(
@@ -148,7 +152,7 @@ def _told_apart(names: list[str], above: Row, below: Sequence[Row]) -> list[str]
         upper, lower = _padded(above, len(names)), names
     else:
         return names
-    spanning = accumulate(upper, lambda left, name: name or left)
+    spanning: Iterator[str] = accumulate(upper, lambda left, name: name or left)
     return [
         f"{span} {under}".strip() if under else over
         for span, over, under in zip(spanning, upper, lower, strict=True)

@@ -48,7 +48,7 @@ class Head:
     def full(self) -> Mask:
         """Rows that hold over half as many numbers as a typical row of data."""
         counts = (self.kinds == Kind.NUMBER).sum(axis=1)
-        typical = np.median(np.repeat(counts, counts)) if counts.any() else 0
+        typical = np.median(np.repeat(counts, counts**2)) if counts.any() else 0
         missing = (self.kinds == Kind.MISSING).sum(axis=1)
         return (counts > 0) & (2 * (counts + missing) > typical)
 
@@ -160,7 +160,7 @@ def _names_columns(head: Head, block: Block) -> bool:
     kinds, below, cells = head.kinds[first], head.kinds[rest], head.cells[first]
     if not rest:
         return False
-    alone = head.numeric & (kinds == Kind.WORD) & ~(below == Kind.WORD).any(axis=0)
+    alone = head.numeric & (kinds == Kind.WORD) & ((below == Kind.WORD).sum(axis=0) == 0)
     if any(cells[at][0].isalpha() for at in np.flatnonzero(alone)):
         return len(set(cells)) > len(cells) / 2 and (alone[0] or alone.sum() > 1 or _whole(cells))
     corner = int((below != Kind.BLANK).any(axis=0).argmax())
@@ -168,7 +168,10 @@ def _names_columns(head: Head, block: Block) -> bool:
         return not head.numeric[corner] or _whole(cells)
     if len(head.rows[first]) + 1 == usual_length([head.rows[row] for row in rest]):
         return _whole(cells)
-    return not head.numeric[corner] and says_label(cells[corner])
+    again = any(
+        head.cells[row][corner] == cells[corner] and head.cells[row] != cells for row in rest
+    )
+    return says_label(cells[corner]) and not again
 
 
 def _whole(cells: Row) -> bool:
@@ -179,9 +182,11 @@ def _whole(cells: Row) -> bool:
 def _is_scale(head: Head, block: Block) -> bool:
     """Whether the first row's numbers are years, wavelengths or codes, unlike the rows below."""
     columns = np.flatnonzero(head.numeric & (head.kinds[block.rows[0]] == Kind.NUMBER))
-    if len(columns) < 2 or len(block.rows) < 3:
+    top = block.rows[0]
+    rows = [top, *(row for row in block.rows[:30] if head.cells[row] != head.cells[top])]
+    if len(columns) < 2 or len(rows) < 3:
         return False
-    values = np.array([[_value(head.cells[r][at]) for at in columns] for r in block.rows[:30]])
+    values = np.array([[_value(head.cells[r][at]) for at in columns] for r in rows])
     first, rest = values[0], values[1:]
     low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
     outside = ((first > 2 * high - low) | (first < 2 * low - high)).mean()

@@ -26,7 +26,8 @@ _TARGETS = _set(
 )
 _CLASSES = _TARGETS | _set(
     "code type kind sex gender batch block site region origin status cohort replicate rep plate "
-    "pclass chr chromosome year yr année annee jahr año ano month season weekday"
+    "pclass chr chromosome year yr année annee jahr año ano month season weekday "
+    "day hour quarter channel segment"
 )
 _DATES = _set("date datum fecha datetime timestamp dob")
 _TIMES = _set("time created updated epoch day")

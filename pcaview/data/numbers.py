@@ -9,6 +9,7 @@ from pcaview.core.arrays import Indices, Mask, Matrix, Vector, blocks
 from pcaview.data import notation
 from pcaview.data.grid import Grid, Words, spread
 from pcaview.data.notation import Kind
+from pcaview.data.table import Texts
 
 _MANY_WORDS = 1000
 _MOST_STRAYS = 0.2  # of a number column's cells
@@ -41,7 +42,7 @@ def read_numbers(grid: Grid, decimal: str, codes: frozenset[int]) -> Cells:
     # Titles and footnotes say nothing of a column, so only rows with numbers are heard.
     strays = asked[found == Kind.WORD]
     if len(strays):
-        heard = filled.any(axis=1)
+        heard = np.any(filled, axis=1)
         strays = strays[heard[strays.rows]] if heard.any() else strays
         limits = np.bincount(asked.columns[found == Kind.LIMIT], minlength=width)
         textual |= _too_many(strays, filled, limits)
@@ -98,7 +99,7 @@ def _written_otherwise(words: Words, usual: Vector, other: Vector, numbers: Matr
 
 
 def _in_column_unit(
-    words: Words, units: Indices, names: np.ndarray, values: Vector, filled: Mask
+    words: Words, units: Indices, names: Texts, values: Vector, filled: Mask
 ) -> Mask:
     """A unit counts where most of the column has it: 12 kg among grams, or 2o, is no number."""
     width = filled.shape[1]

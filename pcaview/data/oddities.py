@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from pcaview.core.arrays import Indices, Matrix, blocks
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector, blocks
 from pcaview.data import phrases
 from pcaview.data.grid import Words, spread
 from pcaview.data.notation import Kind
@@ -14,6 +14,7 @@ from pcaview.data.phrases import quoted
 _NINES = [10.0**digits - 1 for digits in range(2, 10)]
 _CODES = np.array([*_NINES, 999.9, 9999.9, 999.99, 99.99, 999.25, 888, 8888, 998, 9998, 32768])
 _CODES = np.concatenate([_CODES, -_CODES, [-99.9]])
+_REPEATS_OF_A_CODE = 3
 _EXAMPLES = 4
 
 
@@ -26,7 +27,9 @@ def blank_out_codes(numbers: Matrix) -> tuple[Words, Words]:
         if np.isinf(low).any() or np.isinf(high).any():
             infinite.append(_taken_out(part, np.isinf(part), block.start))
             low, high = np.fmin.reduce(part), np.fmax.reduce(part)
-        suspects = np.flatnonzero(np.isin(low, _CODES) | np.isin(high, _CODES))
+        suspects = np.flatnonzero(
+            np.isin(low, _CODES) | np.isin(high, _CODES) | _round_and_low(low)
+        )
         if len(suspects):
             where = np.zeros(part.shape, bool)
             where[:, suspects] = _far_codes(part[:, suspects])
@@ -34,8 +37,14 @@ def blank_out_codes(numbers: Matrix) -> tuple[Words, Words]:
     return Words.joined(infinite), Words.joined(codes)
 
 
-def _far_codes(values: Matrix) -> np.ndarray:
-    coded = np.isin(values, _CODES)
+def _round_and_low(values: Vector) -> Mask:
+    return (values <= -99) & (values == np.rint(values))
+
+
+def _far_codes(values: Matrix) -> Mask:
+    least = np.fmin.reduce(values)
+    lowest = (values == least) & _round_and_low(least) & (np.fmax.reduce(values) != -least)
+    coded = np.isin(values, _CODES) | (lowest & (lowest.sum(axis=0) >= _REPEATS_OF_A_CODE))
     others = np.where(coded, np.nan, values)
     low, high = np.fmin.reduce(others), np.fmax.reduce(others)
     span = high - low
@@ -45,7 +54,7 @@ def _far_codes(values: Matrix) -> np.ndarray:
     return coded & (below | above) & (span > 0)
 
 
-def _taken_out(part: Matrix, where: np.ndarray, first_column: int) -> Words:
+def _taken_out(part: Matrix, where: Mask, first_column: int) -> Words:
     rows, columns = np.nonzero(where)
     values, codes = np.unique(part[rows, columns], return_inverse=True)
     part[rows, columns] = np.nan
@@ -99,7 +108,11 @@ def report(
     written = words[kinds == Kind.NUMBER]
     sample = written[spread(len(written))]
     values = numbers[sample.rows, sample.columns]
-    if len(sample := sample[(pd.to_numeric(sample.texts, errors="coerce") != values) & ~np.isnan(values)]):
+    if len(
+        sample := sample[
+            (pd.to_numeric(sample.texts, errors="coerce") != values) & ~np.isnan(values)
+        ]
+    ):
         columns = phrases.named([names[column] for column in np.unique(sample.columns)])
         notes.append(f"Read numbers such as {reading(sample)}, in {columns}.")
     return notes

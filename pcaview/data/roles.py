@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from pcaview.core.arrays import Mask, Matrix, Vector
 from pcaview.data import names
 from pcaview.data.grid import spread
 from pcaview.data.table import Role, Table, Texts
@@ -85,7 +86,7 @@ def guess_text(texts: Texts) -> Guess:
         if levels <= 1 and texts.all():
             return Guess(Role.IGNORED, "the same text in every row")
         return Guess(Role.GROUP, "text")
-    if 2 * sum(bool(_DATE.match(cell)) for cell in cells) > len(cells):
+    if 2 * sum(bool(_DATE.match(cell)) for cell in set(cells)) > levels:
         few = levels <= min(_MOST_COLOURS, len(cells) / 2)
         return Guess(Role.GROUP, _TEXT_DATE.reason) if few else _TEXT_DATE
     if levels <= min(_MOST_GROUPS, 0.7 * len(cells)):
@@ -109,8 +110,8 @@ def _non_features(table: Table, headed: bool) -> Iterator[tuple[str, Guess]]:
     columns = list(table.positions)
     sample = table.numbers[spread(table.rows, across=len(columns))]
     low, high = np.fmin.reduce(sample), np.fmax.reduce(sample)
-    whole = ~(np.abs(sample - np.rint(sample)) > 0).any(axis=0) & (low <= high)
-    counting = (table.numbers[1:3] == table.numbers[:-1][:2] + 1).all(axis=0)
+    whole = _whole(sample) & (low <= high)
+    counting = np.all(np.diff(table.numbers[:3], axis=0) == 1, axis=0)
     dated = whole & (low >= 19000101) & (high <= 21001231)
     telling = names.telling(columns)
     found = {}
@@ -129,8 +130,12 @@ def _non_features(table: Table, headed: bool) -> Iterator[tuple[str, Guess]]:
             yield name, guess
 
 
+def _whole(sample: Matrix) -> Mask:
+    return np.all((sample == np.rint(sample)) | np.isnan(sample), axis=0)
+
+
 def _guess_number(
-    name: str, values: np.ndarray, whole: bool, first: bool, headed: bool
+    name: str, values: Vector, whole: bool, first: bool, headed: bool
 ) -> Guess | None:
     if len(values) < 2 or values.min() == values.max():
         return None
@@ -154,7 +159,7 @@ def _guess_number(
     return _NUMBER_DATE if is_year else None
 
 
-def _counts_rows(values: np.ndarray, first: bool) -> bool:
+def _counts_rows(values: Vector, first: bool) -> bool:
     """Outside the first column, a short run of 1, 2, 3 may be chance and a shuffled one ranks."""
     from_start = first and values.min() in (0, 1)
     if len(values) >= (4 if from_start else 8) and (values[1:] == values[:-1] + 1).all():
@@ -163,10 +168,10 @@ def _counts_rows(values: np.ndarray, first: bool) -> bool:
     return bool(dense and pd.Index(values).is_unique)
 
 
-def _is_date(name: str, values: np.ndarray, sample: np.ndarray) -> bool:
+def _is_date(name: str, values: Vector, sample: Vector) -> bool:
     low, high = sample.min(), sample.max()
-    if names.says_date(name):
-        return True
+    if names.says_date(name) and (low > 1000 or len(names.words(name)) == 1):
+        return True  # a flowering date, in days, is a measurement
     if names.says_time(name):
         if any(5e8 * unit < low and high < 3e9 * unit for unit in (1, 1e3, 1e6, 1e9)):
             return True  # counted from 1970
@@ -186,7 +191,7 @@ def _unnamed_codes(table: Table, columns: Sequence[str]) -> Iterator[tuple[str, 
     rows = spread(table.rows, across=len(columns))
     sample = np.sort(table.numbers[rows][:, [table.positions[n] for n in columns]], axis=0)
     levels = 1 + (sample[1:] > sample[:-1]).sum(axis=0)
-    whole = ~(np.abs(sample - np.rint(sample)) > 0).any(axis=0)
+    whole = _whole(sample)
     few = whole & (levels <= min(_MOST_COLOURS, len(rows) / 2))
     middle = np.nan_to_num(np.abs(sample[len(rows) // 2]))
     if whole[0] and levels[0] > 0.8 * len(rows) and middle[0] / 100 > max(middle[1:].max(), 100):

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Mask
+from pcaview.core.arrays import Indices, Mask, Matrix
 from pcaview.core.problem import Problem
 from pcaview.data import notation, phrases
 from pcaview.data.grid import Grid, Words, spread
 from pcaview.data.header import Header
+from pcaview.data.layout import Row
 from pcaview.data.notation import Kind
 from pcaview.data.numbers import Cells
+from pcaview.data.table import Texts
 from pcaview.data.totals import total_rows
 
 _REMARK_MARKS = ("#", "*", "//", "†")
@@ -27,7 +29,7 @@ class Rows:
 def find_rows(cells: Cells, grid: Grid, header: Header) -> Rows:
     height = len(cells.numbers)
     columns = np.flatnonzero(~cells.textual & cells.filled.any(axis=0))
-    numbered = cells.filled[:, columns].any(axis=1)
+    numbered = np.any(cells.filled[:, columns], axis=1)
     in_numbers = ~cells.textual[cells.words.columns]
     strays = np.bincount(
         cells.words.rows[in_numbers & (cells.kinds == Kind.WORD)], minlength=height
@@ -52,26 +54,25 @@ def find_rows(cells: Cells, grid: Grid, header: Header) -> Rows:
     return Rows(kept, np.flatnonzero(worded), notes + _ragged_notes(cells, grid, kept))
 
 
-def _repeated_headers(cells: Cells, header: Header, columns: Indices) -> list[int]:
-    found: set[int] = set()
-    for row in header.rows:
-        found.update(_rows_saying(cells.words, np.array(row, object)).tolist())
-    if header.rows and len(columns) > 1:
-        tested = columns[spread(len(columns))][-20:]
-        written = [notation.read(header.rows[0][column]) for column in tested]
-        same = np.arange(len(cells.numbers)) if any(w.kind is Kind.NUMBER for w in written) else []
-        matched = 0
-        for column, name in zip(tested, written, strict=True):
-            if name.kind is Kind.NUMBER:
-                values = cells.numbers[same, column]
-                same = same[(values == name.with_point) | (values == name.with_comma)]
-                matched += 1
-        if matched > max(2, len(tested) / 2) and len(same) < len(cells.numbers) / 2:
-            found.update(same.tolist())
-    return sorted(found)
+def _repeated_headers(cells: Cells, header: Header, columns: Indices) -> Indices:
+    found = [_rows_saying(cells.words, np.array(row, object)) for row in header.rows]
+    found += [_rows_holding(cells.numbers, row, columns[-20:]) for row in header.rows[:1]]
+    return np.unique(np.concatenate([np.empty(0, int), *found]))
 
 
-def _rows_saying(words: Words, row: np.ndarray) -> Indices:
+def _rows_holding(numbers: Matrix, row: Row, columns: Indices) -> Indices:
+    """Rows whose numbers are those of a header of years or wavelengths."""
+    written = {column: notation.read(row[column]) for column in columns.tolist()}
+    names = {column: name for column, name in written.items() if name.kind is Kind.NUMBER}
+    if len(names) <= max(2, len(columns) / 2):
+        return np.empty(0, int)
+    same = np.arange(len(numbers))
+    for column, name in names.items():
+        same = same[np.isin(numbers[same, column], (name.with_point, name.with_comma))]
+    return same
+
+
+def _rows_saying(words: Words, row: Texts) -> Indices:
     """Rows whose words are mostly those of a header row."""
     given = np.count_nonzero(row != "")
     if given < 2:
@@ -102,44 +103,43 @@ def _below_the_table(
 
 def _remarks(
     cells: Cells, grid: Grid, columns: Indices, numbered: Mask, strays: Indices, blank: Mask
-) -> list[int]:
+) -> Indices:
     """Comments, headings and footnotes. A label whose numbers are all missing is not one."""
-    words = cells.words
-    suspect = ~numbered | (strays > 0)
-    mine = suspect[words.rows]
-    if not mine.any():
-        return []
-    labels = words.texts[~mine][spread(np.count_nonzero(~mine))].tolist()
+    suspect = (~numbered | (strays > 0))[cells.words.rows]
+    words = cells.words[suspect]
+    if not len(words):
+        return words.rows
+    order = np.lexsort((words.columns, words.rows))
+    rows, starts, counts = np.unique(words.rows[order], return_index=True, return_counts=True)
+    first, last = words.texts[order[starts]], words.texts[order[starts + counts - 1]]
+    opens_with_word = cells.kinds[suspect][order[starts]] == Kind.WORD
+    labels = cells.words.texts[~suspect]
+    comment, spaced, prose = _styles(first, labels[spread(len(labels))].tolist())
+    numbers = cells.filled[rows][:, columns].sum(axis=1)
+    short = np.isin(rows, grid.short)
+
+    sparse = (2 * numbers <= len(columns)) & (numbers + counts < len(columns))
+    below = rows > np.flatnonzero(numbered & (strays == 0)).max(initial=0)
+    footnote = below & spaced & (sparse | short)
+    # One word in every number column, such as "lost", is a row of missing cells.
+    middle = words.texts[order[starts + counts // 2]]
+    lost = (strays[rows] == len(columns)) & (len(columns) > 2) & (middle == last)
+    heading = (counts == 1) & (prose | short | np.roll(blank, 1)[rows] & (rows > 0))
+    remark = np.select(
+        [numbers > 0, strays[rows] > 0], [footnote, ~lost], heading & opens_with_word
+    )
+    return rows[remark | (comment & opens_with_word)]
+
+
+def _styles(texts: Texts, labels: list[str]) -> tuple[Mask, Mask, Mask]:
+    """Which texts open like a comment, have several words, and are unlike the table's labels."""
     longest = 1.5 * max(map(len, labels), default=0) + 4
     colons = any(":" in label for label in labels)
-    said: dict[int, list[tuple[str, int]]] = {}
-    for row, text, kind in zip(
-        words.rows[mine].tolist(), words.texts[mine], cells.kinds[mine], strict=True
-    ):
-        said.setdefault(row, []).append((text, kind))
-    short = set(grid.short)
-    last = np.flatnonzero(numbered & (strays == 0))[-1:].sum()
-    found = []
-    for row, entries in said.items():
-        first, kind = entries[0]
-        comment = kind == Kind.WORD and first.startswith(_REMARK_MARKS)
-        if numbered[row]:
-            numbers = cells.filled[row, columns].sum()
-            sparse = 2 * numbers <= len(columns) and numbers + len(entries) < len(columns)
-            remark = comment or (row > last and (sparse or row in short) and " " in first)
-        elif strays[row]:
-            remark = (
-                len(entries) < len(columns)
-                or len({text for text, _ in entries[1:]}) > 1
-                or len(columns) < 3
-            )
-        else:
-            prose = len(first) > longest or (":" in first and not colons)
-            apart = row in short or (row > 0 and blank[row - 1])
-            remark = kind == Kind.WORD and len(entries) == 1 and (comment or prose or apart)
-        if remark:
-            found.append(row)
-    return sorted(found)
+    return (
+        np.array([text.startswith(_REMARK_MARKS) for text in texts]),
+        np.array([" " in text for text in texts]),
+        np.array([len(text) > longest or (":" in text and not colons) for text in texts]),
+    )
 
 
 def _ragged_notes(cells: Cells, grid: Grid, kept: Mask) -> list[str]:

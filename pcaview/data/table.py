@@ -35,9 +35,7 @@ class Categories:
 class Table:
     title: str
     names: tuple[str, ...]  # every column, in file order, no two alike
-    numbers: (
-        Matrix  # (rows, number columns), column-major float64; NaN is missing; not written to
-    )
+    numbers: Matrix  # (rows, number columns), column-major float64; NaN is missing; not written to
     positions: Mapping[str, int]  # a number column's place in `numbers`
     texts: Mapping[str, Texts]  # every other column
     roles: Mapping[str, Role]  # as guessed

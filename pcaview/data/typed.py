@@ -12,12 +12,14 @@ import pandas as pd
 
 from pcaview.core.problem import Problem
 from pcaview.data import limits
+from pcaview.data.contents import Bytes
 from pcaview.data.found import Found
 from pcaview.data.grid import Grid, Words, words_among
 from pcaview.data.header import Header
 from pcaview.data.source import Reading
 
 _ITEMS_OF_A_SCALE = 3
+_LONGEST_NPY_HEADER = 1 << 16
 
 
 @contextmanager
@@ -30,9 +32,9 @@ def _damage_reported(kind: str) -> Iterator[None]:
         raise Problem(f"The {kind} file is damaged, or of a kind that cannot be read.") from error
 
 
-def read_npy(data: bytes) -> Found:
+def read_npy(data: Bytes) -> Found:
     with _damage_reported("NumPy"):
-        file = io.BytesIO(data)
+        file = io.BytesIO(data[:_LONGEST_NPY_HEADER])
         old = np.lib.format.read_magic(file) == (1, 0)
         read = np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0
         shape, fortran, kind = read(file)
@@ -73,7 +75,7 @@ def _categorical(frame: pd.DataFrame, about: Any) -> Iterator[tuple[str, dict[An
             yield name, labels
 
 
-def read_parquet(data: bytes) -> Found:
+def read_parquet(data: Bytes) -> Found:
     try:
         import pyarrow.parquet
     except ImportError:

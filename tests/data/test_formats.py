@@ -1,0 +1,220 @@
+"""Every format, known by its contents, and what is refused."""
+
+import datetime
+import gzip
+import io
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pyreadstat
+import pytest
+import xlwt
+
+from pcaview.core.problem import Problem
+from pcaview.data import limits
+from pcaview.data.load import load
+from pcaview.data.source import Source
+
+
+def saved(save):
+    file = io.BytesIO()
+    save(file)
+    return file.getvalue()
+
+
+def xlsx(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return saved(book.save)
+
+
+def zipped(name, content):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, content)
+    return file.getvalue()
+
+
+@pytest.fixture
+def frame(tidy):
+    return pd.DataFrame(tidy.values, columns=tidy.names)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_encodings(read, tidy, encoding):
+    text = "\n".join(tidy.lines()).replace("width", "Größe")
+    tidy.check(read(text.encode(encoding)), ["length", "Größe", "mass"])
+
+
+def test_a_chosen_encoding(read, tidy):
+    text = "\n".join(tidy.lines()).replace("width", "ширина")
+    tidy.check(read(text.encode("cp1251"), encoding="cp1251"), ["length", "ширина", "mass"])
+
+
+def test_gzip(read, tidy):
+    tidy.check(read(gzip.compress("\n".join(tidy.lines(";")).encode())))
+
+
+def test_pasted_cells(tidy):
+    table = load(Source(pasted="\r\n".join(tidy.lines("\t"))))
+    tidy.check(table)
+    assert table.reading.encoding is None
+
+
+def test_a_workbook_opens_on_its_first_table(read, tidy):
+    rows = [[], [None, "Shells"], [None, *tidy.names], *([None, *row] for row in tidy.values)]
+    book = xlsx(About=[["Made in", 2024]], Empty=[], Data=rows, Other=[["a", "b"], [1, 5], [3, 2]])
+    table = read(book)
+    tidy.check(table)
+    assert table.sheets == ("About", "Empty", "Data", "Other")
+    assert (table.reading.sheet, table.reading.header_row) == ("Data", 3)
+    assert read(book, sheet="Other").names == ("a", "b")
+    with pytest.raises(Problem, match=r"Dta.*Data"):
+        read(book, sheet="Dta")
+    with pytest.raises(Problem, match="empty"):
+        read(book, sheet="Empty")
+
+
+def test_a_workbooks_dates_errors_and_numbers_as_text(read):
+    rows = [[datetime.date(2024, 5, day), day * 1.5, f"{day},5", day > 2] for day in range(1, 6)]
+    rows[1][1] = "#DIV/0!"
+    table = read(xlsx(Data=[["day", "x", "y", "wet"], *rows]))
+    assert (table.cell(0, "day"), table.cell(0, "y"), table.group) == ("2024-05-01", "1.5", "wet")
+    assert table.odd_cells == {"x": {1: "#DIV/0!"}}
+
+
+def test_xls(read, tidy):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    for row, cells in enumerate([tidy.names, *tidy.values.tolist()]):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    tidy.check(read(saved(book.save)))
+
+
+def test_ods(read, tidy, frame):
+    tidy.check(read(saved(lambda file: frame.to_excel(file, engine="odf"))))
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_npy(read, tidy, order):
+    table = read(saved(lambda file: np.save(file, np.array(tidy.values, order=order))))
+    tidy.check(table, ["Column 1", "Column 2", "Column 3"])
+
+
+def test_npy_records(read, tidy, frame):
+    tidy.check(read(saved(lambda file: np.save(file, frame.to_records(index=False)))))
+
+
+@pytest.mark.parametrize("writer", [pyreadstat.write_sav, pyreadstat.write_dta])
+def test_value_labels_make_a_group(read, tidy, frame, tmp_path, writer):
+    labels = {"coast": {1: "east", 2: "west"}}
+    writer(frame.assign(coast=[1, 2] * 6), tmp_path / "saved", variable_value_labels=labels)
+    table = read((tmp_path / "saved").read_bytes())
+    tidy.check(table)
+    assert table.categories(table.group).levels == ("east", "west")
+
+
+def test_labelled_items_of_one_scale_stay_numbers(read, tmp_path):
+    items = pd.DataFrame({"q1": [1, 2, 2, 1], "q2": [2, 2, 1, 1], "q3": [1, 1, 1, 2]})
+    labels = {name: {1: "disagree", 2: "agree"} for name in items}
+    pyreadstat.write_sav(items, tmp_path / "saved", variable_value_labels=labels)
+    assert read((tmp_path / "saved").read_bytes()).numbers.shape == (4, 3)
+
+
+def test_parquet(read, tidy, frame):
+    pytest.importorskip("pyarrow")
+    table = read(frame.set_axis(list("abcdefghijkl")).to_parquet())
+    tidy.check(table)
+    assert table.cell(1, table.names[0]) == "b"
+
+
+def test_parquet_without_its_extra(read, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
+    with pytest.raises(Problem, match=r"pcaview\[parquet\]"):
+        read(b"PAR1\x15\x00PAR1")
+
+
+REFUSED = [
+    (b"", "empty"),
+    (b" \n\n", "empty"),
+    (b",,\n,,\n", "empty"),
+    (b"a,b,c\n", "no rows"),
+    (b"Hello\nworld\n", "no table"),
+    (bytes(range(256)), "binary"),
+    (b"<html><table></table></html>", "HTML"),
+    (b'[{"a": 1, "b": 2}]', "JSON"),
+    (gzip.compress(b"a,b\n1,2\n")[:-5], "cut short"),
+    (xlsx(Data=[[1]])[:-50], "cut short"),
+    (zipped("letter.txt", "Hello"), "zip"),
+    (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
+    (b"$FL2" + bytes(50), "damaged"),
+    (saved(lambda file: np.save(file, np.array([[{}]]))), "objects"),
+    (saved(lambda file: np.save(file, np.zeros((2, 2, 2)))), "shape"),
+]
+
+
+@pytest.mark.parametrize(("content", "cause"), REFUSED, ids=[cause for _, cause in REFUSED])
+def test_bad_input(read, content, cause):
+    with pytest.raises(Problem, match=cause):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("reading", "cause"),
+    [
+        ({"encoding": "klingon"}, "klingon"),
+        ({"separator": "ab"}, "separator"),
+        ({"decimal": "x"}, "decimal"),
+        ({"header_row": 99}, "Line 99"),
+        ({"sheet": "Data"}, "no workbook"),
+    ],
+)
+def test_bad_choices(read, tidy, reading, cause):
+    with pytest.raises(Problem, match=cause):
+        read(tidy.lines(), **reading)
+
+
+def test_no_such_file(tmp_path):
+    with pytest.raises(Problem, match="does not exist"):
+        load(Source(tmp_path / "absent.csv"))
+    with pytest.raises(Problem, match="folder"):
+        load(Source(tmp_path))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"1.5,2.5\n" * 20_000,
+        b"1,2\n" * 10_000,
+        gzip.compress(b" " * 200_000),
+        zipped("xl/sheet.xml", " " * 200_000),
+    ],
+    ids=["bytes", "cells", "gzip", "workbook"],
+)
+def test_limits(read, monkeypatch, content):
+    monkeypatch.setattr(limits, "_SURELY_FITS", 0)
+    monkeypatch.setattr(limits, "most_bytes", lambda: 100_000)
+    with pytest.raises(Problem, match="too large"):
+        read(content)
+
+
+def test_libraries_load_only_when_needed():
+    script = """if True:
+        import sys
+        from pcaview.data import samples, source, table
+        assert "pandas" not in sys.modules
+        from pcaview.data.load import load
+        load(source.Source(sample="iris"))
+        late = {"chardet", "psutil", "pyreadstat", "python_calamine", "scipy", "sklearn"}
+        assert late.isdisjoint(sys.modules)
+    """
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,0 +1,87 @@
+"""What lies far below the head, in another piece of the file, is read as it is at the top."""
+
+import numpy as np
+import pytest
+
+from pcaview.core import progress
+from pcaview.data import bulk, contents
+
+VALUES = np.random.default_rng(2).normal(50, 9, (6000, 3)).round(2)
+LINES = ["name,a,b,c", *(f"s{at},{a},{b},{c}" for at, (a, b, c) in enumerate(VALUES))]
+
+
+@pytest.fixture(autouse=True)
+def small_pieces(monkeypatch):
+    monkeypatch.setattr(bulk, "_PIECE_BYTES", 20_000)
+    monkeypatch.setattr(contents, "_LARGE", 20_000)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        LINES[0],
+        "",
+        "Weighed again, after drying, by hand, in May, twice",
+        "s0,1,2,3,4",
+        "Subtotal," + ",".join(map(str, VALUES[:4999].sum(axis=0))),
+    ],
+)
+def test_a_line_that_is_no_data(read, line):
+    table = read([*LINES[:5000], line, *LINES[5000:]])
+    np.testing.assert_equal(table.numbers, VALUES)
+    assert not line or "line 5001" in table.notes[0]
+
+
+def test_a_long_preamble(read):
+    preamble = [f"setting: {at}" for at in range(400)]
+    np.testing.assert_equal(read(preamble + LINES).numbers, VALUES)
+
+
+def test_a_total_and_a_footnote(read):
+    total = "Total," + ",".join(map(str, VALUES.sum(axis=0)))
+    np.testing.assert_equal(read([*LINES, total, "", "Source: us"]).numbers, VALUES)
+
+
+@pytest.mark.parametrize("european", [False, True])
+def test_a_stray_word(read, european):
+    lines = [*LINES, "last,51.5,oops,49.25"]
+    table = read(
+        [line.replace(",", ";").replace(".", ",") for line in lines] if european else lines
+    )
+    np.testing.assert_equal(table.numbers, [*VALUES, [51.5, np.nan, 49.25]])
+    assert table.odd_cells == {"b": {6000: "oops"}}
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16"])
+def test_a_late_accent(read, encoding):
+    table = read("\n".join([*LINES, "Orléans,50,51,52"]).encode(encoding))
+    assert table.cell(6000, "name") == "Orléans"
+
+
+def test_line_breaks_in_quotes_across_pieces(read):
+    table = read([LINES[0], *('"two\n' + line.replace(",", '",', 1) for line in LINES[1:])])
+    np.testing.assert_equal(table.numbers, VALUES)
+    assert table.notes == ()
+
+
+def test_reading_can_be_cancelled(read):
+    def cancel(doing, fraction):
+        if fraction and fraction < 0.5:
+            raise progress.Cancelled
+
+    with progress.watched_by(cancel), pytest.raises(progress.Cancelled):
+        read(LINES)
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+@pytest.mark.parametrize("gap", ["", "NA", "lost"])
+def test_thousands_of_columns(read, gap, labelled):
+    values = np.random.default_rng(4).normal(size=(8, 1200)).round(3)
+    values[5] = np.where(np.arange(1200) % 4, values[5], np.nan)
+    rows = [[f"g{at}" for at in range(1200)], *values.astype(str).tolist()]
+    if labelled:
+        rows = [[f'"s {at}"', *row, "AB"[at % 2]] for at, row in enumerate(rows)]
+    table = read([",".join(row).replace("nan", gap) for row in rows])
+    np.testing.assert_equal(table.numbers, values)
+    assert len("".join(table.notes)) < 400
+    assert not labelled or (table.cell(0, "s 0"), table.cell(0, "A")) == ("s 1", "B")

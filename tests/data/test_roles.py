@@ -1,0 +1,91 @@
+"""Which columns enter the fit."""
+
+import numpy as np
+import pytest
+
+from pcaview.data.load import load
+from pcaview.data.samples import SAMPLES
+from pcaview.data.source import Source
+from pcaview.data.table import Role
+
+RANDOM = np.random.default_rng(1)
+ROWS = 40
+MEASURED = RANDOM.normal(50, 9, (ROWS, 3)).round(1)
+FEW = RANDOM.integers(1, 4, ROWS)
+MANY = RANDOM.choice(900_000, ROWS, replace=False) + 100_000
+
+
+def lines(*columns):
+    return [",".join(map(str, row)) for row in zip(*columns, strict=True)]
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_samples(name):
+    table, sample = load(Source(sample=name)), SAMPLES[name]
+    assert (table.title, table.rows, table.notes) == (sample.title, sample.rows, ())
+    assert list(table.roles.values()).count(Role.FEATURE) == sample.features
+    assert len(table.reasons) == len(table.names) - sample.features
+
+
+@pytest.mark.parametrize(("name", "group"), [("digits", "digit"), ("penguins", "species")])
+def test_a_samples_group(name, group):
+    assert load(Source(sample=name)).group == group
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "role"),
+    [
+        ("anything", range(1, ROWS + 1), Role.LABEL),
+        ("PatientID", MANY, Role.LABEL),
+        ("sample no.", MANY, Role.LABEL),
+        ("when", [f"2024-03-{1 + at % 28:02}" for at in range(ROWS)], Role.LABEL),
+        ("seen", [20240301 + at * 3 % 28 for at in range(ROWS)], Role.EXTRA),
+        ("time", 1_700_000_000 + MANY, Role.EXTRA),
+        ("class", FEW, Role.GROUP),
+        ("site_code", FEW, Role.GROUP),
+        ("Year", 2000 + FEW, Role.GROUP),
+        ("Total", MEASURED.sum(axis=1).round(1), Role.EXTRA),
+        ("everything", MEASURED.sum(axis=1).round(1), Role.EXTRA),
+        ("average", MEASURED[:, 1:].mean(axis=1).round(1), Role.EXTRA),
+        ("total phenols", MANY / 1e4, Role.FEATURE),
+        ("rating", FEW, Role.FEATURE),
+        ("visits per year", FEW, Role.FEATURE),
+        ("number of rooms", FEW, Role.FEATURE),
+        ("rs1234", FEW - 1, Role.FEATURE),
+        ("reaction time", MANY / 1e3, Role.FEATURE),
+        ("area", sorted(MANY), Role.FEATURE),
+        ("lipid", MANY, Role.FEATURE),
+        ("dose", [0] * ROWS, Role.FEATURE),
+        ("empty", [""] * ROWS, Role.FEATURE),
+    ],
+)
+def test_a_columns_role(read, name, values, role):
+    table = read([f"a,b,c,{name}", *lines(*MEASURED.T, values)])
+    assert list(table.roles.values()) == [Role.FEATURE] * 3 + [role]
+
+
+def test_without_a_header_the_ends_are_suspect(read):
+    table = read(lines(MANY, *MEASURED.T, FEW))
+    assert list(table.roles.values()) == [Role.LABEL, *[Role.FEATURE] * 3, Role.GROUP]
+    assert "Column 1" in table.positions
+
+
+def test_without_a_header_ratings_stay_in(read):
+    assert set(read(lines(FEW, FEW[::-1], np.roll(FEW, 1))).roles.values()) == {Role.FEATURE}
+
+
+def test_the_best_label_comes_first(read):
+    names = [f"bird {at}" for at in range(ROWS)]
+    table = read([",name,a,b,c", *lines(range(ROWS), names, *MEASURED.T)])
+    assert next(name for name in table.names if table.roles[name] is Role.LABEL) == "name"
+
+
+def test_the_group_is_the_one_named_like_a_class(read):
+    assert read(["side,a,b,c,class", *lines("LR" * 20, *MEASURED.T, FEW)]).group == "class"
+
+
+def test_categories_are_in_natural_order(read):
+    table = read(["plot,x,y", "Plot 10,10,1.5", "plot 2,2,2.5", ",,3.1", "plot 2,2,0.2"])
+    for name, levels in (("plot", ("plot 2", "Plot 10")), ("x", ("2", "10"))):
+        categories = table.categories(name)
+        assert (categories.levels, categories.codes.tolist()) == (levels, [1, 0, -1, 0])
