@@ -1,6 +1,7 @@
 """Delimited text: guesses from its first lines, then reads the rest."""
 
 import re
+from collections.abc import Sequence
 
 from pcaview.core.problem import Problem
 from pcaview.data import dialect
@@ -8,12 +9,13 @@ from pcaview.data.bulk import read_rows
 from pcaview.data.contents import Bytes
 from pcaview.data.found import Found, decimal_notes
 from pcaview.data.header import Format, read_header
-from pcaview.data.layout import Head
+from pcaview.data.layout import Head, usual_length
 from pcaview.data.notation import guess_decimal
 from pcaview.data.phrases import quoted
 from pcaview.data.source import Reading
 
 _INK = re.compile(rb"\S")
+_WIDE_GAP = re.compile(r"\s{2,}|\t")
 _SPELLED = {"\\t": "\t", "tab": "\t", "space": " "}
 
 
@@ -26,21 +28,23 @@ def read_delimited(data: Bytes, asked: Reading) -> Found:
         notes.append(f"Read the text as {encoding}. If letters look wrong, set the encoding.")
     if inner := dialect.unwrapped(data):
         data = inner
-        notes.append("Every line was wrapped in quotation marks, which were taken off.")
+        notes.append("Took off the quotation marks that wrapped whole lines.")
     raw = dialect.head_lines(data, asked.header_row or 0)
     lines = [line.decode(errors="replace") for line in raw]
     if hint := dialect.hinted_separator(lines[0]):
         lines[0] = "\n"
     separator = _checked(asked.separator or hint or dialect.guess_separator(lines))
     starts, rows = zip(*dialect.split(_comments_unquoted(lines), separator), strict=True)
+    if separator == " ":
+        rows = _spaced_names_kept(rows, [lines[start] for start in starts])
     head = Head(rows)
     header = read_header(head, [start + 1 for start in starts], asked.header_row, separator)
     if len(header.names) == 1 and not head.data.any():
         raise Problem("Found no table in the text: it has no columns and no numbers.")
     decimal, doubt = asked.decimal, None
     if not decimal:
-        cells = (cell for row in head.cells[header.start :] for cell in row)
-        decimal, doubt = guess_decimal(cells, separator)
+        columns = list(zip(*head.cells[header.start :], strict=True))
+        decimal, doubt = guess_decimal(columns, separator)
     top = [*starts, len(lines)][header.start]
     grid = read_rows(data, sum(map(len, raw[:top])), top + 1, Format(header, separator, decimal))
     header_row = 0 if header.row is None else starts[header.row] + 1
@@ -51,6 +55,16 @@ def read_delimited(data: Bytes, asked: Reading) -> Found:
 def _comments_unquoted(lines: list[str]) -> list[str]:
     """A quotation mark in a comment must not swallow the lines below it."""
     return [line.replace('"', "") if line.startswith("# ") else line for line in lines]
+
+
+def _spaced_names_kept(rows: Sequence[list[str]], lines: list[str]) -> tuple[list[str], ...]:
+    """In aligned columns, a single space lies within a name."""
+    width = usual_length(rows)
+    aligned = (_WIDE_GAP.split(line.strip()) for line in lines)
+    return tuple(
+        cells if len(row) > len(cells) >= max(2, width - 1) and len(row) > width else row
+        for row, cells in zip(rows, aligned, strict=True)
+    )
 
 
 def _checked(separator: str) -> str:

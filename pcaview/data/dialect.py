@@ -74,13 +74,13 @@ def _line_blocks(data: Bytes) -> Iterator[bytes]:
 
 def unwrapped(data: Bytes) -> bytes | None:
     """The table inside, if it was saved again as a single quoted column."""
-    if not _WRAPPED.match(data):
-        return None
-    lines = [line for line in _first_lines(data, 10) if line.strip()]
+    lines = [line for line in _first_lines(data, _HEAD_LINES[0]) if line.strip()]
     inner = [match[1] for line in lines if (match := _WRAPPED.match(line))]
-    if len(inner) < max(2, len(lines)) or not any(
-        all(mark in line for line in inner) for mark in (b",", b";", b"\t")
-    ):
+    # A spreadsheet wraps every line, or only those that had quotation marks of their own.
+    if len(inner) < len(lines):
+        inner = [line for line in inner if b'""' in line]
+    marks = (b",", b";", b"\t")
+    if len(inner) < 2 or not any(all(mark in line for line in inner) for mark in marks):
         return None
     return _WRAPPED.sub(lambda match: match[1].replace(b'""', b'"'), data)
 
@@ -145,13 +145,11 @@ def guess_separator(lines: list[str]) -> str:
 
 
 def _fit(lines: list[str], separator: str) -> tuple[float, float]:
-    """A score, and the share of rows that have the commonest width."""
+    """The best score of the rows of any one width, and their share of all rows."""
     rows = [cells for _, cells in split(lines, separator)]
-    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-    if not widths:
-        return 0, 0
-    width = max(widths, key=lambda width: widths[width] * width**0.5)
-    even = [cells for cells in rows if len(cells) == width]
-    probes = [cell for cells in even for cell in (cells[:10] + cells[10:][-5:])]
-    digits = sum(len(cell) for cell in probes if kind_of(cell) is Kind.NUMBER)
-    return digits + len(even), len(even) / len(rows)
+    scores: Counter[int] = Counter()
+    for cells in rows:
+        numbers = [cell for cell in cells[:10] + cells[10:][-5:] if kind_of(cell) is Kind.NUMBER]
+        scores[len(cells)] += 1 + sum(map(len, numbers)) if len(cells) > 1 else 0
+    width, score = scores.most_common(1)[0]
+    return score, sum(len(cells) == width for cells in rows) / len(rows)

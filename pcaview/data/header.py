@@ -10,6 +10,7 @@ import numpy as np
 from pcaview.core.problem import Problem
 from pcaview.data import layout, phrases
 from pcaview.data.layout import Head, Row, filled_length
+from pcaview.data.names import says_description
 from pcaview.data.notation import NO_TEXT, Kind, kind_of
 
 _EXACT_DIGITS = 15
@@ -56,7 +57,7 @@ def read_header(
         raise Problem("The table is empty.")
     block = layout.first_table(head)
     row = layout.find_header(head, block) if chosen is None else _chosen_row(head, lines, chosen)
-    start = _first_data_row(head, block, row, guessing=chosen is None)
+    start = _first_data_row(head, block, row)
     data = [at for at in np.flatnonzero(head.data).tolist() if at >= start]
     body = [head.rows[at] for at in data] or [cells for cells in head.rows[start:] if any(cells)]
     names, notes = _fitted(head.rows[row] if row is not None else [], body, separator)
@@ -83,23 +84,28 @@ def _chosen_row(head: Head, lines: Sequence[int], chosen: int) -> int | None:
     return lines.index(chosen)
 
 
-def _first_data_row(head: Head, block: layout.Block, header: int | None, guessing: bool) -> int:
-    words, numbers = head.count(Kind.WORD), head.count(Kind.NUMBER)
+def _first_data_row(head: Head, block: layout.Block, header: int | None) -> int:
     if header is None:
+        numbers = head.count(Kind.NUMBER)
         start = block.rows[0] if block.rows else 0
-        while start and numbers[start - 1] and (head.kinds[start - 1] != Kind.WORD)[0]:
+        while start and numbers[start - 1] and head.kinds[start - 1, 0] != Kind.WORD:
             start -= 1
         return start
-    if not head.data[header + 1 :].any():
-        return header + 1
-    unlabelled = (head.kinds[:, 0] == Kind.BLANK) & (head.kinds == Kind.WORD).any(axis=1)
-    describes = head.heading | (numbers == 0) & ((words > 0) | unlabelled & guessing)
     start = header + 1
-    while describes[start] or not any(head.rows[start]):
+    while head.data[start + 1 :].any() and _describes(head, start):
         start += 1
-        if head.data[start]:
-            break
     return start
+
+
+def _describes(head: Head, row: int) -> bool:
+    """Whether a row under the header is blank, or gives units, types or questions."""
+    cells, kinds = head.cells[row], head.kinds[row]
+    if head.heading[row] or says_description(cells[0]):
+        return True
+    if Kind.NUMBER in kinds[head.numeric]:
+        return False
+    dashes = all(not cell.strip("-=:") for cell in cells)
+    return dashes or Kind.WORD in kinds[head.numeric] or (not cells[0] and Kind.WORD in kinds)
 
 
 def _fitted(header: Row, body: Sequence[Row], separator: str | None) -> tuple[list[str], list[str]]:
@@ -114,7 +120,7 @@ def _fitted(header: Row, body: Sequence[Row], separator: str | None) -> tuple[li
     if not names or not body or 4 * lengths[len(header)] >= len(body):
         return _padded(names, max(len(names), len(header) or width)), []
     used = max(filled_length(cells) for cells in body if len(cells) == width)
-    if len(header) + 1 == used and len({cells[0] for cells in body}) > 0.9 * len(body):
+    if len(header) + 1 == used and len({cells[0] for cells in body}) > len(body) / 2:
         return _padded(["", *names], width), []  # as R writes row names
     notes = []
     if len(names) > width or len(header) < used:
@@ -146,7 +152,10 @@ def _padded(cells: Row, width: int, shift: bool = False) -> list[str]:
 def _told_apart(names: list[str], above: Row, below: Sequence[Row]) -> list[str]:
     """Blank and repeated names, completed from a second header row with merged cells."""
     given = [name for name in names if name]
-    if below and (len(set(given)) < len(given) or "" in names[1:]):
+    merged = below and any(
+        under and not over for over, under in zip(names[1:], below[0][1:], strict=True)
+    )
+    if below and (len(set(given)) < len(given) or merged):
         upper, lower = names, below[0]
     elif len(set(given)) < len(given) and sum(map(bool, above)) > 1:
         upper, lower = _padded(above, len(names)), names

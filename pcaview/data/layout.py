@@ -160,10 +160,10 @@ def _names_columns(head: Head, block: Block) -> bool:
     kinds, below, cells = head.kinds[first], head.kinds[rest], head.cells[first]
     if not rest:
         return False
-    alone = head.numeric & (kinds == Kind.WORD) & ((below == Kind.WORD).sum(axis=0) == 0)
+    alone = head.numeric & (kinds == Kind.WORD) & np.all(below != Kind.WORD, axis=0)
     if any(cells[at][0].isalpha() for at in np.flatnonzero(alone)):
         return len(set(cells)) > len(cells) / 2 and (alone[0] or alone.sum() > 1 or _whole(cells))
-    corner = int((below != Kind.BLANK).any(axis=0).argmax())
+    corner = int(np.any(below != Kind.BLANK, axis=0).argmax())
     if kinds[corner] == Kind.BLANK and (below[:, corner] != Kind.BLANK).all():
         return not head.numeric[corner] or _whole(cells)
     if len(head.rows[first]) + 1 == usual_length([head.rows[row] for row in rest]):
@@ -191,16 +191,20 @@ def _is_scale(head: Head, block: Block) -> bool:
     low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
     outside = ((first > 2 * high - low) | (first < 2 * low - high)).mean()
     steps = np.diff(values, axis=1)
-    ordered = (steps > 0).all(axis=1) | (steps < 0).all(axis=1)
-    whole = (values == np.rint(values)).all(axis=1)
-    unusual_order = ordered[0] and ordered[1:].mean() < 0.3
-    only_whole = whole[0] and not whole[1:].any() and len(set(first)) == len(first)
-    years = whole[0] and first.min() >= 1800 and first.max() <= 2100
+    ordered = np.all(steps > 0, axis=1) | np.all(steps < 0, axis=1)
+    whole = values == np.rint(values)
+    years = np.all(whole & (values >= 1800) & (values <= 2100), axis=1)
     regular = len(first) > 2 and np.allclose(steps[0], steps[0, 0])
+    unusual_order = ordered[0] and ordered[1:].mean() < 0.3
+    # The chance that a row of data would be all different whole numbers.
+    chance = np.prod((whole[1:].sum(axis=0) + 1) / (len(rest) + 2))
+    unusually_whole = whole[0].all() and len(set(first)) == len(first) and chance < 0.02
+    beyond = ((first > high) | (first < low)).any()
     return bool(
-        (unusual_order and (len(first) >= 8 or years or (regular and len(first) > 4)))
-        or (only_whole and (regular or len(first) >= 6 or first.tolist() == [0, 1]))
-        or (outside > 0.7 and (only_whole or years or unusual_order or regular))
+        (years[0] and ordered[0] and years[1:].mean() < 0.3)
+        or (unusual_order and (len(first) >= 8 or (regular and len(first) > 4 and beyond)))
+        or (unusually_whole and (regular or chance < 1e-4 or first.tolist() == [0, 1]))
+        or (outside > 0.7 and (unusually_whole or unusual_order or regular))
     )
 
 

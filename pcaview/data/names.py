@@ -27,7 +27,7 @@ _TARGETS = _set(
 _CLASSES = _TARGETS | _set(
     "code type kind sex gender batch block site region origin status cohort replicate rep plate "
     "pclass chr chromosome year yr année annee jahr año ano month season weekday "
-    "day hour quarter channel segment"
+    "day hour quarter channel segment pop"
 )
 _DATES = _set("date datum fecha datetime timestamp dob")
 _TIMES = _set("time created updated epoch day")
@@ -74,6 +74,10 @@ def says_numbering(name: str) -> bool:
 def says_label(name: str) -> bool:
     heading = " ".join(words(name))
     return heading in _THINGS or heading in ("id", "name", "country", "wavelength", "sample name")
+
+
+def says_description(label: str) -> bool:
+    return " ".join(words(label)) in ("units", "detection limit", "lod", "loq", "mdl")
 
 
 def says_class(name: str) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -42,6 +42,7 @@ _DECORATED = re.compile(
     re.VERBOSE,
 )
 _SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
+_ENOUGH_MARKS = 8
 _LONGEST_NUMBER = 64
 _ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "−–‐‑\u00a0\u202f\u2009\u3000’", "----    '"
@@ -96,9 +97,11 @@ def is_currency(unit: str) -> bool:
     return bool(re.fullmatch(_CURRENCY, unit))
 
 
-def guess_decimal(cells: Iterable[str], separator: str | None) -> tuple[str, str | None]:
+def guess_decimal(
+    columns: Sequence[Sequence[str]], separator: str | None
+) -> tuple[str, str | None]:
     """The decimal mark, and a cell such as 1,234 if nothing in the table settles how to read it."""
-    marked = [cell for cell in cells if "," in cell or "." in cell]
+    marked = [cell for cells in columns for cell in cells if "," in cell or "." in cell]
     if separator != ";" and not any("," in cell or cell.count(".") > 1 for cell in marked):
         return ".", None
     points = commas = 0
@@ -111,4 +114,9 @@ def guess_decimal(cells: Iterable[str], separator: str | None) -> tuple[str, str
             doubt = doubt or cell
     if points or commas or not doubt:
         return "," if commas > points else ".", None
-    return "," if separator == ";" and "," in doubt else ".", doubt
+    mark, other = (",", ".") if "," in doubt else (".", ",")
+    # Three decimals every time, beside none at all in the same column, are thousands.
+    uneven = len(marked) >= _ENOUGH_MARKS and any(
+        any(map(str.isdigit, cells)) and any(mark in cell for cell in cells) for cells in columns
+    )
+    return other if uneven or (mark == "," and separator != ";") else mark, doubt

@@ -1,5 +1,6 @@
 """Turns the words that are numbers into numbers, and tells number columns from text columns."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from pcaview.data.grid import Grid, Words, spread
 from pcaview.data.notation import Kind
 from pcaview.data.table import Texts
 
+_FLAGGED = re.compile(r"^[-\d.,]+(?= [a-z]$|\*+$)")  # 12.5 p and 7.1 p are one oddity
 _MANY_WORDS = 1000
 _MOST_STRAYS = 0.2  # of a number column's cells
 
@@ -119,6 +121,8 @@ def _too_many(strays: Words, filled: Mask, limits: Indices) -> Mask:
     count = np.bincount(strays.columns, minlength=width)
     numbers = _counts(filled, np.flatnonzero(count)) - limits
     codes, texts = pd.factorize(strays.texts)
+    alike, texts = pd.factorize(np.array([_FLAGGED.sub("", text) for text in texts], object))
+    codes = alike[codes]
     different = np.bincount(
         np.unique(strays.columns * len(texts) + codes) // max(len(texts), 1), minlength=width
     )

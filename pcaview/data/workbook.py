@@ -46,7 +46,12 @@ def read_workbook(data: bytes, asked: Reading) -> Found:
         found = _read_sheet(sheet, head, asked)
     except PasswordError:
         raise Problem("The workbook is protected by a password. Save a copy without.") from None
-    except CalamineError:
+    except CalamineError as error:
+        if "limit exceeded" in str(error):
+            raise Problem(
+                "The sheet is too large: its used range has over 100 million cells. "
+                "Clear any stray cells far from the table."
+            ) from None
         raise Problem("The file is damaged, or is not a workbook or any other table.") from None
     notes = found.notes
     if asked.sheet is None and sheet.name != names[0]:
@@ -85,7 +90,7 @@ def _read_sheet(sheet: Any, head: Head, asked: Reading) -> Found:
     rows = sheet.to_python(preserve_errors=True)[header.start :]
     numbers = np.full((len(rows), sheet.width), np.nan, order="F")
     parts = []
-    for block in blocks(*numbers.shape, "Reading"):
+    for block in blocks(len(rows), sheet.width, "Reading"):
         cells = np.array(rows[block], object)
         types = np.frompyfunc(type, 1, 1)(cells)
         plain = np.equal(types, np.array(float)) | np.equal(types, np.array(int))
@@ -95,7 +100,7 @@ def _read_sheet(sheet: Any, head: Head, asked: Reading) -> Found:
     words = Words.joined(parts)
     decimal, doubt = asked.decimal, None
     if not decimal:
-        decimal, doubt = guess_decimal(words.texts[spread(len(words))], None)
+        decimal, doubt = guess_decimal([words.texts[spread(len(words))].tolist()], None)
     header_row = 0 if header.row is None else top + header.row
     reading = Reading(sheet.name, decimal=decimal, header_row=header_row)
     grid = Grid(numbers, words, top + header.start)

@@ -65,7 +65,10 @@ def test_what_stands_above(read, tidy, above, labelled):
     assert table.reading.header_row == len(above) + 1
 
 
-@pytest.mark.parametrize("second", ["mm,mm,g", "(mm),(cm),(g)", ",,g", "How long?,How wide?,Mass?"])
+@pytest.mark.parametrize(
+    "second",
+    ["mm,mm,g", "(mm),(cm),(g)", ",,g", "-,-,-", "LOD,0.1,0.5", "How long?,How wide?,Mass?"],
+)
 def test_a_second_header_row(read, tidy, second):
     header, *rows = tidy.lines()
     table = read([header, second, *rows])
@@ -166,6 +169,11 @@ def test_a_header_one_cell_short_or_long(read, tidy, header, separator):
     tidy.check(read([header, *tidy.lines(separator, labelled=True, header=False)]))
 
 
+def test_names_with_spaces_in_aligned_columns(read, tidy):
+    lines = ["shell length  width  dry mass", *tidy.lines("   ", header=False)]
+    tidy.check(read(lines), ["shell length", "width", "dry mass"])
+
+
 def test_repeated_names(read, tidy):
     tidy.check(read(["a,a,a (2)", *tidy.lines(header=False)]), ["a", "a (3)", "a (2)"])
 
@@ -173,6 +181,13 @@ def test_repeated_names(read, tidy):
 def test_only_nameless_empty_columns_are_dropped(read, tidy):
     header, *rows = tidy.lines()
     assert read([f",{header},dose", *(f",{row}," for row in rows)]).names == (*tidy.names, "dose")
+
+
+def test_some_lines_wrapped_in_quotes(read, tidy):
+    lines = tidy.lines(labelled=True)
+    for at in (3, 8):
+        lines[at] = '"""a, b""' + lines[at][2:] + '"'
+    tidy.check(read(lines))
 
 
 def test_lines_wrapped_in_quotes(read, tidy):

@@ -83,6 +83,16 @@ def test_an_ambiguous_mark_is_said_and_can_be_set(column):
     np.testing.assert_equal(column(cells, decimal=",").values("x"), [1.234, 12, 5.678])
 
 
+def test_always_three_decimals_or_none_are_thousands(read):
+    table = read(["a;b", *(f"{at}.250;{at}00" for at in range(1, 10)), "980;5"])
+    assert table.values("a")[0] == 1250
+
+
+def test_flagged_numbers_do_not_turn_a_column_to_text(column):
+    table = column(["1.5", "2.5 p", "3", "4.1 p", "8", "2.2 p", "7"])
+    assert len(table.odd_cells["x"]) == 3
+
+
 def test_each_column_may_have_its_own_decimal_mark(read):
     table = read(["a,b,c", '"1,5","7,25",0.25', '"2,25",8,1.5', '3,"9,5",2.125'])
     np.testing.assert_equal(table.numbers, [[1.5, 7.25, 0.25], [2.25, 8, 1.5], [3, 9.5, 2.125]])
