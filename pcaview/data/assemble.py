@@ -12,7 +12,7 @@ from pcaview.data import names as naming
 from pcaview.data import oddities, phrases
 from pcaview.data.found import Found
 from pcaview.data.grid import Words, spread
-from pcaview.data.notation import NO_TEXT, Kind
+from pcaview.data.notation import NO_TEXT, Kind, kind_of
 from pcaview.data.numbers import Cells, read_numbers
 from pcaview.data.roles import with_roles
 from pcaview.data.rows import find_rows
@@ -56,6 +56,7 @@ def assemble(found: Found, title: str) -> tuple[Table, list[Annotation]]:
     odd = Words.joined([words[~np.isin(kinds, (Kind.NUMBER, Kind.MISSING))], codes])
 
     notes = [*found.notes, *header.notes, *_repeat_notes(header.names), *rows.notes]
+    notes += _mixed_notes(texts)
     notes += oddities.report(words, kinds, codes, numbers, number_names, kept + grid.first_line)
     table = Table(
         title,
@@ -112,6 +113,21 @@ def _annotation(words: Words, row: int, names: dict[int, str]) -> Annotation:
     mine = words[words.rows == row]
     said = dict(zip(mine.columns.tolist(), mine.texts, strict=True))
     return {name: said.get(column, "") for column, name in names.items()}
+
+
+def _mixed_notes(texts: dict[str, Texts]) -> list[str]:
+    """Text columns that look like spoilt measurements."""
+    mixed = []
+    for name, column in texts.items():
+        cells = set(column[:: len(column) // 50 + 1].tolist())
+        numbers = [cell for cell in cells if kind_of(cell) is Kind.NUMBER]
+        if len(numbers) > max(5, len(cells) / 2) and not all(map(str.isalnum, numbers)):
+            mixed.append(name)
+    return (
+        [f"Took {phrases.named(mixed)} for text: too many words or units among the numbers."]
+        if mixed
+        else []
+    )
 
 
 def _repeat_notes(names: Sequence[str]) -> list[str]:

@@ -82,8 +82,22 @@ def _line_count(data: Bytes, start: int, stop: int) -> int:
 
 def _read_piece(text: memoryview, numbers: Matrix, first_line: int, form: Format) -> Grid:
     """Fills `numbers`, which has a row for each line."""
-    if (words := wide.read_as_one_column(text, numbers, form)) is not None:
-        return _with_gaps_explained(Grid(numbers, words, first_line), text, len(numbers), form)
+    span = wide.plain_span(form)
+    lines = bytes(text).splitlines() if span else []
+    if not span or any(line.count(b'"') % 2 for line in lines if b'"' in line):
+        return _read_by_column(text, numbers, first_line, form)
+    words, left = wide.read_plain_lines(lines, numbers, span, form)
+    if not left:
+        return _with_gaps_explained(Grid(numbers, words, first_line), text, len(lines), form)
+    others = memoryview(b"".join(lines[row] + b"\n" for row in left))
+    rest = _read_by_column(others, np.empty((len(left), form.width)), first_line, form)
+    numbers[left] = rest.numbers
+    words = Words.joined([words, replace(rest.words, rows=np.take(left, rest.words.rows))])
+    grid = Grid(numbers, words, first_line, long=tuple(left[row] for row in rest.long))
+    return _with_gaps_explained(grid, text, len(lines), form)
+
+
+def _read_by_column(text: memoryview, numbers: Matrix, first_line: int, form: Format) -> Grid:
     long: list[int] = []
     try:
         frame = _parsed(text, form)

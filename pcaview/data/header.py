@@ -86,9 +86,9 @@ def _chosen_row(head: Head, lines: Sequence[int], chosen: int) -> int | None:
 
 def _first_data_row(head: Head, block: layout.Block, header: int | None) -> int:
     if header is None:
-        numbers = head.count(Kind.NUMBER)
+        gappy = (head.count(Kind.NUMBER) > 0) & (head.count(Kind.WORD) == 0)
         start = block.rows[0] if block.rows else 0
-        while start and numbers[start - 1] and head.kinds[start - 1, 0] != Kind.WORD:
+        while start and gappy[start - 1] and len(head.rows[start - 1]) == len(head.rows[start]):
             start -= 1
         return start
     start = header + 1

@@ -197,7 +197,7 @@ def _is_scale(head: Head, block: Block) -> bool:
     regular = len(first) > 2 and np.allclose(steps[0], steps[0, 0])
     unusual_order = ordered[0] and ordered[1:].mean() < 0.3
     # The chance that a row of data would be all different whole numbers.
-    chance = np.prod((whole[1:].sum(axis=0) + 1) / (len(rest) + 2))
+    chance = np.prod(((whole[1:] | np.isnan(rest)).sum(axis=0) + 1) / (len(rest) + 1))
     unusually_whole = whole[0].all() and len(set(first)) == len(first) and chance < 0.02
     beyond = ((first > high) | (first < low)).any()
     return bool(

@@ -80,7 +80,8 @@ def _number(match: re.Match[str]) -> Written:
     limit, before, currency, sign, digits, power, fortran, after, unit, end = match.groups("")
     factor: float | None = _SIGNS.get(before + sign + after + end)
     point, comma = _WITH_POINT.fullmatch(digits), _WITH_COMMA.fullmatch(digits)
-    if not factor or not (point or comma):
+    hyphenated = after == "-" and unit.isalpha()  # 1-Jan
+    if not factor or hyphenated or not (point or comma):
         return Written(Kind.WORD)
     if limit.startswith(("<", "≤")):
         factor /= 2

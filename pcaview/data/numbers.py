@@ -110,9 +110,10 @@ def _in_column_unit(
     pair, _ = pd.factorize(words.columns * len(names) + units)
     alike = np.bincount(pair, read)[pair]
     numbers = np.bincount(words.columns, read, width) + _counts(filled, np.unique(words.columns))
-    only = alike == np.bincount(words.columns, marked, width)[words.columns]
+    rivals = np.bincount(words.columns, marked, width)[words.columns] - alike
     money = np.array([notation.is_currency(name) for name in names])[units]
-    return ~marked | (2 * alike > numbers[words.columns]) | (only & money)
+    usual = (2 * alike > numbers[words.columns]) & (rivals <= _MOST_STRAYS * alike)
+    return ~marked | usual | (money & (rivals == 0))
 
 
 def _too_many(strays: Words, filled: Mask, limits: Indices) -> Mask:

@@ -15,6 +15,7 @@ _NINES = [10.0**digits - 1 for digits in range(2, 10)]
 _CODES = np.array([*_NINES, 999.9, 9999.9, 999.99, 99.99, 999.25, 888, 8888, 998, 9998, 32768])
 _CODES = np.concatenate([_CODES, -_CODES, [-99.9]])
 _REPEATS_OF_A_CODE = 3
+_ROWS_TO_DOUBT_99 = 15
 _EXAMPLES = 4
 
 
@@ -45,6 +46,8 @@ def _far_codes(values: Matrix) -> Mask:
     least = np.fmin.reduce(values)
     lowest = (values == least) & _round_and_low(least) & (np.fmax.reduce(values) != -least)
     coded = np.isin(values, _CODES) | (lowest & (lowest.sum(axis=0) >= _REPEATS_OF_A_CODE))
+    if len(values) < _ROWS_TO_DOUBT_99:
+        coded &= np.abs(values) > 99
     others = np.where(coded, np.nan, values)
     low, high = np.fmin.reduce(others), np.fmax.reduce(others)
     span = high - low

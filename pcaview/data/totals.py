@@ -1,5 +1,6 @@
 """Finds the rows and columns that only sum up the others."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -73,7 +74,9 @@ def _confirmed(numbers: Matrix, tested: Indices, data: Mask, named: dict[int, st
         at_end = not first < row < last and names.says_only_total(named[row])
         if at_end or any(_agrees(values[row], summary, 0.005) for summary in summaries):
             found.append(row)
-    return found
+    # Where a name is on many rows, a few of them will add up by chance.
+    uses, agreeing = Counter(named.values()), Counter(named[row] for row in found)
+    return [row for row in found if 2 * agreeing[named[row]] >= uses[named[row]]]
 
 
 def _summaries(values: Matrix) -> list[Vector]:
@@ -103,9 +106,12 @@ def _unlabelled(numbers: Matrix, columns: Indices, data: Mask, labels: Words) ->
         rest = totals - np.nan_to_num(numbers[row, tested])
         if apart or np.isclose(numbers[row, tested], rest, rtol=1e-3, atol=0).any():
             wide = columns[spread(len(columns))]
-            total, mean = _summaries(numbers[:, wide][rows[rows != row]])
-            values = numbers[row, wide]
-            if _agrees(values, total, 1e-3) or (apart and _agrees(values, mean, 1e-3)):
+            values, others = numbers[row, wide], numbers[:, wide][rows[rows != row]]
+            total, mean = _summaries(others)
+            # Small counts add up by chance.
+            telling = ((np.abs(others) > 0).sum(axis=0) > 2) & (np.abs(values) > 0)
+            agrees = _agrees(values, total, 1e-3) or (apart and _agrees(values, mean, 1e-3))
+            if agrees and telling.sum() > 1:
                 yield row
 
 
@@ -134,8 +140,13 @@ def total_columns(table: Table, features: Sequence[str]) -> Iterator[tuple[str, 
             reason = _sums_up(column[filled], sample[filled][:, left])
             reason = reason or _sums_up(column[filled], sample[filled][:, right])
         else:
+            varied = len(np.unique(column[filled])) > 3
             exact = np.isclose(column, np.nansum(sample[:, left], axis=1), rtol=1e-6, atol=0)
-            reason = "a total of other columns" if len(left) > 2 and exact[filled].all() else ""
+            reason = (
+                "a total of other columns"
+                if len(left) > 2 and varied and exact[filled].all()
+                else ""
+            )
         if reason:
             parts[at] = False
             yield features[at], reason

@@ -1,6 +1,7 @@
 """A quicker way through very wide rows, where pandas spends more on columns than on cells."""
 
 import io
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -13,41 +14,59 @@ from pcaview.data.header import Format
 _LEAST_WIDTH = 1000
 
 
-def read_as_one_column(text: memoryview, numbers: Matrix, form: Format) -> Words | None:
-    """Fills `numbers`. Gives None unless every line is plain numbers with text only at its ends."""
-    texts = form.header.text_columns
+def plain_span(form: Format) -> range | None:
+    """The number columns of a very wide table, if it has text only at its ends."""
     if form.width < _LEAST_WIDTH or form.separator in (" ", form.decimal):
         return None
-    mark = form.separator.encode()
-    before = next(at for at in range(form.width) if at not in texts)
-    after = next(at for at in range(form.width) if form.width - 1 - at not in texts)
-    ends = [*range(before), *range(form.width - after, form.width)]
-    lines = bytes(text).splitlines()
-    if len(ends) < len(texts) or any(line.count(mark) != form.width - 1 for line in lines):
-        return None
+    numeric = [at for at in range(form.width) if at not in form.header.text_columns]
+    span = range(numeric[0], numeric[-1] + 1)
+    return span if len(span) == len(numeric) else None
+
+
+def read_plain_lines(
+    lines: Sequence[bytes], numbers: Matrix, span: range, form: Format
+) -> tuple[Words, list[int]]:
+    """Fills the rows of `numbers` that it can. Returns their words, and the other rows."""
+    ends = [*range(span.start), *range(span.stop, form.width)]
     numbers[:, ends] = np.nan
     words = []
+    left: list[int] = []
     for block in blocks(len(lines), form.width // 4, "Reading"):
-        middles = []
-        for row, line in enumerate(lines[block], block.start):
-            *left, rest = line.split(mark, before)
-            middle, *right = rest.rsplit(mark, after)
-            _, cells = next(ragged.split(mark.join([*left, *right, b""]) + b"\n", form.separator))
-            if b'"' in middle or b"\0" in middle or len(cells[:-1]) != len(ends):
-                return None
-            middles.append(middle.replace(mark, b"\n"))
-            words += [(row, at, cell) for at, cell in zip(ends, cells, strict=False) if cell]
-        column = pd.read_csv(
-            io.BytesIO(b"\n".join([b"0", *middles, b""])),
-            sep=form.separator,
-            decimal=form.decimal,
-            na_values=form.missing_marks,
-            keep_default_na=False,
-            skip_blank_lines=False,
-            low_memory=False,
-            encoding_errors="replace",
-        ).to_numpy()
-        if column.dtype.kind not in "fi":
-            return None
-        numbers[block, before : form.width - after] = column.reshape(len(middles), -1)
-    return Words.of(words)
+        rows = range(block.start, block.stop)
+        parts = {row: part for row in rows if (part := _parted(lines[row], span, form))}
+        values = _as_one_column([middle for middle, _ in parts.values()], form)
+        if values.dtype.kind not in "fi":
+            left += rows
+            continue
+        left += [row for row in rows if row not in parts]
+        numbers[list(parts), span.start : span.stop] = values.reshape(len(parts), len(span))
+        for row, (_, cells) in parts.items():
+            words += [(row, at, cell) for at, cell in zip(ends, cells, strict=True) if cell]
+    return Words.of(words), left
+
+
+def _parted(line: bytes, span: range, form: Format) -> tuple[bytes, list[str]] | None:
+    """A line's numbers and its other cells, unless it is irregular."""
+    mark = form.separator.encode()
+    if line.count(mark) != form.width - 1:
+        return None
+    *before, rest = line.split(mark, span.start)
+    middle, *after = rest.rsplit(mark, form.width - span.stop)
+    _, cells = next(ragged.split(mark.join([*before, *after, b"end"]), form.separator))
+    if b'"' in middle or b"\0" in middle or len(cells) - 1 != form.width - len(span):
+        return None
+    return middle, cells[:-1]
+
+
+def _as_one_column(middles: Sequence[bytes], form: Format) -> Matrix:
+    text = b"\n".join([b"name", b"0", *middles, b""]).replace(form.separator.encode(), b"\n")
+    return pd.read_csv(
+        io.BytesIO(text),
+        sep=form.separator,
+        decimal=form.decimal,
+        na_values=form.missing_marks,
+        keep_default_na=False,
+        skip_blank_lines=False,
+        low_memory=False,
+        encoding_errors="replace",
+    ).to_numpy()[1:]

@@ -241,6 +241,11 @@ def test_guesses_can_be_overruled(read, tidy):
     tidy.check(read(["7,3,5.5", *tidy.lines(header=False)], header_row=1), ["7", "3", "5.5"])
 
 
+def test_a_second_table_can_be_chosen(read, tidy):
+    lines = ["a,b,c", *tidy.lines(header=False)[::-1], "", *tidy.lines()]
+    tidy.check(read(lines, header_row=15))
+
+
 def test_the_guesses_given_back_read_the_same(read, tidy):
     lines = ["Title", "", *tidy.lines(";")]
     lines.insert(3, "mm;mm;g")

@@ -81,7 +81,8 @@ def test_thousands_of_columns(read, gap, labelled):
     rows = [[f"g{at}" for at in range(1200)], *values.astype(str).tolist()]
     if labelled:
         rows = [[f'"s {at}"', *row, "AB"[at % 2]] for at, row in enumerate(rows)]
-    table = read([",".join(row).replace("nan", gap) for row in rows])
+    lines = [",".join(row).replace("nan", gap) for row in rows]
+    table = read([*lines[:3], "", *lines[3:], "Source: us"])
     np.testing.assert_equal(table.numbers, values)
-    assert len("".join(table.notes)) < 400
+    assert len("".join(table.notes)) < 500
     assert not labelled or (table.cell(0, "s 0"), table.cell(0, "A")) == ("s 1", "B")

@@ -70,10 +70,22 @@ def test_nines_among_their_like_are_numbers(column, cells):
 
 @pytest.mark.parametrize(
     "cells",
-    [["<18", "18-65", ">65"], ["1a", "2b", "3c"], ["True", "False", "True"], ["007", "012", "345"]],
+    [
+        ["<18", "18-65", ">65"],
+        ["1a", "2a", "3b"],
+        ["1-Jan", "2-Jan", "3-Jan"],
+        ["True", "False", "True"],
+        ["007", "012", "345"],
+    ],
 )
 def test_text_stays_as_written(column, cells):
     assert column(cells).texts["x"].tolist() == cells
+
+
+def test_mixed_units_are_text_and_said(column):
+    table = column([f"{at}.5 {'kg' if at % 3 else 'g'}" for at in range(12)])
+    assert "x" in table.texts
+    assert "units" in table.notes[0]
 
 
 def test_an_ambiguous_mark_is_said_and_can_be_set(column):
