@@ -23,7 +23,7 @@ from pcaview.data.grid import Grid, Words, words_among
 from pcaview.data.header import Format
 
 _PIECE_BYTES = 1 << 22
-_BYTES_A_COLUMN = 500  # pandas' cost for each column of a piece must not outweigh its cells
+_BYTES_A_COLUMN = 2000  # pandas' cost for each column of a piece must not outweigh its cells
 _MOST_THREADS = 8
 _LONGEST_QUOTE = 200  # lines
 _SWAP_MARKS = str.maketrans(",.", ".,")
