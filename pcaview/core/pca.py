@@ -1,6 +1,6 @@
 """Principal component analysis: the fit, and what follows from it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -84,9 +84,6 @@ class PCA:
     def squared_error(self, k: int) -> float:
         """Summed over every fitted cell, in scaled units, when k components rebuild them."""
         return self.lost_variance(k) * self.divisor
-
-    def with_signs(self, signs: Vector) -> "PCA":
-        return replace(self, directions=self.directions * signs[:, None])
 
 
 def fit(

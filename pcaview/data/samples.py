@@ -23,7 +23,7 @@ class Sample:
 
 
 _UCI = "UCI, CC BY 4.0"
-_SIMULATED = "Simulated"
+_SIMULATED = "simulated"
 
 SAMPLES = {
     sample.name: sample
@@ -43,7 +43,7 @@ SAMPLES = {
             "Breast cancer",
             569,
             30,
-            "Thirty columns become two",
+            "30 columns become 2",
             f"Wolberg, Street and Mangasarian. {_UCI}",
         ),
         Sample(
@@ -54,10 +54,10 @@ SAMPLES = {
             "Handwriting, one column a pixel",
             f"Alpaydin and Kaynak. {_UCI}",
         ),
-        Sample("houses", "Houses", 10, 2, "Small enough to check by hand", "Made up"),
+        Sample("houses", "Houses", 10, 2, "Check it by hand", "made up"),
         Sample("cloud", "Cloud", 220, 2, "One long axis, one short", _SIMULATED, Scaling.CENTER),
-        Sample("heights", "Heights", 200, 2, "Two columns that say one thing", _SIMULATED),
+        Sample("heights", "Heights", 200, 2, "Two columns, one fact", _SIMULATED),
         Sample("plane", "Plane", 300, 3, "A flat cloud, tilted in 3D", _SIMULATED, Scaling.CENTER),
-        Sample("spiral", "Spiral", 600, 3, "A shape PCA cannot unroll", _SIMULATED, Scaling.CENTER),
+        Sample("spiral", "Spiral", 600, 3, "What PCA cannot unroll", _SIMULATED, Scaling.CENTER),
     )
 }

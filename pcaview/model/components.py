@@ -61,6 +61,12 @@ class Components:
         """Coordinates to draw along any directions of the scaled space: (directions, rows)."""
         return _drawable(self.analysis, directions, self.unit)
 
+    def share_of(self, points: Matrix) -> float:
+        """The share of the variance that drawn `points`, on perpendicular axes, hold."""
+        pca, fitted = self.analysis.pca, self.analysis.fitted
+        squares = np.einsum("ij,ij->j", points, points).sum(where=fitted, dtype=float)
+        return float(squares * self.unit**2 / pca.divisor / pca.total_variance)
+
     def correlations(self, indices: list[int]) -> Matrix:
         """Of each feature with these components: (components, features)."""
         deviations = np.sqrt(self.analysis.pca.variances)

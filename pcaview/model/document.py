@@ -73,7 +73,7 @@ class Scene:
 
     view: str = "overview"
     keep: Keep = 0.95
-    axes: tuple[int, int, int] = (0, 1, 2)
+    axes: tuple[int, ...] = (0, 1, 2)
     flips: frozenset[int] = frozenset()
     varimax: bool = False
     plane: Plane | None = None
@@ -85,19 +85,28 @@ class Scene:
     hidden: frozenset[tuple[str, str]] = frozenset()  # (column, group)
     outline: Outline = Outline.NONE
     arrows: int = 6
-    # Labels dragged by hand: a row's number or a feature's name → offset in pixels.
-    moved: Mapping[int | str, tuple[float, float]] = field(default_factory=dict)
+    # Labels dragged by hand: (plot, a row's number or a feature's name) → offset in pixels.
+    moved: Mapping[tuple[str, int | str], tuple[float, float]] = field(default_factory=dict)
+    pinned: frozenset[str] = frozenset()  # features that have an arrow however weak they are
     selection: RowSet = NO_ROWS
+    # A picture's name → shift in x and y as shares of its full range, and magnification.
+    zoom: Mapping[str, tuple[float, float, float]] = field(default_factory=dict)
 
     camera: tuple[float, float] = (-0.6, 0.4)  # turn and tilt, in radians
     original_space: bool = False
-    pair: tuple[str, str] | None = None
-    angle: float = 0.0
+    flattened: bool = False
 
-    reading_as: str | None = None  # which picture the Loadings view shows
+    pair: tuple[str, str] = ("", "")
+    angle: float | None = 0.0  # of the line, in radians; None follows PC1
+    revealed: bool = False
+    # Points dragged as an experiment: (row, feature) → the value it is given instead.
+    nudged: Mapping[tuple[int, str], float] = field(default_factory=dict)
+
+    loadings: str = ""  # which of its pictures the Loadings view shows
     correlations: bool = False
     image_width: int | None = None  # of a row seen as pixels; 0 if it is no image
     noise: float = 0.0  # in standard deviations
+    probe: tuple[float, float] = (1.0, 0.0)  # on the map, in each component's standard deviations
 
 
 @dataclass(frozen=True)
@@ -120,13 +129,21 @@ class Document:
         return replace(self, scene=replace(self.scene, **changes))
 
     def with_source(self, **changes: Any) -> "Document":
-        return replace(self, source=replace(self.source, **changes))
+        # Row numbers may mean other rows after this.
+        scene = replace(self.scene, nudged={}, moved={})
+        return replace(self, source=replace(self.source, **changes), scene=scene)
 
     def with_reading(self, **changes: Any) -> "Document":
         return self.with_source(reading=replace(self.source.reading, **changes))
 
     def with_roles(self, roles: Mapping[str, Role]) -> "Document":
         return self.with_recipe(roles={**self.recipe.roles, **roles})
+
+    def with_axis(self, which: int, component: int, axes: tuple[int, ...]) -> "Document":
+        """`component` on axis `which`. If another of the present `axes` has it, the two swap."""
+        swapped = [axes[which] if axis == component else axis for axis in axes]
+        swapped[which] = component
+        return self.with_scene(axes=tuple(swapped), plane=None, zoom={})
 
     def with_group(self, name: str, rows: RowSet) -> "Document":
         others = {other: held for other, held in self.groups.items() if other != name}

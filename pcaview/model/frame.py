@@ -54,6 +54,13 @@ class Frame:
         return tuple(dict.fromkeys(wanted))[:3]
 
     @property
+    def pair(self) -> tuple[int, int]:
+        """The two features that the Axis view shows."""
+        chosen = [self.features.index(name) for name in self.scene.pair if name in self.features]
+        first, second, *_ = dict.fromkeys([*chosen, 0, 1])
+        return first, second
+
+    @property
     def steered(self) -> Matrix | None:
         plane = self.scene.plane
         return plane.basis if plane and plane.features == self.features else None
@@ -90,6 +97,16 @@ class Frame:
         name = self.label_column and self.table.cell(row, self.label_column)
         return name or f"Row {row + 1:,}"
 
+    def turned(self) -> Document:
+        """With rows and columns swapped. Columns taken out of the fit do not become rows."""
+        document, table = self.document, self.analysis.table
+        turning = not document.source.reading.transpose
+        taken_out = (name for name in document.recipe.roles if name in table.positions)
+        dropped = tuple(n for n in taken_out if turning and self.role(n) is not Role.FEATURE)
+        source = document.with_reading(transpose=turning, dropped=dropped).source
+        recipe = replace(document.recipe, roles={}, filter="", left_out=NO_ROWS)
+        return Document(source, recipe, Scene(view=self.scene.view))
+
     def row_set(self, drawn: Mask | Indices | list[int]) -> RowSet:
         rows = self.rows[drawn]
         return RowSet(rows, self.table) if len(rows) else NO_ROWS
@@ -111,11 +128,19 @@ def at_once(document: Document, previous: Frame | None) -> Frame | None:
     return None
 
 
-def work_out(document: Document, previous: Frame | None = None, steady: bool = False) -> Frame:
-    """The Frame for `document`, reusing what it can. `steady` keeps the axes from flipping."""
+def work_out(
+    document: Document,
+    previous: Frame | None = None,
+    steady: bool = False,
+    table: Table | None = None,
+) -> Frame:
+    """The Frame for `document`, reusing what it can: a `previous` Frame, or its `table` as read.
+
+    `steady` keeps the axes from flipping.
+    """
     if previous and document.source != previous.document.source:
         previous = None
-    table = previous.analysis.table if previous else read(document)
+    table = previous.analysis.table if previous else table or read(document)
     document = document.on(table)
     scene = document.scene
 

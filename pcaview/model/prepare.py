@@ -1,6 +1,7 @@
 """From a Table to the complete matrix of numbers that a Recipe asks for."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -28,6 +29,13 @@ class Prepared:
     log_offset: float | None  # x is log10(value + this)
     left_out: dict[str, str]  # every other column → why
     notes: tuple[str, ...]
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {name: at for at, name in enumerate(self.features)}
+
+    def logged(self, x: Matrix) -> Matrix:
+        return x if self.log_offset is None else np.log10((x + self.log_offset).clip(1e-300))
 
     def unlogged(self, x: Matrix) -> Matrix:
         return x if self.log_offset is None else 10**x - self.log_offset

@@ -74,9 +74,9 @@ def rebuilder(analysis: Analysis, noise: float) -> Rebuilder:
 
 
 def row_at(frame: Frame, x: float, y: float) -> Vector:
-    """The row, in original units, that a point of the map stands for."""
+    """The row, in original units, that a point in the plane of two components stands for."""
     components, pca = frame.components, frame.analysis.pca
-    plane = components.directions[list(frame.axes[:2])] if frame.steered is None else frame.steered
+    plane = components.directions[list(frame.axes[:2])]
     scaled = np.array([x, y]) * components.unit @ plane
     with np.errstate(over="ignore"):
         return frame.analysis.data.unlogged(scaled * pca.scale + pca.mean)

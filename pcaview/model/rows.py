@@ -38,7 +38,7 @@ class RowSet:
         return mask
 
     def on(self, table: Table) -> "RowSet":
-        """The same rows in another reading of the file, known by their names or else their values."""
+        """The same rows in another reading of the file, by their names or else their values."""
         if self.table is None or self.table.numbers is table.numbers:
             return self
         import pandas as pd

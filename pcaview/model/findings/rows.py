@@ -6,8 +6,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from pcaview.core.arrays import Indices
-from pcaview.data.table import Role
-from pcaview.model.document import Document
 from pcaview.model.findings.finding import Finding, Remedy, sampled, share, shown
 from pcaview.model.frame import Frame
 from pcaview.model.layout import layout
@@ -45,16 +43,9 @@ def samples_in_columns(frame: Frame) -> Iterator[Finding]:
         sign = "they all hold much the same numbers, while the rows differ hugely in size"
     else:
         return
-    table, recipe = frame.analysis.table, frame.document.recipe
-    others = recipe.columns(table, Role.EXTRA, Role.GROUP, Role.IGNORED)
-    dropped = tuple(name for name in others if name in table.positions)
-
-    def turn(document: Document) -> Document:
-        return Document.of(document.with_reading(transpose=True, dropped=dropped).source)
-
     yield Finding(
         f"The samples may be the columns, not the rows: {sign}.",
-        remedy=Remedy("Turn the table", turn),
+        remedy=Remedy("Turn the table", lambda _: frame.turned()),
     )
 
 

@@ -1,0 +1,5 @@
+import sys
+
+from pcaview.cli import main
+
+sys.exit(main())

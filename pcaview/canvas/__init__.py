@@ -1,0 +1,1 @@
+"""Drawing and dragging: the parts that every picture is made of."""

@@ -1,0 +1,56 @@
+"""Places for labels where they cover no other label, and as few points as can be."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.canvas.layout import edges
+from pcaview.core.arrays import Matrix
+
+HEIGHT = 14
+_TURNS = np.radians([0, 45, -45, 90, -90, 135, -135, 180])
+_DISTANCES = np.array([7, 20, 38, 60])
+
+
+class Placer:
+    """First come, first served."""
+
+    def __init__(self, area: QRectF, points: Matrix | None = None) -> None:
+        """`points`, (2, n) in pixels, are covered only if there is no better place."""
+        self._area = area
+        self._taken, self._lines = np.empty((0, 4)), np.empty((2, 0))
+        self._points = points if points is not None and points.shape[1] <= 600 else np.empty((2, 0))
+
+    def take(self, place: QRectF) -> None:
+        self._taken = np.vstack([self._taken, edges(place)])
+
+    def avoid(self, start: QPointF, end: QPointF) -> None:
+        """A line, which is worse to cover than a point."""
+        line = np.linspace([start.x(), start.y()], [end.x(), end.y()], 24)[:-1]
+        self._lines = np.hstack([self._lines, line.T])
+
+    def place(
+        self, anchor: QPointF, width: float, towards: float = 0, reach: int = 2
+    ) -> QRectF | None:
+        """The best free place near `anchor`, starting at the angle `towards`; None if none is."""
+        angles = np.tile(towards + _TURNS, reach)
+        distances = np.repeat(_DISTANCES[:reach], len(_TURNS))
+        cos, sin = np.cos(angles), np.sin(angles)
+        left = anchor.x() + distances * cos + width / 2 * ((2 * cos).clip(-1, 1) - 1)
+        top = anchor.y() + distances * sin + HEIGHT / 2 * ((1.5 * sin).clip(-1, 1) - 1)
+        x0, y0, x1, y1 = (each[:, None] for each in (left, top, left + width, top + HEIGHT))
+
+        a, b, c, d = self._taken.T
+        blocked = ((x0 < c + 3) & (a - 3 < x1) & (y0 < d) & (b < y1)).any(axis=1)
+        west, north, east, south = edges(self._area.adjusted(2, 2, -2, -2))
+        blocked |= ((x0 < west) | (east < x1) | (y0 < north) | (south < y1))[:, 0]
+        if blocked.all():
+            return None
+        points, lines = (
+            ((x0 - 3 < x) & (x < x1 + 3) & (y0 - 2 < y) & (y < y1 + 2)).sum(axis=1)
+            for x, y in (self._points, self._lines)
+        )
+        cost = np.minimum(points, 3) * 4 + (lines > 0) * 16 + np.arange(len(angles))
+        best = np.where(blocked, np.inf, cost).argmin()
+        place = QRectF(left[best], top[best], width, HEIGHT)
+        self.take(place)
+        return place

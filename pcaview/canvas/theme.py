@@ -1,0 +1,108 @@
+"""The colours, the type scale and the spacing scale, for pictures and panels alike."""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+
+import pyqtgraph as pg
+from PySide6.QtGui import QColor, QFont, QFontMetricsF
+
+TIGHT, GAP, ROOM = 4, 8, 16
+
+
+class Type(Enum):
+    """Size in pixels, and whether bold."""
+
+    SMALL = (11, False)
+    BODY = (12, False)
+    STRONG = (12, True)
+    LARGE = (20, True)
+
+
+@dataclass(frozen=True)
+class Theme:
+    dark: bool
+    paper: str  # behind pictures
+    panel: str
+    grid: str
+    border: str
+    muted: str  # secondary text
+    ink: str
+    accent: str
+    contrast: str  # what stands against the accent: lost against kept, negative against positive
+    caution: str
+    groups: tuple[str, ...]  # Petroff's ten, which stay apart for colour-blind eyes
+
+    def group(self, code: int) -> str:
+        return self.groups[code % len(self.groups)] if code >= 0 else self.muted
+
+    def ramp(self, steps: int) -> tuple[str, ...]:
+        # The end of viridis that is nearest the paper would vanish into it.
+        return _viridis(*((0.22, 1.0) if self.dark else (0.0, 0.93)), steps)
+
+
+LIGHT = Theme(
+    dark=False,
+    paper="#ffffff",
+    panel="#f5f6f8",
+    grid="#eceef2",
+    border="#d3d7de",
+    muted="#5c6573",
+    ink="#1b2029",
+    accent="#2468d0",
+    contrast="#cf5a0b",
+    caution="#a35a00",
+    groups=(
+        *("#3f90da", "#f59e0b", "#bd1f01", "#832db6", "#94a4a2"),
+        *("#a96b59", "#e76300", "#b9ac70", "#575c68", "#5cc3c8"),
+    ),
+)
+DARK = Theme(
+    dark=True,
+    paper="#15181e",
+    panel="#1d2129",
+    grid="#252a34",
+    border="#3a414e",
+    muted="#a3adbb",
+    ink="#e9ecf1",
+    accent="#6aa7ff",
+    contrast="#ff9752",
+    caution="#f2b552",
+    groups=(
+        *("#4f9fe8", "#ffb52e", "#ee4b32", "#b06be0", "#a9b8b6"),
+        *("#bd7f6c", "#ff8124", "#c9bc80", "#7d8393", "#92dadd"),
+    ),
+)
+
+
+def faded(color: str | QColor, opacity: float) -> QColor:
+    result = QColor(color)
+    result.setAlphaF(result.alphaF() * opacity)
+    return result
+
+
+def blend(start: str | QColor, end: str | QColor, share: float) -> QColor:
+    a, b = QColor(start), QColor(end)
+    channels = ((a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue()))
+    return QColor(*(round(low + (high - low) * share) for low, high in channels))
+
+
+@cache
+def font(type_: Type) -> QFont:
+    result = QFont()
+    result.setPixelSize(type_.value[0])
+    result.setWeight(QFont.Weight.DemiBold if type_.value[1] else QFont.Weight.Normal)
+    # Unhinted widths scale exactly, so a layout holds on a projector and in a PDF.
+    result.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    return result
+
+
+@cache
+def metrics(type_: Type) -> QFontMetricsF:
+    return QFontMetricsF(font(type_))
+
+
+@cache
+def _viridis(low: float, high: float, steps: int) -> tuple[str, ...]:
+    colors = pg.colormap.get("viridis").getLookupTable(low, high, steps, alpha=False)
+    return tuple(QColor(*map(int, color)).name() for color in colors)

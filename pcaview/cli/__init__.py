@@ -1,0 +1,31 @@
+"""The command line."""
+
+import gc
+import io
+import os
+import sys
+
+from pcaview.cli.arguments import parse
+from pcaview.core.problem import Problem, explain
+
+
+def main(arguments: list[str] | None = None) -> int:
+    options = parse(sys.argv[1:] if arguments is None else arguments)
+    gc.disable()  # a command ends too soon to need it, and the window collects for itself
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    from pcaview.cli import commands
+
+    try:
+        status = getattr(commands, options.command)(options) or 0
+        if sys.stdout:
+            sys.stdout.flush()
+        return status
+    except (Problem, MemoryError) as error:
+        print(f"pcaview: {explain(error)}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # `| head` has read enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0

@@ -1,0 +1,116 @@
+"""From the command line's words to a Document, checked against the table that it names."""
+
+from argparse import Namespace
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+from pcaview.core.problem import Problem
+from pcaview.core.scaling import Convention, Scaling
+from pcaview.data.samples import SAMPLES
+from pcaview.data.source import Reading, Source
+from pcaview.data.table import Role, Table
+from pcaview.model.document import Document, Missing, Normalise, Outline
+from pcaview.model.frame import Frame, read, work_out
+from pcaview.model.query import unknown_column
+from pcaview.model.words import counted
+
+_MOST_PARTS = 8  # of a name that holds commas
+
+
+def first_document(options: Namespace) -> Document:
+    """All that can be known without reading the file."""
+    name = options.source or "penguins"
+    is_sample = name in SAMPLES and not Path(name).is_file()
+    reading = Reading(
+        options.sheet,
+        options.encoding,
+        options.separator,
+        options.decimal,
+        options.header_row,
+        options.transpose,
+        _runs(options.exclude or "") * options.transpose,
+    )
+    source = Source(sample=name) if is_sample else Source(Path(name).expanduser().absolute())
+    recipe = {
+        "filter": options.filter,
+        "missing": options.missing and Missing(options.missing),
+        "fill_rank": options.fill_rank,
+        "normalise": options.normalise and Normalise(options.normalise),
+        "log": options.log,
+        "scaling": options.scale and Scaling(options.scale),
+        "convention": options.convention and Convention(options.convention),
+        "robust": options.robust,
+    }
+    outline = getattr(options, "outline", None)
+    scene = {
+        "keep": options.components,
+        "varimax": options.varimax,
+        "view": getattr(options, "view", None),
+        "outline": outline and Outline(outline),
+    }
+    document = Document.of(replace(source, reading=reading, joined=options.join))
+    document = document.with_recipe(**{key: value for key, value in recipe.items() if value})
+    return document.with_scene(**{key: value for key, value in scene.items() if value})
+
+
+def frame_of(options: Namespace) -> Frame:
+    document = first_document(options)
+    table = read(document)
+    frame = work_out(_with_columns(document, table, options), table=table)
+    if isinstance(options.components, int) and options.components > frame.k:
+        most = counted(frame.k, "component")
+        raise Problem(f"This table gives {most}, so {options.components} cannot be kept.")
+    return frame
+
+
+def _with_columns(document: Document, table: Table, options: Namespace) -> Document:
+    roles: dict[str, Role] = {}
+    if options.features is not None:
+        guessed = document.recipe.columns(table, Role.FEATURE)
+        chosen = _names(options.features, table.names)
+        if text := next((name for name in chosen if name in table.texts), None):
+            raise Problem(f"“{text}” holds text, not numbers, so it cannot be a feature.")
+        roles = dict.fromkeys(guessed, Role.EXTRA) | dict.fromkeys(chosen, Role.FEATURE)
+    gone = table.reading.dropped
+    for name in _names(options.exclude or "", {*table.names, *gone}):
+        if name in table.roles and roles.get(name, table.roles[name]) is Role.FEATURE:
+            roles[name] = Role.EXTRA
+    roles |= dict.fromkeys(_names(options.groups or "", table.names), Role.GROUP)
+    if options.label:
+        roles[label := _name(options.label, table.names)] = Role.LABEL
+        document = document.with_scene(labels=label)
+    if color := getattr(options, "color", None):
+        document = document.with_scene(color=_name(color, table.names))
+    return document.with_roles(roles)
+
+
+def _name(typed: str, known: Collection[str]) -> str:
+    plain = " ".join(typed.split())
+    found = (
+        typed if typed in known else next((n for n in known if " ".join(n.split()) == plain), None)
+    )
+    if found is None:
+        raise unknown_column(plain, known)
+    return found
+
+
+def _names(text: str, known: Collection[str]) -> list[str]:
+    """Separated by commas. A name may hold commas too, so the longest match is taken."""
+    parts, names, known = text.split(","), [], dict.fromkeys(known)
+    while parts:
+        counts = range(min(len(parts), _MOST_PARTS), 1, -1)
+        count = next((n for n in counts if ",".join(parts[:n]).strip() in known), 1)
+        if typed := ",".join(parts[:count]).strip():
+            names.append(_name(typed, known))
+        del parts[:count]
+    return names
+
+
+def _runs(text: str) -> tuple[str, ...]:
+    """Everything in `text` that `_names` could take for a name."""
+    parts = text.split(",")
+    spans = ((at, n) for at in range(len(parts)) for n in range(1, _MOST_PARTS + 1))
+    return tuple(
+        dict.fromkeys(filter(None, (",".join(parts[at : at + n]).strip() for at, n in spans)))
+    )

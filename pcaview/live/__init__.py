@@ -1,0 +1,1 @@
+"""The running state: one Workspace, and the threads that work for it."""

@@ -1,0 +1,39 @@
+"""Undo and redo."""
+
+from pcaview.model.document import Document
+
+_MOST = 200
+
+
+class History:
+    """The Documents so far, and the place among them."""
+
+    def __init__(self) -> None:
+        self._documents: list[Document] = []
+        self._at = -1
+
+    def copy(self) -> "History":
+        copy = History()
+        copy._documents, copy._at = list(self._documents), self._at
+        return copy
+
+    def can_step(self, by: int) -> bool:
+        return 0 <= self._at + by < len(self._documents)
+
+    def step(self, by: int) -> Document:
+        self._at += by
+        return self._documents[self._at]
+
+    def push(self, document: Document) -> None:
+        past = self._documents[: self._at + 1]
+        if past and past[-1] == document:
+            return
+        # Sets of rows hold on to their table, so only the last two sources are remembered.
+        changes = [at for at in range(1, len(past)) if past[at].source != past[at - 1].source]
+        if past and document.source != past[-1].source and changes:
+            past = past[changes[-1] :]
+        self._documents = [*past, document][-_MOST:]
+        self._at = len(self._documents) - 1
+
+    def amend(self, document: Document) -> None:
+        self._documents[self._at] = document

@@ -1,0 +1,218 @@
+"""The current Document and its Frame. Views and panels read this, and send it new Documents."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from enum import Enum, StrEnum
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from pcaview.core.problem import explain
+from pcaview.data.source import Source
+from pcaview.live.history import History
+from pcaview.live.worker import Worker
+from pcaview.model.document import Document
+from pcaview.model.frame import Frame, at_once, work_out
+
+T = TypeVar("T")
+
+
+class Step(Enum):
+    """What a change is to undo."""
+
+    WHOLE = "a step of its own"
+    MOVING = "the middle of a drag, which becomes one step when it ends"
+    QUIET = "no step: a zoom, or another view"
+
+    @staticmethod
+    def of_drag(done: bool) -> "Step":
+        return Step.WHOLE if done else Step.MOVING
+
+
+class Tool(StrEnum):
+    """What dragging the background of a plot does."""
+
+    MOVE = "move"
+    BOX = "box"
+    LASSO = "lasso"
+
+
+@dataclass
+class _Derived:
+    worker: Worker
+    asked: tuple[Hashable, ...] | None = None
+    basis: object = None
+    value: Any = None
+
+
+class Workspace(QObject):
+    changed = Signal()  # the Document or the Frame
+    redraw = Signal()  # those, or anything else that a picture shows
+    progressed = Signal()
+    failed = Signal(str, object)  # a sentence, and the Document that could not be worked out
+
+    def __init__(self, frame: Frame | None = None, *, inline: bool = False) -> None:
+        """An `inline` workspace has no threads: it is for drawing to a file."""
+        super().__init__()
+        self.tool = Tool.MOVE
+        self.history = History()
+        self._inline = inline
+        self._frame, self._document = frame, frame.document if frame else None
+        if frame:
+            self.history.push(frame.document)
+        self._good_history = self.history.copy()
+        self._main = self._worker()
+        self._derived: dict[str, _Derived] = {}
+        self._errands: dict[str, Worker] = {}
+        self.changed.connect(self.redraw)
+
+    @property
+    def ready(self) -> bool:
+        """Whether there is a Frame yet."""
+        return self._frame is not None
+
+    @property
+    def frame(self) -> Frame:
+        """The last that was worked out. It lags behind `document` while the worker is busy."""
+        assert self._frame
+        return self._frame
+
+    @property
+    def document(self) -> Document:
+        assert self._document
+        return self._document
+
+    @property
+    def opening(self) -> bool:
+        """Whether the table on screen is about to be replaced."""
+        return not self._frame or self.document.source != self._frame.document.source
+
+    @property
+    def at_work(self) -> Worker | None:
+        return next((worker for worker in self._workers() if worker.busy), None)
+
+    def open(self, source: Source) -> None:
+        view = self._document.scene.view if self._document else "overview"
+        self.submit(Document.of(source).with_scene(view=view))
+
+    def begin(self, work: Callable[[], Frame], document: Document) -> None:
+        """Open whatever `work` makes, of which `document` is as much as is known beforehand."""
+        self.history.push(document)
+        self._document = document
+        self._await(work, document, Step.WHOLE)
+
+    def show(self, step: Step = Step.WHOLE, **scene: Any) -> None:
+        self.change(lambda document: document.with_scene(**scene), step)
+
+    def change(self, edit: Callable[[Document], Document], step: Step = Step.WHOLE) -> None:
+        # A gesture on the old picture means nothing to the table that is being read.
+        if not self.opening:
+            self.submit(edit(self.document), step)
+
+    def submit(self, document: Document, step: Step = Step.WHOLE) -> None:
+        if step is Step.WHOLE:
+            self.history.push(document)
+        elif step is Step.QUIET:
+            self.history.amend(document)
+        self._request(document, step, steady=True)
+
+    def travel(self, by: int) -> None:
+        """Undo (-1) or redo (1)."""
+        if self.history.can_step(by):
+            self._request(self.history.step(by), Step.WHOLE, steady=False)
+
+    def derive(self, name: str, basis: object, key: Hashable, work: Callable[[], T]) -> T | None:
+        """The result of `work`, which runs on a worker when `basis` or `key` is new.
+
+        Meanwhile this gives the last result if only the key has changed, and otherwise None.
+        """
+        if name not in self._derived:
+            self._derived[name] = _Derived(self._worker())
+        slot = self._derived[name]
+
+        def done(value: T) -> None:
+            slot.value = value
+            self.redraw.emit()
+
+        if slot.basis is not basis or slot.asked != (key,):
+            renewed = slot.basis is not basis
+            slot.basis, slot.asked, slot.value = basis, (key,), None if renewed else slot.value
+            if self._inline:
+                slot.value = work()
+            else:
+                slot.worker.request(work, done, self._complain, interrupt=renewed)
+        return slot.value
+
+    def errand(self, name: str, work: Callable[[], T], done: Callable[[T], None]) -> None:
+        """Run `work` once on a worker, in place of any earlier errand of this name."""
+        if name not in self._errands:
+            self._errands[name] = self._worker()
+        self._errands[name].request(work, done, self._complain)
+
+    def cancel(self) -> None:
+        """Stop all work, and go back to the choices that the picture shows."""
+        reverting = self._main.busy
+        for worker in self._workers():
+            worker.cancel()
+        if reverting:
+            self._revert()
+        self.redraw.emit()
+
+    def close(self) -> None:
+        for worker in self._workers():
+            worker.cancel()
+        for worker in self._workers():
+            worker.close()
+
+    def _request(self, document: Document, step: Step, steady: bool) -> None:
+        self._document, previous = document, self._frame
+        if frame := at_once(document, previous):
+            self._main.cancel()
+            self._arrive(frame, document, step)
+        elif self._inline:
+            self._arrive(work_out(document, previous, steady), document, step)
+        else:
+            self._await(lambda: work_out(document, previous, steady), document, step)
+
+    def _await(self, work: Callable[[], Frame], document: Document, step: Step) -> None:
+        self._main.request(
+            work,
+            lambda frame: self._arrive(frame, document, step),
+            lambda error: self._fail(error, document),
+            interrupt=step is not Step.MOVING,
+        )
+        self.changed.emit()
+
+    def _arrive(self, frame: Frame, asked: Document, step: Step) -> None:
+        if self._frame and frame.analysis is not self._frame.analysis:
+            for slot in self._derived.values():
+                slot.worker.cancel()
+                slot.basis = slot.asked = slot.value = None
+        self._frame = frame
+        if asked is self._document:
+            self._document = frame.document
+            if step is not Step.MOVING:
+                self.history.amend(frame.document)
+                self._good_history = self.history.copy()
+        self.changed.emit()
+
+    def _fail(self, error: Exception, document: Document) -> None:
+        self._main.cancel()
+        self._revert()
+        self.failed.emit(explain(error), document)
+
+    def _complain(self, error: Exception) -> None:
+        self.failed.emit(explain(error), None)
+
+    def _revert(self) -> None:
+        self._document = self._frame.document if self._frame else None
+        self.history = self._good_history.copy()
+        self.changed.emit()
+
+    def _worker(self) -> Worker:
+        worker = Worker(self)
+        worker.progressed.connect(self.progressed)
+        return worker
+
+    def _workers(self) -> list[Worker]:
+        return [self._main, *self._errands.values(), *(s.worker for s in self._derived.values())]

@@ -1,0 +1,40 @@
+"""Starting the window."""
+
+import gc
+from collections.abc import Callable
+
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from pcaview.assets import asset
+from pcaview.live.workspace import Workspace
+from pcaview.model.document import Document
+from pcaview.model.frame import Frame
+
+
+def run(work: Callable[[], Frame], document: Document) -> int:
+    application = QApplication(["pcaview"])
+    application.setOrganizationName("pcaview")
+    application.setApplicationName("pcaview")
+    application.setStyle("fusion")
+    application.setWindowIcon(QIcon(str(asset("icons/pcaview.svg"))))
+    # The table is read while the rest of the window is still being imported and built.
+    workspace = Workspace()
+    workspace.begin(work, document)
+    from pcaview.ui.window import Window
+
+    window = Window(workspace, QSettings())
+    collect_on_this_thread(workspace)
+    window.show()
+    return application.exec()
+
+
+def collect_on_this_thread(workspace: Workspace) -> None:
+    """Python's cycle collector, left to run on a worker, would destroy Qt's objects there."""
+    gc.disable()
+    gc.freeze()  # what start-up made is here to stay, and need never be looked through again
+    # After activity and not on a beat, so that an idle window never wakes.
+    timer = QTimer(workspace, singleShot=True, interval=1000)
+    timer.timeout.connect(gc.collect)
+    workspace.redraw.connect(lambda: timer.isActive() or timer.start())

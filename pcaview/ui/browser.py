@@ -1,0 +1,168 @@
+"""The left panel: Open, the recent files and the samples."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QPointF, QRectF, QSettings, QSize, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QListView,
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from pcaview.canvas.canvas import LINE, Canvas, wrapped
+from pcaview.canvas.theme import GAP, Type, faded
+from pcaview.data.samples import SAMPLES
+from pcaview.data.source import Source
+from pcaview.live.workspace import Workspace
+from pcaview.ui.columns import Index
+from pcaview.ui.style import Style, icon, tint
+from pcaview.ui.widgets import button, column, tooltip
+
+_MOST_RECENT = 5
+
+
+@dataclass(frozen=True)
+class Entry:
+    """With no `open`, a heading."""
+
+    title: str
+    open: Callable[[], None] | None = None
+    aside: str = ""
+    about: str = ""
+    credit: str = ""  # shown while it is the one open
+    current: bool = False
+
+
+class Browser(QWidget):
+    def __init__(
+        self,
+        workspace: Workspace,
+        style: Style,
+        settings: QSettings,
+        choose_file: Callable[[], None],
+    ) -> None:
+        super().__init__()
+        self._workspace, self._settings = workspace, settings
+        self._source: Source | None = None
+        self.entries: list[Entry] = []
+        self.list = QListWidget()
+        self.list.setResizeMode(QListView.ResizeMode.Adjust)
+        self.list.setMouseTracking(True)
+        self.list.setObjectName("browser")
+        self.list.setAccessibleName("Samples and recent files")
+        self.list.setItemDelegate(_Delegate(self, style))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.list.itemClicked.connect(self._open)
+        self.list.itemActivated.connect(self._open)
+        opener = button(" Open a table…", choose_file)
+        opener.setIcon(icon("open"))
+        opener.setToolTip("Or drop a file on the window, or paste cells from a spreadsheet")
+        self.setLayout(column(opener, self.list, margin=GAP, gap=0))
+        workspace.changed.connect(self._follow)
+        self._fill()
+
+    def _recent(self) -> list[str]:
+        paths = self._settings.value("recent", [], list)
+        return [path for path in paths if isinstance(path, str)] if isinstance(paths, list) else []
+
+    def _follow(self) -> None:
+        source = self._workspace.frame.document.source if self._workspace.ready else None
+        if source == self._source:
+            return
+        self._source = source
+        # One already listed keeps its place, so that the list does not move under the pointer.
+        if source and source.path and (path := str(source.path.absolute())) not in self._recent():
+            self._settings.setValue("recent", [path, *self._recent()][:_MOST_RECENT])
+        self._fill()
+
+    def _fill(self) -> None:
+        shown = self._source or Source()
+
+        def opener(source: Source) -> Callable[[], None]:
+            def run() -> None:
+                workspace = self._workspace
+                now = workspace.document.source if workspace.ready else Source()
+                if (now.path, now.sample) != (source.path, source.sample):
+                    workspace.open(source)
+
+            return run
+
+        recent = [
+            Entry(
+                path.name,
+                opener(Source(path)),
+                credit=f"In {path.parent.name}",
+                current=path == shown.path,
+            )
+            for path in map(Path, self._recent())
+        ]
+        samples = [
+            Entry(
+                sample.title,
+                opener(Source(sample=name)),
+                f"{sample.rows:,} × {sample.features}",
+                sample.shows,
+                f"Data: {sample.credit}",
+                name == shown.sample,
+            )
+            for name, sample in SAMPLES.items()
+        ]
+        self.entries = [*[Entry("Recent")] * bool(recent), *recent, Entry("Samples"), *samples]
+        position = self.list.verticalScrollBar().value()
+        self.list.clear()
+        for entry in self.entries:
+            item = QListWidgetItem(entry.title, self.list)
+            item.setToolTip(tooltip(f"{entry.title} · {entry.credit}" * bool(entry.credit)))
+            if not entry.open:
+                item.setFlags(Qt.ItemFlag.NoItemFlags)
+            if entry.current:
+                self.list.setCurrentItem(item)
+        self.list.doItemsLayout()
+        self.list.verticalScrollBar().setValue(position)
+
+    def _open(self, item: QListWidgetItem) -> None:
+        if run := self.entries[self.list.row(item)].open:
+            run()
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, browser: Browser, style: Style) -> None:
+        super().__init__(browser)
+        self._browser, self._style = browser, style
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        entry = self._browser.entries[index.row()]
+        return QSize(0, LINE + 14 * len(self._lines(entry)) + (10 if entry.open else 16))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        entry, theme = self._browser.entries[index.row()], self._style.theme
+        painter.save()
+        canvas, area = Canvas(painter, theme), QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5)
+        at, width = area.topLeft() + QPointF(GAP, 5 + LINE / 2), area.width() - 2 * GAP
+        if not entry.open:
+            canvas.text(at + QPointF(0, GAP), entry.title, theme.muted, Type.STRONG)
+        else:
+            hovered = (
+                faded(theme.ink, 0.06) if QStyle.StateFlag.State_MouseOver in option.state else None
+            )
+            edge = theme.accent if QStyle.StateFlag.State_HasFocus in option.state else None
+            canvas.box(area, tint(theme) if entry.current else hovered, edge, 6)
+            aside = canvas.text(at + QPointF(width, 0), entry.aside, theme.muted, Type.SMALL, 1)
+            type_ = Type.STRONG if entry.current else Type.BODY
+            canvas.text(at, entry.title, None, type_, width=width - aside.width() - 4)
+        for count, line in enumerate(self._lines(entry), 1):
+            canvas.text(at + QPointF(0, 14 * count + 1), line, theme.muted, Type.SMALL, width=width)
+        painter.restore()
+
+    def _lines(self, entry: Entry) -> list[str]:
+        width = self._browser.list.viewport().width() - 2 * GAP - 1
+        texts = (entry.about, entry.credit * entry.current)
+        return [line for text in texts for line in wrapped(text, width, Type.SMALL)]

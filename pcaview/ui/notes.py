@@ -1,0 +1,86 @@
+"""Under the plots: what they show, what to be careful of, and what was guessed."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLabel, QWidget
+
+from pcaview.canvas.theme import GAP, ROOM, TIGHT
+from pcaview.live.workspace import Workspace
+from pcaview.model.findings import Finding, findings
+from pcaview.ui.style import Style, icon
+from pcaview.ui.widgets import button, clear, column, holding, label, row, scrolling
+
+_FOLDED, _OPEN, _MOST = 84, 230, 3
+
+
+class Notes(QWidget):
+    """Its height does not follow its text, so the plot above it never jumps."""
+
+    def __init__(self, workspace: Workspace, style: Style) -> None:
+        super().__init__()
+        self._workspace, self._style, self._open = workspace, style, False
+        self.shown: list[tuple[str, Finding]] = []  # with the name of each one's icon
+        self._lines = column(gap=TIGHT)
+        self._lines.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._area = scrolling(holding(self._lines))
+        self.more = button("", lambda: self.set_open(not self._open), "link")
+        self.more.setFixedWidth(68)
+        self.setLayout(layout := row(self._area, column(None, self.more), gap=0))
+        layout.setContentsMargins(ROOM, GAP, TIGHT, TIGHT)
+        self.setFixedHeight(_FOLDED)
+        workspace.redraw.connect(self._follow)
+        style.changed.connect(self._fill)
+        self._fill()
+
+    def set_open(self, open_: bool) -> None:
+        self._open = open_
+        self.setFixedHeight(_OPEN if open_ else _FOLDED)
+        self._fold()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fold()
+
+    def _follow(self) -> None:
+        if not self._workspace.ready:
+            return
+        frame = self._workspace.frame
+        key = (frame.components, frame.marks, frame.axes[:2], frame.steered is None)
+        found = self._workspace.derive("findings", frame.analysis, key, lambda: findings(frame))
+        said = [("caution" if each.caution else "insight", each) for each in found or ()]
+        notes = [("note", Finding(note, False)) for note in frame.analysis.notes]
+        shown = notes + said if frame.scene.view == "table" else said[:2] + notes + said[2:]
+        if found is not None and shown != self.shown:
+            self.shown = shown
+            self._fill()
+
+    def _fill(self) -> None:
+        clear(self._lines)
+        theme, workspace = self._style.theme, self._workspace
+        colors = {"caution": theme.caution, "insight": theme.accent, "note": theme.muted}
+        for kind, finding in self.shown:
+            sign, words = QLabel(), label(finding.text, "muted" * (kind == "note"), wrap=True)
+            sign.setPixmap(icon(kind, colors[kind]).pixmap(16))
+            words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            line = row(sign, words)
+            line.setAlignment(sign, Qt.AlignmentFlag.AlignTop)
+            line.setStretch(1, 1)
+            if remedy := finding.remedy:
+                fix = button(remedy.label, partial(workspace.change, remedy.apply), "link")
+                line.addWidget(fix, 0, Qt.AlignmentFlag.AlignTop)
+            self._lines.addWidget(holding(line))
+        self._fold()
+
+    def _fold(self) -> None:
+        """Show whole sentences only."""
+        room, hidden = self.height() - GAP, 0
+        for at in range(self._lines.count()):
+            if (item := self._lines.itemAt(at)) and (line := item.widget()):
+                line.ensurePolished()
+                room -= line.heightForWidth(self._area.width()) + TIGHT
+                fits = self._open or at == 0 or (room >= 0 and at < _MOST)
+                line.setVisible(fits)
+                hidden += not fits
+        self.more.setText("Fewer" if self._open else f"{hidden} more")
+        self.more.setVisible(self._open or hidden > 0)

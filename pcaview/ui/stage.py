@@ -1,0 +1,101 @@
+"""The middle of the window: the open view, with its hint and its buttons underneath."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
+
+from pcaview.canvas.board import Board
+from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.theme import ROOM
+from pcaview.live.workspace import Workspace
+from pcaview.ui.style import Style, icon
+from pcaview.ui.table_view import TableView
+from pcaview.ui.widgets import button, clear, column, holding, label, row
+from pcaview.views.base import Command, View
+from pcaview.views.catalogue import VIEWS
+
+
+class Stage(QWidget):
+    def __init__(self, workspace: Workspace, style: Style) -> None:
+        super().__init__()
+        self._workspace, self._style = workspace, style
+        self._views: dict[str, View] = {}
+        self._table: object = None
+        self._commands: list[Command] = []
+        self._looks: object = None
+        self.buttons: dict[str, QPushButton] = {}
+        self.board = Board(self._draw)
+        self.board.setAccessibleName("The plot. Space moves between its handles; arrows drag them.")
+        self.grid: TableView | None = None
+        self._pages, self._bar = QStackedLayout(), row(gap=6)
+        self._pages.addWidget(self.board)
+        self.hint = label(style="muted", wrap=True)
+        foot = holding(foot_row := row(self.hint, self._bar), "paper")
+        foot_row.setContentsMargins(ROOM, 2, ROOM, 2)
+        foot_row.setStretch(0, 1)
+        foot.setFixedHeight(40)
+        self.setLayout(column(self._pages, foot, gap=0))
+        workspace.changed.connect(self._follow)
+        workspace.redraw.connect(self._redraw)
+        style.changed.connect(self._redraw)
+        self._redraw()
+
+    @property
+    def view(self) -> View | None:
+        """None while the Table is open, or nothing is yet."""
+        if not self._workspace.ready or (name := self._workspace.frame.scene.view) not in VIEWS:
+            return None
+        frame = self._workspace.frame
+        if frame.analysis.table is not self._table:
+            # What the views remember of another table would only keep it in memory.
+            self._table, self._views = frame.analysis.table, {}
+        if name not in self._views:
+            self._views[name] = VIEWS[name](self._workspace)
+        return self._views[name]
+
+    def _draw(self, canvas: Canvas, area: QRectF) -> None:
+        if view := self.view:
+            view.draw(canvas, area)
+        elif self._workspace.at_work:
+            canvas.paragraph(area, "Opening…", centred=True)
+        else:
+            canvas.paragraph(area, "Drop a table here, or choose a sample.", centred=True)
+
+    def _follow(self) -> None:
+        if self.view or not self._workspace.ready:
+            self._pages.setCurrentWidget(self.board)
+            if self.grid:
+                self.grid.deleteLater()
+                self.grid = None
+            return
+        if not self.grid:
+            self.grid = TableView(self._workspace, self._style)
+            self._pages.addWidget(self.grid)
+        self.grid.refresh()
+        self._pages.setCurrentWidget(self.grid)
+        self._redraw()
+
+    def _redraw(self) -> None:
+        theme = self.board.theme = self._style.theme
+        self.board.update()
+        page = self.view or self.grid
+        self.hint.setText(page.hint() if page else "")
+        self._commands = page.commands() if page else []
+        looks = theme, [(each.label, each.checked) for each in self._commands]
+        if looks == self._looks:
+            return
+        self._looks, focused = looks, any(each.hasFocus() for each in self.buttons.values())
+        clear(self._bar)
+        self.buttons = {}
+        for at, command in enumerate(self._commands):
+            self.buttons[command.label] = each = button(
+                command.label,
+                lambda at=at: self._commands[at].run(),  # type: ignore[misc]
+                "primary" * command.primary,
+            )
+            each.setCheckable(command.checked is not None)
+            each.setChecked(bool(command.checked))
+            if command.icon:
+                each.setIcon(icon(command.icon, theme.paper if command.primary else theme.ink))
+            self._bar.addWidget(each)
+            if focused:
+                each.setFocus(Qt.FocusReason.OtherFocusReason)

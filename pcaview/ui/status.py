@@ -1,0 +1,85 @@
+"""The status line with its progress bar, and the banner that says what went wrong."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QStatusBar
+
+from pcaview.canvas.theme import GAP, ROOM
+from pcaview.live.workspace import Step, Workspace
+from pcaview.model.words import counted
+from pcaview.ui.style import icon
+from pcaview.ui.widgets import Line, button, holding, icon_button, label, row
+
+
+class Status(QStatusBar):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._workspace = workspace
+        self._analysis: object = None
+        self.summary, self.doing = Line("muted"), label(style="muted")
+        self.guesses = button("", lambda: workspace.show(Step.QUIET, view="table"), "link")
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setFixedWidth(120)
+        self.cancel = icon_button("close", "Cancel", workspace.cancel)
+        self.progress = holding(row(self.doing, self.bar, self.cancel))
+        line = holding(layout := row(self.summary, self.guesses, self.progress))
+        layout.setContentsMargins(GAP, 0, GAP, 0)
+        line.setFixedHeight(24)
+        self.addWidget(line, 1)
+        self.progress.hide()
+        self.guesses.hide()
+        # Work that ends sooner than this would only make the bar flicker.
+        self._patience = QTimer(self, singleShot=True, interval=200)
+        self._patience.timeout.connect(self.progress.show)
+        workspace.changed.connect(self._describe)
+        workspace.progressed.connect(self._follow_work)
+
+    def _describe(self) -> None:
+        if (
+            self._workspace.ready
+            and (analysis := self._workspace.frame.analysis) is not self._analysis
+        ):
+            self._analysis = analysis
+            self.summary.say(analysis.summary())
+            self.guesses.setText(
+                f"{counted(len(analysis.table.notes), 'note')} on reading the file"
+            )
+            self.guesses.setVisible(bool(analysis.table.notes))
+
+    def _follow_work(self) -> None:
+        if not (worker := self._workspace.at_work):
+            self._patience.stop()
+            self.progress.hide()
+            return
+        fraction = worker.fraction
+        self.doing.setText(f"{worker.doing}…")
+        self.bar.setMaximum(0 if fraction is None else 100)
+        self.bar.setValue(round(100 * min(max(fraction or 0, 0), 1)))
+        if self.progress.isHidden() and not self._patience.isActive():
+            self._patience.start()
+
+
+class Banner(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self._fix: Callable[[], object] = self.hide
+        sign, self.message = QLabel(), label(wrap=True)
+        sign.setPixmap(icon("caution", "#c77700").pixmap(16))
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.fix = button("", lambda: self._fix())
+        self.setLayout(
+            layout := row(sign, self.message, self.fix, icon_button("close", "Dismiss", self.hide))
+        )
+        layout.setContentsMargins(ROOM, 6, GAP, 6)
+        layout.setStretch(1, 1)
+        self.hide()
+
+    def say(self, message: str, fix: tuple[str, Callable[[], object]] | None = None) -> None:
+        self.message.setText(message[:600])
+        self.fix.setVisible(fix is not None)
+        if fix:
+            self.fix.setText(fix[0])
+            self._fix = fix[1]
+        self.show()

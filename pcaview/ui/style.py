@@ -1,0 +1,94 @@
+"""The theme as Qt's widgets need it, following the system unless the user has chosen."""
+
+from dataclasses import asdict
+from functools import cache
+from string import Template
+
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+from pcaview.assets import asset
+from pcaview.canvas.theme import DARK, LIGHT, Theme, blend
+
+_ICON_INK = b"#7f8896"  # the stroke of the icon files, which suits both themes
+
+
+class Style(QObject):
+    changed = Signal()
+
+    def __init__(self, settings: QSettings, parent: QObject) -> None:
+        super().__init__(parent)
+        self._settings, self.theme = settings, LIGHT
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        self._apply()
+
+    @property
+    def choice(self) -> str:
+        """`light`, `dark` or `system`."""
+        choice = self._settings.value("theme")
+        return str(choice) if choice in ("light", "dark") else "system"
+
+    def choose(self, choice: str) -> None:
+        self._settings.setValue("theme", choice)
+        self._apply()
+
+    def _apply(self) -> None:
+        system_dark = QGuiApplication.styleHints().colorScheme() is Qt.ColorScheme.Dark
+        dark = system_dark if self.choice == "system" else self.choice == "dark"
+        self.theme = DARK if dark else LIGHT
+        application, sheet = QApplication.instance(), _sheet(self.theme)
+        if isinstance(application, QApplication) and application.styleSheet() != sheet:
+            application.setPalette(_palette(self.theme))
+            application.setStyleSheet(sheet)
+        self.changed.emit()
+
+
+def tint(theme: Theme) -> QColor:
+    """Behind whatever is chosen."""
+    return blend(theme.paper, theme.accent, 0.26 if theme.dark else 0.14)
+
+
+def warm(theme: Theme) -> QColor:
+    """Behind whatever needs care."""
+    return blend(theme.paper, "#f5a623", 0.2)
+
+
+@cache
+def icon(name: str, color: str | None = None) -> QIcon:
+    drawing = asset(f"icons/{name}.svg").read_bytes()
+    renderer = QSvgRenderer(drawing.replace(_ICON_INK, color.encode()) if color else drawing)
+    result = QIcon()
+    for side in (16, 32, 48):
+        pixmap = QPixmap(side, side)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            renderer.render(painter)
+        result.addPixmap(pixmap)
+    return result
+
+
+def _sheet(theme: Theme) -> str:
+    return Template(asset("style.qss").read_text("utf-8")).substitute(
+        asdict(theme),
+        tint=tint(theme).name(),
+        warm=warm(theme).name(),
+        hover=blend(theme.panel, theme.ink, 0.07).name(),
+        faint=blend(theme.panel, theme.ink, 0.4).name(),
+        icons=asset("icons").as_posix(),
+    )
+
+
+def _palette(theme: Theme) -> QPalette:
+    palette, role = QPalette(QColor(theme.panel), QColor(theme.panel)), QPalette.ColorRole
+    colors = {
+        theme.ink: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
+        theme.paper: (role.Base, role.HighlightedText, role.ToolTipBase),
+        theme.muted: (role.PlaceholderText,),
+        theme.accent: (role.Highlight, role.Link, role.Accent),
+    }
+    for color, roles in colors.items():
+        for each in roles:
+            palette.setColor(each, QColor(color))
+    return palette

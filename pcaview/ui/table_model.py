@@ -1,0 +1,105 @@
+"""The table as read, for a Qt view. Only the cells in sight are ever looked at."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
+from PySide6.QtGui import QColor, QFont
+
+from pcaview.canvas.theme import blend
+from pcaview.core.arrays import Indices
+from pcaview.model.frame import Frame
+from pcaview.model.words import number
+from pcaview.ui.columns import Data, Index, standing
+from pcaview.ui.style import Style, tint, warm
+from pcaview.ui.widgets import tooltip
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self, frame: Frame, style: Style, parent: QObject) -> None:
+        super().__init__(parent)
+        self.frame, self._style = frame, style
+        self.only: Indices | None = None  # the rows listed, if they are not all
+        self._missing: dict[str, int] = {}
+
+    def show(self, frame: Frame, only: Indices | None) -> None:
+        reset = frame.table is not self.frame.table or only is not self.only
+        if reset:
+            self.beginResetModel()
+            self._missing = {}
+        self.frame, self.only = frame, only
+        if reset:
+            self.endResetModel()
+
+    def row(self, listed: int) -> int:
+        return listed if self.only is None else int(self.only[listed])
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return self.frame.table.rows if self.only is None else len(self.only)
+
+    def columnCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return len(self.frame.table.names)
+
+    def headerData(self, at: int, orientation: Qt.Orientation, role: int = Data.DisplayRole) -> Any:
+        if orientation is Qt.Orientation.Vertical:
+            return f"{self.row(at) + 1:,}" if role == Data.DisplayRole else None
+        name = self.frame.table.names[at]
+        if role == Data.DisplayRole:
+            missing = self._count_missing(name)
+            about = f"{standing(self.frame, name)} ▾" + f"  {missing:,} missing" * bool(missing)
+            return f"{' '.join(name.split())}\n{about}"
+        if role == Data.ToolTipRole:
+            why = self.frame.analysis.data.left_out.get(name)
+            return tooltip(f"{name}: {why or 'in the fit'}. Click to change its role.")
+        return None
+
+    def data(self, index: Index, role: int = Data.DisplayRole) -> Any:
+        table, theme = self.frame.table, self._style.theme
+        row, name = self.row(index.row()), table.names[index.column()]
+        if role == Data.TextAlignmentRole:
+            side = (
+                Qt.AlignmentFlag.AlignLeft if name in table.texts else Qt.AlignmentFlag.AlignRight
+            )
+            return side | Qt.AlignmentFlag.AlignVCenter
+        if role == Data.ForegroundRole:
+            drawn = self._drawn(row)
+            used = drawn is not None and self.frame.analysis.fitted[drawn]
+            return QColor(theme.ink) if used else blend(theme.muted, theme.paper, 0.2)
+        if role not in (Data.DisplayRole, Data.BackgroundRole, Data.ToolTipRole, Data.FontRole):
+            return None
+        text, odd = table.cell(row, name), table.odd_cells.get(name, {}).get(row)
+        estimate = None if text else self._estimate(row, name)
+        if role == Data.DisplayRole:
+            return odd or text[:200] or (f"≈ {estimate}" if estimate else "–")
+        if role == Data.BackgroundRole:
+            if odd or estimate:
+                return warm(theme) if odd else blend(theme.paper, theme.groups[3], 0.16)
+            return tint(theme) if _place(self.frame.scene.selection.rows, row) is not None else None
+        if role == Data.FontRole:
+            return QFont(QFont().family(), italic=True) if odd or estimate else None
+        said = [f"“{odd}” was read as {text or 'missing'}." if odd else "Missing." * (not text)]
+        said += [f"The fit uses the estimate {estimate}."] * bool(estimate)
+        said += ["This row is not in the analysis."] * (self._drawn(row) is None)
+        return tooltip(" ".join(said).strip())
+
+    def _drawn(self, row: int) -> int | None:
+        return _place(self.frame.rows, row)
+
+    def _estimate(self, row: int, name: str) -> str | None:
+        data, drawn = self.frame.analysis.data, self._drawn(row)
+        if drawn is None or not data.filled[drawn] or name not in data.places:
+            return None
+        value = number(float(data.unlogged(data.x[drawn, data.places[name]])))
+        return value + " (normalised)" * (self.frame.document.recipe.normalise != "none")
+
+    def _count_missing(self, name: str) -> int:
+        if name not in self._missing:
+            table = self.frame.table
+            gaps = table.texts[name] == "" if name in table.texts else np.isnan(table.values(name))
+            self._missing[name] = int(np.count_nonzero(gaps))
+        return self._missing[name]
+
+
+def _place(rows: Indices, row: int) -> int | None:
+    at = int(rows.searchsorted(row))
+    return at if at < len(rows) and rows[at] == row else None

@@ -1,0 +1,1 @@
+"""The pictures. `catalogue` lists those that fill a tab."""

@@ -1,0 +1,83 @@
+"""The features' arrows on the map. Dragging a tip steers the plane."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from pcaview.canvas.axes import Viewport, round_values
+from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.handle import Drag, around
+from pcaview.canvas.labels import Placer
+from pcaview.canvas.theme import faded
+from pcaview.core import steering
+from pcaview.core.arrays import Indices, Matrix, Vector
+from pcaview.live.workspace import Step
+from pcaview.model.document import Plane
+from pcaview.model.frame import Frame
+from pcaview.views.naming import Label
+
+
+class Arrows:
+    """Which features have one, and by how much their unit directions are stretched."""
+
+    def __init__(self, frame: Frame, home: Matrix, bounds: Vector) -> None:
+        """`home`, (2, features), is the plane of the components; `bounds` holds its scores."""
+        lengths = np.hypot(*home)
+        strongest = np.argsort(-lengths, kind="stable")[: frame.scene.arrows]
+        names = frame.features
+        pinned = [names.index(name) for name in sorted(frame.scene.pinned) if name in names]
+        self.features: Indices = np.array([*dict.fromkeys([*pinned, *strongest])], np.intp)
+        self.names = names
+        # As far as the points go, rounded to a figure that a caption can state.
+        reach = 0.8 * np.diff(bounds)[::2].mean() / 2 / lengths.max()
+        self.stretch = float(round_values(0, reach, 10)[0][-1])
+
+    def tips(self, basis: Matrix) -> Matrix:
+        return basis[:, self.features] * self.stretch
+
+    def caption(self) -> str:
+        count, total = len(self.features), len(self.names)
+        which = "Arrows" if count == total else f"Arrows ({count} of {total:,})"
+        return f"{which}: unit directions × {self.stretch:g}" if count else ""
+
+    def draw(self, canvas: Canvas, view: Viewport, tips: Matrix, placer: Placer) -> list[Label]:
+        origin, theme = view.pixel(0, 0), canvas.theme
+        labels: list[Label] = []
+        with canvas.clipped(view.area):
+            if canvas.dragging and isinstance(canvas.hot, tuple) and canvas.hot[0] == "arrow":
+                limit = self.stretch * view.scale[0]
+                canvas.circle(origin, limit, None, faded(theme.accent, 0.6), dashed=True)
+            for name, tip in self._each(view, tips):
+                hot = canvas.hot == ("arrow", name)
+                canvas.line(origin, tip, faded(theme.paper, 0.55), 3)
+                canvas.arrow(origin, tip, theme.accent if hot else faded(theme.ink, 0.8), 1.2 + hot)
+                placer.take(around(tip, 3))
+                placer.avoid(origin, tip)
+                lean = math.atan2(tip.y() - origin.y(), tip.x() - origin.x())
+                labels.append((name, name, tip, lean))
+        return labels
+
+    def draw_grips(
+        self,
+        canvas: Canvas,
+        view: Viewport,
+        tips: Matrix,
+        basis: Matrix,
+        show: Callable[[Step, Plane], None],
+    ) -> None:
+        def steer(feature: int, tip: QPointF, drag: Drag) -> None:
+            target = view.data(tip + drag.moved) / self.stretch
+            plane = Plane(self.names, steering.steer(steering.orthonormal(basis), feature, target))
+            show(Step.of_drag(drag.done), plane)
+
+        for feature, (name, tip) in zip(self.features, self._each(view, tips), strict=True):
+            if view.area.contains(tip):
+                hint = f"Drag to turn the map with {name}"
+                canvas.grip(("arrow", name), tip, partial(steer, feature, tip), hint, radius=3.6)
+
+    def _each(self, view: Viewport, tips: Matrix) -> list[tuple[str, QPointF]]:
+        pixels = view.pixels(tips).T.tolist()
+        return [(self.names[f], QPointF(*at)) for f, at in zip(self.features, pixels, strict=True)]

@@ -1,0 +1,154 @@
+"""Two columns and a line through them: what it keeps, what it loses, and where PC1 lies."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from pcaview.canvas.axes import Viewport, draw_axes
+from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.cloud import Cloud
+from pcaview.canvas.handle import Cursor, Drag, Handle, Pointer
+from pcaview.canvas.layout import main_and_sides
+from pcaview.canvas.motion import Glide, Memo
+from pcaview.canvas.picking import nearest
+from pcaview.canvas.theme import Type, faded
+from pcaview.core.arrays import Matrix, Vector
+from pcaview.live.workspace import Step, Tool, Workspace
+from pcaview.model.analysis import SCALED
+from pcaview.model.pair import Pair
+from pcaview.views import axis_gauges
+from pcaview.views.base import Command, View
+from pcaview.views.legend import Legend
+from pcaview.views.scatter import Scatter
+from pcaview.views.score_map import MARK_OPTIONS
+
+_MOST_RESIDUALS = 2500
+
+
+class Axis(View):
+    name, title = "axis", "Axis"
+    options = ("across", "up", *MARK_OPTIONS)
+    has_points = True
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.scatter, self._legend = Scatter(workspace), Legend(workspace)
+        self._shadows, self._turning = Cloud(), Glide(0.9)
+        self._unmoved: Memo[tuple[Matrix, float]] = Memo()
+        self._pair: Memo[Pair] = Memo()
+        self.view: Viewport | None = None
+        self.angle = 0.0  # as drawn
+
+    @property
+    def pair(self) -> Pair:
+        unmoved = self._columns()[0]
+        return self._pair.get(lambda: Pair.of(self.frame, unmoved), unmoved, self.scene.nudged)
+
+    def hint(self) -> str:
+        if self.scene.nudged:
+            return "Moved points are an experiment: the table has not changed."
+        return "Turn the line until the shadows spread widest. Points can be dragged too."
+
+    def commands(self) -> list[Command]:
+        commands, show = super().commands(), self.workspace.show
+        if self.scene.nudged:
+            commands.append(Command("Put points back", lambda: show(nudged={}), "undo"))
+        find = Command("Find PC1", lambda: show(angle=None, revealed=True), "target", primary=True)
+        return [*commands, find]
+
+    def draw(self, canvas: Canvas, area: QRectF) -> None:
+        pair, frame = self.pair, self.frame
+        wanted = pair.best_angle if self.scene.angle is None else self.scene.angle
+        # A line is the same after half a turn, so go the short way round.
+        wanted += math.pi * round((self.angle - wanted) / math.pi)
+        self.angle = self._turning.toward(canvas, np.array([wanted]), canvas.dragging)[0]
+        main, spread, curve = main_and_sides(area, 1, 1)
+        scaled = SCALED[frame.document.recipe.scaling] + frame.components.unit_note
+        x, y = (f"{frame.features[feature]}, {scaled}" for feature in frame.pair)
+        bounds = np.array([-1, 1, -1, 1]) * self._columns()[1]
+        main = self._legend.draw(canvas, main)
+        self.view = draw_axes(canvas, main, self.scatter.zoomed("axis", bounds), (x, y), equal=True)
+        self.draw_cloud(canvas, self.view, bounds)
+        axis_gauges.draw_spread(canvas, spread, pair, self.angle, frame.components.unit)
+        axis_gauges.draw_curve(canvas, curve, pair, self.angle, self.scene.revealed, self._turn_to)
+
+    def draw_cloud(self, canvas: Canvas, view: Viewport, bounds: Vector) -> None:
+        pair, looks, theme = self.pair, self.scatter.looks, canvas.theme
+        along = np.array([math.cos(self.angle), math.sin(self.angle)])
+        onto = np.outer(along, along)
+        shadows = onto.astype(np.float32) @ pair.points
+        shadows += (pair.mean - onto @ pair.mean).astype(np.float32)[:, None]
+        centre, heading = view.pixel(*pair.mean), QPointF(along[0], -along[1])
+
+        def turn(drag: Drag) -> None:
+            self._turn_to(drag, math.atan2(*(view.data(drag.at) - pair.mean)[::-1]))
+
+        with canvas.clipped(view.area):
+            if len(looks) <= _MOST_RESIDUALS:
+                shown = slice(None) if looks.visible is None else looks.visible
+                ends = view.pixels(pair.points[:, shown]), view.pixels(shadows[:, shown])
+                canvas.segments(*ends, faded(theme.contrast, 0.65 if len(looks) < 60 else 0.35))
+            self.scatter.draw(canvas, "axis", view, pair.points, bounds, move=turn)
+            canvas.line(centre - heading * 4000, centre + heading * 4000, theme.accent, 2)
+            self._shadows.draw(canvas, view, shadows, looks, shrink=0.62)
+            if self.scene.revealed:
+                self._draw_components(canvas, view)
+        if self.workspace.tool is Tool.MOVE:
+            self._offer_points(canvas, view)
+        reach = 0.45 * min(view.area.width(), view.area.height())
+        for end in (1, -1):
+            if view.area.contains(at := centre + heading * reach * end):
+                canvas.grip(("line", end), at, turn, "Drag to turn the line", radius=7.5)
+
+    def _draw_components(self, canvas: Canvas, view: Viewport) -> None:
+        pair = self.pair
+        centre = view.pixel(*pair.mean)
+        for index, (variance, direction) in enumerate(
+            zip(pair.variances, pair.directions, strict=True)
+        ):
+            tip = view.pixel(*(pair.mean + 1.5 * math.sqrt(variance) * direction))
+            canvas.arrow(centre, tip, canvas.theme.ink, 2.2)
+            aside = QPointF(-direction[1], -direction[0]) * 20
+            at = tip + (aside if index == 0 else QPointF(direction[0], -direction[1]) * 16)
+            if QLineF(centre, tip).length() > 3:
+                canvas.text(at, f"PC{index + 1}", None, Type.STRONG, 0.5, backed=True)
+
+    def _offer_points(self, canvas: Canvas, view: Viewport) -> None:
+        frame, points, visible = self.frame, self.pair.points, self.scatter.looks.visible
+        pca, features = frame.analysis.pca, list(frame.pair)
+
+        def under(at: QPointF) -> int | None:
+            return nearest(view.pixels(points), at, visible) if view.area.contains(at) else None
+
+        def drag(drag: Drag) -> None:
+            if (drawn := under(drag.press.at)) is not None:
+                scaled = view.data(view.pixel(*points[:, drawn].tolist()) + drag.moved)
+                values = scaled * frame.components.unit * pca.scale[features] + pca.mean[features]
+                cells = [(int(frame.rows[drawn]), frame.features[at]) for at in features]
+                nudged = {**self.scene.nudged, **dict(zip(cells, values.tolist(), strict=True))}
+                self.workspace.show(Step.of_drag(drag.done), nudged=nudged, revealed=True)
+
+        def click(pointer: Pointer) -> None:
+            drawn = under(pointer.at)
+            self.scatter.select([] if drawn is None else [drawn], pointer, toggle=True)
+
+        def holds(at: QPointF) -> bool:
+            return under(at) is not None
+
+        canvas.offer(Handle("point", holds, Cursor.SizeAllCursor, drag=drag, click=click))
+
+    def _columns(self) -> tuple[Matrix, float]:
+        """The two columns as the table has them, and a radius that holds them at any angle."""
+        frame = self.frame
+
+        def gather() -> tuple[Matrix, float]:
+            axes = np.zeros((2, len(frame.features)))
+            axes[[0, 1], frame.pair] = 1
+            points = frame.components.along(axes)
+            return points, 1.08 * float(np.hypot(*points).max())
+
+        return self._unmoved.get(gather, frame.analysis, frame.pair)
+
+    def _turn_to(self, drag: Drag, angle: float) -> None:
+        self.workspace.show(Step.of_drag(drag.done), angle=angle % math.pi)

@@ -1,0 +1,65 @@
+"""What pictures and views have in common."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar
+
+from PySide6.QtCore import QRectF
+
+from pcaview.canvas.canvas import Canvas
+from pcaview.live.workspace import Step, Workspace
+from pcaview.model.document import Scene
+from pcaview.model.frame import Frame
+
+
+class Picture:
+    """Draws the workspace's Frame, and turns gestures into new Documents."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+
+    @property
+    def frame(self) -> Frame:
+        return self.workspace.frame
+
+    @property
+    def scene(self) -> Scene:
+        return self.workspace.frame.scene
+
+
+@dataclass(frozen=True)
+class Command:
+    """A button under a view."""
+
+    label: str
+    run: Callable[[], None]
+    icon: str = ""
+    checked: bool | None = None  # None if it is no toggle
+    primary: bool = False
+
+
+class View(Picture):
+    """A picture that fills a tab."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    options: ClassVar[tuple[str, ...]] = ()  # names in ui/options.py of those that apply
+    has_points: ClassVar[bool] = False
+
+    def draw(self, canvas: Canvas, area: QRectF) -> None:
+        raise NotImplementedError
+
+    def hint(self) -> str:
+        return ""
+
+    def commands(self) -> list[Command]:
+        if self.has_points and self.scene.zoom:
+            return [Command("Reset zoom", lambda: self.workspace.show(Step.QUIET, zoom={}), "fit")]
+        return []
+
+    def settle(self) -> None:
+        """Stop any motion, leaving in the Scene what is on screen."""
+
+
+def waiting(canvas: Canvas, area: QRectF) -> None:
+    canvas.paragraph(area, "Working this out…", centred=True)

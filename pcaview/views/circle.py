@@ -1,0 +1,70 @@
+"""The correlation circle, with extra columns as supplementary arrows."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.canvas.axes import draw_axes
+from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.handle import Handle, Tip
+from pcaview.canvas.labels import Placer
+from pcaview.canvas.picking import nearest
+from pcaview.canvas.theme import faded
+from pcaview.live.workspace import Workspace
+from pcaview.model.supplementary import extra_columns
+from pcaview.model.words import fixed, percent
+from pcaview.views.base import Picture
+from pcaview.views.naming import Label, Naming
+
+_MOST_ARROWS = 30
+
+
+class Circle(Picture):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._naming = Naming(workspace, "circle")
+
+    def draw(self, canvas: Canvas, area: QRectF) -> None:
+        frame, theme, axes = self.frame, canvas.theme, list(self.frame.axes[:2])
+        components, count = frame.components, len(frame.features)
+        found = self.workspace.derive(
+            "extras", components, tuple(axes), lambda: extra_columns(frame, axes)
+        )
+        extras = [each for each in found or () if np.isfinite(each.values).all()]
+        names = [*frame.features, *(each.column for each in extras)]
+        tips = np.column_stack([components.correlations(axes), *(each.values for each in extras)])
+        titles = components.title(axes[0]), components.title(axes[1])
+        view = draw_axes(canvas, area, (-1.1, 1.1, -1.1, 1.1), titles, equal=True)
+        origin, pixels, placer = view.pixel(0, 0), view.pixels(tips), Placer(view.area)
+        canvas.circle(origin, view.scale[0], None, theme.muted)
+        canvas.circle(origin, view.scale[0] * math.sqrt(0.5), None, theme.border, dashed=True)
+
+        order = np.argsort(-np.hypot(*tips[:, :count]), kind="stable")
+        rest = pixels[:, order[_MOST_ARROWS:]]
+        dash = np.array([[1], [0]])
+        canvas.segments(rest - dash, rest + dash, faded(theme.accent, 0.6), 2)
+        labels: list[Label] = []
+        for at in [*range(count, len(names))[:_MOST_ARROWS], *order[:_MOST_ARROWS]]:
+            tip = QPointF(*pixels[:, at].tolist())
+            if at < count:
+                canvas.arrow(origin, tip, theme.accent)
+            else:
+                canvas.line(origin, tip, theme.contrast, 1.3, dashed=True)
+                canvas.circle(tip, 3, theme.contrast)
+            placer.avoid(origin, tip)
+            text = names[at] if at < count else f"{names[at]} (extra)"
+            labels.append((names[at], text, tip, math.atan2(-tips[1, at], tips[0, at])))
+
+        def describe(point: QPointF) -> Tip | None:
+            if (at := nearest(pixels, point)) is None:
+                return None
+            lines = [
+                (f"r with {components.name(a)}", fixed(r))
+                for a, r in zip(axes, tips[:, at], strict=True)
+            ]
+            lines.append(("cos² in this plane", percent(float(tips[:, at] @ tips[:, at]))))
+            return Tip(names[at], lines, QPointF(*pixels[:, at].tolist()))
+
+        canvas.offer(Handle("circle", view.area, tip=describe))
+        self._naming.draw(canvas, view.area, placer, labels)

@@ -1,0 +1,144 @@
+"""What the colours, shapes and sizes mean. A group's entry hides it or picks it out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.canvas.canvas import Canvas, text_width
+from pcaview.canvas.cloud import size_factor
+from pcaview.canvas.handle import Cursor, Handle
+from pcaview.canvas.markers import MISSING_INK, Marker, State, draw_marker, group_inks, group_shapes
+from pcaview.canvas.theme import GAP, ROOM, TIGHT, Type
+from pcaview.model.marks import STEPS, Grouping, Ramp
+from pcaview.model.words import counted, number
+from pcaview.views.base import Picture
+from pcaview.views.scatter import select
+
+_ROW, _KEY, _WIDEST = 20, 16, 150
+
+
+@dataclass(frozen=True)
+class _Entry:
+    width: float
+    draw: Callable[[QRectF], object]
+
+
+class Legend(Picture):
+    def draw(self, canvas: Canvas, area: QRectF) -> QRectF:
+        """Along the top of `area`. Returns the room below."""
+        marks, entries = self.frame.marks, []
+        # On paper nothing can be hovered, so the legend may take more room.
+        room = area.width() * (max(2, area.height() // 220) if canvas.live else area.height() // 90)
+        own_shapes = marks.shape is not None and marks.shape is not marks.color
+        if isinstance(marks.color, Grouping):
+            entries += self._groups(canvas, marks.color, room / (1 + own_shapes))
+        elif marks.color:
+            entries += [_title(canvas, marks.color.column), *_color_bar(canvas, marks.color)]
+        if marks.shape and own_shapes:
+            entries += self._groups(canvas, marks.shape, room / 2)
+        if marks.size:
+            entries.append(_title(canvas, marks.size.column))
+            for step, value in enumerate((marks.size.low, marks.size.high)):
+                entries.append(
+                    _key(canvas, Marker(MISSING_INK, 0, size_factor(step)), number(value))
+                )
+        if not self.frame.analysis.fitted.all():
+            entries.append(_key(canvas, Marker(MISSING_INK, state=State.GHOST), "not in the fit"))
+        if self.frame.analysis.data.filled.any():
+            entries.append(_key(canvas, Marker(MISSING_INK, filled_in=True), "has filled cells"))
+
+        x, y = area.left(), area.top() - 2
+        for entry in entries:
+            if x + entry.width > area.right() and x > area.left():
+                x, y = area.left(), y + _ROW
+            entry.draw(QRectF(x, y, entry.width, _ROW))
+            x += entry.width + GAP * 1.5
+        return area.adjusted(0, y + _ROW + TIGHT - area.top() if entries else 0, 0, 0)
+
+    def _groups(self, canvas: Canvas, groups: Grouping, room: float) -> list[_Entry]:
+        entries, present = [_title(canvas, groups.column)], groups.present
+        for count, code in enumerate(present[:400].tolist()):
+            entry = self._group(canvas, groups, code)
+            if sum(each.width + GAP * 1.5 for each in (*entries, entry)) > 0.85 * room - 60 and (
+                len(present) - count > 1
+            ):
+                return [*entries, _title(canvas, f"and {len(present) - count:,} more", Type.BODY)]
+            entries.append(entry)
+        return entries
+
+    def _group(self, canvas: Canvas, groups: Grouping, code: int) -> _Entry:
+        frame, name, theme = self.frame, groups.name(code), canvas.theme
+        key, codes = (groups.column, name), np.array(code)
+        hidden = key in self.scene.hidden
+        marker = Marker(
+            int(group_inks(codes)) if groups is frame.marks.color else MISSING_INK,
+            int(group_shapes(codes)) if groups is frame.marks.shape else 0,
+            state=State.GHOST if hidden else State.NORMAL,
+        )
+
+        def draw(place: QRectF) -> None:
+            symbol = QRectF(place.left() - 2, place.top(), _KEY, _ROW)
+            words = place.adjusted(_KEY - 2, 0, 3, 0)
+            hide = Handle(
+                ("hide", *key),
+                symbol,
+                Cursor.PointingHandCursor,
+                f"Click to {'show' if hidden else 'hide'} {name}. The fit stays the same.",
+                click=lambda _: self.workspace.show(hidden=self.scene.hidden ^ {key}),
+                anchor=symbol.center(),
+            )
+            pick = Handle(
+                ("pick", *key),
+                words,
+                Cursor.PointingHandCursor,
+                f"{name}: {counted(int(groups.counts[code]), 'row')}. Click to select them.",
+                click=lambda pointer: select(
+                    self.workspace, frame.row_set(groups.codes == code), pointer, toggle=True
+                ),
+                anchor=words.center(),
+            )
+            for handle, region in ((hide, symbol), (pick, words)):
+                if canvas.offer(handle):
+                    canvas.box(region, theme.grid, radius=4)
+            _key(canvas, marker, name, hidden).draw(place)
+
+        return _Entry(_key(canvas, marker, name).width, draw)
+
+
+def _title(canvas: Canvas, text: str, type_: Type = Type.STRONG) -> _Entry:
+    width = min(text_width(text[:200], type_), _WIDEST * 1.5)
+    return _Entry(width, lambda place: canvas.text(_start(place), text, None, type_, width=width))
+
+
+def _key(canvas: Canvas, marker: Marker, text: str, struck: bool = False) -> _Entry:
+    width = min(text_width(text[:200]), _WIDEST)
+
+    def draw(place: QRectF) -> None:
+        draw_marker(canvas, _start(place, 6), 4.2, marker)
+        color = canvas.theme.muted if struck else None
+        canvas.text(_start(place, _KEY), text, color, width=width)
+        if color:
+            canvas.line(_start(place, _KEY), _start(place, _KEY + width), color)
+
+    return _Entry(_KEY + width, draw)
+
+
+def _color_bar(canvas: Canvas, ramp: Ramp) -> list[_Entry]:
+    low, high, length = number(ramp.low), number(ramp.high), 96
+    start = text_width(low) + 6
+
+    def draw(place: QRectF) -> None:
+        canvas.text(_start(place), low)
+        for step, color in enumerate(canvas.theme.ramp(STEPS)):
+            corner = _start(place, start + step * length / STEPS) - QPointF(0, 5)
+            canvas.box(QRectF(corner.x(), corner.y(), 2.5, 10), color)
+        canvas.text(_start(place, start + length + 7), high)
+
+    bar = _Entry(start + length + text_width(high) + ROOM / 2, draw)
+    return [bar, _key(canvas, Marker(MISSING_INK), "missing")] if ramp.codes.min() < 0 else [bar]
+
+
+def _start(place: QRectF, indent: float = 0) -> QPointF:
+    return QPointF(place.left() + indent, place.center().y())

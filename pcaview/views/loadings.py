@@ -1,0 +1,102 @@
+"""What the components are made of, in several pictures."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.canvas.canvas import Canvas, text_width
+from pcaview.canvas.handle import Cursor, Handle
+from pcaview.canvas.theme import GAP, Type, faded
+from pcaview.live.workspace import Step, Workspace
+from pcaview.model.layout import Ordered, Pixels
+from pcaview.views.base import Command, View
+from pcaview.views.circle import Circle
+from pcaview.views.loading_plots import LoadingPlots
+from pcaview.views.statistics import Statistics
+
+_OF_LOADINGS = ("Images", "Curves", "Bars", "Heat map")
+_EXPLAINED = {
+    "Circle": "Each feature's correlation with the two components. "
+    "One that reaches the ring is wholly shown; at the dashed ring, half.",
+    "Contributions": "“To” is the share of a component's variance that each supplies. "
+    "cos² is the share of its own that the component shows.",
+    "Other columns": "Columns outside the fit. η² is the share of a component's variance that lies "
+    "between the groups; r is the correlation with a number.",
+    "Correlations": "Between the features, over the fitted rows.",
+    "Covariances": "Between the features, over the fitted rows, before scaling.",
+}
+
+
+class Loadings(View):
+    name, title = "loadings", "Loadings"
+    options = ("x", "y", "varimax", "image_width")
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._plots, self._circle = LoadingPlots(workspace), Circle(workspace)
+        self._statistics = Statistics(workspace)
+
+    @property
+    def pictures(self) -> dict[str, Callable[[Canvas, QRectF], None]]:
+        plots, statistics = self._plots, self._statistics
+        pictures: dict[str, Callable[[Canvas, QRectF], None]] = {}
+        if isinstance(plots.layout, Pixels):
+            pictures["Images"] = plots.draw_images
+        if isinstance(plots.layout, Ordered):
+            pictures["Curves"] = plots.draw_curves
+        return pictures | {
+            "Bars": plots.draw_bars,
+            "Heat map": plots.draw_heat_map,
+            "Circle": self._circle.draw,
+            "Contributions": statistics.draw_contributions,
+            "Other columns": partial(statistics.draw_associations, indices=plots.leading(8)),
+            "Correlations": partial(statistics.draw_matrix, scaled=True),
+            "Covariances": partial(statistics.draw_matrix, scaled=False),
+        }
+
+    @property
+    def shown(self) -> str:
+        return (
+            self.scene.loadings
+            if self.scene.loadings in self.pictures
+            else next(iter(self.pictures))
+        )
+
+    def commands(self) -> list[Command]:
+        if self.shown not in _OF_LOADINGS:
+            return []
+        return [
+            Command(label, partial(self.workspace.show, correlations=value), "", chosen)
+            for label, value in (("Unit directions", False), ("Correlations", True))
+            for chosen in [value == self.scene.correlations]
+        ]
+
+    def draw(self, canvas: Canvas, area: QRectF) -> None:
+        area = self._draw_choices(canvas, area) if canvas.live else canvas.heading(area, self.shown)
+        if self.scene.correlations:
+            meaning = "Correlations of each feature with the component: what SPSS calls loadings."
+        else:
+            meaning = "Unit directions: each component's weights, whose squares sum to 1."
+        height = canvas.paragraph(area, _EXPLAINED.get(self.shown, meaning))
+        self.pictures[self.shown](canvas, area.adjusted(0, height + GAP, 0, 0))
+
+    def _draw_choices(self, canvas: Canvas, area: QRectF) -> QRectF:
+        theme, at = canvas.theme, area.topLeft()
+        for name in self.pictures:
+            width = text_width(name, Type.SMALL) + 2 * GAP
+            if at.x() + width > area.right():
+                at = QPointF(area.left(), at.y() + 26)
+            place, chosen = QRectF(at.x(), at.y(), width, 22), name == self.shown
+            handle = Handle(
+                ("picture", name),
+                place,
+                Cursor.PointingHandCursor,
+                click=lambda _, name=name: self.workspace.show(Step.QUIET, loadings=name),  # type: ignore[misc]
+                anchor=place.center(),
+            )
+            fill = theme.border if canvas.offer(handle) else faded(theme.border, 0.35)
+            canvas.box(place, theme.accent if chosen else fill, radius=11)
+            canvas.text(place.center(), name, theme.paper if chosen else None, Type.SMALL, 0.5)
+            at += QPointF(width + 4, 0)
+        return area.adjusted(0, at.y() + 22 + GAP * 1.5 - area.top(), 0, 0)

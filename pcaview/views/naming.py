@@ -1,0 +1,110 @@
+"""Labels on a plot, for rows and arrows: kept apart, and free to be dragged."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from pcaview.canvas.canvas import Canvas, Color, text_width
+from pcaview.canvas.handle import Cursor, Drag, Handle
+from pcaview.canvas.labels import HEIGHT, Placer
+from pcaview.canvas.motion import Memo
+from pcaview.canvas.theme import Type, faded
+from pcaview.core.arrays import Indices, Matrix
+from pcaview.live.workspace import Step, Workspace
+from pcaview.views.base import Picture
+
+_UNASKED, _MOST = 60, 150  # rows that are named without asking, and when asked
+_WIDEST = 170
+
+Label = tuple[int | str, str, QPointF, float]  # key, text, anchor, and the angle it leans to
+
+
+class Naming(Picture):
+    def __init__(self, workspace: Workspace, plot: str) -> None:
+        super().__init__(workspace)
+        self._plot = plot
+        self._rows: Memo[Indices] = Memo()
+        self.places: dict[int | str, QRectF] = {}
+
+    def rows(self, home: Matrix, among: Indices | None = None) -> Indices:
+        """The drawn rows to name, those farthest out in `home` first."""
+        frame, scene = self.frame, self.scene
+
+        def choose() -> Indices:
+            rows = among
+            if frame.selected is not None and len(scene.selection) <= _UNASKED:
+                rows = np.flatnonzero(frame.selected)
+            elif scene.labels or (frame.label_column and len(frame.rows) <= _UNASKED):
+                rows = np.arange(len(frame.rows))
+            if rows is None or scene.labels == "":
+                return np.empty(0, np.intp)
+            rows = rows if frame.visible is None else rows[frame.visible[rows]]
+            distances = -np.hypot(*home[:2, rows])
+            if len(rows) > _MOST:
+                farthest = np.argpartition(distances, _MOST)[:_MOST]
+                rows, distances = rows[farthest], distances[farthest]
+            return rows[np.argsort(distances)]
+
+        key = (home, among, scene.labels, scene.selection, scene.hidden, frame.marks)
+        return self._rows.get(choose, *key)
+
+    def of_rows(self, rows: Indices, pixels: Matrix) -> list[Label]:
+        """`pixels` is (2, rows)."""
+        return [
+            (row, self.frame.row_name(row), QPointF(*pixel), 0.0)
+            for row, pixel in zip(self.frame.rows[rows].tolist(), pixels.T.tolist(), strict=True)
+        ]
+
+    def draw(self, canvas: Canvas, area: QRectF, placer: Placer, labels: list[Label]) -> int:
+        """Earlier labels get the better places. Returns how many found none."""
+        moved = {key: at for (plot, key), at in self.scene.moved.items() if plot == self._plot}
+        unplaced = 0
+        self.places = {}
+        for key, text, anchor, towards in sorted(labels, key=lambda label: label[0] not in moved):
+            if not area.contains(anchor):
+                continue
+            is_feature = isinstance(key, str)
+            width = min(text_width(text[:200], Type.SMALL), _WIDEST, area.width() / 2)
+            place: QRectF | None = QRectF(0, 0, width, HEIGHT)
+            if place is not None and key in moved:
+                place.moveCenter(anchor + QPointF(*moved[key]))
+                placer.take(place)
+            else:
+                place = placer.place(anchor, width, towards, 4 if is_feature else 2)
+            if place is None:
+                unplaced += 1
+                continue
+            self.places[key] = place
+            color = canvas.theme.ink if is_feature else canvas.theme.muted
+            with canvas.clipped(area):
+                self._draw(canvas, key, text, anchor, place, color)
+        return unplaced
+
+    def _draw(
+        self,
+        canvas: Canvas,
+        key: int | str,
+        text: str,
+        anchor: QPointF,
+        place: QRectF,
+        color: Color,
+    ) -> None:
+        offset = place.center() - anchor
+
+        def drag(drag: Drag) -> None:
+            to = offset + drag.moved
+            moved = {**self.scene.moved, (self._plot, key): (to.x(), to.y())}
+            self.workspace.show(Step.of_drag(drag.done), moved=moved)
+
+        handle = Handle(
+            ("label", key), place, Cursor.SizeAllCursor, drag=drag, anchor=place.center()
+        )
+        if canvas.offer(handle):
+            canvas.box(place.adjusted(-3, -1, 3, 1), None, canvas.theme.accent, 3)
+        edge = QPointF(
+            min(max(anchor.x(), place.left()), place.right()),
+            min(max(anchor.y(), place.top()), place.bottom()),
+        )
+        if (length := QLineF(anchor, edge).length()) > 13:
+            canvas.line(anchor + (edge - anchor) * (5 / length), edge, faded(color, 0.5), 0.7)
+        backed = isinstance(key, str)
+        canvas.text(place.center(), text, color, Type.SMALL, 0.5, place.width(), backed=backed)

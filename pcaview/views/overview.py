@@ -1,0 +1,24 @@
+"""The map, beside the variance and the loadings."""
+
+from PySide6.QtCore import QRectF
+
+from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.layout import main_and_sides
+from pcaview.live.workspace import Workspace
+from pcaview.views.loading_plots import LoadingPlots
+from pcaview.views.score_map import ScoreMap
+from pcaview.views.variance_plot import VariancePlot
+
+
+class Overview(ScoreMap):
+    name, title = "overview", "Overview"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.variance, self._loadings = VariancePlot(workspace), LoadingPlots(workspace)
+
+    def draw(self, canvas: Canvas, area: QRectF) -> None:
+        main, variance, loadings = main_and_sides(area, 1, 1.15)
+        super().draw(canvas, main)
+        self.variance.draw(canvas, variance)
+        self._loadings.draw_small(canvas, loadings)

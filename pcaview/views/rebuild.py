@@ -1,0 +1,125 @@
+"""Rows made again from k components, with or without noise, and a probe that makes new ones."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.canvas.axes import bounds_of, draw_axes, whole_numbers
+from pcaview.canvas.canvas import LINE, Canvas
+from pcaview.canvas.handle import Cursor, Drag
+from pcaview.canvas.layout import beside, stacked
+from pcaview.canvas.motion import Memo
+from pcaview.canvas.theme import GAP, ROOM, Type
+from pcaview.core.arrays import Indices, Matrix, Vector
+from pcaview.live.workspace import Step, Workspace
+from pcaview.model.rebuild import Rebuilder, rebuilder, row_at
+from pcaview.model.words import counted, number, percent
+from pcaview.views.base import View, waiting
+from pcaview.views.row_plots import RowPlots
+from pcaview.views.scatter import Scatter
+from pcaview.views.score_map import MARK_OPTIONS
+from pcaview.views.variance_plot import offer_k
+
+_MOST_ROWS, _MOST_NOISE = 10, 2.0
+
+
+class Rebuild(View):
+    name, title = "rebuild", "Rebuild"
+    options = ("x", "y", *MARK_OPTIONS, "image_width")
+    has_points = True
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._scatter, self._rows = Scatter(workspace), RowPlots(workspace)
+        self._map: Memo[tuple[Matrix, Vector]] = Memo()
+        self._chosen: Memo[Indices] = Memo()
+
+    def hint(self) -> str:
+        return "Slide k along the error curve. Select points to rebuild those rows."
+
+    def draw(self, canvas: Canvas, area: QRectF) -> None:
+        frame, noise = self.frame, self.scene.noise
+        made = self.workspace.derive(
+            "rebuild", frame.analysis, noise, lambda: rebuilder(frame.analysis, noise)
+        )
+        if made is None:
+            return waiting(canvas, area)
+        top, foot = stacked(area, 1.35, 1)
+        chosen = self._chosen.get(self._choose, frame.marks, self.scene.selection)
+        rebuilt = made.rebuild(chosen, frame.k)
+        share = percent(rebuilt.stored / rebuilt.cells, 0)
+        stored = f"{rebuilt.stored:,} numbers stored in place of {rebuilt.cells:,} ({share})"
+        top = canvas.heading(top, f"From {counted(rebuilt.k, 'component')}", stored)
+        self._rows.draw_rebuilt(canvas, top, chosen, rebuilt, bool(made.noise_error))
+        errors, places, probed = beside(foot, 1.15, 1.15, 0.9, gap=ROOM)
+        self._draw_errors(canvas, errors, made, rebuilt.error)
+        row = self._draw_probe(canvas, canvas.heading(places, "Probe", "drag it"))
+        return self._rows.draw_one(canvas, canvas.heading(probed, "The row there"), row)
+
+    def _choose(self) -> Indices:
+        """The selected rows, or else the first of each group and then others, evenly spaced."""
+        frame, groups = self.frame, self.frame.marks.groups
+        if frame.selected is not None and frame.selected.any():
+            return np.flatnonzero(frame.selected)[:_MOST_ROWS]
+        firsts = (
+            [(groups.codes == code).argmax() for code in groups.present[:_MOST_ROWS]]
+            if groups
+            else []
+        )
+        spaced = np.linspace(0, len(frame.rows) - 1, _MOST_ROWS).astype(int)
+        return np.array([*dict.fromkeys([*firsts, *spaced])][:_MOST_ROWS])
+
+    def _draw_errors(self, canvas: Canvas, area: QRectF, made: Rebuilder, error: float) -> None:
+        theme, errors = canvas.theme, made.errors[1:]
+        area = canvas.heading(area, "Mean squared error", number(error, 3))
+        slider = QRectF(area.left(), area.bottom() - LINE, area.width(), LINE)
+        bounds = (0.4, len(errors) + 0.75, 0, max(errors.max(), made.noise_error) * 1.08)
+        view = draw_axes(canvas, area.adjusted(0, 0, 0, -LINE - GAP), bounds, x_ticks=whole_numbers)
+        canvas.curve(view.pixels(np.array([np.arange(1, len(errors) + 1), errors])), theme.ink)
+        canvas.circle(view.pixel(min(self.frame.k, len(errors)), error), 3.5, theme.accent)
+        if made.noise_error:
+            ends = view.pixel(view.left, made.noise_error), view.pixel(view.right, made.noise_error)
+            canvas.line(*ends, theme.contrast, dashed=True)
+        offer_k(canvas, self.workspace, view, len(errors), 0.25)
+
+        canvas.text(
+            QPointF(slider.left(), slider.center().y()),
+            f"Noise {self.scene.noise:.2f}",
+            type_=Type.SMALL,
+        )
+        start, length = (
+            QPointF(slider.left() + 72, slider.center().y()),
+            max(slider.width() - 80, 1),
+        )
+
+        def drag(drag: Drag) -> None:
+            noise = np.clip((drag.at.x() - start.x()) / length, 0, 1) * _MOST_NOISE
+            self.workspace.show(Step.of_drag(drag.done), noise=round(float(noise) * 20) / 20)
+
+        at = start + QPointF(length * self.scene.noise / _MOST_NOISE, 0)
+        canvas.line(start, start + QPointF(length, 0), theme.border, 4)
+        canvas.line(start, at, theme.contrast, 4)
+        hint = (
+            "Drag to add noise, in standard deviations. The dashed line is the error that it adds."
+        )
+        canvas.grip("noise", at, drag, hint, theme.contrast, Cursor.SizeHorCursor, length / 40)
+
+    def _draw_probe(self, canvas: Canvas, area: QRectF) -> Vector:
+        frame, components, axes = self.frame, self.frame.components, self.frame.axes[:2]
+        points, bounds = self._map.get(
+            lambda: (p := components.points(axes), bounds_of(p)), components, axes
+        )
+        titles = components.name(axes[0]), components.name(axes[1])
+        view = draw_axes(canvas, area, bounds, titles, equal=True)
+        self._scatter.draw(canvas, "probe map", view, points, shrink=0.65)
+        deviations = np.sqrt(components.variances[list(axes)]) / components.unit
+        corners = np.array([[view.left, view.bottom], [view.right, view.top]])
+        place = (deviations * self.scene.probe).clip(*corners)
+
+        def drag(drag: Drag) -> None:
+            to = view.data(drag.at).clip(*corners) / np.where(deviations > 0, deviations, np.inf)
+            self.workspace.show(Step.of_drag(drag.done), probe=tuple(to.tolist()))
+
+        canvas.circle(view.pixel(*place), 5, canvas.theme.ink)
+        hint = "Drag to see the row that would lie here"
+        canvas.grip("probe", view.pixel(*place), drag, hint, canvas.theme.ink, radius=7)
+        return row_at(frame, *place)

@@ -1,0 +1,160 @@
+"""The table's rows as points that can be hovered, selected, panned and zoomed."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.canvas.axes import Viewport
+from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.cloud import Cloud, Looks
+from pcaview.canvas.handle import Cursor, Drag, Handle, Pointer, Tip
+from pcaview.canvas.layout import edges
+from pcaview.canvas.motion import Memo
+from pcaview.canvas.picking import enclosed, nearest
+from pcaview.canvas.theme import faded
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector
+from pcaview.live.workspace import Step, Tool, Workspace
+from pcaview.model.frame import Frame
+from pcaview.model.rows import NO_ROWS, RowSet
+from pcaview.model.words import number
+from pcaview.views.base import Picture
+
+_TIP_FEATURES = 6
+
+
+class Scatter(Picture):
+    """One of these can serve several plots of the same rows, each under its own `name`."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._clouds: dict[str, Cloud] = defaultdict(Cloud)
+        self._looks: Memo[Looks] = Memo()
+        self._outline: tuple[str, Matrix] | None = None
+
+    @property
+    def looks(self) -> Looks:
+        frame, scene = self.frame, self.scene
+
+        def make() -> Looks:
+            fitted, filled = frame.analysis.fitted, frame.analysis.data.filled
+            ghosts = None if fitted.all() else ~fitted
+            return Looks(frame.marks, ghosts, filled, frame.selected, frame.visible)
+
+        return self._looks.get(make, frame.analysis, frame.marks, scene.selection, scene.hidden)
+
+    def zoomed(self, name: str, bounds: Vector) -> Vector:
+        *shift, magnification = self.scene.zoom.get(name, (0, 0, 1))
+        low, high = bounds.reshape(2, 2).T
+        centre, half = (low + high) / 2 + (high - low) * shift, (high - low) / 2 / magnification
+        return np.column_stack([centre - half, centre + half]).ravel()
+
+    def draw(
+        self,
+        canvas: Canvas,
+        name: str,
+        view: Viewport,
+        points: Matrix,
+        bounds: Vector | None = None,
+        camera: Matrix | None = None,
+        move: Callable[[Drag], None] | None = None,
+        shrink: float = 1,
+    ) -> None:
+        """Zoom and pan are offered about `bounds`, if given. `move` takes the place of panning."""
+        frame, looks = self.frame, self.looks
+        self._clouds[name].draw(canvas, view, points, looks, camera, shrink)
+        if self._outline and self._outline[0] == name:
+            with canvas.clipped(view.area):
+                accent = canvas.theme.accent
+                canvas.shape(self._outline[1], faded(accent, 0.1), accent, 1.2, dashed=True)
+
+        def pixels() -> Matrix:
+            return view.pixels(points if camera is None else camera[:2].astype(np.float32) @ points)
+
+        def tip(at: QPointF) -> Tip | None:
+            places = pixels()
+            drawn = nearest(places, at, looks.visible)
+            return None if drawn is None else _tip(frame, drawn, places[:, drawn])
+
+        def click(pointer: Pointer) -> None:
+            drawn = nearest(pixels(), pointer.at, looks.visible)
+            self.select([] if drawn is None else [drawn], pointer, toggle=True)
+
+        zoom = self.scene.zoom.get(name, (0, 0, 1))
+
+        def drag(drag: Drag) -> None:
+            if drag.press.shift or self.workspace.tool is not Tool.MOVE:
+                outline = _outline(drag, self.workspace.tool is Tool.BOX)
+                self._outline = None if drag.done else (name, outline)
+                if drag.done:
+                    inside = enclosed(pixels(), outline, view.area)
+                    self.select(
+                        inside if looks.visible is None else inside & looks.visible, drag.press
+                    )
+            elif move:
+                move(drag)
+            elif bounds is not None:
+                self._zoom(name, bounds, zoom, view.data(drag.press.at) - view.data(drag.at), 1)
+
+        def wheel(at: QPointF, notches: float) -> None:
+            assert bounds is not None
+            now = self.scene.zoom.get(name, (0, 0, 1))
+            factor = float(np.clip(now[2] * 1.2**notches, 0.2, 1e4)) / now[2]
+            reach = (view.data(at) - view.data(view.area.center())) * zoom[2] / now[2]
+            self._zoom(name, bounds, now, reach * (0 if move else 1 - 1 / factor), factor)
+
+        moving = self.workspace.tool is Tool.MOVE
+        gestures: dict[str, Any] = {}
+        if bounds is not None:
+            others = {key: value for key, value in self.scene.zoom.items() if key != name}
+            gestures["double_click"] = lambda: self.workspace.show(Step.QUIET, zoom=others)
+            gestures |= {"wheel": wheel, "anchor": view.area.center(), "step": 16}
+        cursor = (Cursor.OpenHandCursor if move else None) if moving else Cursor.CrossCursor
+        canvas.offer(Handle(name, view.area, cursor, tip, drag, click, **gestures))
+
+    def select(
+        self, drawn: Mask | Indices | list[int], pointer: Pointer, toggle: bool = False
+    ) -> None:
+        select(self.workspace, self.frame.row_set(drawn), pointer, toggle)
+
+    def _zoom(
+        self, name: str, bounds: Vector, zoom: tuple[float, ...], shift: Vector, factor: float
+    ) -> None:
+        spans = np.diff(bounds)[::2]
+        x, y = zoom[:2] + shift / np.where(spans > 0, spans, np.inf)
+        self.workspace.show(Step.QUIET, zoom={**self.scene.zoom, name: (x, y, zoom[2] * factor)})
+
+
+def select(workspace: Workspace, rows: RowSet, pointer: Pointer, toggle: bool = False) -> None:
+    """Ctrl adds to the selection, or with `toggle` takes away what it holds already."""
+    held = workspace.frame.scene.selection
+    if pointer.control:
+        rows = held - rows if toggle and not rows - held else held | rows
+    if rows or held:
+        workspace.show(selection=rows or NO_ROWS)
+
+
+def _outline(drag: Drag, box: bool) -> Matrix:
+    if box:
+        left, top, right, bottom = edges(QRectF(drag.press.at, drag.at))
+        return np.array([[left, right, right, left], [top, top, bottom, bottom]])
+    return np.array([(point.x(), point.y()) for point in drag.path]).T
+
+
+def _tip(frame: Frame, drawn: int, pixel: Vector) -> Tip:
+    row, table, marks = int(frame.rows[drawn]), frame.table, frame.marks
+    mapped = [mark.column for mark in (marks.color, marks.shape, marks.size) if mark]
+    lines = []
+    for name in dict.fromkeys([*mapped, *frame.features[:_TIP_FEATURES]]):
+        text = table.cell(row, name)
+        shown = number(float(text), 6) if text and name in table.positions else text
+        lines.append((name, shown or "missing"))
+    if (more := len(frame.features) - _TIP_FEATURES) > 0:
+        lines.append((f"Click for {more:,} more", ""))
+    if not frame.analysis.fitted[drawn]:
+        lines.append(("Not in the fit", ""))
+    if frame.analysis.data.filled[drawn]:
+        lines.append(("Missing cells were estimated", ""))
+    return Tip(frame.row_name(row), lines, QPointF(*pixel.tolist()))

@@ -1,0 +1,213 @@
+"""The map: rows as points and features as arrows, on two components or on a steered plane."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.canvas.axes import Viewport, bounds_of, draw_axes, title_places
+from pcaview.canvas.canvas import LINE, Canvas, text_width, wrapped
+from pcaview.canvas.handle import Cursor, Handle
+from pcaview.canvas.labels import Placer
+from pcaview.canvas.motion import Glide, Memo, Stopwatch
+from pcaview.canvas.theme import GAP, Type, faded
+from pcaview.core import steering
+from pcaview.core.arrays import Indices, Matrix, Vector
+from pcaview.live.workspace import Step, Workspace
+from pcaview.model.document import Plane
+from pcaview.model.words import counted, percent
+from pcaview.views.arrows import Arrows
+from pcaview.views.base import Command, View
+from pcaview.views.legend import Legend
+from pcaview.views.naming import Naming
+from pcaview.views.outlines import Outlines
+from pcaview.views.scatter import Scatter
+
+MARK_OPTIONS = ("color", "shape", "size")
+_TOURED = 5
+
+
+@dataclass(frozen=True, eq=False)
+class _Projection:
+    basis: Matrix  # (2, features)
+    points: Matrix  # (2, rows)
+    bounds: Vector
+
+
+class ScoreMap(View):
+    name, title = "map", "Map"
+    options = ("x", "y", *MARK_OPTIONS, "labels", "outline", "arrows", "varimax")
+    has_points = True
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.scatter, self.naming = Scatter(workspace), Naming(workspace, "map")
+        self._legend, self._outlines = Legend(workspace), Outlines(workspace)
+        self._home: Memo[_Projection] = Memo()
+        self._steered: Memo[_Projection] = Memo()
+        self._arrows: Memo[Arrows] = Memo()
+        self._points, self._basis, self._bounds = Glide(), Glide(), Glide()
+        self._rows: Indices | None = None
+        self._tour = Stopwatch()
+        self.view: Viewport | None = None
+
+    def hint(self) -> str:
+        if self.frame.steered is not None or self._tour.running:
+            return "No plane keeps more variance than the first two components do."
+        return "Drag the tip of an arrow to turn the map. Scroll to zoom."
+
+    def commands(self) -> list[Command]:
+        commands, touring = super().commands(), self._tour.running
+        if self.frame.steered is not None or touring:
+            commands.append(Command("Back to PCA", self._go_home, "home", primary=True))
+        if touring:
+            return [*commands, Command("Pause", self.settle, "pause")]
+        return [*commands, Command("Play tour", self._play, "play")]
+
+    def settle(self) -> None:
+        if self._tour.running:
+            plane = Plane(self.frame.features, self._toured())
+            self._steer(Step.WHOLE, plane)
+
+    def draw(self, canvas: Canvas, area: QRectF) -> None:
+        frame, home = self.frame, self._at_home()
+        self._tour.read(canvas)
+        shown = self._away(self._toured() if self._tour.running else frame.steered) or home
+        arrows = self._arrows.get(
+            lambda: Arrows(frame, home.basis, home.bounds),
+            *(home, self.scene.arrows, self.scene.pinned),
+        )
+        following = canvas.dragging or self._tour.running
+        self._match_rows()
+        points = self._points.toward(canvas, shown.points, following)
+        basis = self._basis.toward(canvas, shown.basis, following)
+        # The ground stays still under a hand or a tour.
+        if following and self._bounds.drawn is not None and shown is not home:
+            target = self._bounds.drawn
+        else:
+            tips = np.hstack([arrows.tips(shown.basis), arrows.tips(home.basis)]) * 1.12
+            corners = [each.bounds.reshape(2, 2) for each in (home, shown)]
+            target = bounds_of(np.hstack([*corners, tips]), 0)
+        bounds = self._bounds.toward(canvas, target)
+
+        area = self._legend.draw(canvas, area)
+        outlines = self._outlines.of(shown.points)
+        captions = [arrows.caption(), self._outlines.caption(outlines)]
+        titles = self._titles(shown is not home)
+        area = _footnote(canvas, area, ". ".join(filter(None, captions)))
+        self.view = view = draw_axes(canvas, area, self.scatter.zoomed("map", bounds), titles, True)
+        if shown is home:
+            self._offer_flips(canvas, area, view, titles)
+        if points is shown.points:
+            self._outlines.draw(canvas, view, outlines)
+        self.scatter.draw(canvas, "map", view, points, bounds)
+
+        placer = Placer(view.area, view.pixels(points[:, :601]))
+        if shown is not home:
+            placer.take(self._draw_gauge(canvas, view.area, shown.points))
+        tips, named = arrows.tips(basis), self.naming.rows(home.points)
+        labels = arrows.draw(canvas, view, tips, placer)
+        labels += self.naming.of_rows(named, view.pixels(points[:, named]))
+        if unplaced := self.naming.draw(canvas, view.area, placer, labels):
+            note = f"No room for {counted(unplaced, 'label')}"
+            corner = view.area.bottomRight() - QPointF(6, 10)
+            canvas.text(corner, note, canvas.theme.muted, Type.SMALL, 1, backed=True)
+        arrows.draw_grips(canvas, view, tips, shown.basis, self._steer)
+
+    def _at_home(self) -> _Projection:
+        components, axes = self.frame.components, self.frame.axes[:2]
+
+        def project() -> _Projection:
+            points = components.points(axes)
+            return _Projection(components.directions[list(axes)], points, bounds_of(points))
+
+        return self._home.get(project, components, axes)
+
+    def _away(self, basis: Matrix | None) -> _Projection | None:
+        if basis is None:
+            return None
+        components = self.frame.components
+
+        def project() -> _Projection:
+            points = components.along(basis)
+            return _Projection(basis, points, bounds_of(points))
+
+        return self._steered.get(project, components, basis)
+
+    def _match_rows(self) -> None:
+        """Let points glide from their old places even when some rows have come or gone."""
+        rows, old, drawn = self.frame.rows, self._rows, self._points.drawn
+        if old is not None and drawn is not None and rows is not old:
+            at = np.searchsorted(old, rows).clip(max=len(old) - 1) if len(rows) < 2e5 else None
+            if at is not None:
+                self._points.start_from(np.where(old[at] == rows, drawn[:, at], 0))
+        self._rows = rows
+
+    def _titles(self, away: bool) -> tuple[str, str]:
+        components, (x, y) = self.frame.components, self.frame.axes[:2]
+        if away:
+            return f"Steered axis 1{components.unit_note}", f"Steered axis 2{components.unit_note}"
+        return components.title(x), components.title(y)
+
+    def _offer_flips(
+        self, canvas: Canvas, area: QRectF, view: Viewport, titles: tuple[str, str]
+    ) -> None:
+        for which, at in enumerate(title_places(area, view)):
+            axis = self.frame.axes[which]
+            place = QRectF(0, 0, text_width(titles[which]) + 2 * GAP, LINE + 2)
+            place = place.transposed() if which else place
+            place.moveCenter(at)
+            handle = Handle(
+                ("flip", which),
+                place,
+                Cursor.PointingHandCursor,
+                "Click to flip this axis. A component and its mirror image are equally right, "
+                "which is why programs and textbooks differ in their signs.",
+                click=lambda _, axis=axis: self.workspace.show(flips=self.scene.flips ^ {axis}),  # type: ignore[misc]
+                anchor=at,
+            )
+            if canvas.offer(handle):
+                canvas.box(place, None, canvas.theme.accent, 4)
+
+    def _draw_gauge(self, canvas: Canvas, area: QRectF, points: Matrix) -> QRectF:
+        analysis, theme = self.frame.analysis, canvas.theme
+        best = float(analysis.pca.cumulative[1])
+        kept = min(self.frame.components.share_of(points), best)
+        words = f"Keeps {percent(kept)}", f"best {percent(best)}"
+        card = QRectF(area.left() + GAP, area.top() + GAP, 190, 40)
+        canvas.box(card, faded(theme.paper, 0.92), theme.border, 6)
+        canvas.text(card.topLeft() + QPointF(GAP, 14), words[0], type_=Type.STRONG)
+        canvas.text(card.topRight() + QPointF(-GAP, 14), words[1], theme.muted, Type.SMALL, 1)
+        track = card.adjusted(GAP, 26, -GAP, -8)
+        canvas.box(track, theme.border, radius=3)
+        track.setWidth(track.width() * kept / best)
+        canvas.box(track, theme.accent, radius=3)
+        return card
+
+    def _toured(self) -> Matrix:
+        start = self._at_home().basis if self.frame.steered is None else self.frame.steered
+        leading = self.frame.components.directions[:_TOURED]
+        space = steering.orthonormal(np.vstack([start, leading]))[: _TOURED + 1]
+        return steering.tour(space, self._tour.seconds)
+
+    def _play(self) -> None:
+        self._tour.start()
+        self.workspace.redraw.emit()
+
+    def _go_home(self) -> None:
+        self._steer(Step.WHOLE, None)
+
+    def _steer(self, step: Step, plane: Plane | None) -> None:
+        self._tour.stop()
+        self.workspace.show(step, plane=plane)
+
+
+def _footnote(canvas: Canvas, area: QRectF, text: str) -> QRectF:
+    """Beside the title of the x axis if there is room, and otherwise below it."""
+    if text_width(text, Type.SMALL) < area.width() / 2 - 104:
+        corner = area.bottomRight() - QPointF(0, LINE / 2)
+        canvas.text(corner, text, canvas.theme.muted, Type.SMALL, 1)
+        return area
+    height = len(wrapped(text, area.width(), Type.SMALL)) * LINE
+    canvas.paragraph(area.adjusted(0, area.height() - height, 0, 0), text, None, Type.SMALL, True)
+    return area.adjusted(0, 0, 0, -height - 2 * bool(text))

@@ -1,0 +1,123 @@
+"""The figures behind the components: contributions, other columns, and the correlation matrix."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from pcaview.canvas.canvas import LINE, Canvas
+from pcaview.canvas.grids import draw_heat_map
+from pcaview.canvas.handle import Pointer
+from pcaview.canvas.layout import beside, stacked
+from pcaview.core.arrays import Indices, Matrix
+from pcaview.model import contributions, correlation
+from pcaview.model.frame import Frame
+from pcaview.model.supplementary import associations, centroids
+from pcaview.model.words import fixed, number, percent
+from pcaview.views import bars
+from pcaview.views.base import Picture, waiting
+from pcaview.views.scatter import select
+
+_MOST_BARS = 60
+
+
+class Statistics(Picture):
+    def draw_contributions(self, canvas: Canvas, area: QRectF) -> None:
+        frame, axes = self.frame, self.frame.axes[:2]
+        found = self.workspace.derive(
+            "contributions", frame.components, axes, lambda: _largest(frame)
+        )
+        if found is None:
+            return waiting(canvas, area)
+        names = [frame.components.name(axis) for axis in axes]
+        titles = [*(f"To {name}" for name in names), *(f"cos² {name}" for name in names)]
+        parts = (beside if area.width() > 1000 else stacked)(area, 1, 1)
+        for of_rows, part, (order, values) in zip((False, True), parts, found, strict=True):
+            total = frame.analysis.pca.rows if of_rows else len(frame.features)
+            order = order[: bars.room_for(part.adjusted(0, LINE + 6, 0, 0))]
+            aside = f"the {len(order)} of {total:,} that contribute most" * (len(order) < total)
+            part = canvas.heading(part, "Rows" if of_rows else "Columns", aside)
+            labels = [
+                frame.row_name(frame.rows[at]) if of_rows else frame.features[at] for at in order
+            ]
+
+            def pick(at: int, order: Indices = order) -> None:
+                select(self.workspace, frame.row_set([order[at]]), Pointer(area.center()))
+
+            values = values[:, : len(order)]
+            reach = [values[:2].max()] * 2 + [1, 1]
+            bars.draw_bars(
+                canvas, part, labels, titles, values, percent, reach, pick if of_rows else None
+            )
+        return None
+
+    def draw_associations(self, canvas: Canvas, area: QRectF, indices: list[int]) -> None:
+        frame, groups, derive = self.frame, self.frame.marks.groups, self.workspace.derive
+        key = (tuple(indices), frame.table)
+        found = derive("associations", frame.components, key, lambda: associations(frame, indices))
+        if found is None:
+            return waiting(canvas, area)
+        if not found:
+            text = "No column has the role Group or Extra. Give one that role in the Table."
+            canvas.paragraph(area, text, centred=True)
+            return None
+        names = list(map(frame.components.name, indices))
+        columns = [f"{each.column} ({'η²' if each.is_group else 'r'})" for each in found]
+        if groups:
+            area, below = stacked(area, min(len(found), 12) + 3, min(len(groups.present), 12) + 3)
+            middles = derive(
+                "centroids",
+                frame.marks,
+                (frame.components, *indices),
+                lambda: centroids(frame, groups, indices),
+            )
+            below = canvas.heading(below, f"Mean score of each {groups.column}")
+            if middles and len(middles.codes) and len(middles.scores) == len(names):
+                levels, reach = list(map(groups.name, middles.codes)), np.abs(middles.scores).max()
+                draw_heat_map(
+                    canvas, below, levels, names, middles.scores.T, lambda v: number(v, 3), reach
+                )
+        values = np.array([each.values for each in found])
+        if values.shape[1] == len(names):
+            draw_heat_map(canvas, area, columns, names, values, fixed, 1)
+        return None
+
+    def draw_matrix(self, canvas: Canvas, area: QRectF, scaled: bool) -> None:
+        frame, derive = self.frame, self.workspace.derive
+        found = derive("matrix", frame.analysis, frame.axes, lambda: correlation.covariances(frame))
+        tests = derive(
+            "adequacy", frame.analysis, None, lambda: correlation.adequacy(frame.analysis)
+        )
+        if found is None:
+            return waiting(canvas, area)
+        sentences = [f"{found.note}." * bool(found.note), _verdict(frame, tests) if tests else ""]
+        height = max(canvas.paragraph(area, " ".join(sentences)), 2 * LINE)
+        names = [frame.features[at] for at in found.features]
+        values = found.correlation if scaled else found.covariance
+        write, reach = fixed if scaled else lambda v: number(v, 3), float(np.abs(values).max())
+        draw_heat_map(
+            canvas, area.adjusted(0, height + 4, 0, 0), names, names, values, write, reach
+        )
+        return None
+
+
+def _largest(frame: Frame) -> list[tuple[Indices, Matrix]]:
+    """For columns, then rows: those that give most to the map, and their four figures."""
+    axes, found = list(frame.axes[:2]), list[tuple[Indices, Matrix]]()
+    for compute in (contributions.of_columns, contributions.of_rows):
+        each = compute(frame.components, axes)
+        weights = frame.components.variances[axes] @ each.shares
+        order = np.argsort(-weights, kind="stable")[:_MOST_BARS]
+        order = order[np.isfinite(weights[order])]
+        found.append((order, np.vstack([each.shares[:, order], each.cos2[:, order]])))
+    return found
+
+
+def _verdict(frame: Frame, tests: correlation.Adequacy | str) -> str:
+    if isinstance(tests, str):
+        return tests
+    weakest = int(tests.kmo_by_feature.argmin())
+    p = "p < 0.001" if tests.p_value < 0.001 else f"p = {tests.p_value:.3f}"
+    return (
+        f"KMO {fixed(tests.kmo)} (under 0.5 is poor, over 0.8 good); the lowest is "
+        f"{frame.features[weakest]}, {fixed(tests.kmo_by_feature[weakest])}. Bartlett's test: "
+        f"χ² = {number(tests.chi_squared, 5)}, df = {tests.degrees_of_freedom:,}, {p}."
+    )

@@ -1,0 +1,130 @@
+"""How many components to keep: the usual rules, each with what it suggests."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.canvas.axes import draw_axes, percentages, whole_numbers
+from pcaview.canvas.canvas import LINE, Canvas
+from pcaview.canvas.handle import Cursor, Handle
+from pcaview.canvas.layout import beside, stacked
+from pcaview.canvas.theme import GAP, ROOM, Type
+from pcaview.core.pca import Keep
+from pcaview.live.workspace import Workspace
+from pcaview.model.rules import Rule, parallel_analysis, quick_rules
+from pcaview.model.words import percent
+from pcaview.views.base import View
+from pcaview.views.variance_plot import VariancePlot, draw_columns, offer_k
+
+# What each rule keeps, its colour among the groups', and whether its line is dashed.
+_RULES = {
+    "Elbow": ("Those before the bars level off", 4, True),
+    "Kaiser": ("Those above the mean eigenvalue", 2, False),
+    "Broken stick": ("Those above a stick broken at random", 3, True),
+    "Parallel analysis": ("Those above 95% of tables of noise", 1, False),
+}
+_CARD = 44
+
+
+class Variance(View):
+    name, title = "variance", "Choose k"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.cumulative = VariancePlot(workspace)
+
+    def hint(self) -> str:
+        return "Click a rule to follow it, or drag either handle."
+
+    def draw(self, canvas: Canvas, area: QRectF) -> None:
+        pca, theme = self.frame.analysis.pca, canvas.theme
+        parallel = self.workspace.derive("parallel", pca, None, lambda: parallel_analysis(pca))
+        rules = [*quick_rules(pca), *[parallel] * isinstance(parallel, Rule)]
+        across = 3 if area.width() > 900 else 2
+        down = -(-5 // across)
+        plots = area.adjusted(0, 0, 0, -down * (_CARD + GAP) - GAP)
+        scree, running = beside(plots, 1.2, 1)
+        self.cumulative.draw(canvas, running)
+        self._draw_scree(canvas, scree, [rule for rule in rules if isinstance(rule, Rule)])
+
+        rows = stacked(area.adjusted(0, plots.height() + ROOM, 0, 0), *[1] * down, gap=GAP)
+        places = iter([cell for row in rows for cell in beside(row, *[1] * across, gap=GAP)])
+        share = self.scene.keep if isinstance(self.scene.keep, float) else 0.95
+        reached = pca.cumulative[-1] >= share - 1e-12
+        verdict = f"keep {pca.count(share):,}" if reached else f"over {len(pca.ratios):,}"
+        meaning = f"The fewest that reach {percent(share, 0)}"
+        self._draw_card(
+            canvas, next(places), "Threshold", meaning, verdict, share, theme.contrast, True
+        )
+        for rule in rules:
+            if isinstance(rule, Rule):
+                meaning, ink, dashed = _RULES[rule.name]
+                verdict = f"{rule.k:,} or more" if rule.at_least else f"keep {rule.k or 'none'}"
+                self._draw_card(
+                    canvas,
+                    next(places),
+                    rule.name,
+                    meaning,
+                    verdict,
+                    rule.k,
+                    theme.group(ink),
+                    dashed,
+                )
+        if not isinstance(parallel, Rule):
+            text = parallel or "Running parallel analysis…"
+            canvas.paragraph(next(places), text, type_=Type.SMALL, centred=True)
+
+    def _draw_scree(self, canvas: Canvas, area: QRectF, rules: list[Rule]) -> None:
+        ratios, shown = self.frame.analysis.pca.ratios, self.cumulative.shown
+        area = canvas.heading(area, "Scree plot", "each component's share")
+        bounds = (0.4, shown + 0.75, 0, ratios[0] * 1.06)
+        view = draw_axes(canvas, area, bounds, ("Component", ""), False, whole_numbers, percentages)
+        with canvas.clipped(view.area):
+            draw_columns(canvas, view, ratios[:shown], self.frame.k)
+            for rule in rules:
+                _, ink, dashed = _RULES[rule.name]
+                color, hot = canvas.theme.group(ink), canvas.hot == ("rule", rule.name)
+                # The elbow's chord says nothing once cut short, so the bend is marked instead.
+                if rule.name == "Elbow" and rule.k < shown:
+                    canvas.circle(
+                        view.pixel(rule.k + 1, ratios[rule.k]), 7, None, color, 2 + hot, True
+                    )
+                elif rule.name != "Elbow":
+                    line = view.pixels(np.array([np.arange(1, shown + 1), rule.curve[:shown]]))
+                    canvas.curve(line, color, 3.2 if hot else 1.8, dashed)
+        offer_k(canvas, self.workspace, view, shown, 0.3)
+
+    def _draw_card(
+        self,
+        canvas: Canvas,
+        place: QRectF,
+        name: str,
+        meaning: str,
+        verdict: str,
+        keep: Keep,
+        color: str,
+        dashed: bool,
+    ) -> None:
+        theme, hot = canvas.theme, False
+        if keep:
+            handle = Handle(
+                ("rule", name),
+                place,
+                Cursor.PointingHandCursor,
+                click=lambda _: self.workspace.show(keep=keep),
+                anchor=place.center(),
+            )
+            hot = canvas.offer(handle)
+        agrees = bool(keep) and self.frame.analysis.pca.count(keep) == self.frame.k
+        canvas.box(place, theme.grid if hot else None, theme.accent if agrees else theme.border, 6)
+        at = place.topLeft() + QPointF(GAP, 14)
+        if name == "Elbow":
+            canvas.circle(at + QPointF(8, 0), 5.5, None, color, 2, dashed)
+        else:
+            canvas.line(at, at + QPointF(17, 0), color, 2, dashed)
+        said = canvas.text(
+            QPointF(place.right() - GAP, at.y()), verdict, theme.accent, Type.STRONG, 1
+        )
+        canvas.text(at + QPointF(23, 0), name, type_=Type.STRONG, width=said.left() - at.x() - 27)
+        canvas.text(
+            at + QPointF(0, LINE + 1), meaning, theme.muted, Type.SMALL, 0, place.width() - ROOM
+        )
