@@ -71,7 +71,7 @@ def round_values(
     low: float, high: float, most: float, least_step: float = 0
 ) -> tuple[Vector, float]:
     """At most about `most` multiples of 1, 2 or 5 times a power of ten, and that step."""
-    rough = max((high - low) / max(most, 2), least_step)
+    rough = max((high - low) / max(most, 3.5), least_step)
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
     return np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1) * step, step

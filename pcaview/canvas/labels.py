@@ -49,7 +49,8 @@ class Placer:
             ((x0 - 3 < x) & (x < x1 + 3) & (y0 - 2 < y) & (y < y1 + 2)).sum(axis=1)
             for x, y in (self._points, self._lines)
         )
-        cost = np.minimum(points, 3) * 4 + (lines > 0) * 16 + np.arange(len(angles))
+        cost = np.minimum(points, 3) * 4 + (lines > 0) * 16 + distances / 3
+        cost += np.tile(np.abs(_TURNS), reach) * (2 if reach <= 2 else 7)
         best = np.where(blocked, np.inf, cost).argmin()
         place = QRectF(left[best], top[best], width, HEIGHT)
         self.take(place)

@@ -19,6 +19,12 @@ def stacked(area: QRectF, *weights: float, gap: float = ROOM) -> list[QRectF]:
     return [_turned(part) for part in beside(_turned(area), *weights, gap=gap)]
 
 
+def grid(area: QRectF, count: int, across: int, gap: float = ROOM) -> list[QRectF]:
+    """Equal cells, row by row."""
+    rows = stacked(area, *[1] * -(-count // across), gap=gap)
+    return [cell for row in rows for cell in beside(row, *[1] * across, gap=gap)][:count]
+
+
 def main_and_sides(area: QRectF, *weights: float) -> list[QRectF]:
     """A large picture, then small ones: down its side, or along its foot if the area is tall."""
     if area.width() > 1.3 * area.height():

@@ -82,10 +82,9 @@ class Workspace(QObject):
         assert self._document
         return self._document
 
-    @property
-    def opening(self) -> bool:
-        """Whether the table on screen is about to be replaced."""
-        return not self._frame or self.document.source != self._frame.document.source
+    def has_table(self) -> bool:
+        """Whether there is a table on screen, and it is not about to be replaced."""
+        return bool(self._frame and self.document.source == self._frame.document.source)
 
     @property
     def at_work(self) -> Worker | None:
@@ -106,7 +105,7 @@ class Workspace(QObject):
 
     def change(self, edit: Callable[[Document], Document], step: Step = Step.WHOLE) -> None:
         # A gesture on the old picture means nothing to the table that is being read.
-        if not self.opening:
+        if self.has_table():
             self.submit(edit(self.document), step)
 
     def submit(self, document: Document, step: Step = Step.WHOLE) -> None:

@@ -14,7 +14,7 @@ def listed(names: Sequence[str], most: int = 4) -> str:
 
 
 def percent(share: float, digits: int = 1) -> str:
-    return f"{share:.{digits}%}"
+    return f"{share:z.{digits}%}".replace("-", "−")
 
 
 def number(value: float, digits: int = 4) -> str:

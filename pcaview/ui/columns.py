@@ -90,7 +90,7 @@ class _Model(QAbstractTableModel):
         if role == Data.DisplayRole:
             return " ".join(name.split()) if first else standing(frame, name) * bool(why)
         if role == Data.CheckStateRole and first and name in frame.table.positions:
-            recipe = (frame if workspace.opening else workspace).document.recipe
+            recipe = (workspace if workspace.has_table() else frame).document.recipe
             ticked = recipe.role(frame.table, name) is Role.FEATURE
             return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
         if role == Data.DecorationRole and first and name in frame.table.texts:

@@ -104,7 +104,7 @@ class Form(QWidget):
     def refresh(self, offered: Callable[[str], bool] = lambda name: True) -> bool:
         """Returns whether any field applies."""
         frame, any_shown = self._workspace.frame, False
-        document = frame.document if self._workspace.opening else self._workspace.document
+        document = self._workspace.document if self._workspace.has_table() else frame.document
         for name, field in self._fields.items():
             control, shown = self.controls[name], offered(name) and field.applies(frame)
             if shown == control.isHidden() or not self._offered:

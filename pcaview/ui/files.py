@@ -60,7 +60,7 @@ class Files:
             workspace.submit(document.with_source(reading=reading))
 
         def close_if_open() -> None:
-            if workspace.ready and not workspace.opening:
+            if workspace.has_table():
                 source = workspace.frame.document.source
                 if (source.path, source.pasted) == (document.source.path, document.source.pasted):
                     dialog.close()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from pcaview.canvas.theme import GAP, ROOM, TIGHT
 from pcaview.live.workspace import Workspace
 from pcaview.model.findings import Finding, findings
+from pcaview.ui.stage import Stage
 from pcaview.ui.style import Style, icon
 from pcaview.ui.widgets import button, clear, column, holding, label, row, scrolling
 
@@ -18,8 +19,9 @@ _FOLDED, _OPEN, _MOST = 84, 230, 3
 class Notes(QWidget):
     """Its height does not follow its text, so the plot above it never jumps."""
 
-    def __init__(self, workspace: Workspace, style: Style) -> None:
+    def __init__(self, workspace: Workspace, style: Style, stage: Stage) -> None:
         super().__init__()
+        self._stage = stage
         self._workspace, self._style, self._open = workspace, style, False
         self.shown: list[tuple[str, Finding]] = []  # with the name of each one's icon
         self._lines = column(gap=TIGHT)
@@ -49,6 +51,9 @@ class Notes(QWidget):
         key = (frame.components, frame.marks, frame.axes[:2], frame.steered is None)
         found = self._workspace.derive("findings", frame.analysis, key, lambda: findings(frame))
         said = [("caution" if each.caution else "insight", each) for each in found or ()]
+        if (view := self._stage.view) and (remarks := view.remarks()) is not None:
+            cautions = [each for each in said if each[0] == "caution"]
+            said = [*(("insight", Finding(text, False)) for text in remarks), *cautions]
         notes = [("note", Finding(note, False)) for note in frame.analysis.notes]
         shown = notes + said if frame.scene.view == "table" else said[:2] + notes + said[2:]
         if found is not None and shown != self.shown:

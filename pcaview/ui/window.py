@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from pcaview.live.workspace import Step, Workspace
 from pcaview.model.document import Document
-from pcaview.ui import actions
 from pcaview.ui.browser import Browser
 from pcaview.ui.files import Files, source_in
 from pcaview.ui.inspector import Inspector
+from pcaview.ui.menus import edit, file, help, view
+from pcaview.ui.menus.action import Actions
 from pcaview.ui.notes import Notes
 from pcaview.ui.options import Options
 from pcaview.ui.stage import Stage
@@ -24,10 +25,12 @@ class Window(QMainWindow):
         super().__init__()
         self.workspace, self.look = workspace, Style(settings, self)
         self.files, self.panels_shown = Files(self, workspace, settings), True
-        self.commands = actions.install(self, actions.declare(self))
+        menus = {"&File": file, "&Edit": edit, "&View": view, "&Help": help}
+        self.commands = Actions(self, {title: each.menu(self) for title, each in menus.items()})
         self.browser = Browser(workspace, self.look, settings, self.files.open)
         self.tabs = Tabs(workspace, self.commands, self.show_view)
-        self.stage, self.notes = Stage(workspace, self.look), Notes(workspace, self.look)
+        self.stage = Stage(workspace, self.look)
+        self.notes = Notes(workspace, self.look, self.stage)
         self.options = Options(workspace)
         self.inspector = Inspector(workspace, self.look, self.commands)
         self.banner, self.status = Banner(), Status(workspace)
@@ -49,16 +52,17 @@ class Window(QMainWindow):
         self.setWindowTitle("pcaview")
         size = self.screen().availableSize()
         self.resize(min(size.width(), 1440), min(size.height(), 900))
-        left_width, right_width = (168, 228) if self.width() < 1200 else (232, 272)
+        left_width, right_width = (184, 228) if self.width() < 1200 else (232, 272)
         outer.setSizes([left_width, self.width() - left_width])
         inner.setSizes([self.width() - left_width - right_width, right_width])
         self.stage.board.setFocus()
+        workspace.redraw.connect(self.commands.refresh)
         workspace.changed.connect(self._follow)
         workspace.failed.connect(self._complain)
 
     def show_view(self, name: str) -> None:
-        if view := self.stage.view:
-            view.settle()
+        if shown := self.stage.view:
+            shown.settle()
         self.workspace.show(Step.QUIET, view=name)
 
     def find_rows(self) -> None:

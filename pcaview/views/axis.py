@@ -50,6 +50,12 @@ class Axis(View):
             return "Moved points are an experiment: the table has not changed."
         return "Turn the line until the shadows spread widest. Points can be dragged too."
 
+    def remarks(self) -> list[str]:
+        said = ["The line that keeps the most variance also loses the least. That line is PC1."]
+        if len(self.frame.features) > 2:
+            said.append("Here PC1 and PC2 are those of the two columns alone, not of the table.")
+        return said
+
     def commands(self) -> list[Command]:
         commands, show = super().commands(), self.workspace.show
         if self.scene.nudged:

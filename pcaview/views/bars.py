@@ -30,14 +30,14 @@ def draw_bars(
     click: Callable[[int], None] | None = None,
     advice: str = "",
 ) -> None:
-    """`values` is (titles, names). `reach` is the value that fills each column."""
+    """`values` is (titles, names). `reach` fills each column; if negative, to both sides."""
     theme, head = canvas.theme, LINE * any(titles)
     pitch = min((area.height() - head) / max(len(names), 1), _LOOSEST)
     widest = max((text_width(name[:200], Type.SMALL) for name in names), default=0)
     label = min(widest, area.width() * 0.48)
     columns = beside(area.adjusted(label + GAP, 0, 0, 0), *[1] * len(titles), gap=GAP)
     reach = reach or [float(np.nanmax(np.abs(values), initial=0))] * len(titles)
-    signed, top = bool((values < 0).any()), area.top() + head
+    signed, top = bool((values < 0).any()) or reach[0] < 0, area.top() + head
     figure = max((text_width(write(v), Type.SMALL) for v in values.ravel().tolist()), default=0) + 4
     written = columns[0].width() > figure * (2.4 if signed else 2)
 
@@ -65,7 +65,7 @@ def draw_bars(
         canvas.text(heading, title, theme.muted, Type.SMALL, signed / 2, column.width())
         for row, value in enumerate(np.nan_to_num(bars).tolist()):
             y, half = top + (row + 0.5) * pitch, min(pitch * 0.33, 7)
-            bar = QRectF(zero, round(y - half), value / (full or 1) * length, round(2 * half))
+            bar = QRectF(zero, round(y - half), value / abs(full or 1) * length, round(2 * half))
             canvas.box(bar, theme.accent if value >= 0 else theme.contrast)
             if written and signed:  # on the empty side of the line
                 at = QPointF(zero + (-4 if value >= 0 else 4), y)

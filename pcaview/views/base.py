@@ -52,6 +52,10 @@ class View(Picture):
     def hint(self) -> str:
         return ""
 
+    def remarks(self) -> list[str] | None:
+        """Sentences to show in place of those that describe the map."""
+        return None
+
     def commands(self) -> list[Command]:
         if self.has_points and self.scene.zoom:
             return [Command("Reset zoom", lambda: self.workspace.show(Step.QUIET, zoom={}), "fit")]

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.canvas import grids
 from pcaview.canvas.canvas import LINE, Canvas
-from pcaview.canvas.layout import beside, stacked
+from pcaview.canvas.layout import grid, stacked
 from pcaview.canvas.motion import Memo
 from pcaview.canvas.profiles import Profile, draw_key, draw_profiles
 from pcaview.canvas.theme import GAP, Type
@@ -67,15 +67,24 @@ class LoadingPlots(LaidOut):
             self._draw_profiles(canvas, draw_key(canvas, area, profiles), profiles)
         else:
             values = self.values(indices)
-            self._draw_bars(canvas, area, indices, values, _strongest(values, room, False))
+            self._draw_bars(canvas, area, indices, values, _strongest(values, room, False), values)
 
     def draw_bars(self, canvas: Canvas, area: QRectF) -> None:
-        indices = list(self.frame.axes[: 3 if area.width() > 1000 else 2])
-        for index, part in zip(indices, beside(area, *[1] * len(indices)), strict=True):
-            values, room = self.values([index]), bars.room_for(part.adjusted(0, LINE * 2, 0, 0))
-            aside = f"strongest {room} of {values.size:,}" * (room < values.size)
-            part = canvas.heading(part, self.frame.components.title(index), aside)
-            self._draw_bars(canvas, part, [index], values, _strongest(values, room, True))
+        count, axes = len(self.frame.features), self.frame.axes
+        across = 3 if area.width() > 1000 else 2
+        down = min(max(int(area.height() // (count * 22 + 48)), 1), 3)
+        indices = [*dict.fromkeys([*axes[:2], *range(min(len(self.frame.components), 9))])]
+        indices = indices[: across * down]
+        every = self.values(indices)
+        for index, values, cell in zip(
+            indices, every, grid(area, len(indices), across), strict=False
+        ):
+            room = bars.room_for(cell.adjusted(0, LINE * 2, 0, 0))
+            aside = f"strongest {room} of {count:,}" * (room < count)
+            part = canvas.heading(cell, self.frame.components.title(index), aside)
+            self._draw_bars(
+                canvas, part, [index], values[None], _strongest(values[None], room, True), every
+            )
 
     def draw_heat_map(self, canvas: Canvas, area: QRectF) -> None:
         indices = self.leading(12)
@@ -102,8 +111,7 @@ class LoadingPlots(LaidOut):
             range(1, len(indices) + 1),
             key=lambda n: min(area.width() / n, area.height() / math.ceil(len(indices) / n) - LINE),
         )
-        rows = stacked(area, *[1] * math.ceil(len(indices) / across), gap=GAP)
-        cells = [cell for row in rows for cell in beside(row, *[1] * across, gap=GAP)]
+        cells = grid(area, len(indices), across, GAP)
         for index, loadings, cell in zip(indices, values, cells, strict=False):
             image = pixels.image(loadings / (np.abs(loadings).max() or 1), 0)
             place = grids.draw_image(canvas, cell.adjusted(0, LINE, 0, 0), image, signed=True)
@@ -124,8 +132,15 @@ class LoadingPlots(LaidOut):
         draw_profiles(canvas, area, self.frame.features, self.layout, profiles, number, span)
 
     def _draw_bars(
-        self, canvas: Canvas, area: QRectF, indices: list[int], values: Matrix, order: Indices
+        self,
+        canvas: Canvas,
+        area: QRectF,
+        indices: list[int],
+        values: Matrix,
+        order: Indices,
+        among: Matrix,
     ) -> None:
+        """On the one scale that suits all of `among`."""
         names = [self.frame.features[feature] for feature in order]
         titles = list(map(self.frame.components.name, indices)) if len(indices) > 1 else [""]
 
@@ -134,7 +149,15 @@ class LoadingPlots(LaidOut):
 
         advice = "Click to pin its arrow to the map"
         bars.draw_bars(
-            canvas, area, names, titles, values[:, order], _write(values), None, pin, advice
+            canvas,
+            area,
+            names,
+            titles,
+            values[:, order],
+            _write(among),
+            [-np.abs(among).max()] * len(indices),
+            pin,
+            advice,
         )
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from pcaview.canvas.axes import Viewport, bounds_of
 from pcaview.canvas.canvas import LINE, Canvas
 from pcaview.canvas.handle import Handle
-from pcaview.canvas.layout import beside, stacked
+from pcaview.canvas.layout import grid
 from pcaview.canvas.motion import Memo
 from pcaview.canvas.theme import GAP
 from pcaview.core.arrays import Matrix, Vector
@@ -39,11 +39,11 @@ class Pairs(View):
         panels = self._panels.get(self._gather, components)
         side = min(len(components), _COUNT) - 1
         area = self._legend.draw(canvas, area).adjusted(LINE + 6, 0, -1, -LINE - 6)
-        grid = [beside(row, *[1] * side, gap=GAP) for row in stacked(area, *[1] * side, gap=GAP)]
+        cells = grid(area, side * side, side, GAP)
         # One scale for all, so that a later component looks as small as it is.
         spans = np.max([np.diff(bounds)[::2] for _, bounds in panels.values()], axis=0)
         for (x, y), (points, bounds) in panels.items():
-            cell = QRectF(grid[y - 1][x].toRect()).translated(0.5, 0.5)
+            cell = QRectF(cells[(y - 1) * side + x].toRect()).translated(0.5, 0.5)
             box = bounds.reshape(2, 2).mean(axis=1)[:, None] + np.outer(spans, [-0.5, 0.5])
             view = Viewport.fitting(cell, box.ravel(), equal=True)
             with canvas.clipped(cell):
@@ -64,7 +64,7 @@ class Pairs(View):
                 canvas.text(at, components.title(x), align=0.5, width=cell.width())
         if side > 1:
             note = "All panels share one scale, the same across as up."
-            canvas.paragraph(grid[0][-1], note, centred=True)
+            canvas.paragraph(cells[side - 1], note, centred=True)
 
     def _gather(self) -> dict[tuple[int, int], tuple[Matrix, Vector]]:
         components = self.frame.components

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 from pcaview.canvas.axes import draw_axes, percentages, whole_numbers
 from pcaview.canvas.canvas import LINE, Canvas
 from pcaview.canvas.handle import Cursor, Handle
-from pcaview.canvas.layout import beside, stacked
+from pcaview.canvas.layout import beside, grid
 from pcaview.canvas.theme import GAP, ROOM, Type
 from pcaview.core.pca import Keep
 from pcaview.live.workspace import Workspace
@@ -17,7 +17,7 @@ from pcaview.views.variance_plot import VariancePlot, draw_columns, offer_k
 
 # What each rule keeps, its colour among the groups', and whether its line is dashed.
 _RULES = {
-    "Elbow": ("Those before the bars level off", 4, True),
+    "Elbow": ("Those before the bars level off", 8, True),
     "Kaiser": ("Those above the mean eigenvalue", 2, False),
     "Broken stick": ("Those above a stick broken at random", 3, True),
     "Parallel analysis": ("Those above 95% of tables of noise", 1, False),
@@ -46,8 +46,7 @@ class Variance(View):
         self.cumulative.draw(canvas, running)
         self._draw_scree(canvas, scree, [rule for rule in rules if isinstance(rule, Rule)])
 
-        rows = stacked(area.adjusted(0, plots.height() + ROOM, 0, 0), *[1] * down, gap=GAP)
-        places = iter([cell for row in rows for cell in beside(row, *[1] * across, gap=GAP)])
+        places = iter(grid(area.adjusted(0, plots.height() + ROOM, 0, 0), 5, across, GAP))
         share = self.scene.keep if isinstance(self.scene.keep, float) else 0.95
         reached = pca.cumulative[-1] >= share - 1e-12
         verdict = f"keep {pca.count(share):,}" if reached else f"over {len(pca.ratios):,}"

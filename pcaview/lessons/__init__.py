@@ -1,0 +1,1 @@
+"""The lessons: one file each, of steps that drive the ordinary views."""

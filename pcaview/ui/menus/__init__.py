@@ -1,0 +1,1 @@
+"""One file a menu. Each declares its actions once."""

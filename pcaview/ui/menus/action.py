@@ -1,0 +1,47 @@
+"""An action as data. The menus, the shortcuts and the sheet that lists them are made from these."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    text: str
+    run: Callable[[], object]
+    keys: str = ""  # with spaces between alternatives
+    enabled: Callable[[], object] = lambda: True
+    checked: Callable[[], bool] | None = None
+
+
+Menu = list[Action | None]  # None is a separator
+
+
+class Actions(dict[str, QAction]):
+    def __init__(self, window: QMainWindow, menus: dict[str, Menu]) -> None:
+        super().__init__()
+        self.declared = [action for menu in menus.values() for action in menu if action]
+        for title, actions in menus.items():
+            window.menuBar().addMenu(menu := QMenu(title, window))
+            for action in actions:
+                if action:
+                    menu.addAction(self._make(action, window))
+                else:
+                    menu.addSeparator()
+        self.refresh()
+
+    def refresh(self) -> None:
+        for action in self.declared:
+            self[action.name].setEnabled(bool(action.enabled()))
+            if action.checked:
+                self[action.name].setChecked(action.checked())
+
+    def _make(self, action: Action, window: QMainWindow) -> QAction:
+        self[action.name] = made = QAction(action.text, window, checkable=bool(action.checked))
+        made.setShortcuts([QKeySequence(keys) for keys in action.keys.split()])
+        made.triggered.connect(lambda: action.run())
+        made.triggered.connect(lambda: self.refresh())
+        return made

@@ -1,0 +1,161 @@
+"""The real window, worked through real mouse and key events."""
+
+import time
+from pathlib import Path
+from unittest import mock
+
+from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from pcaview.canvas.canvas import Canvas
+from pcaview.data.source import Source
+from pcaview.live.workspace import Workspace
+from pcaview.ui.tabs import TABS
+from pcaview.ui.window import Window
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+
+
+class Driver:
+    def __init__(self, settings, size=(1280, 800)):
+        self.workspace = Workspace()
+        self.window = Window(self.workspace, settings)
+        self.window.resize(*size)
+        self.window.show()
+        self.window.activateWindow()
+        self.board = self.window.stage.board
+        self.board.animated = False
+
+    def close(self):
+        self.window.close()
+        self.window.deleteLater()
+        self.workspace.deleteLater()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    @property
+    def frame(self):
+        return self.workspace.frame
+
+    @property
+    def scene(self):
+        return self.workspace.frame.scene
+
+    @property
+    def view(self):
+        return self.window.stage.view
+
+    @property
+    def problem(self):
+        banner = self.window.banner
+        return banner.message.text() if banner.isVisible() else None
+
+    def settle(self, seconds=120):
+        """Until all work is done and painted. A paint can ask for more work."""
+        deadline = time.monotonic() + seconds
+        while True:
+            QApplication.processEvents()
+            if not self.workspace.at_work:
+                QApplication.processEvents()
+                if not self.workspace.at_work:
+                    return self
+            assert time.monotonic() < deadline, "the workspace is still busy"
+            time.sleep(0.001)
+
+    def open(self, source, view=None):
+        self.workspace.open(Source(source) if isinstance(source, Path) else Source(sample=source))
+        self.settle()
+        return self.tab(view) if view else self
+
+    def drop(self, path):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path))])
+        for event in (QDragEnterEvent, QDropEvent):
+            made = event(QPoint(400, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+            QApplication.sendEvent(self.window, made)
+        return self.settle()
+
+    def tab(self, name):
+        bar = self.window.tabs.bar
+        QTest.mouseClick(bar, LEFT, PLAIN, bar.tabRect(list(TABS).index(name)).center())
+        return self.settle()
+
+    def act(self, name):
+        action = self.window.commands[name]
+        assert action.isEnabled(), name
+        action.trigger()
+        return self.settle()
+
+    def press(self, button):
+        """A widget, or the label of a button under the view."""
+        button = self.window.stage.buttons[button] if isinstance(button, str) else button
+        assert button.isVisible()
+        QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
+        return self.settle()
+
+    def choose(self, control, text):
+        """From a drop-down list, or the name of one in the options panel."""
+        for fold in self.window.options.folds.values():
+            fold.set_open(True)
+        control = self.window.options.controls[control] if isinstance(control, str) else control
+        assert control.isVisible()
+        at = control.findText(text, Qt.MatchFlag.MatchStartsWith)
+        assert at >= 0, text
+        control.setCurrentIndex(at)
+        control.activated.emit(at)
+        return self.settle()
+
+    def texts(self):
+        """All that the picture writes, as one string."""
+        with mock.patch.object(Canvas, "text", autospec=True, side_effect=Canvas.text) as text:
+            self.board.repaint()
+        return " ".join(call.args[2] for call in text.call_args_list)
+
+    def place(self, target):
+        """A point, or the key of a handle."""
+        if not isinstance(target, QPointF):
+            handle = self.board.handle(target)
+            assert handle, f"no handle {target} among {[each.key for each in self.board.handles]}"
+            target = handle.region.center() if handle.anchor is None else handle.anchor
+        return target
+
+    def hover(self, target):
+        window = self.board.window()
+        QTest.mouseMove(window.windowHandle(), self.board.mapTo(window, self._pixel(target)))
+        return self.settle().board.tip
+
+    def click(self, target, held=PLAIN):
+        QTest.mouseClick(self.board, LEFT, held, self._pixel(target))
+        return self.settle()
+
+    def double_click(self, target):
+        QTest.mouseDClick(self.board, LEFT, PLAIN, self._pixel(target))
+        QTest.mouseRelease(self.board, LEFT, PLAIN, self._pixel(target))
+        return self.settle()
+
+    def drag(self, start, *path, held=PLAIN, steps=3):
+        here = self.place(start)
+        QTest.mousePress(self.board, LEFT, held, self._pixel(here))
+        for there in path:
+            for step in range(1, steps + 1):
+                QTest.mouseMove(self.board, self._pixel(here + (there - here) * (step / steps)))
+                QApplication.processEvents()
+            here = there
+        QTest.mouseRelease(self.board, LEFT, held, self._pixel(here))
+        return self.settle()
+
+    def wheel(self, target, notches):
+        at, phase = QPointF(self._pixel(target)), Qt.ScrollPhase.NoScrollPhase
+        turn, buttons = QPoint(0, 120 * notches), Qt.MouseButton.NoButton
+        event = QWheelEvent(at, at, QPoint(), turn, buttons, PLAIN, phase, False)
+        QApplication.sendEvent(self.board, event)
+        return self.settle()
+
+    def key(self, key, held=PLAIN):
+        QTest.keyClick(QApplication.focusWidget() or self.board, key, held)
+        return self.settle()
+
+    def _pixel(self, target):
+        return (self.place(target) * self.board.magnification).toPoint()
