@@ -73,7 +73,7 @@ class Driver:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path))])
         for event in (QDragEnterEvent, QDropEvent):
-            made = event(QPoint(400, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+            made = event(QPointF(400, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
             QApplication.sendEvent(self.window, made)
         return self.settle()
 
@@ -123,7 +123,9 @@ class Driver:
 
     def hover(self, target):
         window = self.board.window()
-        QTest.mouseMove(window.windowHandle(), self.board.mapTo(window, self._pixel(target)))
+        at = self.board.mapTo(window, self._pixel(target))
+        for point in (at + QPoint(1, 0), at):  # Qt drops a move to where it thinks the pointer is
+            QTest.mouseMove(window.windowHandle(), point)
         return self.settle().board.tip
 
     def click(self, target, held=PLAIN):

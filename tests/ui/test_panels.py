@@ -1,0 +1,140 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QInputDialog, QMenu
+
+from pcaview.canvas.theme import DARK, LIGHT
+from pcaview.data.table import Role
+from tests.driver import LEFT, PLAIN, SHIFT
+
+Data = Qt.ItemDataRole
+
+
+def pick(app, start):
+    """From the menu that has just popped up."""
+    menu = next(each for each in app.window.findChildren(QMenu) if each.isVisible())
+    action = next(each for each in menu.actions() if each.text().startswith(start))
+    QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
+    return app.settle()
+
+
+def type_in(app, box, text):
+    box.selectAll()
+    QTest.keyClicks(box, text)
+    QTest.keyClick(box, Qt.Key.Key_Return)
+    return app.settle()
+
+
+def test_ticking_a_column_refits(penguins):
+    columns = penguins.window.options.columns
+    for name, count in (("year", 5), ("bill depth", 4)):
+        type_in(penguins, columns.search, name)
+        assert columns.list.model().rowCount() == 1
+        QTest.mouseClick(columns.list.viewport(), LEFT, PLAIN, QPoint(10, 11))
+        assert len(penguins.settle().frame.features) == count
+    assert "year" in penguins.frame.features
+    assert penguins.frame.role("bill depth (mm)") is Role.EXTRA
+
+
+def test_many_columns_change_at_once(app):
+    columns = app.open("breast-cancer").window.options.columns
+    type_in(app, columns.search, "worst").press(columns.more)
+    assert len(pick(app, "Fit only the 10").frame.features) == 10
+
+
+def test_the_display_options_do_not_refit(penguins):
+    pca = penguins.frame.analysis.pca
+    penguins.choose("color", "body mass").choose("shape", "sex").choose("size", "bill length")
+    penguins.choose("x", "PC2").choose("y", "PC4")
+    marks = penguins.frame.marks
+    assert (marks.color.low, marks.color.high) == (2700, 6300)
+    assert marks.shape.levels == ("female", "male")
+    assert marks.size.column == "bill length (mm)"
+    assert "PC4 (2.7%)" in penguins.texts()
+    assert penguins.frame.analysis.pca is pca
+
+
+def test_keep_is_a_share_or_a_count(app):
+    keep = app.open("digits").window.options.controls["keep"]
+    assert type_in(app, keep.amount, "90").frame.k == 31
+    assert app.choose(keep.kind, "PCs").scene.keep == 31
+    assert type_in(app, keep.amount, "5").frame.k == 5
+
+
+def test_rows_can_be_filtered(penguins):
+    box = penguins.choose("missing", "Drop").window.options.controls["filter"]
+    assert (
+        type_in(penguins, box, "species = gentoo and body mass > 5000").frame.analysis.pca.rows
+        == 61
+    )
+    assert "Did you mean “species”" in type_in(penguins, box, "speceis = Adelie").problem
+
+
+def test_found_rows_can_be_left_out_and_brought_back(penguins):
+    inspector = penguins.window.inspector
+    assert len(type_in(penguins, inspector.search, "gentoo").scene.selection) == 124
+    assert inspector.title.text() == "124 rows"
+    frame = penguins.press(inspector.leave_out).frame
+    assert (frame.analysis.pca.rows, len(frame.rows)) == (219, 342)
+    assert penguins.view.scatter.looks.ghosts.sum() == 123
+    assert penguins.press(inspector.restore).frame.analysis.pca.rows == 342
+
+
+def test_a_selection_becomes_a_group(penguins, monkeypatch):
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("R&D <heavy>", True))
+    type_in(penguins, penguins.window.inspector.search, "body mass >= 6000")
+    groups = penguins.press(penguins.window.inspector.group).frame.marks.color
+    assert dict(zip(groups.levels, groups.counts, strict=False)) == {
+        "Other rows": 338,
+        "R&D <heavy>": 4,
+    }
+    assert "R&D <heavy>" in penguins.texts()
+    assert penguins.act("undo").frame.marks.color.column == "species"
+
+
+def test_the_table_shows_roles_gaps_estimates_and_odd_cells(app, tmp_path):
+    cells = np.random.default_rng(0).normal(20, 2, (20, 3)).round(2).astype(str)
+    cells[2, 0], cells[[4, 5, 6], 1] = "2o.4", ""
+    (path := tmp_path / "t.csv").write_text("\n".join(["a,b,c", *map(",".join, cells)]))
+    model = app.open(path, "table").window.stage.grid.model()
+    assert model.headerData(1, Qt.Orientation.Horizontal) == "b\nFeature ▾  3 missing"
+    assert model.index(2, 0).data() == "2o.4"
+    assert "read as missing" in model.index(2, 0).data(Data.ToolTipRole)
+    assert float(model.index(4, 1).data().removeprefix("≈ ")) == pytest.approx(20, abs=3)
+    assert "4 rows filled" in app.window.status.summary.text()
+    assert app.choose("missing", "Drop") and model.index(4, 1).data() == "–"
+
+
+def test_the_table_selects_rows_and_changes_roles(penguins):
+    grid = penguins.tab("table").window.stage.grid
+    for row, held in ((1, PLAIN), (4, SHIFT)):
+        QTest.mouseClick(
+            grid.viewport(), LEFT, held, grid.visualRect(grid.model().index(row, 0)).center()
+        )
+    assert penguins.settle().scene.selection.rows.tolist() == [1, 2, 3, 4]
+    assert penguins.press("Selected only").window.stage.grid.model().rowCount() == 4
+    header = grid.horizontalHeader()
+    QTest.mouseClick(
+        header.viewport(), LEFT, PLAIN, QPoint(header.sectionViewportPosition(2) + 20, 9)
+    )
+    assert len(pick(penguins, "Extra").frame.features) == 3
+
+
+def test_the_theme_reaches_the_pictures(penguins):
+    for choice, theme in (("dark", DARK), ("light", LIGHT)):
+        assert penguins.act(choice).board.grab().toImage().pixelColor(2, 2).name() == theme.paper
+
+
+def test_undo_walks_back_through_every_kind_of_change(penguins):
+    steps = [
+        lambda: penguins.choose("scaling", "Centre"),
+        lambda: penguins.choose("color", "island"),
+        lambda: penguins.click(("hide", "island", "Dream")),
+        lambda: penguins.click(("pick", "island", "Biscoe")),
+        lambda: penguins.act("leave_out"),
+        lambda: penguins.act("flip_x"),
+    ]
+    documents = [penguins.frame.document, *(step().frame.document for step in steps)]
+    assert [penguins.act("undo").frame.document for _ in steps] == documents[-2::-1]
+    assert [penguins.act("redo").frame.document for _ in steps] == documents[1:]
