@@ -6,11 +6,15 @@ import os
 import sys
 
 from pcaview.cli.arguments import parse
+from pcaview.core import child
 from pcaview.core.problem import Problem, explain
 
 
 def main(arguments: list[str] | None = None) -> int:
-    options = parse(sys.argv[1:] if arguments is None else arguments)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments == [child.SERVE]:
+        child.serve()
+    options = parse(arguments)
     gc.disable()  # a command ends too soon to need it, and the window collects for itself
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

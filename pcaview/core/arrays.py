@@ -21,3 +21,15 @@ def blocks(rows: int, columns: int, doing: str, least: int = 1) -> Iterator[slic
     for start in range(0, rows, step):
         progress.report(doing, start / rows)
         yield slice(start, min(start + step, rows))
+
+
+def some_of(rows: Indices, most: int) -> Indices:
+    """All of `rows` if they are few enough, or else a random sample: in order, always the same."""
+    if len(rows) <= most:
+        return rows
+    return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+
+
+def spread(x: Matrix) -> float:
+    """The columns' typical deviation. Dividing by it frees tolerances and penalties of units."""
+    return float(np.sqrt(x.var(axis=0).mean())) or 1.0

@@ -59,5 +59,6 @@ SAMPLES = {
         Sample("heights", "Heights", 200, 2, "Two columns, one fact", _SIMULATED),
         Sample("plane", "Plane", 300, 3, "A flat cloud, tilted in 3D", _SIMULATED, Scaling.CENTER),
         Sample("spiral", "Spiral", 600, 3, "What PCA cannot unroll", _SIMULATED, Scaling.CENTER),
+        Sample("rings", "Rings", 400, 2, "No straight line parts them", _SIMULATED, Scaling.CENTER),
     )
 }

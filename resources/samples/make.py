@@ -63,13 +63,19 @@ def spiral() -> pd.DataFrame:
     return table.assign(part=pd.qcut(turn, 3, labels=["inner", "middle", "outer"]))
 
 
+def rings() -> pd.DataFrame:
+    points, inner = datasets.make_circles(400, noise=0.05, factor=0.3, random_state=0)
+    table = pd.DataFrame(points, columns=["x", "y"]).round(4)
+    return table.assign(ring=np.where(inner, "inner", "outer"))
+
+
 iris, cancer = datasets.load_iris(as_frame=True), datasets.load_breast_cancer(as_frame=True)
 tables = {
     "iris": classified(iris, "species", iris.target_names),
     "breast-cancer": classified(cancer, "diagnosis", cancer.target_names),
 } | {
     make.__name__: make()
-    for make in (penguins, wine, digits, houses, cloud, heights, plane, spiral)
+    for make in (penguins, wine, digits, houses, cloud, heights, plane, spiral, rings)
 }
 for name, table in tables.items():
     table.to_csv(Path(__file__).with_name(f"{name}.csv"), index=False, float_format="%.12g")
