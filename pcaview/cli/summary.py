@@ -7,6 +7,7 @@ import numpy as np
 
 from pcaview.model.findings import findings
 from pcaview.model.frame import Frame
+from pcaview.model.misfits import described, misfits
 from pcaview.model.words import counted, percent
 
 _COMPONENTS, _SHOWN_LOADINGS, _FEATURES, _LEFT_OUT = 12, 5, 20, 12
@@ -14,6 +15,7 @@ _COMPONENTS, _SHOWN_LOADINGS, _FEATURES, _LEFT_OUT = 12, 5, 20, 12
 
 def as_object(frame: Frame) -> dict[str, Any]:
     analysis, components, k = frame.analysis, frame.components, frame.k
+    notes = [*analysis.notes, *(finding.text for finding in findings(frame))]
     answer = {
         "rows": analysis.table.rows,
         "rows_used": analysis.pca.rows,
@@ -25,10 +27,15 @@ def as_object(frame: Frame) -> dict[str, Any]:
         "components_kept": k,
         "loadings": components.directions[:k].tolist(),
         "reconstruction_mse": analysis.mean_squared_error(k),
-        "notes": [*analysis.notes, *(finding.text for finding in findings(frame))],
+        "notes": notes,
     }
     if components.rotated:
         answer["rotated_variances"] = components.variances[: components.rotated].tolist()
+    if frame.new:
+        found, rows = misfits(frame), frame.new.data.rows
+        answer["new_rows_scored"] = len(rows)
+        answer["new_rows_flagged"] = (rows[found.flagged] + 1).tolist()
+        notes += described(frame, found)
     return answer
 
 
@@ -50,6 +57,7 @@ def as_text(frame: Frame) -> str:
         lines += ["", "Left out", *(f"  {_plain(n)}: {why}" for n, why in left_out[:_LEFT_OUT])]
         lines += _more(len(left_out) - _LEFT_OUT)
     said = [("!" if each.caution else "-", each.text) for each in findings(frame)]
+    said += [("-", text) for text in described(frame, misfits(frame))] if frame.new else []
     lines.append("")
     for sign, text in [*said, *(("-", note) for note in analysis.notes)]:
         lines += textwrap.wrap(_plain(text), 88, initial_indent=f"{sign} ", subsequent_indent="  ")

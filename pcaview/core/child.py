@@ -19,7 +19,8 @@ from typing import IO, Any, NoReturn, ParamSpec, TypeVar
 from pcaview.core import progress
 from pcaview.core.problem import Problem, explain
 
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 
 SERVE = "--serve-jobs"
 _KILLED = "The calculation was ended from outside, perhaps for lack of memory."
@@ -29,7 +30,7 @@ class _Child:
     def __init__(self) -> None:
         start = [] if getattr(sys, "frozen", False) else ["-P", "-m", "pcaview"]
         spare_a_core = {"OMP_NUM_THREADS": str(max((os.cpu_count() or 1) - 1, 1))}
-        path = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        path = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
         self.process = subprocess.Popen(
             [sys.executable, *start, SERVE],
             stdin=subprocess.PIPE,

@@ -34,7 +34,7 @@ class Clustering:
     count: int = 3
     # DBSCAN's radius is that at which `dense` percent of the rows have `neighbours` within it.
     # One radius in units could not serve both two components and two hundred columns.
-    neighbours: int = 5
+    neighbours: int = 15
     dense: int = 90
     seed: int = 0
 

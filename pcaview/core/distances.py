@@ -3,7 +3,8 @@
 import numpy as np
 
 from pcaview.core.arrays import Matrix, Vector, blocks
-from pcaview.core.pca import PCA
+from pcaview.core.pca import PCA, fit
+from pcaview.core.scaling import Scaling
 
 
 def squared_distances(pca: PCA, x: Matrix) -> Vector:
@@ -34,6 +35,24 @@ def t2_limit(pca: PCA, k: int, level: float) -> float:
     n = pca.rows
     share = betaincinv(k / 2, (n - k - 1) / 2, level) if k < n - 1 else 1.0
     return float(pca.divisor * (n - 1) / n * share)
+
+
+def new_t2_limit(pca: PCA, k: int, level: float) -> float:
+    """The quantile for a row that the fit has not seen, whose T² follows a scaled F law."""
+    from scipy.special import fdtri
+
+    n, freedom = pca.rows, max(pca.rows - k, 1)
+    return float(pca.divisor * (n + 1) / n * k / freedom * fdtri(k, freedom, level))
+
+
+def unseen_q(z: Matrix, k: int, folds: int = 5) -> Vector:
+    """Each scaled row's Q under a fit without it. A fit lies closer to its own rows than to new."""
+    q = np.empty(len(z))
+    for fold in range(folds):
+        test = np.arange(len(z)) % folds == fold
+        pca = fit(z[~test], Scaling.CENTER, keep=k)
+        q[test] = t2_and_q(pca, z[test], min(k, pca.rank))[1]
+    return q
 
 
 def q_limit(q: Vector, level: float) -> float:

@@ -72,7 +72,7 @@ def embed(x: Matrix, how: Embedding) -> Embedded:
 def judged(x: Matrix, points: Matrix, seconds: float = 0) -> Embedded:
     """Any map of `x`, with how well it keeps neighbours and distances. This needs numpy only."""
     count = max(min(NEIGHBOURS, (len(x) - 1) // 2), 1)
-    before, after = _nearest(x, count), _nearest(points, count)
+    before, after = nearest_rows(x, count), nearest_rows(points, count)
     kept = (before[:, :, None] == after[:, None, :]).any(axis=2).mean()
     rows = some_of(np.arange(len(x)), _PAIRED_ROWS)
     a, b = _distance_ranks(x[rows]), _distance_ranks(points[rows])
@@ -150,7 +150,7 @@ def _method(how: Embedding, rows: int, columns: int) -> Callable[[Matrix], Matri
             return encode
 
 
-def _nearest(x: Matrix, count: int) -> Indices:
+def nearest_rows(x: Matrix, count: int) -> Indices:
     x = x - x.mean(axis=0)
     squares, nearest = np.vecdot(x, x), np.empty((len(x), count), np.intp)
     for rows in blocks(len(x), len(x), "Measuring the map", least=64):

@@ -1,11 +1,38 @@
 """Estimates for missing cells."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from pcaview.core import progress
-from pcaview.core.arrays import Matrix
+from pcaview.core.arrays import Matrix, Vector, blocks
 from pcaview.core.pca import fit
 from pcaview.core.scaling import Convention
+
+
+@dataclass(frozen=True, eq=False)
+class Filler:
+    """What filling one table taught, for filling other rows in the same way."""
+
+    mean: Vector
+    scale: Vector
+    directions: Matrix  # (rank, features); none, to fill with means
+    loadings: Matrix  # the directions, shrunk
+    low: Vector
+    high: Vector
+
+    def fill(self, x: Matrix) -> Matrix:
+        """Each row at the point where the iteration would come to rest, solved for directly."""
+        filled, rank = x.copy(), len(self.directions)
+        gappy = np.flatnonzero(np.isnan(x).any(axis=1))
+        for part in blocks(len(gappy), x.shape[1] * (rank + 1), "Filling missing cells"):
+            holes = np.isnan(given := x[gappy[part]])
+            known = np.where(holes, 0, (given - self.mean) / self.scale) @ self.directions.T
+            echo = (self.directions * holes[:, None, :]) @ self.loadings.T
+            scores = (np.linalg.pinv(np.eye(rank) - echo) @ known[:, :, None])[:, :, 0]
+            estimates = (scores @ self.loadings * self.scale + self.mean).clip(self.low, self.high)
+            filled[gappy[part]] = np.where(holes, estimates, given)
+        return filled
 
 
 def with_means(x: Matrix) -> Matrix:
@@ -15,7 +42,13 @@ def with_means(x: Matrix) -> Matrix:
 def with_iterative_pca(
     x: Matrix, rank: int = 2, *, clip: bool = True, tolerance: float = 1e-5
 ) -> Matrix:
-    """Regularised iterative PCA (Josse and Husson), on standardised columns.
+    return learn(x, rank, clip=clip, tolerance=tolerance)[0]
+
+
+def learn(
+    x: Matrix, rank: int, *, clip: bool = True, tolerance: float = 1e-5
+) -> tuple[Matrix, Filler]:
+    """Regularised iterative PCA (Josse and Husson), on standardised columns. Rank 0 is means.
 
     It stops when the estimates move by less than `tolerance` standard deviations (root mean
     square). `clip` then holds each within its column's observed range.
@@ -23,8 +56,10 @@ def with_iterative_pca(
     (n, p), filled = x.shape, with_means(x)
     rank = min(rank, p - 1, n - 2)
     columns, rows = np.nonzero(np.isnan(x.T))
-    if rank < 1 or not len(rows):
-        return filled
+    low, high = np.nanmin(x, axis=0), np.nanmax(x, axis=0)
+    if rank < 1:
+        none = np.empty((0, p))
+        return filled, Filler(filled.mean(axis=0), np.ones(p), none, none, low, high)
     estimates, first_step = filled[rows, columns], None
     for _ in range(1000):
         with progress.unreported():
@@ -40,7 +75,7 @@ def with_iterative_pca(
         scale = pca.scale[columns]
         previous, estimates = estimates, scaled * scale + pca.mean[columns]
         filled[rows, columns] = estimates
-        step = float(np.sqrt(np.mean(((estimates - previous) / scale) ** 2)))
+        step = float(np.sqrt(np.sum(((estimates - previous) / scale) ** 2) / max(len(rows), 1)))
         if step < tolerance:
             break
         first_step = first_step or step
@@ -48,6 +83,5 @@ def with_iterative_pca(
             "Filling missing cells", np.log(first_step / step) / np.log(first_step / tolerance)
         )
     if clip:
-        low, high = np.nanmin(x, axis=0), np.nanmax(x, axis=0)
         filled[rows, columns] = estimates.clip(low[columns], high[columns])
-    return filled
+    return filled, Filler(pca.mean, pca.scale, pca.directions[:rank], loadings, low, high)

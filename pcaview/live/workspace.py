@@ -7,9 +7,11 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from pcaview.core import child
 from pcaview.core.problem import explain
 from pcaview.data.source import Source
 from pcaview.live.history import History
+from pcaview.live.job import Job, Outcome
 from pcaview.live.worker import Worker
 from pcaview.model.document import Document
 from pcaview.model.frame import Frame, at_once, work_out
@@ -64,6 +66,7 @@ class Workspace(QObject):
         self._main = self._worker()
         self._derived: dict[str, _Derived] = {}
         self._errands: dict[str, Worker] = {}
+        self._jobs: dict[str, Job] = {}
         self.changed.connect(self.redraw)
 
     @property
@@ -91,6 +94,11 @@ class Workspace(QObject):
         return next((worker for worker in self._workers() if worker.busy), None)
 
     def open(self, source: Source) -> None:
+        if source.names_a_project and (path := source.path):
+            from pcaview.model.project import read_project
+
+            self.begin(lambda: work_out(read_project(path)), Document(source))
+            return
         view = self._document.scene.view if self._document else "overview"
         self.submit(Document.of(source).with_scene(view=view))
 
@@ -142,6 +150,18 @@ class Workspace(QObject):
                 slot.worker.request(work, done, self._complain, interrupt=renewed)
         return slot.value
 
+    def job(self, name: str, basis: object, key: Hashable, work: Callable[[], T]) -> Outcome[T]:
+        """Like `derive`, for long work: a new key or another view stops it, and its failure is
+        for the picture to tell."""
+        if name not in self._jobs:
+            self._jobs[name] = Job(self._worker(), self.redraw.emit, self._inline)
+        return self._jobs[name].ask(basis, key, work)
+
+    def rerun(self, name: str) -> None:
+        """A job that was stopped, or that failed."""
+        self._jobs[name].forget()
+        self.redraw.emit()
+
     def errand(self, name: str, work: Callable[[], T], done: Callable[[T], None]) -> None:
         """Run `work` once on a worker, in place of any earlier errand of this name."""
         if name not in self._errands:
@@ -151,6 +171,9 @@ class Workspace(QObject):
     def cancel(self) -> None:
         """Stop all work, and go back to the choices that the picture shows."""
         reverting = self._main.busy
+        for job in self._jobs.values():
+            job.stop()
+        child.dismiss()
         for worker in self._workers():
             worker.cancel()
         if reverting:
@@ -162,6 +185,7 @@ class Workspace(QObject):
             worker.cancel()
         for worker in self._workers():
             worker.close()
+        child.dismiss()
 
     def _request(self, document: Document, step: Step, steady: bool) -> None:
         self._document, previous = document, self._frame
@@ -183,7 +207,12 @@ class Workspace(QObject):
         self.changed.emit()
 
     def _arrive(self, frame: Frame, asked: Document, step: Step) -> None:
-        if self._frame and frame.analysis is not self._frame.analysis:
+        refitted = self._frame and frame.analysis is not self._frame.analysis
+        left = self._frame and frame.scene.view != self._frame.scene.view
+        for job in self._jobs.values():
+            if refitted or (left and job.worker.busy):
+                job.forget()
+        if refitted:
             for slot in self._derived.values():
                 slot.worker.cancel()
                 slot.basis = slot.asked = slot.value = None
@@ -214,4 +243,5 @@ class Workspace(QObject):
         return worker
 
     def _workers(self) -> list[Worker]:
-        return [self._main, *self._errands.values(), *(s.worker for s in self._derived.values())]
+        slots: list[Job | _Derived] = [*self._jobs.values(), *self._derived.values()]
+        return [self._main, *self._errands.values(), *(slot.worker for slot in slots)]

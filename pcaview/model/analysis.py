@@ -1,6 +1,9 @@
 """A table, prepared and fitted."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,6 +16,9 @@ from pcaview.model.document import Missing, Recipe
 from pcaview.model.prepare import CONSTANT, Prepared, prepare, subset
 from pcaview.model.words import counted
 
+T = TypeVar("T")
+
+_REMEMBERED = 16
 SCALED = {
     Scaling.STANDARD: "standardised",
     Scaling.CENTER: "centred only",
@@ -43,6 +49,18 @@ class Analysis:
     def mean_squared_error(self, k: int) -> float:
         """Per cell, in scaled units."""
         return self.pca.squared_error(k) / self.pca.rows / self.cells_in_a_row
+
+    @cached_property
+    def _results(self) -> dict[Hashable, Any]:
+        return {}
+
+    def remembered(self, key: Hashable, work: Callable[[], T]) -> T:
+        """The result of slow `work` on this analysis, kept for an undo or an export to find."""
+        if (result := self._results.get(key)) is None:
+            self._results[key] = result = work()
+            for old in list(self._results)[:-_REMEMBERED]:
+                self._results.pop(old, None)
+        return result
 
     def summary(self) -> str:
         data, used, rows = self.data, self.pca.rows, self.table.rows

@@ -73,6 +73,11 @@ class Components:
         loadings = self.directions[indices] * np.sqrt(self.variances[indices, None])
         return (loadings / np.where(deviations > 0, deviations, np.inf)).clip(-1, 1)
 
+    def on(self, analysis: Analysis) -> "Components":
+        """For other rows under the same fit."""
+        ready = _drawable(analysis, self.weights[:_READY], self.unit)
+        return replace(self, analysis=analysis, ready=ready)
+
     def flipped(self, flips: frozenset[int]) -> "Components":
         if flips == self.flips:
             return self

@@ -6,7 +6,10 @@ from enum import StrEnum
 from typing import Any
 
 from pcaview.core.arrays import Matrix
+from pcaview.core.clustering import Clustering
+from pcaview.core.embedding import Embedding
 from pcaview.core.pca import Keep
+from pcaview.core.prediction import Predictor
 from pcaview.core.scaling import Convention, Scaling
 from pcaview.data.samples import SAMPLES
 from pcaview.data.source import Source
@@ -108,6 +111,13 @@ class Scene:
     noise: float = 0.0  # in standard deviations
     probe: tuple[float, float] = (1.0, 0.0)  # on the map, in each component's standard deviations
 
+    clustering: Clustering = field(default_factory=Clustering)
+    known: str | None = None  # the groups that clusters are held against
+    target: str | None = None
+    predictor: Predictor = Predictor.LINEAR
+    embedding: Embedding = field(default_factory=Embedding)
+    morph: float = 1.0  # from the PCA map, 0, to the curved one
+
 
 @dataclass(frozen=True)
 class Document:
@@ -115,6 +125,9 @@ class Document:
     recipe: Recipe = field(default_factory=Recipe)
     scene: Scene = field(default_factory=Scene)
     groups: Mapping[str, RowSet] = field(default_factory=dict)  # made from selections
+    clusters: Mapping[str, RowSet] = field(default_factory=dict)  # as they were when kept
+    new_rows: Source | None = None  # a second table, to be scored by the fit
+    held_out: RowSet = NO_ROWS  # those of the rows left out that are shown as new ones
 
     @staticmethod
     def of(source: Source) -> "Document":
@@ -151,6 +164,10 @@ class Document:
 
     def on(self, table: Table) -> "Document":
         """With its sets of rows found again in `table`, which may be a new reading of the file."""
-        groups = {name: rows.on(table) for name, rows in self.groups.items()}
-        document = replace(self, groups=groups).with_recipe(left_out=self.recipe.left_out.on(table))
+        groups, clusters = (
+            {name: rows.on(table) for name, rows in sets.items()}
+            for sets in (self.groups, self.clusters)
+        )
+        document = replace(self, groups=groups, clusters=clusters, held_out=self.held_out.on(table))
+        document = document.with_recipe(left_out=self.recipe.left_out.on(table))
         return document.with_scene(selection=self.scene.selection.on(table))

@@ -7,14 +7,15 @@ import numpy as np
 
 from pcaview.core import progress
 from pcaview.core.arrays import Indices, Mask, Matrix
+from pcaview.core.problem import Problem
 from pcaview.data.table import Role, Table
 from pcaview.model.analysis import Analysis, analyse
 from pcaview.model.components import Components, components_of
 from pcaview.model.document import Document, Scene
+from pcaview.model.made_columns import with_made_columns
 from pcaview.model.marks import Marks, marks_of
+from pcaview.model.new_rows import NewRows, held_out, opened
 from pcaview.model.rows import NO_ROWS, RowSet
-
-MY_GROUPS = "My groups"
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +23,10 @@ class Frame:
     """Per-row arrays here count the drawn rows, `rows`; a RowSet counts the table's."""
 
     document: Document
-    table: Table  # with the user's own groups as a last column
+    table: Table  # with the user's own groups and clusters as its last columns
     components: Components
     marks: Marks
+    new: NewRows | None = None
 
     @property
     def scene(self) -> Scene:
@@ -117,7 +119,8 @@ def at_once(document: Document, previous: Frame | None) -> Frame | None:
     if (
         previous
         and document.source == previous.document.source
-        and document.groups == previous.document.groups
+        and _made(document) == _made(previous.document)
+        and _unseen(document) == _unseen(previous.document)
         and _fit_serves(previous.analysis, document)
         and _rotated(previous.analysis, document.scene) == previous.components.rotated
         and document.scene.flips == previous.scene.flips
@@ -159,16 +162,17 @@ def work_out(
             components = components.flipped(components.flips_to_follow(previous.components))
             document = document.with_scene(flips=components.flips)
 
-    same_groups = previous and document.groups == previous.document.groups
-    table = previous.table if previous and same_groups else _with_groups(table, document)
+    new = _new_rows(document, analysis, previous)
+    same_groups = previous and _made(document) == _made(previous.document)
+    table = previous.table if previous and same_groups else with_made_columns(table, document)
     if (
         previous
         and same_groups
         and analysis.data is previous.analysis.data
         and _mapping(document) == _mapping(previous.document)
     ):
-        return Frame(document, table, components, previous.marks)
-    return Frame(document, table, components, _marks(table, document, analysis.data.rows))
+        return Frame(document, table, components, previous.marks, new)
+    return Frame(document, table, components, _marks(table, document, analysis.data.rows), new)
 
 
 def read(document: Document) -> Table:
@@ -176,6 +180,29 @@ def read(document: Document) -> Table:
     from pcaview.data.load import load  # pandas loads here, on the worker, not before the window
 
     return load(document.source)
+
+
+def _new_rows(document: Document, analysis: Analysis, previous: Frame | None) -> NewRows | None:
+    same = previous and previous.new and _unseen(document) == _unseen(previous.document)
+    if previous and same and analysis is previous.analysis:
+        return previous.new
+    if not document.new_rows:
+        return held_out(analysis, document.held_out) if document.held_out else None
+    if previous and previous.new and same:
+        return opened(analysis, previous.new.table)
+    try:
+        table = read(Document(document.new_rows))
+    except Problem as problem:
+        raise Problem(f"The new rows were not opened. {problem}") from None
+    return opened(analysis, table)
+
+
+def _unseen(document: Document) -> tuple[object, ...]:
+    return document.new_rows, document.held_out
+
+
+def _made(document: Document) -> tuple[object, ...]:
+    return document.groups, document.clusters
 
 
 def _fit_serves(analysis: Analysis, document: Document) -> bool:
@@ -204,26 +231,3 @@ def _marks(table: Table, document: Document, rows: Indices) -> Marks:
     shape = scene.shape if scene.shape and scene.shape in table.roles else usual_shape
     size = scene.size if scene.size in table.positions else ""
     return marks_of(table, rows, color, grouped, shape, size)
-
-
-def _with_groups(table: Table, document: Document) -> Table:
-    if not document.groups:
-        return table
-    column = np.full(table.rows, "Other rows", object)
-    for name, rows in document.groups.items():
-        column[rows.rows] = name
-    name = groups_column(table)
-    return replace(
-        table,
-        names=(*table.names, name),
-        texts={**table.texts, name: column},
-        roles={**table.roles, name: Role.GROUP},
-    )
-
-
-def groups_column(table: Table) -> str:
-    """A name for the user's own groups that the file's columns do not have."""
-    name = MY_GROUPS
-    while name in table.roles:
-        name += "′"
-    return name

@@ -1,6 +1,6 @@
 """Which colour, shape and size each drawn row takes, as numbers that a theme turns into paint."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,15 +18,20 @@ class Grouping:
     codes: Indices  # one a drawn row; -1 is missing
     levels: tuple[str, ...]
     counts: Indices  # of drawn rows in each level, then of the missing
+    missing: str = "(missing)"
 
     def name(self, code: int) -> str:
-        return self.levels[code] if code >= 0 else "(missing)"
+        return self.levels[code] if code >= 0 else self.missing
 
     @property
     def present(self) -> Indices:
         """The codes that some row has, with the missing last."""
         codes = np.flatnonzero(self.counts)
         return np.where(codes == len(self.levels), -1, codes)
+
+    def among(self, drawn: Indices) -> "Grouping":
+        codes = self.codes[drawn]
+        return replace(self, codes=codes, counts=_counts(codes, len(self.levels)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +42,9 @@ class Ramp:
     codes: Indices  # one a drawn row, below STEPS; -1 is missing
     low: float
     high: float
+
+    def among(self, drawn: Indices) -> "Ramp":
+        return replace(self, codes=self.codes[drawn])
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +60,18 @@ class Marks:
     def groups(self) -> Grouping | None:
         return self.color if isinstance(self.color, Grouping) else self.shape
 
+    def among(self, drawn: Indices) -> "Marks":
+        """For some of the rows only."""
+        color, size = self.color and self.color.among(drawn), self.size and self.size.among(drawn)
+        shape = self.shape and self.shape.among(drawn)
+        color = shape if self.color is self.shape else color
+        return Marks(color, shape, size, self.precedence[drawn])
+
 
 def grouping(table: Table, column: str, rows: Indices) -> Grouping:
     categories = table.categories(column)
     codes = categories.codes[rows]
-    counts = np.roll(np.bincount(codes + 1, minlength=len(categories.levels) + 1), -1)
-    return Grouping(column, codes, categories.levels, counts)
+    return Grouping(column, codes, categories.levels, _counts(codes, len(categories.levels)))
 
 
 def ramp(table: Table, column: str, rows: Indices) -> Ramp:
@@ -79,3 +93,7 @@ def marks_of(
     if isinstance(colors, Grouping):
         precedence **= np.sqrt(colors.counts / colors.counts.max(), dtype=np.float32)[colors.codes]
     return Marks(colors, shapes, ramp(table, size, rows) if size else None, precedence)
+
+
+def _counts(codes: Indices, levels: int) -> Indices:
+    return np.roll(np.bincount(codes + 1, minlength=levels + 1), -1)

@@ -1,5 +1,6 @@
 """From a Table to the complete matrix of numbers that a Recipe asks for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,6 +30,7 @@ class Prepared:
     log_offset: float | None  # x is log10(value + this)
     left_out: dict[str, str]  # every other column → why
     notes: tuple[str, ...]
+    inputs: tuple[str, ...]  # the features, and any column that normalising made constant
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -46,7 +48,7 @@ def prepare(table: Table, recipe: Recipe) -> Prepared:
     rows = filtered(table, recipe.filter)
     fitted = ~recipe.left_out.mask(table)[rows]
     _require_rows(fitted, "")
-    x = _take(table.numbers, rows, np.array([table.positions[name] for name in names], np.intp))
+    x = cells(table, rows, names)
 
     unusable: dict[str, str] = {}
     holes = _holes(x)
@@ -68,9 +70,11 @@ def prepare(table: Table, recipe: Recipe) -> Prepared:
         _require_rows(fitted, " without missing cells. Fill them instead of dropping rows")
         x, names = _without(x, names, {CONSTANT: _constant(x, fitted)}, unusable)
 
+    inputs = tuple(names)
     # A row's total needs all its cells; otherwise estimates are better made on the log scale.
     if recipe.normalise is not Normalise.NONE:
-        x = _normalised(_filled(x, fitted, missing, recipe), recipe.normalise, rows)
+        x = normalised(_filled(x, fitted, missing, recipe), recipe.normalise)
+        _require_normalised(x, recipe.normalise, rows)
         x, names = _without(x, names, {CONSTANT: _constant(x, fitted)}, unusable)
     x, log_offset = _logged(x, names) if recipe.log else (x, None)
     x = _filled(x, fitted, missing, recipe)
@@ -83,8 +87,33 @@ def prepare(table: Table, recipe: Recipe) -> Prepared:
     }
     notes = _notes(unusable, incomplete, int(filled.sum()), missing, log_offset)
     return Prepared(
-        tuple(names), rows, x, fitted, filled, incomplete, missing, log_offset, left_out, notes
+        tuple(names),
+        rows,
+        x,
+        fitted,
+        filled,
+        incomplete,
+        missing,
+        log_offset,
+        left_out,
+        notes,
+        inputs,
     )
+
+
+def cells(table: Table, rows: Indices, names: Sequence[str]) -> Matrix:
+    """As they are in the table: (rows, names), perhaps a view of it."""
+    return _take(table.numbers, rows, np.array([table.positions[name] for name in names], np.intp))
+
+
+def normalised(x: Matrix, how: Normalise) -> Matrix:
+    """A row that cannot be normalised becomes NaN."""
+    if how is Normalise.TOTAL:
+        size = x.sum(axis=1)
+    else:
+        size = x.std(axis=1, ddof=1) * (np.ptp(x, axis=1) > 0)
+        x = x - x.mean(axis=1, keepdims=True)
+    return x / np.where(size > 0, size, np.nan)[:, None]
 
 
 def subset(x: Matrix | Mask, rows: Mask) -> Matrix:
@@ -159,29 +188,22 @@ def _chosen(missing: Missing, incomplete_share: float) -> Missing:
 def _filled(x: Matrix, fitted: Mask, missing: Missing | None, recipe: Recipe) -> Matrix:
     if missing in (None, Missing.DROP) or _holes(x) is None:
         return x
-    seen = subset(x, fitted)
-    if missing is Missing.MEAN:
-        whole = filling.with_means(seen)
-    else:
-        whole = filling.with_iterative_pca(seen, recipe.fill_rank)
+    rank = 0 if missing is Missing.MEAN else recipe.fill_rank
+    whole, filler = filling.learn(subset(x, fitted), rank)
     if fitted.all():
         return whole
     # Ghosts must not inform the fit, so theirs are filled from it and not the other way round.
-    x = np.where(np.isnan(x), whole.mean(axis=0), x)
+    x = x.copy(order="F")
+    x[~fitted] = filler.fill(x[~fitted])
     x[fitted] = whole
     return x
 
 
-def _normalised(x: Matrix, how: Normalise, rows: Indices) -> Matrix:
-    if how is Normalise.TOTAL:
-        size, fault = x.sum(axis=1), "has no positive total"
-    else:
-        size, fault = x.std(axis=1, ddof=1) * (np.ptp(x, axis=1) > 0), "has one value throughout"
-        x = x - x.mean(axis=1, keepdims=True)
-    if (size <= 0).any():
-        row = rows[np.argmax(size <= 0)] + 1
+def _require_normalised(x: Matrix, how: Normalise, rows: Indices) -> None:
+    if (failed := np.isnan(x[:, 0])).any():
+        row = rows[failed.argmax()] + 1
+        fault = "has no positive total" if how is Normalise.TOTAL else "has one value throughout"
         raise Problem(f"Row {row:,} {fault}, so it cannot be normalised. Filter it out first.")
-    return x / size[:, None]
 
 
 def _logged(x: Matrix, names: list[str]) -> tuple[Matrix, float]:

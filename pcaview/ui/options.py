@@ -8,6 +8,7 @@ from pcaview.live.workspace import Workspace
 from pcaview.ui import choices
 from pcaview.ui.columns import Columns
 from pcaview.ui.fields import Form
+from pcaview.ui.methods import METHODS
 from pcaview.ui.reading import ReadingForm
 from pcaview.ui.widgets import Fold, column, holding, label, scrolling
 from pcaview.views.catalogue import VIEWS
@@ -18,12 +19,13 @@ class Options(QWidget):
         super().__init__()
         self._workspace = workspace
         self.columns, self.reading = Columns(workspace), ReadingForm()
-        self._forms = sheet, data, more_data, display, more_display = [
+        self._forms = sheet, data, more_data, method, display, more_display = [
             Form(workspace, fields)
             for fields in (
                 choices.SHEET,
                 choices.DATA,
                 choices.MORE_DATA,
+                METHODS,
                 choices.DISPLAY,
                 choices.MORE_DISPLAY,
             )
@@ -37,9 +39,12 @@ class Options(QWidget):
         for fold in self.folds.values():
             fold.opened.connect(self.refresh)
         self._display = holding(column(label("Display", "heading"), display, self.folds["display"]))
+        self._method_title = label(style="heading")
+        self._method = holding(column(self._method_title, method))
         data_folds = column(self.folds["data"], self.folds["reading"], gap=0)
         top = column(label("Data", "heading"), sheet, self.columns, data, data_folds)
-        self._content = holding(column(top, self._display, None, margin=12, gap=GAP * 2))
+        parts = column(top, self._method, self._display, None, margin=12, gap=GAP * 2)
+        self._content = holding(parts)
         self._content.hide()
         self.setLayout(column(scrolling(self._content)))
         self.reading.chosen.connect(self._reread)
@@ -50,16 +55,19 @@ class Options(QWidget):
         self._content.setVisible(workspace.ready)
         if not workspace.ready:
             return
-        frame, (sheet, data, more_data, display, more_display) = workspace.frame, self._forms
+        frame = workspace.frame
+        sheet, data, more_data, method, display, more_display = self._forms
         view = VIEWS.get(frame.scene.view)
         offered = view.options if view else ()
         self.columns.refresh()
         sheet.setVisible(len(frame.table.sheets) > 1)
         for form in (sheet, data, more_data):
             form.refresh()
-        display.refresh(offered.__contains__)
-        more_display.refresh(offered.__contains__)
-        self._display.setVisible(bool(offered))
+        self._method_title.setText(view.title if view else "")
+        self._method.setVisible(method.refresh(offered.__contains__))
+        usual, rare = (form.refresh(offered.__contains__) for form in (display, more_display))
+        self.folds["display"].setVisible(rare)
+        self._display.setVisible(usual or rare)
         self.reading.show_reading(frame.document.source.reading, frame.table.reading)
 
     def _reread(self, reading: Reading) -> None:

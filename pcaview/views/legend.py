@@ -1,6 +1,6 @@
 """What the colours, shapes and sizes mean. A group's entry hides it or picks it out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,8 +25,16 @@ class _Entry:
     draw: Callable[[QRectF], object]
 
 
+@dataclass(frozen=True)
+class Key:
+    """An entry for something that a picture draws beside the table's rows."""
+
+    text: str
+    draw: Callable[[QPointF], object]
+
+
 class Legend(Picture):
-    def draw(self, canvas: Canvas, area: QRectF) -> QRectF:
+    def draw(self, canvas: Canvas, area: QRectF, more: Sequence[Key] = ()) -> QRectF:
         """Along the top of `area`. Returns the room below."""
         marks, entries = self.frame.marks, []
         # On paper nothing can be hovered, so the legend may take more room.
@@ -44,10 +52,12 @@ class Legend(Picture):
                 entries.append(
                     _key(canvas, Marker(MISSING_INK, 0, size_factor(step)), number(value))
                 )
-        if not self.frame.analysis.fitted.all():
+        new, unfitted = self.frame.new, np.count_nonzero(~self.frame.analysis.fitted)
+        if unfitted > (len(new.data.rows) if more and new and new.held_out else 0):
             entries.append(_key(canvas, Marker(MISSING_INK, state=State.GHOST), "not in the fit"))
         if self.frame.analysis.data.filled.any():
             entries.append(_key(canvas, Marker(MISSING_INK, filled_in=True), "has filled cells"))
+        entries += [_other(canvas, key) for key in more]
 
         x, y = area.left(), area.top() - 2
         for entry in entries:
@@ -123,6 +133,14 @@ def _key(canvas: Canvas, marker: Marker, text: str, struck: bool = False) -> _En
             canvas.line(_start(place, _KEY), _start(place, _KEY + width), color)
 
     return _Entry(_KEY + width, draw)
+
+
+def _other(canvas: Canvas, key: Key) -> _Entry:
+    def draw(place: QRectF) -> None:
+        key.draw(_start(place, GAP))
+        canvas.text(_start(place, _KEY + TIGHT), key.text)
+
+    return _Entry(_KEY + TIGHT + text_width(key.text), draw)
 
 
 def _color_bar(canvas: Canvas, ramp: Ramp) -> list[_Entry]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QInputDialog
 
-from pcaview.model.frame import groups_column
+from pcaview.model.made_columns import groups_column
 from pcaview.model.rows import NO_ROWS, RowSet
 from pcaview.ui.menus.action import Action, Menu
 
@@ -14,13 +14,16 @@ if TYPE_CHECKING:
 
 
 def menu(window: "Window") -> Menu:
-    space, ready = window.workspace, window.workspace.has_table
+    space, ready = window.workspace, window.at_own_table
 
     def selected() -> bool:
         return ready() and bool(space.document.scene.selection)
 
     def ghosts() -> bool:
         return ready() and bool(space.document.recipe.left_out)
+
+    def can_step(by: int) -> bool:
+        return not window.classroom.name and space.history.can_step(by)
 
     def invert() -> None:
         frame = space.frame
@@ -50,15 +53,9 @@ def menu(window: "Window") -> Menu:
         space.show(flips=space.document.scene.flips ^ {space.frame.axes[which]})
 
     return [
+        Action("undo", "&Undo", partial(space.travel, -1), "Ctrl+Z", lambda: can_step(-1)),
         Action(
-            "undo", "&Undo", partial(space.travel, -1), "Ctrl+Z", lambda: space.history.can_step(-1)
-        ),
-        Action(
-            "redo",
-            "&Redo",
-            partial(space.travel, 1),
-            "Ctrl+Shift+Z Ctrl+Y",
-            lambda: space.history.can_step(1),
+            "redo", "&Redo", partial(space.travel, 1), "Ctrl+Shift+Z Ctrl+Y", lambda: can_step(1)
         ),
         None,
         Action("find", "&Find rows", window.find_rows, "Ctrl+F", ready),

@@ -1,0 +1,32 @@
+"""Choosing the rows that the fit is tried on: a second table, or a random part of the first."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pcaview.data.source import Source
+from pcaview.model.document import Document
+from pcaview.model.frame import Frame
+from pcaview.model.rows import NO_ROWS
+
+
+def without_new_rows(document: Document) -> Document:
+    """Rows that were held out go back into the fit."""
+    if document.held_out:
+        document = document.with_recipe(left_out=document.recipe.left_out - document.held_out)
+    return replace(document, new_rows=None, held_out=NO_ROWS)
+
+
+def with_new_rows(document: Document, source: Source) -> Document:
+    """Corrections to how the first table is read hold for the second too."""
+    reading = replace(document.source.reading, sheet=None, dropped=())
+    return replace(document, new_rows=replace(source, reading=reading))
+
+
+def with_hold_out(document: Document, frame: Frame, share: float) -> Document:
+    """Each time another random draw, though the same one from the same Document."""
+    before, document = document.held_out, without_new_rows(document)
+    drawn = np.flatnonzero(~document.recipe.left_out.mask(frame.table)[frame.rows])
+    random = np.random.default_rng(int(before.rows.sum()))
+    rows = frame.row_set(np.sort(random.permutation(drawn)[: max(round(share * len(drawn)), 1)]))
+    return replace(document.with_recipe(left_out=document.recipe.left_out | rows), held_out=rows)

@@ -1,0 +1,76 @@
+"""How well the kept components describe new rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pcaview.core.arrays import Mask, Vector
+from pcaview.core.distances import new_t2_limit, q_limit, t2_and_q, unseen_q
+from pcaview.model.analysis import Analysis
+from pcaview.model.document import Document
+from pcaview.model.frame import Frame
+from pcaview.model.marks import marks_of
+from pcaview.model.prepare import subset
+from pcaview.model.words import counted, percent
+
+_LEVEL = 0.99
+_PLENTY = 50  # rows to a feature, above which fitted rows lie no closer to the fit than new ones
+
+
+@dataclass(frozen=True, eq=False)
+class Misfits:
+    """One value a scored new row. Distances are multiples of their 99% limits."""
+
+    t2: Vector
+    q: Vector | None  # None if the components leave nothing over
+    kept: float  # the share of the new rows' variance, about the fitted centre
+
+    @property
+    def flagged(self) -> Mask:
+        return np.maximum(self.t2, 0 if self.q is None else self.q) > 1
+
+
+def misfits(frame: Frame) -> Misfits:
+    assert frame.new
+    analysis, pca, x = frame.analysis, frame.analysis.pca, frame.new.data.x
+    k = min(frame.k, pca.rank)
+    t2, q = t2_and_q(pca, x, k)
+    kept = 1 - q.sum() / (np.square(pca.scaled(x)).sum() or 1)
+    off = None if k == len(frame.features) else q / _q_limit(analysis, k)
+    return Misfits(t2 / new_t2_limit(pca, k, _LEVEL), off, float(kept))
+
+
+def described(frame: Frame, found: Misfits) -> list[str]:
+    assert frame.new
+    data, kind = frame.new.data, "held-out" if frame.new.held_out else "new"
+    bad, own = int(found.flagged.sum()), frame.analysis.pca.cumulative[frame.k - 1]
+    sentences = [
+        f"{bad or 'None'} of {counted(len(data.rows), f'{kind} row')} "
+        f"{'fit' if bad > 1 else 'fits'} the model badly (beyond a 99% limit of T² or Q). "
+        f"With {counted(frame.k, 'component')} it keeps {percent(found.kept)} of their variance, "
+        f"against {percent(own)} of the fitted rows’."
+    ]
+    if data.incomplete:
+        why = "missing cells" + " or values with no logarithm" * frame.analysis.recipe.log
+        sentences.append(f"{counted(data.incomplete, 'new row')} could not be scored, for {why}.")
+    return sentences
+
+
+def frame_of_new_rows(frame: Frame) -> Frame:
+    """The new rows in place of the table's, on the same components: for writing their scores."""
+    assert frame.new
+    table, data = frame.new.table, frame.new.data
+    # A few rows may suggest other roles than the whole table did.
+    roles = {name: frame.role(name) for name in table.names if name in frame.table.roles}
+    document = Document(frame.document.source, scene=frame.scene).with_roles(roles)
+    analysis = replace(frame.analysis, table=table, data=data, fitted=data.fitted)
+    marks = marks_of(table, data.rows, "", False, "", "")
+    return Frame(document, table, frame.components.on(analysis), marks)
+
+
+def _q_limit(analysis: Analysis, k: int) -> float:
+    pca, x = analysis.pca, subset(analysis.data.x, analysis.fitted)
+    plenty = len(x) > _PLENTY * x.shape[1] or len(x) < 5
+    q = t2_and_q(pca, x, k)[1] if plenty else unseen_q(pca.scaled(x), k)
+    rounding = 1e-16 * pca.total_variance
+    return q_limit(q, _LEVEL) if q.mean() > rounding else rounding * 100

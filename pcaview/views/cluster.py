@@ -1,0 +1,141 @@
+"""Clusters of the kept components beside clusters of all the features, both on the PCA map."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+
+from PySide6.QtCore import QRectF
+
+from pcaview.canvas.axes import bounds_of, draw_axes
+from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.layout import beside
+from pcaview.canvas.motion import Memo
+from pcaview.core.arrays import Matrix, Vector
+from pcaview.core.clustering import Clusters
+from pcaview.live.workspace import Workspace
+from pcaview.model.clusters import Partition, Partitions, known_column, partitions, with_clusters
+from pcaview.model.frame import Frame
+from pcaview.model.words import counted, fixed, number
+from pcaview.views.base import Command
+from pcaview.views.legend import Legend
+from pcaview.views.scatter import Scatter
+from pcaview.views.slow import Measure, SlowView, above_measures, draw_measures
+
+_SIDES = ("components", "features")
+_AGREEMENT = "The adjusted Rand index: 1 if the clusters are these groups, about 0 by chance."
+_SILHOUETTE = (
+    "How much nearer rows are to their own cluster than to the next, from −1 to 1. Both sides are "
+    "measured on all the features: on a few components, even noise would look well parted."
+)
+
+
+class Cluster(SlowView[Partitions]):
+    name, title = "cluster", "Cluster"
+    options = ("clusterer", "count", "crowd", "dense", "cluster_seed", "known", "x", "y")
+    has_points = True
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._legend = Legend(workspace)
+        self._scatters = {side: Scatter(workspace) for side in _SIDES}
+        self._frames = {side: Memo[Frame]() for side in _SIDES}
+        self._map: Memo[tuple[Matrix, Vector]] = Memo()
+
+    def job(self, frame: Frame) -> tuple[Hashable, Callable[[Frame], Partitions]]:
+        groups = tuple(frame.document.groups.items())
+        return (frame.scene.clustering, frame.k, known_column(frame), groups), partitions
+
+    def hint(self) -> str:
+        return "Change Keep to cluster on more or fewer components."
+
+    def commands(self) -> list[Command]:
+        outcome, frame = self.outcome, self.frame
+        if not (found := outcome.value) or found.components.groups == frame.document.clusters:
+            return super().commands()
+
+        def keep() -> None:
+            self.workspace.change(lambda document: with_clusters(document, frame, found.components))
+
+        return [*super().commands(), Command("Keep as a column", keep, "check", primary=True)]
+
+    def remarks(self) -> list[str]:
+        if not (found := self.outcome.value):
+            return []
+        first, second, kept = found.components, found.features, counted(found.k, "component")
+        remarks = []
+        if first.agreement is not None and second.agreement is not None:
+            gap = first.agreement - second.agreement
+            how = "about as well as" if abs(gap) < 0.05 else ("worse", "better")[gap > 0] + " than"
+            remarks.append(
+                f"Clusters of {kept} match {found.known} {how} those of all the features do: "
+                f"{fixed(first.agreement)} against {fixed(second.agreement)}, where chance is 0."
+            )
+        if first.clusters.count < 2:
+            remarks.append("No separate clusters were found. Try fewer dense rows, or neighbours.")
+        elif (silhouette := first.clusters.silhouette) is not None and silhouette < 0.25:
+            remarks.append(
+                f"A silhouette of {fixed(silhouette)} is low: these clusters touch or are not "
+                "round. Clustering divides any table, even one that has no groups."
+            )
+        if second.clusters.count > 1:
+            remarks.append("Clusters that overlap on the map may be apart on other components.")
+        return remarks
+
+    def draw(self, canvas: Canvas, area: QRectF) -> None:
+        if found := self.outcome.value:
+            self._legend.stand_in = self._shown("components", found.components)
+            left, right = beside(self._legend.draw(canvas, area), 1, 1)
+            features = counted(len(self.frame.features), "feature")
+            for side, place, partition, columns in (
+                ("components", left, found.components, counted(found.k, "component")),
+                ("features", right, found.features, f"all {features}"),
+            ):
+                place = canvas.heading(place, f"{found.how.method} on {columns}")
+                self._draw_side(canvas, place, side, partition, found.known)
+        self.draw_state(canvas, area)
+
+    def _shown(self, side: str, partition: Partition) -> Frame:
+        frame = self.frame
+        return self._frames[side].get(
+            lambda: replace(frame, table=partition.table, marks=partition.marks), frame, partition
+        )
+
+    def _draw_side(
+        self, canvas: Canvas, area: QRectF, side: str, partition: Partition, known: str
+    ) -> None:
+        components, axes, scatter = self.frame.components, self.frame.axes[:2], self._scatters[side]
+        points, bounds = self._map.get(
+            lambda: (points := components.points(axes), bounds_of(points)), components, axes
+        )
+        measures = _measures(partition, known)
+        plot, foot = above_measures(area, len(measures))
+        titles = components.title(axes[0]), components.title(axes[1])
+        scatter.stand_in = self._shown(side, partition)
+        view = draw_axes(canvas, plot, scatter.zoomed(side, bounds), titles, True)
+        scatter.draw(canvas, side, view, points, bounds, shrink=0.9)
+        draw_measures(canvas, foot, side, measures)
+
+
+def _measures(partition: Partition, known: str) -> list[Measure]:
+    clusters, agreement = partition.clusters, partition.agreement
+    silhouette = clusters.silhouette
+    measures = [
+        Measure(
+            "Silhouette", "–" if silhouette is None else fixed(silhouette), _SILHOUETTE, silhouette
+        ),
+        *_circumstances(clusters, len(partition.groups.get("none", ()))),
+    ]
+    if agreement is None:
+        return measures
+    return [Measure(f"Agreement with {known}", fixed(agreement), _AGREEMENT, agreement), *measures]
+
+
+def _circumstances(clusters: Clusters, strays: int) -> list[Measure]:
+    measures = []
+    if clusters.radius is not None:
+        found = f"{counted(clusters.count, 'cluster')}, {strays:,} in none"
+        tip = "The distance within which the dense rows have enough neighbours."
+        measures.append(Measure(f"Radius {number(clusters.radius, 2)}", found, tip))
+    if clusters.sample:
+        tip = "The method saw a random sample. Every other row then joined the nearest cluster."
+        measures.append(Measure("Found in a sample of", counted(clusters.sample, "row"), tip))
+    return measures

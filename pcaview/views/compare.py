@@ -1,0 +1,184 @@
+"""The PCA map beside a curved one, with what each keeps and what it can do."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.canvas.axes import bounds_of, draw_axes, no_ticks
+from pcaview.canvas.canvas import LINE, Canvas, text_width
+from pcaview.canvas.layout import beside
+from pcaview.canvas.motion import Glide, Memo
+from pcaview.canvas.slider import draw_slider
+from pcaview.canvas.theme import ROOM, TIGHT, Type
+from pcaview.core.arrays import Matrix
+from pcaview.core.embedding import NEIGHBOURS, Embedded, Embedder, aligned
+from pcaview.live.workspace import Step, Workspace
+from pcaview.model.compare import Curved, compared, curved, flat
+from pcaview.model.frame import Frame
+from pcaview.model.words import fixed, percent
+from pcaview.views.base import Command, waiting
+from pcaview.views.legend import Legend
+from pcaview.views.scatter import Scatter
+from pcaview.views.score_map import MARK_OPTIONS
+from pcaview.views.slow import Measure, SlowView, above_measures, draw_measures, duration
+
+_MEASURES = 5
+# Whether it can be inverted, whether it takes new rows, and how to read its map.
+_TRAITS = {
+    Embedder.TSNE: (
+        *("No", "No"),
+        "In t-SNE the sizes of clumps and the gaps between them mean little. Try another seed.",
+    ),
+    Embedder.KERNEL: (
+        *("Roughly", "Yes"),
+        "Kernel PCA is the PCA of how alike rows are. With a higher gamma only near rows count.",
+    ),
+    Embedder.ISOMAP: (
+        *("No", "Yes"),
+        "Isomap keeps distances measured along the data, from neighbour to neighbour. "
+        "Too many neighbours let it take short cuts.",
+    ),
+    Embedder.AUTOENCODER: (
+        *("Yes", "Yes"),
+        "The network learns to rebuild each row from two numbers. Without its curves it would "
+        "find the plane of PCA.",
+    ),
+    Embedder.UMAP: (
+        *("Roughly", "Yes"),
+        "In UMAP the sizes of clumps and the gaps between them mean little. Try another seed.",
+    ),
+}
+_ORDERED_AXES = (Embedder.KERNEL, Embedder.ISOMAP)  # so their maps are not turned to fit PCA's
+
+
+class Compare(SlowView[Curved]):
+    name, title = "compare", "Compare"
+    options = (
+        *("embedder", "perplexity", "gamma", "neighbours", "spacing", "width", "epochs", "seed"),
+        *MARK_OPTIONS,
+    )
+    has_points = True
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._scatter, self._legend = Scatter(workspace), Legend(workspace)
+        self._shown: Memo[Frame] = Memo()
+        self._target: Memo[Matrix] = Memo()
+        self._points, self._morph = Glide(0.8), Glide(1.4)
+        self.drawn: Matrix | None = None  # the points on the right, (2, rows)
+
+    def job(self, frame: Frame) -> tuple[Hashable, Callable[[Frame], Curved]]:
+        return frame.scene.embedding, curved
+
+    @property
+    def flat(self) -> Embedded | None:
+        frame = self.frame
+        return self.workspace.derive("flat map", frame.components, None, lambda: flat(frame))
+
+    def hint(self) -> str:
+        return "Select rows on one map to find them on the other."
+
+    def commands(self) -> list[Command]:
+        if not (found := self.outcome.value):
+            return super().commands()
+        goal, name = (0.0, "PCA") if self.scene.morph > 0.5 else (1.0, found.how.method)
+        morph = Command(f"Morph to {name}", lambda: self.workspace.show(morph=goal), "play")
+        return [*super().commands(), morph]
+
+    def remarks(self) -> list[str]:
+        if not (found := self.outcome.value) or not (pca := self.flat):
+            return []
+        neighbours = _against(found.map.neighbours, pca.neighbours)
+        distances = _against(found.map.distances, pca.distances)
+        verdict = (
+            f"Against PCA, {found.how.method} keeps neighbours {neighbours} "
+            f"and straight-line distances {distances}."
+        )
+        if len(self.frame.features) == 2:
+            verdict = "With two features PCA only turns the table: it loses and untangles nothing."
+        return [verdict, _TRAITS[found.how.method][2]]
+
+    def draw(self, canvas: Canvas, area: QRectF) -> None:
+        frame, found, pca = self.frame, self.outcome.value, self.flat
+        some = self.workspace.derive(
+            "compared", frame.components, frame.marks, lambda: compared(frame)
+        )
+        if not (some and pca):
+            return waiting(canvas, area)
+        shown = self._shown.get(lambda: replace(some, document=frame.document), some, frame)
+        self._scatter.stand_in = self._legend.stand_in = shown
+        left, right = beside(self._legend.draw(canvas, area), 1, 1)
+        count, rows = len(shown.rows), frame.analysis.pca.rows
+        sample = f"a sample of {count:,} of {rows:,} rows" if count < rows else ""
+
+        plot, foot = above_measures(canvas.heading(left, "PCA", sample), _MEASURES)
+        titles = frame.components.title(0), frame.components.title(1)
+        self._draw_map(canvas, plot, "flat", pca.points.T, titles)
+        draw_measures(canvas, foot, "flat", _measures(pca, "Yes", "Yes"))
+
+        method = found.how.method if found else self.scene.embedding.method
+        right = canvas.heading(right, method, sample)
+        if found:
+            plot, foot = above_measures(right, _MEASURES)
+            self._draw_curved(canvas, plot, pca, found)
+            draw_measures(canvas, foot, "curved", _measures(found.map, *_TRAITS[method][:2]))
+        return self.draw_state(canvas, right)
+
+    def _draw_curved(self, canvas: Canvas, area: QRectF, pca: Embedded, found: Curved) -> None:
+        turn, start = found.how.method not in _ORDERED_AXES, pca.points.T
+        target = self._target.get(lambda: aligned(found.map.points, pca.points, turn).T, pca, found)
+        if self._points.drawn is None:
+            self._points.start_from(start)
+        share = self._morph.toward(canvas, np.array([self.scene.morph]), canvas.dragging)[0]
+        self.drawn = start + (self._points.toward(canvas, target) - start) * share
+        self._draw_map(canvas, area.adjusted(0, 0, 0, -LINE - TIGHT), "curved", self.drawn)
+        self._draw_slider(canvas, area, found.how.method, float(share))
+
+    def _draw_map(
+        self,
+        canvas: Canvas,
+        area: QRectF,
+        name: str,
+        points: Matrix,
+        titles: tuple[str, str] = ("", ""),
+    ) -> None:
+        """Without ticks, since a curved map has no units."""
+        bounds = bounds_of(points)
+        zoomed = self._scatter.zoomed(name, bounds)
+        view = draw_axes(canvas, area, zoomed, titles, True, no_ticks, no_ticks)
+        self._scatter.draw(canvas, name, view, points, bounds, shrink=0.9)
+
+    def _draw_slider(self, canvas: Canvas, area: QRectF, method: str, share: float) -> None:
+        if not canvas.live and share == 1:
+            return
+        theme, y = canvas.theme, area.bottom() - LINE / 2
+        inset = max(area.width() - 420, 0) / 2
+        canvas.text(QPointF(area.left() + inset, y), "PCA", theme.muted, Type.SMALL)
+        canvas.text(QPointF(area.right() - inset, y), method, theme.muted, Type.SMALL, 1)
+        start = area.left() + inset + text_width("PCA", Type.SMALL) + ROOM
+        length = area.right() - inset - text_width(method, Type.SMALL) - ROOM - start
+
+        def slide(morph: float, done: bool) -> None:
+            self.workspace.show(Step.of_drag(done), morph=float(morph))
+
+        track = QRectF(start, y - LINE / 2, length, LINE)
+        tip = "Drag to move the points from one map to the other"
+        draw_slider(canvas, "morph", track, share, slide, 10, theme.accent, tip)
+
+
+def _against(value: float, other: float) -> str:
+    return "about as well" if abs(value - other) < 0.03 else "better" if value > other else "worse"
+
+
+def _measures(found: Embedded, inverts: str, extends: str) -> list[Measure]:
+    near = f"The share of each row’s {NEIGHBOURS} nearest rows that are its nearest on the map too."
+    far = "The rank correlation between distances on the map and distances in all the features."
+    return [
+        Measure("Keeps neighbours", percent(found.neighbours, 0), near, found.neighbours),
+        Measure("Keeps distances", fixed(found.distances), far, found.distances),
+        Measure("Time", duration(found.seconds), "To fit these rows on this computer."),
+        Measure("Can be inverted", inverts, "Whether a place on the map gives back a row."),
+        Measure("Takes new rows", extends, "Whether a row can be placed without fitting again."),
+    ]

@@ -1,0 +1,194 @@
+"""Cross-validated accuracy against k: components, the best columns, and all the columns."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.canvas.axes import Viewport, draw_axes, numbers, percentages, whole_numbers
+from pcaview.canvas.canvas import LINE, Canvas, text_width
+from pcaview.canvas.handle import Handle, Tip
+from pcaview.canvas.layout import stacked
+from pcaview.canvas.theme import GAP, ROOM, Theme, Type, faded
+from pcaview.core.arrays import Matrix, Vector
+from pcaview.core.prediction import FOLDS, NEIGHBOURS, Curve, Predictor
+from pcaview.model.frame import Frame
+from pcaview.model.predict import Prediction, prediction, target
+from pcaview.model.words import counted, fixed, percent
+from pcaview.views.base import Command
+from pcaview.views.slow import SlowView, duration
+from pcaview.views.variance_plot import offer_k
+
+
+@dataclass(frozen=True)
+class _Series:
+    name: str
+    ks: Vector
+    curve: Curve
+    color: str
+    mark: str  # "dot" or "square"; a level line has none
+
+    def along(self, values: Vector) -> Matrix:
+        return np.array([self.ks, np.resize(values, len(self.ks))])
+
+
+class Predict(SlowView[Prediction]):
+    name, title = "predict", "Predict"
+    options = ("target", "predictor")
+
+    def job(self, frame: Frame) -> tuple[Hashable, Callable[[Frame], Prediction]]:
+        groups = tuple(frame.document.groups.items())
+        return (target(frame), frame.scene.predictor, groups), prediction
+
+    def hint(self) -> str:
+        found = self.outcome.value
+        return f"Bands show one standard deviation over {FOLDS} folds." if found else ""
+
+    def commands(self) -> list[Command]:
+        if not (found := self.outcome.value) or (k := _enough(found)) == self.frame.k:
+            return super().commands()
+        label = f"Keep {counted(k, 'component')}"
+        return [Command(label, lambda: self.workspace.show(keep=k), "check", primary=True)]
+
+    def remarks(self) -> list[str]:
+        if not (found := self.outcome.value):
+            return []
+        tried, k = found.validation, _enough(found)
+        components, columns = (c.mean[tried.enough] for c in (tried.components, tried.columns))
+        remarks = [
+            f"{counted(k, 'component')} {'score' if k > 1 else 'scores'} "
+            f"{_score(found, components)}, within a standard error of the best. "
+            f"The best {counted(k, 'column')}: {_score(found, columns)}. "
+            f"All {found.features:,}: {_score(found, tried.everything.mean[0])}. "
+            f"Guessing: {_score(found, tried.guessing)}.",
+            "Filling, scaling, PCA and the choice of columns never see a fold’s test rows.",
+        ]
+        if found.target in self.frame.features:
+            remarks[1] += " Here the target is taken out of the features, though the map has it."
+        return remarks
+
+    def draw(self, canvas: Canvas, area: QRectF) -> None:
+        if found := self.outcome.value:
+            series = _series(found, canvas.theme)
+            scores, times = stacked(area, 2.3, 1, gap=GAP)
+            self._draw_scores(canvas, scores, found, series)
+            self._draw_times(canvas, times, found, series)
+        self.draw_state(canvas, area)
+
+    def _draw_scores(
+        self, canvas: Canvas, area: QRectF, found: Prediction, series: list[_Series]
+    ) -> None:
+        tried, rows = found.validation, counted(found.rows, "row")
+        rows = f"a sample of {rows} out of {found.sampled_from:,}" if found.sampled_from else rows
+        area = canvas.heading(area, f"Predicting {found.target}", f"{_model(found)}, on {rows}")
+        area = _draw_key(canvas, area, series)
+        low = min((each.curve.mean - each.curve.deviation).min() for each in series)
+        high = min(max((each.curve.mean + each.curve.deviation).max() for each in series), 1)
+        # One wild R² must not flatten the rest.
+        low = max(low, 0 if found.classes else min(-1, high - 1))
+        margin = max(high - low, 0.02) * 0.07
+        bounds = (*series[0].ks, low - margin, high + margin)
+        measure, ticks = ("Accuracy", percentages) if found.classes else ("R²", numbers)
+        titles = "", f"{measure} on unseen rows"
+        view = draw_axes(canvas, area, bounds, titles, False, whole_numbers, ticks)
+        with canvas.clipped(view.area):
+            for each in series:
+                mean, deviation = each.curve.mean, each.curve.deviation
+                top, bottom = (
+                    each.along(np.minimum(mean + deviation, 1)),
+                    each.along(mean - deviation),
+                )
+                band = view.pixels(np.hstack([top, bottom[:, ::-1]]))
+                canvas.shape(band, faded(each.color, 0.13))
+            for each in series:
+                _draw_line(canvas, view.pixels(each.along(each.curve.mean)), each)
+        enough = view.pixel(_enough(found), tried.components.mean[tried.enough])
+        _draw_diamond(canvas, enough)
+        _offer_tip(canvas, "scores", view, found, series)
+        most, k = int(tried.ks[-1]), self.frame.k
+        offer_k(canvas, self.workspace, view, most, 0.85)
+        foot = view.pixel(min(k, most) + 0.5, view.bottom)
+        right = foot.x() > view.area.center().x()
+        at = foot + QPointF(-6 if right else 6, -10)
+        canvas.text(at, f"{k:,} kept", canvas.theme.accent, Type.SMALL, right)
+
+    def _draw_times(
+        self, canvas: Canvas, area: QRectF, found: Prediction, series: list[_Series]
+    ) -> None:
+        aside = f"PCA itself adds {duration(found.validation.pca_seconds)}"
+        area = canvas.heading(area, "Time to fit the predictor", aside)
+        longest = max(each.curve.seconds.max() for each in series) * 1000
+        titles = "k: how many components, or columns", "ms"
+        bounds = (*series[0].ks, 0, longest * 1.12)
+        view = draw_axes(canvas, area, bounds, titles, False, whole_numbers)
+        for each in series:
+            _draw_line(canvas, view.pixels(each.along(each.curve.seconds * 1000)), each)
+        _offer_tip(canvas, "times", view, found, series)
+
+
+def _enough(found: Prediction) -> int:
+    return int(found.validation.ks[found.validation.enough])
+
+
+def _score(found: Prediction, value: float) -> str:
+    return percent(value) if found.classes else fixed(value, 3)
+
+
+def _model(found: Prediction) -> str:
+    if found.predictor is Predictor.NEIGHBOURS:
+        return f"{NEIGHBOURS} nearest neighbours"
+    return "logistic regression" if found.classes else "ridge regression"
+
+
+def _series(found: Prediction, theme: Theme) -> list[_Series]:
+    """From back to front. The first spans the plot."""
+    tried, ks = found.validation, found.validation.ks.astype(float)
+    span, everything = np.array([0.4, ks[-1] + 0.75]), f"All {counted(found.features, 'column')}"
+    return [
+        _Series(everything, span, tried.everything, theme.muted, ""),
+        _Series("Best k columns", ks, tried.columns, theme.contrast, "square"),
+        _Series("First k components", ks, tried.components, theme.accent, "dot"),
+    ]
+
+
+def _draw_line(canvas: Canvas, pixels: Matrix, series: _Series, marked: slice = np.s_[:]) -> None:
+    canvas.curve(pixels, series.color, 1.8, dashed=not series.mark)
+    for x, y in pixels.T[marked].tolist():
+        if series.mark == "dot":
+            canvas.circle(QPointF(x, y), 3, series.color)
+        elif series.mark == "square":
+            canvas.box(QRectF(x - 2.5, y - 2.5, 5, 5), canvas.theme.paper, series.color)
+
+
+def _draw_diamond(canvas: Canvas, at: QPointF) -> None:
+    corners = np.array([[0, 7, 0, -7], [7, 0, -7, 0]]) + np.array([[at.x()], [at.y()]])
+    canvas.shape(corners, canvas.theme.accent, canvas.theme.ink, 1.2)
+
+
+def _draw_key(canvas: Canvas, area: QRectF, series: list[_Series]) -> QRectF:
+    """Along the top of `area`. Returns the room below."""
+    x, y = area.left(), area.top() + LINE / 2
+    for each in reversed(series):
+        _draw_line(canvas, np.array([[x, x + 10, x + 20], [y, y, y]]), each, np.s_[1:2])
+        x = canvas.text(QPointF(x + 26, y), each.name).right() + ROOM
+    if x + text_width(enough := "Fewest that do as well") + 20 < area.right():
+        _draw_diamond(canvas, QPointF(x + 7, y))
+        canvas.text(QPointF(x + 20, y), enough)
+    return area.adjusted(0, LINE + GAP, 0, 0)
+
+
+def _offer_tip(
+    canvas: Canvas, key: str, view: Viewport, found: Prediction, series: list[_Series]
+) -> None:
+    ks = found.validation.ks
+
+    def tip(pointer: QPointF) -> Tip:
+        place, lines = int(np.abs(ks - view.data(pointer)[0]).argmin()), []
+        for each in reversed(series):
+            curve, at = each.curve, place if each.mark else 0
+            score = f"{_score(found, curve.mean[at])} ± {_score(found, curve.deviation[at])}"
+            lines.append((each.name, f"{score}, {duration(curve.seconds[at])}"))
+        return Tip(f"k = {ks[place]}", lines)
+
+    canvas.offer(Handle(key, view.area, tip=tip))

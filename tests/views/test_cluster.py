@@ -1,0 +1,70 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from pcaview.core import clustering
+from pcaview.export.tables import scores
+from pcaview.model.clusters import partitions
+from pcaview.model.document import Outline
+from tests.model.made import frame_of
+
+
+def found(app):
+    return app.view.outcome.value
+
+
+def test_k_means_finds_the_cultivars_and_becomes_a_column(app):
+    app.open("wine").workspace.show(keep=2)
+    result = found(app.tab("cluster"))
+    assert result.components.agreement == pytest.approx(0.895, abs=0.02)
+    assert result.features.agreement == pytest.approx(0.897, abs=0.02)
+    # On two components alone the silhouette would be 0.56.
+    assert result.components.clusters.silhouette == pytest.approx(0.283, abs=0.01)
+    assert "K-means on 2 components" in app.texts()
+    assert "Agreement with cultivar" in app.texts()
+
+    app.press("Keep as a column")
+    assert "Keep as a column" not in app.window.stage.buttons
+    assert found(app).known == "cultivar"
+    app.tab("overview").choose("outline", "Convex")
+    assert (app.frame.marks.color.column, app.scene.outline) == ("Cluster", Outline.HULL)
+    table = scores(app.frame)
+    assert np.trace(pd.crosstab(table["cultivar"], table["Cluster"])) >= 170
+    assert "Cluster" not in app.act("undo").act("undo").frame.table.names
+    assert "Cluster" in app.act("redo").frame.table.names
+    assert "Cluster" not in app.act("forget_clusters").frame.table.names
+
+
+def test_each_method_shows_its_own_options(app):
+    controls = app.open("wine", "cluster").window.options.controls
+    for method in ("Gaussian", "Ward"):
+        assert found(app.choose("clusterer", method)).components.agreement > 0.7
+    assert controls["count"].isVisible() and not controls["cluster_seed"].isVisible()
+
+    app.open("rings")
+    assert found(app).components.agreement < 0.5
+    assert found(app.choose("clusterer", "DBSCAN")).components.agreement == 1
+    assert controls["dense"].isVisible() and not controls["count"].isVisible()
+    assert "2 clusters, 0 in none" in app.texts()
+
+
+def test_rows_beyond_the_sample_join_the_nearest_cluster():
+    random, groups = np.random.default_rng(0), np.arange(6000) % 2
+    x = random.normal(size=(6000, 2)) + 12 * groups[:, None]
+    result = clustering.cluster(x, clustering.Clustering(clustering.Clusterer.WARD, 2))
+    assert result.sample == 5000
+    assert clustering.agreement(result.labels, groups) == 1
+
+
+def test_components_gain_no_silhouette_on_noise():
+    x = np.random.default_rng(0).normal(size=(200, 30))
+    result = partitions(frame_of(x, keep=2))
+    assert result.components.clusters.silhouette < 0.05
+
+
+def test_agreement_is_the_adjusted_rand_index():
+    from sklearn.metrics import adjusted_rand_score
+
+    a, b = np.random.default_rng(0).integers(-1, 4, (2, 300))
+    a[:150] = b[:150]
+    assert clustering.agreement(a, b) == pytest.approx(adjusted_rand_score(a[b >= 0], b[b >= 0]))

@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from PySide6.QtCore import QPointF
+
+from pcaview.core.embedding import Embedder, Embedding, has_umap, judged
+from pcaview.model import compare
+from tests.driver import SHIFT
+
+
+def opened(app, sample, method):
+    app.open(sample).workspace.show(embedding=Embedding(method))
+    return app.tab("compare").view.outcome.value.map
+
+
+def parted(app, points):
+    """The share of rows that the best cuts across the first axis put in their own group."""
+    codes = app.frame.marks.color.codes[np.argsort(points[:, 0])]
+    runs = np.array_split(codes, codes.max() + 1)
+    return sum(np.bincount(run).max() for run in runs) / len(codes)
+
+
+def test_kernel_pca_parts_the_rings_and_isomap_unrolls_the_spiral(app):
+    assert parted(app, opened(app, "rings", Embedder.KERNEL).points) == 1
+    assert parted(app, app.view.flat.points) < 0.6
+    assert parted(app, opened(app, "spiral", Embedder.ISOMAP).points) > 0.97
+    assert parted(app, app.view.flat.points) < 0.7
+    assert parted(app, app.choose("embedder", "Kernel").view.outcome.value.map.points) < 0.8
+
+
+def test_the_maps_share_a_selection_and_morph(app):
+    opened(app, "rings", Embedder.KERNEL)
+    area = app.board.handle("curved").region.adjusted(3, 3, -3, -3)
+    top, bottom = (QPointF(area.center().x(), y) for y in (area.top(), area.bottom()))
+    app.drag(area.topLeft(), top, bottom, area.bottomLeft(), held=SHIFT)
+    assert len(set(app.frame.marks.color.codes[app.frame.selected])) == 1
+
+    curved, flat = app.view.drawn, app.view.flat.points.T
+    assert_allclose(app.press("Morph to PCA").view.drawn, flat)
+    app.drag("morph", app.place(("track", "morph")))
+    assert_allclose(app.view.drawn, (flat + curved) / 2, atol=0.02)
+    assert_allclose(app.press(next(iter(app.window.stage.buttons))).scene.morph % 1, 0)
+
+
+@pytest.mark.slow
+def test_t_sne_and_the_autoencoder_follow_their_seeds(app):
+    for method in (Embedder.TSNE, Embedder.AUTOENCODER):
+        first = opened(app, "wine", method)
+        assert first.neighbours > app.view.flat.neighbours
+        app.window.options.controls["seed"].stepUp()
+        assert not np.allclose(app.settle().view.outcome.value.map.points, first.points)
+        assert app.act("undo").view.outcome.value.map is first
+
+
+def test_a_sample_is_stated_and_selects_its_own_rows(app, monkeypatch):
+    monkeypatch.setattr(compare, "MOST_ROWS", 100)
+    assert len(opened(app, "penguins", Embedder.KERNEL).points) == 100
+    assert app.texts().count("a sample of 100 of 342 rows") == 2
+    rows = app.click(("pick", "species", "Gentoo")).scene.selection.rows
+    assert {app.frame.table.cell(row, "species") for row in rows} == {"Gentoo"}
+
+
+def test_faithfulness_is_measured_as_scipy_would():
+    from scipy.spatial.distance import pdist
+    from scipy.stats import spearmanr
+
+    x = np.random.default_rng(0).normal(size=(80, 5))
+    assert judged(x, x[:, :2]).distances == pytest.approx(spearmanr(pdist(x), pdist(x[:, :2]))[0])
+    assert judged(x[:, :2], 3 * x[:, 1::-1]).neighbours == 1
+
+
+@pytest.mark.skipif(has_umap(), reason="UMAP is installed")
+def test_without_umap_the_list_says_how_to_get_it(app):
+    opened(app, "houses", Embedder.KERNEL)
+    app.choose("embedder", "UMAP (pip install umap-learn)")
+    assert "UMAP is not installed" in app.texts()
+
+
+@pytest.mark.slow
+def test_umap_keeps_more_neighbours_than_pca(app):
+    pytest.importorskip("umap")
+    assert opened(app, "wine", Embedder.UMAP).neighbours > app.view.flat.neighbours

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from pcaview.core import prediction
+from pcaview.core.scaling import Scaling
+from pcaview.data.samples import SAMPLES
+from pcaview.model.document import Normalise
+from pcaview.model.treatment import Treatment
+
+
+def test_ten_components_predict_about_as_well_as_thirty_columns(app):
+    tried = app.open("breast-cancer", "predict").view.outcome.value.validation
+    ten = list(tried.ks).index(10)
+    assert tried.everything.mean[0] > 0.97
+    assert tried.components.mean[ten] == pytest.approx(tried.everything.mean[0], abs=0.01)
+    assert tried.components.mean[1] > tried.columns.mean[1]
+    assert app.hover("scores").title.startswith("k = ")
+
+    mean, k = tried.components.mean, tried.ks[tried.enough]
+    bar = mean.max() - tried.components.deviation[mean.argmax()] / np.sqrt(5)
+    assert (mean[: tried.enough] < bar).all() and mean[tried.enough] >= bar
+    assert app.press(f"Keep {k} components").frame.k == k
+
+    found = app.choose("target", "mean texture").view.outcome.value
+    assert (found.classes, found.features) == (False, 29)
+    assert found.validation.everything.mean[0] < 0.95, "the target is among the features"
+    assert "R²" in app.texts()
+
+
+def test_the_scores_are_those_of_a_scikit_learn_pipeline():
+    from sklearn import decomposition, linear_model, model_selection, pipeline, preprocessing
+
+    x = np.loadtxt(SAMPLES["wine"].path, delimiter=",", skiprows=1, usecols=range(13))
+    x, y = x[:, 1:], x[:, 0]
+    steps = preprocessing.StandardScaler(), decomposition.PCA(4, svd_solver="full")
+    model = pipeline.make_pipeline(*steps, linear_model.Ridge())
+    folds = model_selection.KFold(5, shuffle=True, random_state=0)
+    expected = model_selection.cross_val_score(model, x, y, cv=folds)
+    assert_allclose(prediction.cross_validate(x, y, ks=[2, 4]).components.scores[1], expected)
+
+
+@pytest.mark.parametrize("rank, normalise", [(0, Normalise.NONE), (2, Normalise.TOTAL)])
+def test_test_rows_cannot_reach_the_fit(monkeypatch, rank, normalise):
+    random, fit_fold, folds = np.random.default_rng(0), prediction.fit_fold, []
+    x, y = random.uniform(1, 2, (60, 6)), random.normal(size=60)
+    x[random.random(x.shape) < 0.1] = np.nan
+    monkeypatch.setattr(
+        prediction, "fit_fold", lambda *given: folds.append(fit_fold(*given)) or folds[-1]
+    )
+
+    def first_fold():
+        folds.clear()
+        prepare = Treatment(rank, normalise, 0.0)
+        prediction.cross_validate(x, y, scaling=Scaling.STANDARD, ks=[2], prepare=prepare)
+        return folds[0]
+
+    clean, test = first_fold(), prediction._splits(y, 0)[0][1]
+    x[test] *= random.uniform(1, 1000, (len(test), 6))
+    y[test] = x[test, 0] = random.uniform(1, 1000, len(test))
+    spoilt = first_fold()
+    assert not np.allclose(clean.test, spoilt.test)
+    assert_array_equal(clean.train, spoilt.train)
+    assert_array_equal(clean.pca.directions, spoilt.pca.directions)
+    assert_array_equal(clean.ranking, spoilt.ranking)
+
+
+def test_choosing_among_columns_of_noise_predicts_nothing():
+    x, y = np.random.default_rng(0).normal(size=(80, 2000)), np.arange(80) % 2
+    assert prediction.cross_validate(x, y, ks=[20]).columns.mean[0] < 0.68
