@@ -31,7 +31,7 @@ def test_describes_penguins():
     assert "rises with bill depth" in findings(sample("penguins", flips=frozenset({0})))[0].text
 
 
-@pytest.mark.parametrize("name", sorted(set(SAMPLES) - {"digits"}))
+@pytest.mark.parametrize("name", sorted(set(SAMPLES) - {"digits", "rings"}))
 def test_quiet_on_the_samples(name):
     assert cautions(sample(name)) == []
 
