@@ -21,19 +21,27 @@ SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlM
 
 class Driver:
     def __init__(self, settings, size=(1280, 800)):
+        settings.setValue("animated", False)
         self.workspace = Workspace()
         self.window = Window(self.workspace, settings)
         self.window.resize(*size)
         self.window.show()
         self.window.activateWindow()
-        self.board = self.window.stage.board
-        self.board.animated = False
 
     def close(self):
+        self.window.keeper.discard_all()
         self.window.close()
         self.window.deleteLater()
         self.workspace.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    @property
+    def board(self):
+        """Whichever is in front."""
+        window = self.window
+        if "presenter" in vars(window) and window.presenter.active:
+            return window.presenter.board
+        return window.classroom.board if window.classroom.name else window.stage.board
 
     @property
     def frame(self):

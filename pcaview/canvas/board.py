@@ -22,11 +22,14 @@ _ZOOM_KEYS = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
 
 class Board(QWidget):
     painted = Signal()
+    term_clicked = Signal(str)
 
     def __init__(self, draw: Callable[[Canvas, QRectF], None]) -> None:
         super().__init__()
         self.draw, self.theme, self.animated = draw, LIGHT, True
         self.magnification = 1.0
+        # If set, the picture is magnified for as long as this much room is left to it.
+        self.room: Callable[[], tuple[float, float]] | None = None
         self.handles: list[Handle] = []
         self.tip: Tip | None = None
         self._pointer: QPointF | None = None
@@ -40,18 +43,26 @@ class Board(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
+    @property
+    def pointer(self) -> QPointF | None:
+        return self._pointer
+
     def handle(self, key: Hashable) -> Handle | None:
         return next((handle for handle in self.handles if handle.key == key), None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         began, dragging = time.monotonic(), self._held if self._path else None
         hot = dragging or self._under(self._pointer, "cursor") or self.handle(self._focused)
+        if self.room:
+            width, height = self.room()
+            self.magnification = max(min(self.width() / width, self.height() / height), 0.1)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), self.theme.paper)
             painter.scale(self.magnification, self.magnification)
             area = QRectF(QPointF(), self.size().toSizeF() / self.magnification)
             key = hot.key if hot else None
             canvas = Canvas(painter, self.theme, True, self.animated, key, bool(dragging))
+            canvas.explain = self.term_clicked.emit
             self.draw(canvas, area.adjusted(ROOM, ROOM - 4, -ROOM, -GAP))
             self.handles = canvas.handles
             if (focused := self.handle(self._focused)) and focused.anchor is not None:

@@ -14,6 +14,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 from pcaview.canvas.handle import Cursor, Drag, Handle, around
 from pcaview.canvas.theme import Theme, Type, faded, font, metrics
 from pcaview.core.arrays import Matrix
+from pcaview.model.glossary import glossary, terms_in
 
 Color = str | QColor
 LINE = 16  # pixels from one line of text to the next
@@ -29,6 +30,7 @@ class Canvas:
     dragging: bool = False
     handles: list[Handle] = field(default_factory=list)
     moving: bool = False  # set by whatever needs another frame
+    explain: Callable[[str], None] | None = None  # opens the glossary at a term
 
     def __post_init__(self) -> None:
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -135,8 +137,12 @@ class Canvas:
         width: float = math.inf,
         upright: bool = False,
         backed: bool = False,
+        terms: bool = False,
     ) -> QRectF:
-        """One line, centred on `at` in height. `align` runs from 0, left, to 1, right."""
+        """One line, centred on `at` in height. `align` runs from 0, left, to 1, right.
+
+        With `terms`, words that are in the glossary lead there.
+        """
         text, measure = fitted(text, width, type_), metrics(type_)
         length = measure.horizontalAdvance(text)
         area = QRectF(-align * length, -LINE / 2, length, LINE)
@@ -150,6 +156,8 @@ class Canvas:
         self.painter.setPen(QColor(color or self.theme.ink))
         self.painter.drawText(QPointF(area.left(), measure.capHeight() / 2), text)
         self.painter.restore()
+        if terms and self.explain:
+            self._link_terms(area.translated(at), text, type_, self.explain)
         if upright:
             area = QRectF(-LINE / 2, -area.right(), LINE, length)
         return area.translated(at)
@@ -168,16 +176,18 @@ class Canvas:
         x = area.center().x() if centred else area.left()
         for index, line in enumerate(lines):
             at = QPointF(x, top + (index + 0.5) * LINE)
-            self.text(at, line, color or self.theme.muted, type_, centred / 2, area.width())
+            self.text(
+                at, line, color or self.theme.muted, type_, centred / 2, area.width(), terms=True
+            )
         return len(lines) * LINE
 
     def heading(self, area: QRectF, title: str, aside: str = "") -> QRectF:
         """Title a panel. Returns the room below."""
         at = QPointF(area.left(), area.top() + LINE / 2)
-        used = self.text(at, title, type_=Type.STRONG, width=area.width()).width() + 8
+        used = self.text(at, title, type_=Type.STRONG, width=area.width(), terms=True).width() + 8
         below = used + text_width(aside, Type.SMALL) > area.width()
         at += QPointF(0, LINE) if below else QPointF(used, 0)
-        self.text(at, aside, self.theme.muted, Type.SMALL, width=area.right() - at.x())
+        self.text(at, aside, self.theme.muted, Type.SMALL, width=area.right() - at.x(), terms=True)
         return area.adjusted(0, LINE * (1 + below) + 6, 0, 0)
 
     def grip(
@@ -198,6 +208,23 @@ class Canvas:
         if self.offer(Handle(key, around(at, 12), cursor, tip, drag, anchor=at, step=step)):
             self.circle(at, radius + 6, faded(color, 0.22))
         self.circle(at, radius, self.theme.paper, color, radius / 3)
+
+    def _link_terms(
+        self, area: QRectF, text: str, type_: Type, explain: Callable[[str], None]
+    ) -> None:
+        for start, end, term in terms_in(text):
+            left, right = (area.left() + text_width(text[:at], type_) for at in (start, end))
+            word = QRectF(left, area.top(), right - left, LINE)
+            handle = Handle(
+                ("term", term, left),
+                word,
+                Cursor.WhatsThisCursor,
+                glossary()[term].meaning,
+                click=lambda _, term=term: explain(term),  # type: ignore[misc]
+            )
+            color = self.theme.accent if self.offer(handle) else faded(self.theme.muted, 0.55)
+            below = QPointF(0, type_.value[0] / 2 - 6.5)
+            self.line(word.bottomLeft() + below, word.bottomRight() + below, color, 0.8, True)
 
     def _use(
         self, edge: Color | None, fill: Color | None, width: float = 1, dashed: bool = False

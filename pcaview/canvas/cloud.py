@@ -130,7 +130,10 @@ class Cloud:
                 self._draw_raster(canvas, view, points, looks, camera)
                 rows, radius = looks.highlighted, 3.0
             else:
-                rows, radius = looks.in_order, looks.radius * shrink
+                # In tenths, so that the markers are not drawn anew at every step of a resize.
+                side = math.sqrt(view.area.width() * view.area.height())
+                roomy = round(min(max((side / 420) ** 0.6, 0.6), 1.3), 1)
+                rows, radius = looks.in_order, looks.radius * roomy * shrink
             if len(rows):
                 self._draw_markers(canvas, view, points[:, rows], looks, rows, radius, camera)
 

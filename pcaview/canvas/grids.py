@@ -12,8 +12,6 @@ from pcaview.canvas.handle import Handle, Tip
 from pcaview.canvas.theme import GAP, Theme, Type
 from pcaview.core.arrays import Matrix
 
-_STRENGTH = 0.62
-
 
 def tinted(theme: Theme, values: Matrix, signed: bool) -> NDArray[np.uint32]:
     """From -1 to 1 between the two accents if `signed`; otherwise from 0 to 1 in ink."""
@@ -42,7 +40,6 @@ def draw_heat_map(
     values: Matrix,
     write: Callable[[float], str],
     reach: float,
-    signed: bool = True,
 ) -> None:
     """`values` is (rows, columns); `reach` gets the full colour. Names are thinned to fit."""
     theme = canvas.theme
@@ -57,7 +54,11 @@ def draw_heat_map(
     # More rows than pixels: each band shows its strongest, so that none goes unseen.
     bands = np.array_split(shares, min(len(rows), max(int(grid.height()), 1)))
     strongest = [np.take_along_axis(b, np.abs(b).argmax(axis=0)[None], 0)[0] for b in bands]
-    _draw_cells(canvas, grid, np.array(strongest), signed, _STRENGTH)
+    written = height >= 14 and all(
+        text_width(write(value), Type.SMALL) + 6 < width for value in values.ravel().tolist()
+    )
+    strength = 0.62 if written else 1  # pale enough for ink to be read on it
+    _draw_cells(canvas, grid, np.array(strongest) * strength, True)
 
     def centre(row: float, column: float) -> QPointF:
         return grid.topLeft() + QPointF((column + 0.5) * width, (row + 0.5) * height)
@@ -77,9 +78,9 @@ def draw_heat_map(
             canvas.text(centre(row, column), write(float(value)), None, Type.SMALL, 0.5)
 
     key = QRectF(grid.center().x() - 50, grid.bottom() + GAP + 3, 100, 9)
-    ramp = np.linspace(-signed, 1, 50)[None]
-    _draw_cells(canvas, key, ramp, signed, _STRENGTH)
-    for x, end, align in ((key.left() - 6, -reach * signed, 1), (key.right() + 6, reach, 0)):
+    ramp = np.linspace(-1, 1, 50)[None]
+    _draw_cells(canvas, key, ramp * strength, True)
+    for x, end, align in ((key.left() - 6, -reach, 1), (key.right() + 6, reach, 0)):
         canvas.text(QPointF(x, key.center().y()), write(end), theme.muted, Type.SMALL, align)
 
     def tip(at: QPointF) -> Tip:
@@ -90,11 +91,8 @@ def draw_heat_map(
     canvas.offer(Handle(("heat", area.left()), grid, tip=tip))
 
 
-def _draw_cells(
-    canvas: Canvas, area: QRectF, values: Matrix, signed: bool, strength: float | None = None
-) -> None:
-    """With a `strength`, in colour, and pale enough for ink to be read on it."""
-    pixels = tinted(canvas.theme, values * (strength or 1), signed or strength is not None)
+def _draw_cells(canvas: Canvas, area: QRectF, values: Matrix, signed: bool) -> None:
+    pixels = tinted(canvas.theme, values, signed)
     if not canvas.live:
         # Viewers smooth a small image when they enlarge it.
         for axis, length in enumerate((area.height(), area.width())):

@@ -29,11 +29,14 @@ class Placer:
         self._lines = np.hstack([self._lines, line.T])
 
     def place(
-        self, anchor: QPointF, width: float, towards: float = 0, reach: int = 2
+        self, anchor: QPointF, width: float, towards: float = 0, reach: int = 2, clear: float = 0
     ) -> QRectF | None:
-        """The best free place near `anchor`, starting at the angle `towards`; None if none is."""
+        """The best free place near `anchor`, starting at the angle `towards`; None if none is.
+
+        `clear` is the radius of a marker at the anchor. Its label may cover one other at most.
+        """
         angles = np.tile(towards + _TURNS, reach)
-        distances = np.repeat(_DISTANCES[:reach], len(_TURNS))
+        distances = np.repeat(_DISTANCES[:reach], len(_TURNS)) + max(clear - 4, 0)
         cos, sin = np.cos(angles), np.sin(angles)
         left = anchor.x() + distances * cos + width / 2 * ((2 * cos).clip(-1, 1) - 1)
         top = anchor.y() + distances * sin + HEIGHT / 2 * ((1.5 * sin).clip(-1, 1) - 1)
@@ -43,12 +46,13 @@ class Placer:
         blocked = ((x0 < c + 3) & (a - 3 < x1) & (y0 < d) & (b < y1)).any(axis=1)
         west, north, east, south = edges(self._area.adjusted(2, 2, -2, -2))
         blocked |= ((x0 < west) | (east < x1) | (y0 < north) | (south < y1))[:, 0]
-        if blocked.all():
-            return None
         points, lines = (
             ((x0 - 3 < x) & (x < x1 + 3) & (y0 - 2 < y) & (y < y1 + 2)).sum(axis=1)
             for x, y in (self._points, self._lines)
         )
+        blocked |= (points > 1) & (clear > 0)
+        if blocked.all():
+            return None
         cost = np.minimum(points, 3) * 4 + (lines > 0) * 16 + distances / 3
         cost += np.tile(np.abs(_TURNS), reach) * (2 if reach <= 2 else 7)
         best = np.where(blocked, np.inf, cost).argmin()

@@ -88,4 +88,4 @@ def draw_marker(canvas: Canvas, at: QPointF, radius: float, marker: Marker, far:
     else:
         canvas.shape(outline * radius + [[at.x()], [at.y()]], fill, edge, width)
     if marker.filled_in:
-        canvas.circle(at, radius * 0.42, theme.paper if fill else edge)
+        canvas.circle(at, radius * 0.36, faded(theme.ink, edge.alphaF()))

@@ -1,6 +1,6 @@
 """The colours, the type scale and the spacing scale, for pictures and panels alike."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cache
 
@@ -16,7 +16,8 @@ class Type(Enum):
     SMALL = (11, False)
     BODY = (12, False)
     STRONG = (12, True)
-    LARGE = (20, True)
+    CAPTION = (15, False)
+    FIGURE = (16, True)
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,15 @@ DARK = Theme(
         *("#bd7f6c", "#ff8124", "#c9bc80", "#7d8393", "#92dadd"),
     ),
 )
+
+
+def for_projector(theme: Theme, two_classes: bool) -> Theme:
+    """With 7:1 contrast for all text, and Okabe and Ito's pair for two classes."""
+    groups = ("#0072b2", "#d55e00", *theme.groups[2:]) if two_classes else theme.groups
+    if theme.dark:
+        return replace(theme, groups=groups, border="#697283", grid="#303644")
+    stronger = {"muted": "#474e59", "accent": "#1552ad", "contrast": "#953a00", "border": "#8d94a0"}
+    return replace(theme, groups=groups, grid="#dfe2e8", **stronger)  # type: ignore[arg-type]
 
 
 def faded(color: str | QColor, opacity: float) -> QColor:

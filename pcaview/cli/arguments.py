@@ -16,10 +16,26 @@ VIEW_NAMES = (
     "variance",
     "rebuild",
     "outliers",
+    "cluster",
+    "predict",
+    "compare",
 )
+TABLE_NAMES = ("scores", "loadings", "variance", "diagnostics", "rebuilt")
+_OUTPUTS = {
+    "plot": "F.png|svg|pdf",
+    "tables": "F.xlsx|csv",
+    "report": "F.html|pdf",
+    "script": "F.py|ipynb|R",
+    "save": "F.pcaview",
+}
 _COMMANDS = {
+    "lesson": "list the lessons, or open one",
     "analyze": "print a summary, and write scores or loadings",
     "plot": "draw a view to a file",
+    "tables": "write the results as a workbook, or one of them as CSV",
+    "report": "write the figures, findings, tables and methods as one document",
+    "script": "write a Python or R script that gives the same numbers",
+    "save": "write a project, which holds the table and every choice",
 }
 
 
@@ -34,28 +50,41 @@ def parse(arguments: list[str]) -> Namespace:
     parser = _Parser(
         prog=f"pcaview {command or ''}".strip(),
         description=_COMMANDS.get(command or "", "open the window").capitalize() + ".",
-        epilog=None if command else f"other commands, which need no display:\n{others}",
+        epilog=None if command else f"other commands:\n{others}",
         formatter_class=RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
+    if command in (None, "lesson"):
+        add("--present", action="store_true", help="full screen, for a class")
+    if command == "lesson":
+        add("name", metavar="NAME", nargs="?", help="its name or number")
+        return parser.parse_args(arguments[1:], Namespace(command=command))
     add(
         "source",
         metavar="SOURCE",
         nargs=None if command else "?",
-        help="a file, or a sample's name",
+        help="a table, a project, or a sample's name",
     )
     if command is None:
         add("--version", action="version", version=f"pcaview {__version__}")
-        add("--view", choices=(*VIEW_NAMES, "table"), default="overview")
+        add("--view", choices=(*VIEW_NAMES, "table"))
     if command == "analyze":
         add("--json", action="store_true", help="print one JSON object")
         add("--scores", metavar="F.csv", type=Path, help="write each row's scores")
         add("--loadings", metavar="F.csv", type=Path, help="write each component's direction")
+        add("--apply", metavar="NEW_ROWS", type=Path, help="score this table's rows instead")
+    if command in _OUTPUTS:
+        add("-o", "--output", metavar=_OUTPUTS[command], type=Path, required=True)
+    if command == "tables":
+        add("--table", choices=TABLE_NAMES, help="this one alone")
+    if command in ("plot", "save"):
+        add("--view", choices=VIEW_NAMES)
     if command == "plot":
-        add("-o", "--output", metavar="F.png", type=Path, required=True)
-        add("--view", choices=VIEW_NAMES, default="map")
+        add("--size", metavar="column|page|slide|WxH", type=_size, default="page", help="in mm")
+        add("--dpi", metavar="N", type=_positive, help="of a PNG")
+        add("--no-caption", action="store_true")
         add("--theme", choices=("light", "dark"), default="light")
-    if command in (None, "plot"):
+    if command in (None, "plot", "report", "script", "save"):
         add("--color", "--colour", metavar="COLUMN")
         add("--outline", choices=("hull", "data", "mean"), help="hulls or 95%% ellipses")
     _add_reading(parser)
@@ -102,6 +131,20 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"“{text}” is not a whole number above 0")
     return int(text)
+
+
+def _size(text: str) -> str | tuple[float, ...]:
+    if text in ("column", "page", "slide"):
+        return text
+    try:
+        sides = tuple(map(float, text.lower().split("x")))
+    except ValueError:
+        sides = ()
+    if len(sides) != 2 or not all(30 <= side <= 2000 for side in sides):
+        raise ArgumentTypeError(
+            f"“{text}” is not column, page, slide, or millimetres from 30 to 2000 such as 120x90"
+        )
+    return sides
 
 
 def _keep(text: str) -> int | float:

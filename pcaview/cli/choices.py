@@ -2,16 +2,16 @@
 
 from argparse import Namespace
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
 
 from pcaview.core.problem import Problem
 from pcaview.core.scaling import Convention, Scaling
 from pcaview.data.samples import SAMPLES
-from pcaview.data.source import Reading, Source
+from pcaview.data.source import Source
 from pcaview.data.table import Role, Table
 from pcaview.model.document import Document, Missing, Normalise, Outline
 from pcaview.model.frame import Frame, read, work_out
+from pcaview.model.hold_out import with_new_rows
 from pcaview.model.query import unknown_column
 from pcaview.model.words import counted
 
@@ -22,16 +22,21 @@ def first_document(options: Namespace) -> Document:
     """All that can be known without reading the file."""
     name = options.source or "penguins"
     is_sample = name in SAMPLES and not Path(name).is_file()
-    reading = Reading(
-        options.sheet,
-        options.encoding,
-        options.separator,
-        options.decimal,
-        options.header_row,
-        options.transpose,
-        _runs(options.exclude or "") * options.transpose,
-    )
     source = Source(sample=name) if is_sample else Source(Path(name).expanduser().absolute())
+    view = "map" if options.command == "plot" else "overview"
+    return _with_options(Document.of(source).with_scene(view=view), options)
+
+
+def _with_options(document: Document, options: Namespace) -> Document:
+    """Whatever is not given stays as it is: the default, or a project's own choice."""
+    names = ("sheet", "encoding", "separator", "decimal", "header_row")
+    reading = {name: value for name in names if (value := getattr(options, name)) is not None}
+    if options.transpose:
+        reading |= {"transpose": True, "dropped": _runs(options.exclude or "")}
+    if reading:
+        document = document.with_reading(**reading)
+    if options.join:
+        document = document.with_source(joined=options.join.absolute())
     recipe = {
         "filter": options.filter,
         "missing": options.missing and Missing(options.missing),
@@ -49,13 +54,18 @@ def first_document(options: Namespace) -> Document:
         "view": getattr(options, "view", None),
         "outline": outline and Outline(outline),
     }
-    document = Document.of(replace(source, reading=reading, joined=options.join))
     document = document.with_recipe(**{key: value for key, value in recipe.items() if value})
     return document.with_scene(**{key: value for key, value in scene.items() if value})
 
 
 def frame_of(options: Namespace) -> Frame:
     document = first_document(options)
+    if document.source.names_a_project and document.source.path:
+        from pcaview.model.project import read_project
+
+        document = _with_options(read_project(document.source.path), options)
+    if new_rows := getattr(options, "apply", None):
+        document = with_new_rows(document, Source(new_rows.expanduser().absolute()))
     table = read(document)
     frame = work_out(_with_columns(document, table, options), table=table)
     if isinstance(options.components, int) and options.components > frame.k:

@@ -17,6 +17,11 @@ class History:
         copy._documents, copy._at = list(self._documents), self._at
         return copy
 
+    @property
+    def depth(self) -> int:
+        """How many steps can be undone."""
+        return self._at
+
     def can_step(self, by: int) -> bool:
         return 0 <= self._at + by < len(self._documents)
 

@@ -2,8 +2,11 @@
 
 import gc
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -11,9 +14,16 @@ from pcaview.assets import asset
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
 from pcaview.model.frame import Frame
+from pcaview.ui.mishaps import Mishaps
+from pcaview.ui.settings import state_folder
+
+if TYPE_CHECKING:
+    from pcaview.ui.window import Window
 
 
-def run(work: Callable[[], Frame], document: Document) -> int:
+def run(
+    work: Callable[[], Frame], document: Document, lesson: str | None = None, present: bool = False
+) -> int:
     application = QApplication(["pcaview"])
     application.setOrganizationName("pcaview")
     application.setApplicationName("pcaview")
@@ -26,8 +36,22 @@ def run(work: Callable[[], Frame], document: Document) -> int:
 
     window = Window(workspace, QSettings())
     collect_on_this_thread(workspace)
+    window.unsaved.offer_recovered()
     window.show()
-    return application.exec()
+    if lesson:
+        window.classroom.open(lesson)
+    if present:
+        window.present()
+    with watch_for_errors(window, state_folder() / "errors.log"):
+        return application.exec()
+
+
+def watch_for_errors(window: "Window", log: Path) -> AbstractContextManager[None]:
+    mishaps = Mishaps(log)
+    # Queued: an error in a paint must not change the window in the middle of that paint.
+    mishaps.happened.connect(window.complaints.admit, Qt.ConnectionType.QueuedConnection)
+    mishaps.happened.connect(window.keeper.write_draft, Qt.ConnectionType.QueuedConnection)
+    return mishaps.catching()
 
 
 def collect_on_this_thread(workspace: Workspace) -> None:

@@ -1,7 +1,8 @@
-"""The left panel: Open, the recent files and the samples."""
+"""The left panel: Open, the recent files, the samples and the lessons."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, QRectF, QSettings, QSize, Qt
@@ -20,8 +21,11 @@ from pcaview.canvas.canvas import LINE, Canvas, wrapped
 from pcaview.canvas.theme import GAP, Type, faded
 from pcaview.data.samples import SAMPLES
 from pcaview.data.source import Source
+from pcaview.lessons.catalogue import LESSONS
 from pcaview.live.workspace import Workspace
+from pcaview.ui.classroom import Classroom
 from pcaview.ui.columns import Index
+from pcaview.ui.settings import setting
 from pcaview.ui.style import Style, icon, tint
 from pcaview.ui.widgets import button, column, tooltip
 
@@ -46,17 +50,18 @@ class Browser(QWidget):
         workspace: Workspace,
         style: Style,
         settings: QSettings,
+        classroom: Classroom,
         choose_file: Callable[[], None],
     ) -> None:
         super().__init__()
-        self._workspace, self._settings = workspace, settings
+        self._workspace, self._settings, self._classroom = workspace, settings, classroom
         self._source: Source | None = None
         self.entries: list[Entry] = []
         self.list = QListWidget()
         self.list.setResizeMode(QListView.ResizeMode.Adjust)
         self.list.setMouseTracking(True)
         self.list.setObjectName("browser")
-        self.list.setAccessibleName("Samples and recent files")
+        self.list.setAccessibleName("Recent files, samples and lessons")
         self.list.setItemDelegate(_Delegate(self, style))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
@@ -65,32 +70,42 @@ class Browser(QWidget):
         opener = button(" Open a table…", choose_file)
         opener.setIcon(icon("open"))
         opener.setToolTip("Or drop a file on the window, or paste cells from a spreadsheet")
-        self.setLayout(column(opener, self.list, margin=GAP, gap=0))
+        self.invitation = button(
+            "New to PCA? Start here", partial(classroom.open, next(iter(LESSONS))), "primary"
+        )
+        self.setLayout(column(opener, self.invitation, self.list, margin=GAP, gap=4))
+        classroom.moved.connect(self._fill)
         workspace.changed.connect(self._follow)
         self._fill()
 
+    def remember(self, file: Path | None) -> None:
+        # One already listed keeps its place, so that the list does not move under the pointer.
+        if file and (path := str(file.absolute())) not in self._recent():
+            self._settings.setValue("recent", [path, *self._recent()][:_MOST_RECENT])
+        self._fill()
+
     def _recent(self) -> list[str]:
-        paths = self._settings.value("recent", [], list)
-        return [path for path in paths if isinstance(path, str)] if isinstance(paths, list) else []
+        # Qt gives a list of one back as its one item.
+        paths = setting(self._settings, "recent", []) or [setting(self._settings, "recent", "")]
+        return [path for path in paths if path and isinstance(path, str)][:_MOST_RECENT]
 
     def _follow(self) -> None:
         source = self._workspace.frame.document.source if self._workspace.ready else None
         if source == self._source:
             return
         self._source = source
-        # One already listed keeps its place, so that the list does not move under the pointer.
-        if source and source.path and (path := str(source.path.absolute())) not in self._recent():
-            self._settings.setValue("recent", [path, *self._recent()][:_MOST_RECENT])
-        self._fill()
+        self.remember(source.file if source else None)
 
     def _fill(self) -> None:
-        shown = self._source or Source()
+        room = self._classroom
+        shown = self._source if self._source and not room.name else Source()
 
         def opener(source: Source) -> Callable[[], None]:
             def run() -> None:
+                room.leave()
                 workspace = self._workspace
                 now = workspace.document.source if workspace.ready else Source()
-                if (now.path, now.sample) != (source.path, source.sample):
+                if (now.file or now.sample) != (source.file or source.sample):
                     workspace.open(source)
 
             return run
@@ -100,7 +115,7 @@ class Browser(QWidget):
                 path.name,
                 opener(Source(path)),
                 credit=f"In {path.parent.name}",
-                current=path == shown.path,
+                current=path == shown.file,
             )
             for path in map(Path, self._recent())
         ]
@@ -111,11 +126,23 @@ class Browser(QWidget):
                 f"{sample.rows:,} × {sample.features}",
                 sample.shows,
                 f"Data: {sample.credit}",
-                name == shown.sample,
+                name == shown.sample and not shown.project,
             )
             for name, sample in SAMPLES.items()
         ]
-        self.entries = [*[Entry("Recent")] * bool(recent), *recent, Entry("Samples"), *samples]
+        lessons = [
+            Entry(
+                f"{number}  {lesson.title}",
+                partial(room.open, name),
+                "✓" * (name in room.finished),
+                lesson.question,
+                current=name == room.name,
+            )
+            for number, (name, lesson) in enumerate(LESSONS.items(), 1)
+        ]
+        self.entries = [*[Entry("Recent")] * bool(recent), *recent]
+        self.entries += [Entry("Samples"), *samples, Entry("Lessons"), *lessons]
+        self.invitation.setHidden(room.ever_opened)
         position = self.list.verticalScrollBar().value()
         self.list.clear()
         for entry in self.entries:
@@ -127,6 +154,7 @@ class Browser(QWidget):
                 self.list.setCurrentItem(item)
         self.list.doItemsLayout()
         self.list.verticalScrollBar().setValue(position)
+        self.list.scrollTo(self.list.currentIndex())
 
     def _open(self, item: QListWidgetItem) -> None:
         if run := self.entries[self.list.row(item)].open:

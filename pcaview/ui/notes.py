@@ -13,7 +13,7 @@ from pcaview.ui.stage import Stage
 from pcaview.ui.style import Style, icon
 from pcaview.ui.widgets import button, clear, column, holding, label, row, scrolling
 
-_FOLDED, _OPEN, _MOST = 84, 230, 3
+_FOLDED, _OPEN, _MOST = 94, 230, 3
 
 
 class Notes(QWidget):
@@ -28,7 +28,7 @@ class Notes(QWidget):
         self._lines.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._area = scrolling(holding(self._lines))
         self.more = button("", lambda: self.set_open(not self._open), "link")
-        self.more.setFixedWidth(68)
+        self.more.setFixedWidth(40)
         self.setLayout(layout := row(self._area, column(None, self.more), gap=0))
         layout.setContentsMargins(ROOM, GAP, TIGHT, TIGHT)
         self.setFixedHeight(_FOLDED)
@@ -79,13 +79,14 @@ class Notes(QWidget):
 
     def _fold(self) -> None:
         """Show whole sentences only."""
-        room, hidden = self.height() - GAP, 0
+        room, hidden, width = self.height() - GAP, 0, self.width() - ROOM - TIGHT - 40
         for at in range(self._lines.count()):
             if (item := self._lines.itemAt(at)) and (line := item.widget()):
                 line.ensurePolished()
-                room -= line.heightForWidth(self._area.width()) + TIGHT
+                room -= line.heightForWidth(width) + TIGHT
                 fits = self._open or at == 0 or (room >= 0 and at < _MOST)
                 line.setVisible(fits)
                 hidden += not fits
-        self.more.setText("Fewer" if self._open else f"{hidden} more")
+        self.more.setText("Less" if self._open else f"+{hidden}")
+        self.more.setToolTip("Show fewer" if self._open else f"Show {hidden} more")
         self.more.setVisible(self._open or hidden > 0)

@@ -76,6 +76,7 @@ class Stage(QWidget):
 
     def _redraw(self) -> None:
         theme = self.board.theme = self._style.theme
+        self.board.animated = self._style.animated
         self.board.update()
         page = self.view or self.grid
         self.hint.setText(page.hint() if page else "")

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from pcaview.assets import asset
 from pcaview.canvas.theme import DARK, LIGHT, Theme, blend
+from pcaview.ui.settings import setting
 
 _ICON_INK = b"#7f8896"  # the stroke of the icon files, which suits both themes
 
@@ -27,8 +28,16 @@ class Style(QObject):
     @property
     def choice(self) -> str:
         """`light`, `dark` or `system`."""
-        choice = self._settings.value("theme")
-        return str(choice) if choice in ("light", "dark") else "system"
+        choice = setting(self._settings, "theme", "")
+        return choice if choice in ("light", "dark") else "system"
+
+    @property
+    def animated(self) -> bool:
+        return str(self._settings.value("animated", True)).lower() != "false"
+
+    def toggle_animation(self) -> None:
+        self._settings.setValue("animated", not self.animated)
+        self.changed.emit()
 
     def choose(self, choice: str) -> None:
         self._settings.setValue("theme", choice)

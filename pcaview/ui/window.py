@@ -1,22 +1,31 @@
 """The main window, which only puts the parts together."""
 
+from functools import cached_property
+
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from pcaview.live.workspace import Step, Workspace
-from pcaview.model.document import Document
 from pcaview.ui.browser import Browser
+from pcaview.ui.classroom import Classroom
+from pcaview.ui.complaints import Complaints
+from pcaview.ui.exports import Exports
 from pcaview.ui.files import Files, source_in
 from pcaview.ui.inspector import Inspector
-from pcaview.ui.menus import edit, file, help, view
+from pcaview.ui.keeper import Keeper
+from pcaview.ui.menus import analyse, edit, file, help, lessons, view
 from pcaview.ui.menus.action import Actions
 from pcaview.ui.notes import Notes
 from pcaview.ui.options import Options
+from pcaview.ui.presenter import Presenter
+from pcaview.ui.reference import Lookup, glossary_window
+from pcaview.ui.settings import Arrangement, state_folder
 from pcaview.ui.stage import Stage
 from pcaview.ui.status import Banner, Status
 from pcaview.ui.style import Style
 from pcaview.ui.tabs import Tabs
+from pcaview.ui.unsaved import Unsaved
 from pcaview.ui.widgets import column, holding, rule
 
 
@@ -25,18 +34,29 @@ class Window(QMainWindow):
         super().__init__()
         self.workspace, self.look = workspace, Style(settings, self)
         self.files, self.panels_shown = Files(self, workspace, settings), True
-        menus = {"&File": file, "&Edit": edit, "&View": view, "&Help": help}
+        self.banner, self.notice, self.status = Banner(), Banner(calm=True), Status(workspace)
+        # First, so that old messages have gone before the keeper has a new one.
+        self.complaints = Complaints(workspace, self.banner, self.notice, self.files)
+        self.keeper = Keeper(workspace, state_folder() / "unsaved", self)
+        self.exports, self.unsaved = Exports(self, settings), Unsaved(self)
+        self.classroom = Classroom(workspace, self.look, settings, self.present)
+        menus = {
+            "&File": file,
+            "&Edit": edit,
+            "&View": view,
+            "&Analyse": analyse,
+            "&Lessons": lessons,
+            "&Help": help,
+        }
         self.commands = Actions(self, {title: each.menu(self) for title, each in menus.items()})
-        self.browser = Browser(workspace, self.look, settings, self.files.open)
+        self.browser = Browser(workspace, self.look, settings, self.classroom, self.files.open)
         self.tabs = Tabs(workspace, self.commands, self.show_view)
         self.stage = Stage(workspace, self.look)
         self.notes = Notes(workspace, self.look, self.stage)
         self.options = Options(workspace)
         self.inspector = Inspector(workspace, self.look, self.commands)
-        self.banner, self.status = Banner(), Status(workspace)
-        self._complained_of: Document | None = None
 
-        middle = column(self.banner, self.stage, rule(), self.notes, gap=0)
+        middle = column(self.stage, rule(), self.notes, gap=0)
         middle.setStretchFactor(self.stage, 1)
         right = column(self.options, rule(), self.inspector, gap=0)
         right.setStretchFactor(self.options, 1)
@@ -45,7 +65,12 @@ class Window(QMainWindow):
         inner = _split(holding(middle, "paper"), self._sides[1], 0)
         below_tabs = column(self.tabs, rule(), inner, gap=0)
         below_tabs.setStretchFactor(inner, 1)
-        outer = _split(self._sides[0], holding(below_tabs, "paper"), 1)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(holding(below_tabs, "paper"))
+        self._pages.addWidget(self.classroom)
+        outer = _split(
+            self._sides[0], holding(column(self.banner, self.notice, self._pages, gap=0)), 1
+        )
         self.setCentralWidget(outer)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
@@ -55,12 +80,34 @@ class Window(QMainWindow):
         left_width, right_width = (184, 228) if self.width() < 1200 else (232, 272)
         outer.setSizes([left_width, self.width() - left_width])
         inner.setSizes([self.width() - left_width - right_width, right_width])
+        self._arrangement = Arrangement(self, (outer, inner), settings)
+        if not self._arrangement.restore():
+            self.toggle_panels()
         self.stage.board.setFocus()
         workspace.redraw.connect(self.commands.refresh)
-        workspace.changed.connect(self._follow)
-        workspace.failed.connect(self._complain)
+        self.keeper.changed.connect(self._follow)
+        self.keeper.saved.connect(self.browser.remember)
+        self.classroom.moved.connect(self._turn_page)
+        for board in (self.stage.board, self.classroom.board):
+            board.term_clicked.connect(lambda term: self.glossary.look_up(term))
+
+    @cached_property
+    def glossary(self) -> Lookup:
+        return glossary_window(self)
+
+    @cached_property
+    def presenter(self) -> Presenter:
+        return Presenter(self, self.workspace, self.look, self.stage, self.classroom)
+
+    def present(self) -> None:
+        self.presenter.start()
+
+    def at_own_table(self) -> bool:
+        """In a lesson, nothing may change the work that is out of sight."""
+        return self.workspace.has_table() and not self.classroom.name
 
     def show_view(self, name: str) -> None:
+        self.classroom.leave()
         if shown := self.stage.view:
             shown.settle()
         self.workspace.show(Step.QUIET, view=name)
@@ -89,32 +136,25 @@ class Window(QMainWindow):
             self.workspace.open(source)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.unsaved.may_close():
+            event.ignore()
+            return
+        self._arrangement.save(self.panels_shown)
         self.hide()
+        self.classroom.leave()
         self.workspace.close()
+        self.keeper.close()
+
+    def _turn_page(self) -> None:
+        self._pages.setCurrentIndex(bool(self.classroom.name))
+        self.commands.refresh()
 
     def _follow(self) -> None:
         if self.workspace.ready:
-            frame = self.workspace.frame
-            self.setWindowTitle(f"{frame.table.title} – pcaview".replace("[*]", "[*][*]"))
-            if frame.document is not self._complained_of:
-                self.banner.hide()
-
-    def _complain(self, message: str, document: Document | None) -> None:
-        shown = self.workspace.frame.document if self.workspace.ready else None
-        self._complained_of = shown
-        source = document.source if document else None
-        now = shown.source if shown else None
-        if (
-            not document
-            or not source
-            or (now and (now.path, now.pasted) == (source.path, source.pasted))
-        ):
-            self.banner.say(message)
-        else:
-            about = f"{source.path.name} was not opened. " if source.path else ""
-            readable = bool(source.pasted) or bool(source.path and source.path.is_file())
-            fix = ("Read it another way…", lambda: self.files.retry(document))
-            self.banner.say(about + message, fix if readable else None)
+            name = self.keeper.path.name if self.keeper.path else self.workspace.frame.table.title
+            self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – pcaview")
+            self.setWindowModified(self.keeper.unsaved)
+        self.commands.refresh()
 
 
 def _split(left: QWidget, right: QWidget, growing: int) -> QSplitter:

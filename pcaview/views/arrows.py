@@ -26,7 +26,7 @@ class Arrows:
     def __init__(self, frame: Frame, home: Matrix, bounds: Vector) -> None:
         """`home`, (2, features), is the plane of the components; `bounds` holds its scores."""
         lengths = np.hypot(*home)
-        strongest = np.argsort(-lengths, kind="stable")[: frame.scene.arrows]
+        strongest = _strongest(home, frame.scene.arrows)
         names = frame.features
         pinned = [names.index(name) for name in sorted(frame.scene.pinned) if name in names]
         self.features: Indices = np.array([*dict.fromkeys([*pinned, *strongest])], np.intp)
@@ -40,8 +40,8 @@ class Arrows:
 
     def caption(self) -> str:
         count, total = len(self.features), len(self.names)
-        which = "Arrows" if count == total else f"Arrows ({count} of {total:,})"
-        return f"{which}: unit directions × {self.stretch:g}" if count else ""
+        which = "loadings" if count == total else f"{count} of {total:,} loadings"
+        return f"Scores, and {which} (unit directions) × {self.stretch:g}" if count else ""
 
     def draw(self, canvas: Canvas, view: Viewport, tips: Matrix, placer: Placer) -> list[Label]:
         origin, theme = view.pixel(0, 0), canvas.theme
@@ -81,3 +81,15 @@ class Arrows:
     def _each(self, view: Viewport, tips: Matrix) -> list[tuple[str, QPointF]]:
         pixels = view.pixels(tips).T.tolist()
         return [(self.names[f], QPointF(*at)) for f, at in zip(self.features, pixels, strict=True)]
+
+
+def _strongest(home: Matrix, count: int) -> list[int]:
+    """The longest arrows. Of many that nearly coincide, as a spectrum's do, only the longest."""
+    lengths = np.hypot(*home)
+    apart = 0.25 * lengths.max() * (len(lengths) > 3 * count)
+    chosen: list[int] = []
+    while len(chosen) < count and lengths.max() >= 0:
+        chosen.append(best := int(lengths.argmax()))
+        lengths[np.hypot(*(home - home[:, [best]])) < apart] = -1
+        lengths[best] = -1
+    return chosen

@@ -1,13 +1,15 @@
 """Two columns and a line through them: what it keeps, what it loses, and where PC1 lies."""
 
 import math
+from dataclasses import replace
+from enum import Flag
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from pcaview.canvas.axes import Viewport, draw_axes
 from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.cloud import Cloud
+from pcaview.canvas.cloud import Cloud, Looks
 from pcaview.canvas.handle import Cursor, Drag, Handle, Pointer
 from pcaview.canvas.layout import main_and_sides
 from pcaview.canvas.motion import Glide, Memo
@@ -26,6 +28,18 @@ from pcaview.views.score_map import MARK_OPTIONS
 _MOST_RESIDUALS = 2500
 
 
+class Parts(Flag):
+    """What is drawn with the points. A lesson brings these in one at a time."""
+
+    NONE = 0
+    LINE = 1
+    GRIPS = 2
+    SHADOWS = 4
+    RESIDUALS = 8
+    LOOSE_POINTS = 16
+    ALL = 31
+
+
 class Axis(View):
     name, title = "axis", "Axis"
     options = ("across", "up", *MARK_OPTIONS)
@@ -36,6 +50,7 @@ class Axis(View):
         self.scatter, self._legend = Scatter(workspace), Legend(workspace)
         self._shadows, self._turning = Cloud(), Glide(0.9)
         self._unmoved: Memo[tuple[Matrix, float]] = Memo()
+        self._outlined: Memo[Looks] = Memo()
         self._pair: Memo[Pair] = Memo()
         self.view: Viewport | None = None
         self.angle = 0.0  # as drawn
@@ -64,23 +79,36 @@ class Axis(View):
         return [*commands, find]
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
-        pair, frame = self.pair, self.frame
+        main, spread, curve = main_and_sides(area, 1, 1)
+        frame = self.frame
+        self.draw_plane(canvas, main, note=f", {SCALED[frame.document.recipe.scaling]}")
+        axis_gauges.draw_spread(canvas, spread, self.pair, self.angle, frame.components.unit)
+        revealed = self.scene.revealed
+        axis_gauges.draw_curve(canvas, curve, self.pair, self.angle, revealed, self._turn_to)
+
+    def draw_large(self, canvas: Canvas, area: QRectF) -> None:
+        self.draw_plane(canvas, area.adjusted(0, 0, 0, -36))
+        kept = float(self.pair.share(self.angle))
+        axis_gauges.draw_balance(canvas, area.adjusted(0, area.height() - 32, 0, 0), kept)
+
+    def draw_plane(
+        self,
+        canvas: Canvas,
+        area: QRectF,
+        parts: Parts = Parts.ALL,
+        bounds: Vector | None = None,
+        note: str = "",
+    ) -> Viewport:
+        pair, frame, looks, theme = self.pair, self.frame, self.scatter.looks, canvas.theme
         wanted = pair.best_angle if self.scene.angle is None else self.scene.angle
         # A line is the same after half a turn, so go the short way round.
         wanted += math.pi * round((self.angle - wanted) / math.pi)
         self.angle = self._turning.toward(canvas, np.array([wanted]), canvas.dragging)[0]
-        main, spread, curve = main_and_sides(area, 1, 1)
-        scaled = SCALED[frame.document.recipe.scaling] + frame.components.unit_note
-        x, y = (f"{frame.features[feature]}, {scaled}" for feature in frame.pair)
-        bounds = np.array([-1, 1, -1, 1]) * self._columns()[1]
-        main = self._legend.draw(canvas, main)
-        self.view = draw_axes(canvas, main, self.scatter.zoomed("axis", bounds), (x, y), equal=True)
-        self.draw_cloud(canvas, self.view, bounds)
-        axis_gauges.draw_spread(canvas, spread, pair, self.angle, frame.components.unit)
-        axis_gauges.draw_curve(canvas, curve, pair, self.angle, self.scene.revealed, self._turn_to)
+        x, y = (f"{frame.features[at]}{note}{frame.components.unit_note}" for at in frame.pair)
+        bounds = np.array([-1, 1, -1, 1]) * self._columns()[1] if bounds is None else bounds
+        area, shown = self._legend.draw(canvas, area), self.scatter.zoomed("axis", bounds)
+        self.view = view = draw_axes(canvas, area, shown, (x, y), equal=True)
 
-    def draw_cloud(self, canvas: Canvas, view: Viewport, bounds: Vector) -> None:
-        pair, looks, theme = self.pair, self.scatter.looks, canvas.theme
         along = np.array([math.cos(self.angle), math.sin(self.angle)])
         onto = np.outer(along, along)
         shadows = onto.astype(np.float32) @ pair.points
@@ -91,21 +119,26 @@ class Axis(View):
             self._turn_to(drag, math.atan2(*(view.data(drag.at) - pair.mean)[::-1]))
 
         with canvas.clipped(view.area):
-            if len(looks) <= _MOST_RESIDUALS:
-                shown = slice(None) if looks.visible is None else looks.visible
-                ends = view.pixels(pair.points[:, shown]), view.pixels(shadows[:, shown])
-                canvas.segments(*ends, faded(theme.contrast, 0.65 if len(looks) < 60 else 0.35))
-            self.scatter.draw(canvas, "axis", view, pair.points, bounds, move=turn)
-            canvas.line(centre - heading * 4000, centre + heading * 4000, theme.accent, 2)
-            self._shadows.draw(canvas, view, shadows, looks, shrink=0.62)
+            if Parts.RESIDUALS in parts and len(looks) <= _MOST_RESIDUALS:
+                seen = slice(None) if looks.visible is None else looks.visible
+                ends = view.pixels(pair.points[:, seen]), view.pixels(shadows[:, seen])
+                canvas.segments(*ends, faded(theme.contrast, 0.8 if len(looks) < 70 else 0.35))
+            move = turn if Parts.GRIPS in parts else None
+            self.scatter.draw(canvas, "axis", view, pair.points, bounds, move=move)
+            if Parts.LINE in parts:
+                canvas.line(centre - heading * 4000, centre + heading * 4000, theme.accent, 2)
+            if Parts.SHADOWS in parts:
+                outlined = self._outlined.get(lambda: _outlined(looks), looks)
+                self._shadows.draw(canvas, view, shadows, outlined, shrink=0.62)
             if self.scene.revealed:
                 self._draw_components(canvas, view)
-        if self.workspace.tool is Tool.MOVE:
+        if Parts.LOOSE_POINTS in parts and self.workspace.tool is Tool.MOVE:
             self._offer_points(canvas, view)
         reach = 0.45 * min(view.area.width(), view.area.height())
-        for end in (1, -1):
+        for end in (1, -1) if Parts.GRIPS in parts else ():
             if view.area.contains(at := centre + heading * reach * end):
                 canvas.grip(("line", end), at, turn, "Drag to turn the line", radius=7.5)
+        return view
 
     def _draw_components(self, canvas: Canvas, view: Viewport) -> None:
         pair = self.pair
@@ -158,3 +191,10 @@ class Axis(View):
 
     def _turn_to(self, drag: Drag, angle: float) -> None:
         self.workspace.show(Step.of_drag(drag.done), angle=angle % math.pi)
+
+
+def _outlined(looks: Looks) -> Looks:
+    """A few shadows need an outline to be seen on the line. Many would be all outline."""
+    if looks.selected is None and len(looks) < 70:
+        return replace(looks, selected=np.ones(len(looks), bool))
+    return looks

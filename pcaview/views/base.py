@@ -11,16 +11,20 @@ from pcaview.live.workspace import Step, Workspace
 from pcaview.model.document import Scene
 from pcaview.model.frame import Frame
 
+# At 720 lines this much room makes captions 32 pixels high, and tick labels 24.
+PROJECTOR = (467, 329)
+
 
 class Picture:
     """Draws the workspace's Frame, and turns gestures into new Documents."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
+        self.stand_in: Frame | None = None  # drawn instead: some of the rows, or other colours
 
     @property
     def frame(self) -> Frame:
-        return self.workspace.frame
+        return self.stand_in or self.workspace.frame
 
     @property
     def scene(self) -> Scene:
@@ -45,9 +49,14 @@ class View(Picture):
     title: ClassVar[str]
     options: ClassVar[tuple[str, ...]] = ()  # names in ui/options.py of those that apply
     has_points: ClassVar[bool] = False
+    room: ClassVar[tuple[int, int]] = PROJECTOR  # the least that `draw_large` needs
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         raise NotImplementedError
+
+    def draw_large(self, canvas: Canvas, area: QRectF) -> None:
+        """For a projector, where large type leaves room for the main picture alone."""
+        self.draw(canvas, area)
 
     def hint(self) -> str:
         return ""

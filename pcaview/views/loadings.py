@@ -81,6 +81,12 @@ class Loadings(View):
         height = canvas.paragraph(area, _EXPLAINED.get(self.shown, meaning))
         self.pictures[self.shown](canvas, area.adjusted(0, height + GAP, 0, 0))
 
+    def draw_large(self, canvas: Canvas, area: QRectF) -> None:
+        if self.shown == "Bars":
+            self._plots.draw_small(canvas, area)
+        else:
+            self.pictures[self.shown](canvas, canvas.heading(area, self.shown))
+
     def _draw_choices(self, canvas: Canvas, area: QRectF) -> QRectF:
         theme, at = canvas.theme, area.topLeft()
         for name in self.pictures:

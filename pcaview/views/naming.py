@@ -13,6 +13,7 @@ from pcaview.live.workspace import Step, Workspace
 from pcaview.views.base import Picture
 
 _UNASKED, _MOST = 60, 150  # rows that are named without asking, and when asked
+_FARTHEST = 5  # of a larger table
 _WIDEST = 170
 
 Label = tuple[int | str, str, QPointF, float]  # key, text, anchor, and the angle it leans to
@@ -30,17 +31,19 @@ class Naming(Picture):
         frame, scene = self.frame, self.scene
 
         def choose() -> Indices:
-            rows = among
+            rows, most = among, _MOST
             if frame.selected is not None and len(scene.selection) <= _UNASKED:
                 rows = np.flatnonzero(frame.selected)
             elif scene.labels or (frame.label_column and len(frame.rows) <= _UNASKED):
                 rows = np.arange(len(frame.rows))
+            elif rows is None and frame.label_column and frame.label_column in frame.table.texts:
+                rows, most = np.arange(len(frame.rows)), _FARTHEST
             if rows is None or scene.labels == "":
                 return np.empty(0, np.intp)
             rows = rows if frame.visible is None else rows[frame.visible[rows]]
             distances = -np.hypot(*home[:2, rows])
-            if len(rows) > _MOST:
-                farthest = np.argpartition(distances, _MOST)[:_MOST]
+            if len(rows) > most:
+                farthest = np.argpartition(distances, most)[:most]
                 rows, distances = rows[farthest], distances[farthest]
             return rows[np.argsort(distances)]
 
@@ -69,7 +72,8 @@ class Naming(Picture):
                 place.moveCenter(anchor + QPointF(*moved[key]))
                 placer.take(place)
             else:
-                place = placer.place(anchor, width, towards, 4 if is_feature else 2)
+                reach, clear = (4, 0) if is_feature else (2, 9 if self.frame.marks.size else 6)
+                place = placer.place(anchor, width, towards, reach, clear)
             if place is None:
                 unplaced += 1
                 continue

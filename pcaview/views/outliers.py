@@ -69,14 +69,20 @@ class Outliers(View):
         return [*commands, Command("Robust fit", toggle, checked=robust)]
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
-        if not (plotted := self.plotted):
-            return waiting(canvas, area)
-        found, unit = plotted.found, self.frame.components.unit
         main, first, second = main_and_sides(area, 1, 1)
+        self.draw_large(canvas, main)
+        if plotted := self.plotted:
+            self._draw_blame(canvas, (first, second), plotted)
+
+    def draw_large(self, canvas: Canvas, area: QRectF) -> None:
+        if not (plotted := self.plotted):
+            waiting(canvas, area)
+            return
+        found, unit = plotted.found, self.frame.components.unit
         kept = counted(found.k, "component")
         up = "Q: distance off them" + f", in units of {unit**2:.0e}" * (unit != 1)
         titles = f"T²: distance along the {kept} kept", up if found.q else "Row (no Q: all is kept)"
-        main = self._legend.draw(canvas, main)
+        main = self._legend.draw(canvas, area)
         view = draw_axes(canvas, main, self._scatter.zoomed("outliers", plotted.bounds), titles)
         placer = Placer(view.area, view.pixels(plotted.points[:, :601]))
         with canvas.clipped(view.area):
@@ -85,7 +91,6 @@ class Outliers(View):
         named = self._naming.rows(plotted.points, plotted.worst)
         labels = self._naming.of_rows(named, view.pixels(plotted.points[:, named]))
         self._naming.draw(canvas, view.area, placer, labels)
-        return self._draw_blame(canvas, (first, second), plotted)
 
     def _draw_limits(
         self, canvas: Canvas, view: Viewport, found: outliers.Outliers, placer: Placer

@@ -37,12 +37,14 @@ class Pairs(View):
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         components, theme = self.frame.components, canvas.theme
         panels = self._panels.get(self._gather, components)
-        side = min(len(components), _COUNT) - 1
+        side = min(len(components), _COUNT - (area.height() < 340)) - 1
         area = self._legend.draw(canvas, area).adjusted(LINE + 6, 0, -1, -LINE - 6)
         cells = grid(area, side * side, side, GAP)
         # One scale for all, so that a later component looks as small as it is.
         spans = np.max([np.diff(bounds)[::2] for _, bounds in panels.values()], axis=0)
         for (x, y), (points, bounds) in panels.items():
+            if y > side:
+                continue
             cell = QRectF(cells[(y - 1) * side + x].toRect()).translated(0.5, 0.5)
             box = bounds.reshape(2, 2).mean(axis=1)[:, None] + np.outer(spans, [-0.5, 0.5])
             view = Viewport.fitting(cell, box.ravel(), equal=True)
@@ -50,7 +52,7 @@ class Pairs(View):
                 canvas.line(view.pixel(view.left, 0), view.pixel(view.right, 0), theme.grid)
                 canvas.line(view.pixel(0, view.bottom), view.pixel(0, view.top), theme.grid)
             canvas.box(cell, None, theme.border)
-            self._scatter.draw(canvas, f"pair {x} {y}", view, points, shrink=1 - 0.15 * (side - 1))
+            self._scatter.draw(canvas, f"pair {x} {y}", view, points)
 
             def open_pair(axes: tuple[int, int] = (x, y)) -> None:
                 self.workspace.show(view="overview", axes=axes, plane=None, zoom={})

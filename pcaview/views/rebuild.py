@@ -1,13 +1,16 @@
 """Rows made again from k components, with or without noise, and a probe that makes new ones."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.canvas.axes import bounds_of, draw_axes, whole_numbers
 from pcaview.canvas.canvas import LINE, Canvas
-from pcaview.canvas.handle import Cursor, Drag
+from pcaview.canvas.handle import Drag
 from pcaview.canvas.layout import beside, stacked
 from pcaview.canvas.motion import Memo
+from pcaview.canvas.slider import draw_slider
 from pcaview.canvas.theme import GAP, ROOM, Type
 from pcaview.core.arrays import Indices, Matrix, Vector
 from pcaview.live.workspace import Step, Workspace
@@ -37,23 +40,32 @@ class Rebuild(View):
         return "Slide k along the error curve. Select points to rebuild those rows."
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
-        frame, noise = self.frame, self.scene.noise
-        made = self.workspace.derive(
-            "rebuild", frame.analysis, noise, lambda: rebuilder(frame.analysis, noise)
-        )
-        if made is None:
-            return waiting(canvas, area)
         top, foot = stacked(area, 1.35, 1)
+        if made := self._draw_rows(canvas, top):
+            errors, places, probed = beside(foot, 1.25, 1.05, 0.9, gap=ROOM)
+            self.draw_errors(canvas, errors.adjusted(0, 0, 0, -LINE - GAP), made)
+            self._draw_noise(canvas, errors.adjusted(0, errors.height() - LINE, 0, 0))
+            row = self._draw_probe(canvas, canvas.heading(places, "Probe", "drag it"))
+            self._rows.draw_one(canvas, canvas.heading(probed, "The row there"), row)
+
+    def draw_large(self, canvas: Canvas, area: QRectF) -> None:
+        top, foot = stacked(area, 2, 1, gap=GAP)
+        if made := self._draw_rows(canvas, top):
+            self.draw_errors(canvas, foot, made)
+
+    def _draw_rows(self, canvas: Canvas, area: QRectF) -> Rebuilder | None:
+        frame, noise = self.frame, self.scene.noise
+        work = partial(rebuilder, frame.analysis, noise)
+        if not (made := self.workspace.derive("rebuild", frame.analysis, noise, work)):
+            waiting(canvas, area)
+            return None
         chosen = self._chosen.get(self._choose, frame.marks, self.scene.selection)
         rebuilt = made.rebuild(chosen, frame.k)
         share = percent(rebuilt.stored / rebuilt.cells, 0)
         stored = f"{rebuilt.stored:,} numbers stored in place of {rebuilt.cells:,} ({share})"
-        top = canvas.heading(top, f"From {counted(rebuilt.k, 'component')}", stored)
-        self._rows.draw_rebuilt(canvas, top, chosen, rebuilt, bool(made.noise_error))
-        errors, places, probed = beside(foot, 1.15, 1.15, 0.9, gap=ROOM)
-        self._draw_errors(canvas, errors, made, rebuilt.error)
-        row = self._draw_probe(canvas, canvas.heading(places, "Probe", "drag it"))
-        return self._rows.draw_one(canvas, canvas.heading(probed, "The row there"), row)
+        area = canvas.heading(area, f"From {counted(rebuilt.k, 'component')}", stored)
+        self._rows.draw_rebuilt(canvas, area, chosen, rebuilt, bool(made.noise_error))
+        return made
 
     def _choose(self) -> Indices:
         """The selected rows, or else the first of each group and then others, evenly spaced."""
@@ -68,12 +80,12 @@ class Rebuild(View):
         spaced = np.linspace(0, len(frame.rows) - 1, _MOST_ROWS).astype(int)
         return np.array([*dict.fromkeys([*firsts, *spaced])][:_MOST_ROWS])
 
-    def _draw_errors(self, canvas: Canvas, area: QRectF, made: Rebuilder, error: float) -> None:
+    def draw_errors(self, canvas: Canvas, area: QRectF, made: Rebuilder) -> None:
         theme, errors = canvas.theme, made.errors[1:]
-        area = canvas.heading(area, "Mean squared error", number(error, 3))
-        slider = QRectF(area.left(), area.bottom() - LINE, area.width(), LINE)
+        error = float(errors[min(self.frame.k, len(errors)) - 1])
+        area = canvas.heading(area, f"Error {number(error, 3)}", "mean squared")
         bounds = (0.4, len(errors) + 0.75, 0, max(errors.max(), made.noise_error) * 1.08)
-        view = draw_axes(canvas, area.adjusted(0, 0, 0, -LINE - GAP), bounds, x_ticks=whole_numbers)
+        view = draw_axes(canvas, area, bounds, x_ticks=whole_numbers)
         canvas.curve(view.pixels(np.array([np.arange(1, len(errors) + 1), errors])), theme.ink)
         canvas.circle(view.pixel(min(self.frame.k, len(errors)), error), 3.5, theme.accent)
         if made.noise_error:
@@ -81,27 +93,16 @@ class Rebuild(View):
             canvas.line(*ends, theme.contrast, dashed=True)
         offer_k(canvas, self.workspace, view, len(errors), 0.25)
 
-        canvas.text(
-            QPointF(slider.left(), slider.center().y()),
-            f"Noise {self.scene.noise:.2f}",
-            type_=Type.SMALL,
-        )
-        start, length = (
-            QPointF(slider.left() + 72, slider.center().y()),
-            max(slider.width() - 80, 1),
-        )
+    def _draw_noise(self, canvas: Canvas, area: QRectF) -> None:
+        def slide(share: float, done: bool) -> None:
+            self.workspace.show(Step.of_drag(done), noise=round(share * _MOST_NOISE * 20) / 20)
 
-        def drag(drag: Drag) -> None:
-            noise = np.clip((drag.at.x() - start.x()) / length, 0, 1) * _MOST_NOISE
-            self.workspace.show(Step.of_drag(drag.done), noise=round(float(noise) * 20) / 20)
-
-        at = start + QPointF(length * self.scene.noise / _MOST_NOISE, 0)
-        canvas.line(start, start + QPointF(length, 0), theme.border, 4)
-        canvas.line(start, at, theme.contrast, 4)
-        hint = (
-            "Drag to add noise, in standard deviations. The dashed line is the error that it adds."
+        noise, track = self.scene.noise, area.adjusted(72, 0, -GAP, 0)
+        hint = "Add noise, in standard deviations. The dashed line is the error that it adds."
+        canvas.text(QPointF(area.left(), area.center().y()), f"Noise {noise:.2f}", type_=Type.SMALL)
+        draw_slider(
+            canvas, "noise", track, noise / _MOST_NOISE, slide, 40, canvas.theme.contrast, hint
         )
-        canvas.grip("noise", at, drag, hint, theme.contrast, Cursor.SizeHorCursor, length / 40)
 
     def _draw_probe(self, canvas: Canvas, area: QRectF) -> Vector:
         frame, components, axes = self.frame, self.frame.components, self.frame.axes[:2]
@@ -110,7 +111,7 @@ class Rebuild(View):
         )
         titles = components.name(axes[0]), components.name(axes[1])
         view = draw_axes(canvas, area, bounds, titles, equal=True)
-        self._scatter.draw(canvas, "probe map", view, points, shrink=0.65)
+        self._scatter.draw(canvas, "probe map", view, points)
         deviations = np.sqrt(components.variances[list(axes)]) / components.unit
         corners = np.array([[view.left, view.bottom], [view.right, view.top]])
         place = (deviations * self.scene.probe).clip(*corners)

@@ -20,6 +20,7 @@ from pcaview.views.arrows import Arrows
 from pcaview.views.base import Command, View
 from pcaview.views.legend import Legend
 from pcaview.views.naming import Naming
+from pcaview.views.new_rows import NewPoints
 from pcaview.views.outlines import Outlines
 from pcaview.views.scatter import Scatter
 
@@ -43,6 +44,7 @@ class ScoreMap(View):
         super().__init__(workspace)
         self.scatter, self.naming = Scatter(workspace), Naming(workspace, "map")
         self._legend, self._outlines = Legend(workspace), Outlines(workspace)
+        self.new = NewPoints(workspace)
         self._home: Memo[_Projection] = Memo()
         self._steered: Memo[_Projection] = Memo()
         self._arrows: Memo[Arrows] = Memo()
@@ -55,6 +57,9 @@ class ScoreMap(View):
         if self.frame.steered is not None or self._tour.running:
             return "No plane keeps more variance than the first two components do."
         return "Drag the tip of an arrow to turn the map. Scroll to zoom."
+
+    def remarks(self) -> list[str] | None:
+        return judged.sentences if (judged := self.new.judged) else None
 
     def commands(self) -> list[Command]:
         commands, touring = super().commands(), self._tour.running
@@ -81,16 +86,17 @@ class ScoreMap(View):
         self._match_rows()
         points = self._points.toward(canvas, shown.points, following)
         basis = self._basis.toward(canvas, shown.basis, following)
+        new = self.new.points(None if shown is home else shown.basis)
         # The ground stays still under a hand or a tour.
         if following and self._bounds.drawn is not None and shown is not home:
             target = self._bounds.drawn
         else:
             tips = np.hstack([arrows.tips(shown.basis), arrows.tips(home.basis)]) * 1.12
             corners = [each.bounds.reshape(2, 2) for each in (home, shown)]
-            target = bounds_of(np.hstack([*corners, tips]), 0)
+            target = bounds_of(np.hstack([*corners, tips, new * 1.08]), 0)
         bounds = self._bounds.toward(canvas, target)
 
-        area = self._legend.draw(canvas, area)
+        area = self._legend.draw(canvas, area, self.new.keys(canvas))
         outlines = self._outlines.of(shown.points)
         captions = [arrows.caption(), self._outlines.caption(outlines)]
         titles = self._titles(shown is not home)
@@ -101,6 +107,7 @@ class ScoreMap(View):
         if points is shown.points:
             self._outlines.draw(canvas, view, outlines)
         self.scatter.draw(canvas, "map", view, points, bounds)
+        self.new.draw(canvas, view, new, following)
 
         placer = Placer(view.area, view.pixels(points[:, :601]))
         if shown is not home:
@@ -108,9 +115,9 @@ class ScoreMap(View):
         tips, named = arrows.tips(basis), self.naming.rows(home.points)
         labels = arrows.draw(canvas, view, tips, placer)
         labels += self.naming.of_rows(named, view.pixels(points[:, named]))
-        if unplaced := self.naming.draw(canvas, view.area, placer, labels):
-            note = f"No room for {counted(unplaced, 'label')}"
-            corner = view.area.bottomRight() - QPointF(6, 10)
+        corner = view.area.topRight() + QPointF(-6, 10)
+        if (unplaced := self.naming.draw(canvas, view.area, placer, labels)) and len(named) > 5:
+            note = f"Zoom in for {counted(unplaced, 'more label')}" * canvas.live
             canvas.text(corner, note, canvas.theme.muted, Type.SMALL, 1, backed=True)
         arrows.draw_grips(canvas, view, tips, shown.basis, self._steer)
 
@@ -206,7 +213,7 @@ def _footnote(canvas: Canvas, area: QRectF, text: str) -> QRectF:
     """Beside the title of the x axis if there is room, and otherwise below it."""
     if text_width(text, Type.SMALL) < area.width() / 2 - 104:
         corner = area.bottomRight() - QPointF(0, LINE / 2)
-        canvas.text(corner, text, canvas.theme.muted, Type.SMALL, 1)
+        canvas.text(corner, text, canvas.theme.muted, Type.SMALL, 1, terms=True)
         return area
     height = len(wrapped(text, area.width(), Type.SMALL)) * LINE
     canvas.paragraph(area.adjusted(0, area.height() - height, 0, 0), text, None, Type.SMALL, True)

@@ -24,7 +24,7 @@ from pcaview.views.naming import Naming
 from pcaview.views.scatter import Scatter
 from pcaview.views.score_map import MARK_OPTIONS
 
-_UPRIGHT = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # the third column points up
+UPRIGHT = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # the third column points up
 _MOST_SHADOWS = 2500
 
 
@@ -32,6 +32,7 @@ class Space(View):
     name, title = "3d", "3D"
     options = ("x", "y", "z", *MARK_OPTIONS, "labels")
     has_points = True
+    bare = False  # without the floor, the plane and the share, which would give a lesson away
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -40,7 +41,7 @@ class Space(View):
         self._cloud: Memo[tuple[Matrix, Matrix, float]] = Memo()
         self._grey: Memo[Looks] = Memo()
         self._points, self._radius, self._flatness = Glide(), Glide(), Glide(1.2)
-        self._spin = Stopwatch()
+        self._spin, self._camera = Stopwatch(), Glide(0.7)
         self.drawn: Matrix | None = None  # the matrix that took the points to the screen
 
     @property
@@ -84,8 +85,9 @@ class Space(View):
 
         self._spin.read(canvas)
         angles = self._angles()
-        camera = steering.camera(*angles)
-        plane = frame.analysis.pca.directions @ _UPRIGHT.T if self.original else np.eye(3)
+        following = canvas.dragging or self._spin.running
+        camera = steering.camera(*self._camera.toward(canvas, np.array(angles), following))
+        plane = frame.analysis.pca.directions @ UPRIGHT.T if self.original else np.eye(3)
         flatness = self._flatness.toward(canvas, np.array([float(self.scene.flattened)]))[0]
         squash = np.eye(3) - flatness * np.outer(plane[2], plane[2])
         self.drawn = camera @ squash
@@ -96,11 +98,12 @@ class Space(View):
 
         with canvas.clipped(area):
             floor = box[1, 0] - 0.04 * radius
-            _draw_floor(canvas, view, camera, box, floor)
-            if len(frame.rows) <= _MOST_SHADOWS:
+            if not self.bare:
+                _draw_floor(canvas, view, camera, box, floor)
+            if len(frame.rows) <= _MOST_SHADOWS and not self.bare:
                 fallen = (squash @ points) * [[1], [0], [1]] + [[0], [floor], [0]]
                 self._shadows.draw(canvas, view, camera[:2] @ fallen, self._greyed(), shrink=0.7)
-            if self.original or flatness:
+            if (self.original and not self.bare) or flatness:
                 reach = np.abs(plane[:2] @ points[:, :: max(1, points.shape[1] // 5000)]).max(
                     axis=1
                 )
@@ -115,12 +118,13 @@ class Space(View):
         named = self._naming.rows(target)
         labels = self._naming.of_rows(named, view.pixels(self.drawn[:2] @ points[:, named]))
         self._naming.draw(canvas, area, placer, labels)
-        self._draw_share(canvas, area)
+        if not self.bare:
+            self._draw_share(canvas, area)
 
     def _gather(self) -> tuple[Matrix, Matrix, float]:
         """The points, each coordinate's least and greatest, and the farthest point's distance."""
         components = self.frame.components
-        points = components.along(_UPRIGHT) if self.original else components.points(self.frame.axes)
+        points = components.along(UPRIGHT) if self.original else components.points(self.frame.axes)
         box = np.column_stack([points.min(axis=1), points.max(axis=1)]).astype(float)
         return points, box, math.sqrt(np.einsum("ij,ij->j", points, points).max())
 
@@ -145,7 +149,7 @@ class Space(View):
     ) -> None:
         frame, ink = self.frame, canvas.theme.ink
         names = frame.features if self.original else map(frame.components.title, frame.axes)
-        for name, axis in zip(names, _UPRIGHT.T if self.original else np.eye(3), strict=True):
+        for name, axis in zip(names, UPRIGHT.T if self.original else np.eye(3), strict=True):
             low, high = np.sort(axis @ box)
             ends = np.outer(axis, [low, 0, max(high * 1.1, 0.45 * radius)])
             start, origin, tip = (QPointF(*at) for at in view.pixels(camera[:2] @ ends).T.tolist())

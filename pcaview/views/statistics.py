@@ -73,7 +73,13 @@ class Statistics(Picture):
             if middles and len(middles.codes) and len(middles.scores) == len(names):
                 levels, reach = list(map(groups.name, middles.codes)), np.abs(middles.scores).max()
                 draw_heat_map(
-                    canvas, below, levels, names, middles.scores.T, lambda v: number(v, 3), reach
+                    canvas,
+                    below,
+                    levels,
+                    names,
+                    middles.scores.T,
+                    lambda v: fixed(v) if 0.1 < reach < 1e4 else number(v, 3),
+                    reach,
                 )
         values = np.array([each.values for each in found])
         if values.shape[1] == len(names):

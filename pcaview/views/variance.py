@@ -72,6 +72,9 @@ class Variance(View):
             text = parallel or "Running parallel analysis…"
             canvas.paragraph(next(places), text, type_=Type.SMALL, centred=True)
 
+    def draw_large(self, canvas: Canvas, area: QRectF) -> None:
+        self.cumulative.draw(canvas, area)
+
     def _draw_scree(self, canvas: Canvas, area: QRectF, rules: list[Rule]) -> None:
         ratios, shown = self.frame.analysis.pca.ratios, self.cumulative.shown
         area = canvas.heading(area, "Scree plot", "each component's share")
@@ -125,5 +128,11 @@ class Variance(View):
         )
         canvas.text(at + QPointF(23, 0), name, type_=Type.STRONG, width=said.left() - at.x() - 27)
         canvas.text(
-            at + QPointF(0, LINE + 1), meaning, theme.muted, Type.SMALL, 0, place.width() - ROOM
+            at + QPointF(0, LINE + 1),
+            meaning,
+            theme.muted,
+            Type.SMALL,
+            0,
+            place.width() - ROOM,
+            terms=True,
         )

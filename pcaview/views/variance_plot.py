@@ -23,7 +23,7 @@ class VariancePlot(Picture):
         pca, k, theme = self.frame.analysis.pca, self.frame.k, canvas.theme
         count = len(pca.ratios)
         if not (canvas.dragging and 0 < self.shown <= count):
-            self.shown = count if count <= 64 else min(count, max(30, round(k * 1.3)))
+            self.shown = count if count <= 30 else min(count, max(20, round(k * 1.6)))
         shown, kept = self.shown, float(pca.cumulative[k - 1])
         verb = "keeps" if k == 1 else "keep"
         area = canvas.heading(area, "Variance", f"{k:,} of {pca.possible:,} {verb} {percent(kept)}")

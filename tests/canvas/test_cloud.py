@@ -34,8 +34,10 @@ def blue_and_orange(pixels):
 @pytest.mark.parametrize("count", [4000, 100_000])
 def test_row_order_hides_no_group(count):
     points = np.random.default_rng(0).normal(size=(2, count)) * 0.5
-    blue, orange = blue_and_orange(painted(points, ["a"] * (count // 2) + ["b"] * (count // 2)))
-    assert 0.8 < blue / orange < 1.25
+    names = np.repeat(["a", "b"], count // 2)
+    a_first, b_first = (blue_and_orange(painted(points, each)) for each in (names, names[::-1]))
+    assert a_first == pytest.approx(b_first, rel=0.15)
+    assert min(a_first) > 0.7 * max(a_first)
 
 
 def test_a_small_group_shows_through_a_large_one():

@@ -16,7 +16,7 @@ def test_dragging_the_line_changes_what_is_kept(app):
 
 
 def test_find_pc1_glides_to_the_answer(app, qtbot):
-    app.open("cloud", "axis").board.animated = True
+    app.open("cloud", "axis").act("animate")
     angles = []
     app.board.painted.connect(lambda: angles.append(app.view.angle))
     app.press("Find PC1")

@@ -67,7 +67,7 @@ def test_a_tour_moves_and_pauses_where_it_is(penguins, qtbot):
 
 
 def test_points_glide(penguins, qtbot):
-    penguins.board.animated = True
+    penguins.act("animate")
     start = penguins.place(MASS).x()
     seen = []
     penguins.board.painted.connect(lambda: seen.append(penguins.place(MASS).x()))

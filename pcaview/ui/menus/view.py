@@ -43,7 +43,13 @@ def menu(window: "Window") -> Menu:
         view("map", "The map alone", "Ctrl+M"),
         None,
         *map(tool, _TOOLS),
-        Action("unzoom", "Reset &zoom", lambda: space.show(Step.QUIET, zoom={}), "Ctrl+0"),
+        Action(
+            "unzoom",
+            "Reset &zoom",
+            lambda: space.show(Step.QUIET, zoom={}),
+            "Ctrl+0",
+            window.at_own_table,
+        ),
         None,
         Action(
             "panels",
@@ -52,6 +58,8 @@ def menu(window: "Window") -> Menu:
             "F9",
             checked=lambda: window.panels_shown,
         ),
+        None,
+        Action("animate", "&Animate changes", look.toggle_animation, checked=lambda: look.animated),
         None,
         *map(theme, _THEMES),
     ]

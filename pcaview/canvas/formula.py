@@ -1,0 +1,64 @@
+"""Formulas: a row of words, fractions and matrices."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.canvas.canvas import Canvas, Color, text_width
+from pcaview.canvas.theme import Type
+
+_SPACE, _ROW = 6, 15
+
+
+@dataclass(frozen=True)
+class Stack:
+    """Rows of cells: a matrix in brackets, or, with a `rule`, a fraction."""
+
+    rows: Sequence[Sequence[str]]
+    color: Color | None = None
+    rule: bool = False
+
+    @property
+    def cell(self) -> float:
+        return max(text_width(text) for row in self.rows for text in row) + 8
+
+    @property
+    def width(self) -> float:
+        return self.cell * len(self.rows[0]) + 2
+
+
+Part = str | tuple[str, Color] | Stack
+
+
+def fraction(top: str, bottom: str, color: Color | None = None) -> Stack:
+    return Stack([[top], [bottom]], color, rule=True)
+
+
+def draw_formula(canvas: Canvas, area: QRectF, parts: Sequence[Part]) -> None:
+    """Centred in `area`."""
+    words = [(part, canvas.theme.ink) if isinstance(part, str) else part for part in parts]
+    widths = [p.width if isinstance(p, Stack) else text_width(p[0], Type.CAPTION) for p in words]
+    at = area.center() - QPointF((sum(widths) + _SPACE * (len(words) - 1)) / 2, 0)
+    for part, width in zip(words, widths, strict=True):
+        if isinstance(part, Stack):
+            _draw_stack(canvas, at, part)
+        else:
+            canvas.text(at, *part, Type.CAPTION)
+        at += QPointF(width + _SPACE, 0)
+
+
+def _draw_stack(canvas: Canvas, start: QPointF, stack: Stack) -> None:
+    color, pitch = stack.color or canvas.theme.ink, _ROW + 3 * stack.rule
+    half = len(stack.rows) * pitch / 2
+    for down, row in enumerate(stack.rows):
+        for across, text in enumerate(row):
+            offset = QPointF(1 + (across + 0.5) * stack.cell, (down + 0.5) * pitch - half)
+            canvas.text(start + offset, text, color, align=0.5)
+    if stack.rule:
+        canvas.line(start, start + QPointF(stack.width, 0), color, 1.2)
+        return
+    for x, lip in ((start.x(), 3), (start.x() + stack.width, -3)):
+        bracket = [[x + lip, x, x, x + lip], start.y() + half * np.array([-1, -1, 1, 1])]
+        canvas.curve(np.array(bracket), color, 1.2)

@@ -1,0 +1,99 @@
+import math
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from pcaview.canvas.axes import Viewport
+from pcaview.canvas.canvas import LINE, Canvas
+from pcaview.canvas.theme import Type
+from pcaview.core.steering import camera
+from pcaview.lessons.lesson import Kind, Lesson, Step
+from pcaview.lessons.tables import sample
+from pcaview.live.workspace import Step as Change
+from pcaview.model.words import percent
+from pcaview.views.scatter import Scatter
+from pcaview.views.space import UPRIGHT, Space
+
+_EDGE_ON = (-1.0, -0.1)
+
+
+class BestShadow(Lesson):
+    name, title = "best-shadow", "The best shadow"
+    question = "From where does a cloud look widest?"
+    yours = (
+        "3d",
+        "Your table's first three components. Turn them: the map is their widest shadow.",
+    )
+
+    def steps(self) -> list[Step]:
+        space, self._small = Space(self.workspace), Scatter(self.workspace)
+        space.bare = True
+        return [
+            Step(
+                Kind.PREDICT,
+                "The screen shows a flat shadow of a 3D cloud. Turn it until the shadow looks "
+                "widest.",
+                space.draw,
+                "A photographer's problem: from which side does the picture show the most?",
+                enter=lambda: self.use(sample("plane"), original_space=True, camera=_EDGE_ON),
+                demo=lambda t: self.turn(_EDGE_ON, (-0.2, 0.45), t),
+            ),
+            Step(
+                Kind.TRY,
+                "Now with a gauge: the share of the variance that the shadow keeps. Can you do "
+                "better?",
+                space.draw,
+                "Let the class call out “left” and “up”. They are climbing the hill that PCA "
+                "solves at once.",
+                lambda: [("Kept", percent(self.kept(self.scene.camera)))],
+                enter=lambda: self.values.update(guess=self.scene.camera),
+                demo=lambda t: self.turn(self.values["guess"], self.best, 0.8 * t),
+            ),
+            Step(
+                Kind.REVEAL,
+                "The widest shadow falls on the plane of PC1 and PC2. You are looking along PC3.",
+                space.draw,
+                "With 30 columns nobody can turn the cloud by hand, but the same sum finds the "
+                "plane.",
+                lambda: [
+                    ("Answer", percent(self.kept(self.best))),
+                    ("Your guess", percent(self.kept(self.values["guess"]))),
+                    (
+                        "Off by",
+                        f"{100 * (self.kept(self.best) - self.kept(self.values['guess'])):.1f} "
+                        "points",
+                    ),
+                ],
+                self.draw_guess,
+                enter=lambda: self.workspace.show(camera=self.best),
+            ),
+            Step(
+                Kind.REVEAL,
+                "Seen from the side, the cloud is thin. Pressing it flat onto that plane loses "
+                "very little.",
+                space.draw,
+                "Three numbers a row have become two. What is lost is the thickness.",
+                lambda: [("Lost", percent(1 - self.kept(self.best)))],
+                enter=lambda: self.workspace.show(camera=_EDGE_ON, flattened=True),
+            ),
+        ]
+
+    @property
+    def best(self) -> tuple[float, float]:
+        x, y, z = UPRIGHT @ self.frame.analysis.pca.directions[2]
+        return math.atan2(-x, z), math.asin(y)
+
+    def kept(self, angles: tuple[float, float]) -> float:
+        components = self.frame.components
+        return components.share_of(components.along(camera(*angles)[:2] @ UPRIGHT))
+
+    def turn(self, start: tuple[float, float], end: tuple[float, float], share: float) -> None:
+        angles = np.add(start, np.subtract(end, start) * share)
+        self.workspace.show(Change.MOVING, camera=tuple(angles.tolist()))
+
+    def draw_guess(self, canvas: Canvas, area: QRectF) -> None:
+        shadow = self.frame.components.along(camera(*self.values["guess"])[:2] @ UPRIGHT)
+        canvas.paragraph(area, "Your shadow", canvas.theme.contrast, Type.SMALL)
+        view = Viewport.fitting(area.adjusted(0, LINE, 0, 0), (-9, 9, -7, 7), equal=True)
+        canvas.box(view.area, None, canvas.theme.contrast)
+        self._small.draw(canvas, "guess", view, shadow, shrink=0.6)

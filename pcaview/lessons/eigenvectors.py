@@ -1,0 +1,123 @@
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.formula import Part, Stack
+from pcaview.canvas.handle import Drag
+from pcaview.canvas.theme import Type, faded
+from pcaview.core.arrays import Vector
+from pcaview.lessons.lesson import Figures, Kind, Knob, Step
+from pcaview.lessons.lines import LineLesson, between, degrees
+from pcaview.lessons.tables import sample
+from pcaview.live.workspace import Step as Change
+from pcaview.model.words import fixed
+from pcaview.views.axis import Parts
+
+_NEAR = np.array([-4.2, 4.2, -2.9, 2.9])
+
+
+class Eigenvectors(LineLesson):
+    name, title = "eigenvectors", "Eigenvectors"
+    question = "What has a matrix to do with the best line?"
+    yours = (
+        "axis",
+        "Two columns of your table. Their PC1 and PC2 lie at the curve's top and bottom.",
+    )
+
+    def steps(self) -> list[Step]:
+        guess = Knob("guess", 0, 6, 1, "{:.0f}".format, 0, 1)
+        return [
+            Step(
+                Kind.PREDICT,
+                "The covariance matrix C turns v into Cv. In half a turn of v, how often do the "
+                "two line up?",
+                lambda canvas, area: self.draw_vectors(canvas, area, held=False),
+                "Most say once, along the cloud. Few think of the direction across it.",
+                knob=guess,
+                enter=self.begin,
+            ),
+            Step(
+                Kind.TRY,
+                "Drag v round. Cv is mostly pulled towards the long way of the cloud. Where is "
+                "it not?",
+                self.draw_vectors,
+                "Pause whenever the angle between them reads 0°.",
+                self.readout,
+                formula=self.product,
+                demo=lambda t: self.values.update(v=(math.pi + self.pair.best_angle) * t),
+            ),
+            Step(
+                Kind.REVEAL,
+                "They line up on the two eigenvectors. The stretch there, the eigenvalue, is the "
+                "variance.",
+                lambda canvas, area: self.axis.draw_plane(canvas, area, Parts.NONE, _NEAR),
+                "The eigenvectors are PC1 and PC2, always at right angles. A book may print PC1 "
+                "pointing "
+                "the other way: both signs are right.",
+                self.stretches,
+                knob=guess.beside(2),
+                enter=lambda: self.workspace.show(revealed=True),
+            ),
+            Step(
+                Kind.TRY,
+                "Drag some points. C is computed from them, so C changes, and its eigenvectors "
+                "follow.",
+                lambda canvas, area: self.axis.draw_plane(canvas, area, Parts.LOOSE_POINTS),
+                "The diagonal holds each column's variance; the other two cells hold their "
+                "covariance.",
+                self.stretches,
+                formula=lambda _: ["C =", self.matrix()],
+                demo=self.lift_points,
+            ),
+        ]
+
+    def begin(self) -> None:
+        self.use(sample("cloud"))
+        self.values["v"] = 0.0
+
+    @property
+    def v(self) -> Vector:
+        return np.array([math.cos(self.values["v"]), math.sin(self.values["v"])])
+
+    def matrix(self) -> Stack:
+        return Stack([[fixed(cell) for cell in row] for row in self.pair.covariance])
+
+    def product(self, canvas: Canvas) -> list[Part]:
+        v, image = ([[fixed(x)] for x in each] for each in (self.v, self.pair.covariance @ self.v))
+        return ["Cv =", self.matrix(), Stack(v), "=", Stack(image, canvas.theme.contrast)]
+
+    def readout(self) -> Figures:
+        x, y = self.pair.covariance @ self.v
+        turn = between(self.values["v"], math.atan2(y, x))
+        return [("Angle between", degrees(turn)), ("Stretch", fixed(math.hypot(x, y)))]
+
+    def stretches(self) -> Figures:
+        return [(f"Stretch on PC{at + 1}", fixed(self.pair.variances[at], 3)) for at in (0, 1)]
+
+    def lift_points(self, share: float) -> None:
+        x, lifted = self.frame.analysis.data.x, np.argsort(self.frame.analysis.data.x[:, 0])[:25]
+        nudged = {(int(row), "y"): x[row, 1] + 6 * share for row in lifted}
+        self.workspace.show(Change.MOVING, nudged=nudged)
+
+    def draw_vectors(self, canvas: Canvas, area: QRectF, held: bool = True) -> None:
+        view, theme = self.axis.draw_plane(canvas, area, Parts.NONE, _NEAR), canvas.theme
+        origin = view.pixel(0, 0)
+        canvas.box(view.area, faded(theme.paper, 0.6))
+
+        def drag(drag: Drag) -> None:
+            self.values["v"] = math.atan2(*view.data(drag.at)[::-1])
+
+        with canvas.clipped(view.area):
+            canvas.circle(origin, view.scale[0], None, theme.muted, dashed=True)
+            for name, tip, color, side in (
+                ("Cv", self.pair.covariance @ self.v, theme.contrast, -1),
+                ("v", self.v, theme.ink, 1),
+            ):
+                canvas.arrow(origin, view.pixel(*tip), color, 2.4)
+                canvas.text(view.pixel(*tip) + QPointF(0, 16 * side), name, color, Type.FIGURE, 0.5)
+        if held:
+            canvas.grip(
+                "v", view.pixel(*self.v), drag, "Drag v round the circle", theme.ink, radius=5
+            )

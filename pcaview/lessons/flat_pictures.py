@@ -1,0 +1,154 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from pcaview.canvas.canvas import Canvas
+from pcaview.core.arrays import Matrix
+from pcaview.core.child import in_child
+from pcaview.core.embedding import Embedder, Embedding, embed, judged
+from pcaview.data.table import Role
+from pcaview.lessons.lesson import Figures, Kind, Knob, Lesson, Step, percent_guess
+from pcaview.lessons.tables import classes, made_up, neighbour_accuracy, sample, scaled
+from pcaview.model.document import Document
+from pcaview.model.frame import Frame, work_out
+from pcaview.model.words import fixed, percent
+
+_DIGITS = 500  # for t-SNE, which is slow
+_PAIRS = ((8, 9), (0, 1), (2, 3), (5, 8))
+_CURVES = (
+    "No straight axis parts two rings. Slide on to kernel PCA, whose axes can bend.",
+    "Kernel PCA parts the rings along its first axis. Slide on to a spiral.",
+    "PCA can only turn the spiral, so it stays rolled up.",
+    "Kernel PCA bends it, but does not unroll it.",
+    "Isomap measures distances along the spiral, and unrolls it.",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class _Map:
+    name: str
+    table: Document
+    points: Matrix
+    titles: tuple[str, str]
+    figures: Figures
+
+
+def _pair(digits: Frame, pair: tuple[int, int]) -> tuple[_Map, float]:
+    rows = np.isin(classes(digits), pair)
+    scores, labels = digits.components.scores(2)[rows], classes(digits)[rows]
+    flat, whole = (neighbour_accuracy(x, labels) for x in (scores, scaled(digits)[rows]))
+    table = made_up(
+        {"x": scores[:, 0], "y": scores[:, 1], "digit": labels}, roles={"digit": Role.GROUP}
+    )
+    figures = [("On the map", percent(flat)), ("With all pixels", percent(whole))]
+    return _Map(f"{pair[0]} and {pair[1]}", table, scores.T, ("PC1", "PC2"), figures), whole
+
+
+def _compared(table: Document, methods: dict[str, Embedding], axes: int) -> list[_Map]:
+    """PCA's map, then each method's. Rows are sorted into groups on the first `axes`."""
+    frame = work_out(table)
+    z, labels = scaled(frame), classes(frame)
+    maps = {"PCA": judged(z, frame.components.scores(2))}
+    maps |= {name: in_child(embed, z, how) for name, how in methods.items()}
+    sorter = "First axis sorts" if axes == 1 else "The map sorts"
+    return [
+        _Map(
+            name,
+            table,
+            each.points.T / np.abs(each.points).max(),
+            ("first axis", "second axis"),
+            [(sorter, percent(neighbour_accuracy(each.points[:, :axes], labels), 0))]
+            + [("Distances kept", fixed(each.distances))] * (axes == 2),
+        )
+        for name, each in maps.items()
+    ]
+
+
+class FlatPictures(Lesson):
+    name, title = "flat-pictures", "What a map hides"
+    question = "If groups overlap on the map, do they overlap?"
+    yours = ("pairs", "More sides of your table. Groups that mix on one pair may part on another.")
+
+    def prepare(self) -> None:
+        digits = work_out(sample("digits"))
+        pairs = [_pair(digits, pair) for pair in _PAIRS]
+        self.pairs, self.answer = [each for each, _ in pairs], pairs[0][1]
+        kernel = {"Kernel PCA": Embedding(Embedder.KERNEL, gamma=3)}
+        self.curves = _compared(sample("rings"), kernel, 1)
+        self.curves += _compared(
+            sample("spiral"), kernel | {"Isomap": Embedding(Embedder.ISOMAP)}, 1
+        )
+        pixels = {f"pixel {at}": each for at, each in enumerate(digits.analysis.data.x[:_DIGITS].T)}
+        some = made_up({**pixels, "digit": classes(digits)[:_DIGITS]}, roles={"digit": Role.GROUP})
+        self.seeded = _compared(some, {f"t-SNE, seed {n}": Embedding(seed=n) for n in (1, 2)}, 2)
+
+    def steps(self) -> list[Step]:
+        guess, first = percent_guess(0.6, low=0.5), self.pairs[0]
+        return [
+            Step(
+                Kind.PREDICT,
+                f"On the digits' map, {first.name} overlap. With all the pixels, how often can "
+                "they be told apart?",
+                lambda canvas, area: self.draw(canvas, area, first),
+                "Each digit is judged by its five nearest neighbours. Guessing gives 50%.",
+                lambda: first.figures[:1],
+                knob=guess,
+                enter=lambda: self.use(first.table),
+            ),
+            Step(
+                Kind.REVEAL,
+                "Almost always. Points far apart on a map are far apart; points close together "
+                "may not be.",
+                lambda canvas, area: self.draw(canvas, area, first),
+                "A shadow can only shorten distances. This map holds about a fifth of the "
+                "variance.",
+                lambda: first.figures[:1],
+                knob=guess.beside(self.answer),
+            ),
+            self.slide(
+                self.pairs,
+                [
+                    "Pick other pairs. However much they mix on the map, all the pixels tell "
+                    "them apart."
+                ],
+                "Overlap on two components is no evidence that groups are alike.",
+            ),
+            self.slide(
+                self.curves,
+                _CURVES,
+                "“Sorts” is how often the five nearest name a row's group. Each method suits its "
+                "own shapes.",
+            ),
+            self.slide(
+                self.seeded,
+                [
+                    f"t-SNE parts {_DIGITS} digits better, but keeps distances worse and changes "
+                    "with its seed."
+                ],
+                "“Distances kept” is the rank correlation with the true distances. Gaps in t-SNE "
+                "mean little.",
+            ),
+        ]
+
+    def draw(self, canvas: Canvas, area: QRectF, shown: _Map) -> None:
+        self.plot(canvas, area, shown.points, shown.titles)
+
+    def slide(self, maps: list[_Map], captions: Sequence[str], notes: str) -> Step:
+        def at() -> int:
+            return int(self.values["map"])
+
+        def use(_: float = 0) -> None:
+            self.use(maps[at()].table)
+
+        last = len(maps) - 1
+        return Step(
+            Kind.TRY,
+            lambda: captions[at() % len(captions)],
+            lambda canvas, area: self.draw(canvas, area, maps[at()]),
+            notes,
+            lambda: maps[at()].figures,
+            knob=Knob("map", 0, last, 1, lambda value: maps[int(value)].name, 0, last, use),
+            enter=use,
+        )

@@ -1,0 +1,120 @@
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.theme import Type
+from pcaview.core import progress
+from pcaview.core.arrays import Indices, Matrix
+from pcaview.core.pca import PCA, fit
+from pcaview.core.scaling import Scaling
+from pcaview.lessons.lesson import Kind, Knob, Lesson, Step, percent_guess
+from pcaview.lessons.tables import classes, sample
+from pcaview.model.frame import work_out
+from pcaview.model.words import percent
+from pcaview.views.bars import draw_bars
+
+_K, _FITTED, _TESTED, _DRAWS = 15, 30, 10, 150
+
+
+def _kept(pca: PCA, x: Matrix) -> float:
+    return float((pca.transform(x, _K) ** 2).sum() / (pca.scaled(x) ** 2).sum())
+
+
+class Leakage(Lesson):
+    name, title = "leakage", "Leakage"
+    question = "Does it matter if PCA sees the test rows?"
+
+    def prepare(self) -> None:
+        frame = work_out(sample("digits"))
+        x, labels, random = (
+            np.ascontiguousarray(frame.analysis.data.x),
+            classes(frame),
+            np.random.default_rng(0),
+        )
+        trials = []
+        for draw in range(_DRAWS):
+            progress.report("Preparing the lesson", draw / _DRAWS)
+            with progress.unreported():
+                trials.append(self.trial(x, labels, random.permutation(len(x))))
+        # Each has one value for every number of leaked rows.
+        self.claimed, self.fresh, self.accuracy = np.mean(trials, axis=0).T
+
+    def trial(self, x: Matrix, labels: Indices, order: Indices) -> list[tuple[float, float, float]]:
+        test, clean, fresh = order[:_TESTED], order[_TESTED:][:_FITTED], order[-100:]
+        known, results = clean[_TESTED:], []  # the classifier never learns a test row's label
+        for leaked in range(_TESTED + 1):
+            pca = fit(x[[*test[:leaked], *clean[leaked:]]], Scaling.CENTER, keep=_K)
+            gaps = pca.transform(x[test], _K)[:, None] - pca.transform(x[known], _K)
+            right = labels[known][(gaps**2).sum(axis=2).argmin(axis=1)] == labels[test]
+            results.append((_kept(pca, x[test]), _kept(pca, x[fresh]), float(right.mean())))
+        return results
+
+    def steps(self) -> list[Step]:
+        guess = percent_guess(0.78, low=0.5)
+        leak = Knob("leaked", 0, _TESTED, 1, "{:.0f} leaked".format, 0, _TESTED)
+        gain = 100 * (self.accuracy[-1] - self.accuracy[0])
+        return [
+            Step(
+                Kind.PREDICT,
+                f"A clean fit keeps {percent(self.claimed[0], 0)} of the test rows' variance. "
+                "What if the test rows are in the fit?",
+                lambda canvas, area: self.draw(canvas, area, 0, 1),
+                f"Raw digits, {_K} components, averaged over {_DRAWS} draws. “PCA never sees the "
+                "labels, so it "
+                "cannot cheat” is the belief to meet.",
+                knob=guess,
+                enter=lambda: self.use(sample("houses")),
+            ),
+            Step(
+                Kind.TRY,
+                "Let test rows into the fit, one by one. The fit stays the same size, yet looks "
+                "better.",
+                lambda canvas, area: self.draw(canvas, area, int(self.values["leaked"]), 1),
+                "Each leaked row replaces a clean one, so the gain does not come from having "
+                "more data.",
+                knob=leak,
+            ),
+            Step(
+                Kind.REVEAL,
+                "The gain is an illusion: on fresh rows, the leaky fit does no better than the "
+                "clean one.",
+                lambda canvas, area: self.draw(canvas, area, _TESTED, 2),
+                "The components have bent towards the very rows that are used to judge them.",
+                lambda: [("Clean, on fresh rows", percent(self.fresh[0]))],
+                knob=guess.beside(self.claimed[-1]),
+            ),
+            Step(
+                Kind.REVEAL,
+                f"A classifier's accuracy moves little here: {abs(gain):.1f} points. Still, fit "
+                "on training rows only.",
+                lambda canvas, area: self.draw(canvas, area, _TESTED, 3),
+                "The harm is small in this case, and can be large when columns are chosen by the "
+                "labels. "
+                "The Predict view fits every step inside each fold.",
+                lambda: [
+                    ("Clean accuracy", percent(self.accuracy[0])),
+                    ("Leaky accuracy", percent(self.accuracy[-1])),
+                ],
+            ),
+        ]
+
+    def draw(self, canvas: Canvas, area: QRectF, leaked: int, bars: int) -> None:
+        theme, pitch = canvas.theme, min(area.width() / 15, 20)
+        rows = (("Rows in the fit", _FITTED, leaked), ("Test rows", _TESTED, _TESTED))
+        top = area.top()
+        for name, count, orange in rows:
+            canvas.text(QPointF(area.left(), top + 8), name, type_=Type.STRONG)
+            for at in range(count):
+                centre = QPointF(area.left() + (at % 15 + 0.5) * pitch, top + 26 + at // 15 * 17)
+                if at < orange:
+                    canvas.box(QRectF(centre.x() - 6, centre.y() - 6, 12, 12), theme.contrast)
+                else:
+                    canvas.circle(centre, 6, theme.accent)
+            top += 24 + -(-count // 15) * 17
+        names = ["Kept of test rows", "Kept of fresh rows", "Test accuracy"][:bars]
+        values = np.array(
+            [[self.claimed[leaked], self.fresh[leaked], self.accuracy[leaked]][:bars]]
+        )
+        draw_bars(
+            canvas, area.adjusted(0, top + 4 - area.top(), 0, 0), names, [""], values, percent, [1]
+        )

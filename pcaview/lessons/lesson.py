@@ -1,0 +1,112 @@
+"""What a lesson is made of."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QRectF
+
+from pcaview.canvas.axes import Viewport, bounds_of, draw_axes
+from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.formula import Part
+from pcaview.canvas.motion import Glide
+from pcaview.core.arrays import Matrix, Vector
+from pcaview.live.workspace import Workspace
+from pcaview.model.document import Document
+from pcaview.views.base import Picture
+from pcaview.views.legend import Legend
+from pcaview.views.scatter import Scatter
+
+Draw = Callable[[Canvas, QRectF], object]
+Figures = Sequence[tuple[str, str]]
+
+
+class Kind(StrEnum):
+    PREDICT = "Predict"
+    TRY = "Try"
+    REVEAL = "Reveal"
+    YOURS = "Your data"
+
+
+@dataclass(frozen=True)
+class Knob:
+    """A slider under the picture. Its value is the lesson's `values[name]`."""
+
+    name: str
+    low: float
+    high: float
+    step: float
+    write: Callable[[float], str]
+    start: float
+    aim: float  # where the clicker takes it
+    changed: Callable[[float], object] | None = None
+    answer: float | None = None  # if given, the knob is a guess, now locked beside this
+    gap: Callable[[float], str] | None = None  # how to write a difference, if not as a value
+
+    def beside(self, answer: float) -> "Knob":
+        return replace(self, answer=answer)
+
+
+def percent_guess(aim: float, low: float = 0) -> Knob:
+    def points(gap: float) -> str:
+        return f"{gap * 100:.1f} points"
+
+    return Knob("guess", low, 1, 0.01, "{:.1%}".format, low, aim, gap=points)
+
+
+@dataclass(frozen=True)
+class Step:
+    kind: Kind
+    caption: str | Callable[[], str]  # two lines of some fifty letters
+    picture: Draw
+    notes: str  # for the teacher's screen
+    figures: Callable[[], Figures] = tuple
+    aside: Draw | None = None  # under the figures
+    knob: Knob | None = None
+    formula: Callable[[Canvas], Sequence[Part]] | None = None
+    enter: Callable[[], object] | None = None
+    # What the hand would do, as a function of progress from 0 to 1. A knob needs none.
+    demo: Callable[[float], object] | None = None
+
+
+class Lesson(Picture):
+    """It has a Workspace of its own, so it can do nothing to the user's."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    question: ClassVar[str]
+    yours: ClassVar[tuple[str, str] | None] = None  # a view for the open table, and its caption
+
+    def __init__(self) -> None:
+        super().__init__(Workspace(inline=True))
+        self.values: dict[str, Any] = {}  # all that the user has set, outside the Document
+        self._scatter, self._legend = Scatter(self.workspace), Legend(self.workspace)
+        self._points, self._bounds = Glide(0.9), Glide(0.9)
+
+    def prepare(self) -> None:
+        """Work out the lesson's numbers. This runs on a worker: it must not use the workspace."""
+
+    def steps(self) -> list[Step]:
+        raise NotImplementedError
+
+    def use(self, document: Document, **scene: Any) -> None:
+        self.workspace.submit(document.with_scene(**{"arrows": 0, **scene}))
+
+    def plot(
+        self,
+        canvas: Canvas,
+        area: QRectF,
+        points: Matrix,
+        titles: Sequence[str],
+        bounds: Vector | None = None,
+    ) -> Viewport:
+        """The rows of the table in use, gliding to other coordinates: (2, rows)."""
+        bounds = bounds_of(points) if bounds is None else bounds
+        shown = self._bounds.toward(canvas, bounds)
+        view = draw_axes(
+            canvas, self._legend.draw(canvas, area), shown, (titles[0], titles[1]), equal=True
+        )
+        drawn = self._points.toward(canvas, points)
+        self._scatter.draw(canvas, "lesson", view, drawn)
+        return view

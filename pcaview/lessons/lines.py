@@ -1,0 +1,74 @@
+"""What the lessons about a line through two columns share."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.canvas.axes import Viewport
+from pcaview.canvas.canvas import Canvas, Color
+from pcaview.canvas.theme import Type
+from pcaview.core.arrays import Vector
+from pcaview.lessons.lesson import Figures, Lesson
+from pcaview.live.workspace import Step
+from pcaview.model.pair import Pair
+from pcaview.views.axis import Axis, Parts
+
+
+def degrees(angle: float) -> str:
+    return f"{math.degrees(angle):.0f}°"
+
+
+def between(a: float, b: float) -> float:
+    """The angle between two lines."""
+    return abs((a - b + math.pi / 2) % math.pi - math.pi / 2)
+
+
+class LineLesson(Lesson):
+    def __init__(self) -> None:
+        super().__init__()
+        self.axis = Axis(self.workspace)
+
+    @property
+    def pair(self) -> Pair:
+        return self.axis.pair
+
+    @property
+    def kept(self) -> float:
+        """By the line as it is drawn."""
+        return float(self.pair.share(self.axis.angle))
+
+    def turn(self, angle: float) -> None:
+        self.workspace.show(Step.MOVING, angle=angle % math.pi)
+
+    def keep_guess(self) -> None:
+        self.values["line"] = self.scene.angle
+
+    def gap(self) -> Figures:
+        guess, best = self.values["line"], self.pair.best_angle
+        return [
+            ("Answer", degrees(best)),
+            ("Your guess", degrees(guess)),
+            ("Off by", degrees(between(guess, best))),
+        ]
+
+    def draw_guess(self, canvas: Canvas, area: QRectF, parts: Parts) -> None:
+        view = self.axis.draw_plane(canvas, area, parts)
+        self.draw_ray(canvas, view, self.values["line"], "guess", canvas.theme.contrast)
+
+    def draw_ray(
+        self,
+        canvas: Canvas,
+        view: Viewport,
+        angle: float,
+        name: str,
+        color: Color,
+        through: Vector | None = None,
+    ) -> None:
+        """A dashed line with its name."""
+        centre = view.pixel(*(self.pair.mean if through is None else through))
+        heading = QPointF(np.cos(angle), -np.sin(angle))
+        with canvas.clipped(view.area):
+            canvas.line(centre - heading * 2000, centre + heading * 2000, color, 1.8, dashed=True)
+            at = centre - heading * 0.4 * min(view.area.width(), view.area.height())
+            canvas.text(at, name, color, Type.SMALL, 0.5, backed=True)

@@ -1,0 +1,128 @@
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from pcaview.canvas.axes import draw_axes, no_ticks
+from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.motion import Glide
+from pcaview.canvas.theme import faded
+from pcaview.core.arrays import Indices, Matrix, Vector
+from pcaview.core.child import in_child
+from pcaview.core.clustering import Clustering, agreement, cluster
+from pcaview.core.pca import fit
+from pcaview.lessons.lesson import Kind, Knob, Lesson, Step, percent_guess
+from pcaview.lessons.tables import classes, neighbour_accuracy, sample, scaled
+from pcaview.model.frame import work_out
+from pcaview.model.words import fixed, percent
+
+_NOISE, _WINE_NOISE = (0, 10, 30, 100, 300, 1000), 200
+_EDGES = np.linspace(0, 2.5, 61)
+
+
+@dataclass(frozen=True, eq=False)
+class _Noisy:
+    points: Matrix
+    distances: Vector  # their histogram, in multiples of their mean
+    every: float
+    two: float
+
+
+def _with_noise(z: Matrix, columns: int) -> Matrix:
+    return np.hstack([z, np.random.default_rng(0).normal(size=(columns, len(z))).T])
+
+
+def _measured(x: Matrix, labels: Indices) -> _Noisy:
+    scores, squares = fit(x, keep=2).transform(x, 2), np.vecdot(x, x)
+    distances = np.sqrt((squares[:, None] + squares - 2 * x @ x.T)[np.triu_indices(len(x), 1)])
+    counts = np.histogram(distances / distances.mean(), _EDGES)[0]
+    scores *= np.sign(scores.T @ x[:, 0])
+    return _Noisy(
+        scores.T, counts / counts.max(), *(neighbour_accuracy(a, labels) for a in (x, scores))
+    )
+
+
+class ManyDimensions(Lesson):
+    name, title = "many-dimensions", "Many dimensions"
+    question = "Can more columns make things worse?"
+    yours = ("predict", "On your table: do a few components predict as well as all the columns?")
+
+    def prepare(self) -> None:
+        cancer, wine = work_out(sample("breast-cancer")), work_out(sample("wine"))
+        self.noisy = [
+            _measured(_with_noise(scaled(cancer), count), classes(cancer)) for count in _NOISE
+        ]
+        x = _with_noise(scaled(wine), _WINE_NOISE)
+        self.wine = fit(x, keep=2).transform(x, 2).T
+        found = (in_child(cluster, each, Clustering()).labels for each in (x, self.wine.T))
+        self.agreements = [agreement(labels, classes(wine)) for labels in found]
+
+    def steps(self) -> list[Step]:
+        guess, (clean, *_, worst), titles = percent_guess(0.93, low=0.5), self.noisy, ("PC1", "PC2")
+        noise = Knob(
+            "noise",
+            0,
+            len(_NOISE) - 1,
+            1,
+            lambda at: f"+{_NOISE[int(at)]:,} noise",
+            0,
+            len(_NOISE) - 1,
+        )
+        self._heights = Glide()
+        return [
+            Step(
+                Kind.PREDICT,
+                f"Nearest neighbours diagnose {percent(clean.every)} of these tumours. And with "
+                f"{_NOISE[-1]:,} columns of noise added?",
+                lambda canvas, area: self.plot(canvas, area, clean.points, titles),
+                "No information is taken away, so many expect no harm.",
+                knob=guess,
+                enter=lambda: self.use(sample("breast-cancer")),
+            ),
+            Step(
+                Kind.TRY,
+                "Add columns of noise. The distances bunch up, until “nearest” means very little.",
+                self.draw_distances,
+                "Every noise column adds about the same to every distance, which drowns the "
+                "differences.",
+                lambda: [("Diagnosed right", percent(self.now.every))],
+                knob=noise,
+            ),
+            Step(
+                Kind.REVEAL,
+                "Accuracy falls. Two components of the same noisy table win much of it back.",
+                lambda canvas, area: self.plot(canvas, area, worst.points, titles),
+                "The real columns vary together, so PCA finds them. Noise columns have no common "
+                "direction.",
+                lambda: [("Two components", percent(worst.two))],
+                knob=guess.beside(worst.every),
+            ),
+            Step(
+                Kind.REVEAL,
+                f"Clustering gains too. With {_WINE_NOISE} noise columns, K-means finds the wines "
+                "better after PCA.",
+                lambda canvas, area: self.plot(canvas, area, self.wine, titles),
+                "The figures are adjusted Rand indices: 1 is the true cultivars, and 0 is chance.",
+                lambda: list(
+                    zip(
+                        ("ARI, all columns", "ARI, two PCs"),
+                        map(fixed, self.agreements),
+                        strict=True,
+                    )
+                ),
+                enter=lambda: self.use(sample("wine")),
+            ),
+        ]
+
+    @property
+    def now(self) -> _Noisy:
+        return self.noisy[int(self.values["noise"])]
+
+    def draw_distances(self, canvas: Canvas, area: QRectF) -> None:
+        titles = ("distance between rows ÷ its mean", "pairs of rows")
+        view = draw_axes(canvas, area, (0, _EDGES[-1], 0, 1.08), titles, y_ticks=no_ticks)
+        heights = self._heights.toward(canvas, self.now.distances)
+        outline = np.array([np.repeat(_EDGES, 2), np.r_[0, np.repeat(heights, 2), 0]])
+        canvas.shape(
+            view.pixels(outline), faded(canvas.theme.accent, 0.45), canvas.theme.accent, 1.4
+        )

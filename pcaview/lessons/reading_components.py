@@ -1,0 +1,117 @@
+from itertools import combinations
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from pcaview.canvas.axes import draw_axes, whole_numbers
+from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.formula import Part
+from pcaview.lessons.lesson import Figures, Kind, Knob, Lesson, Step, percent_guess
+from pcaview.lessons.tables import classes, sample, scaled
+from pcaview.model.frame import work_out
+from pcaview.model.words import fixed, percent
+from pcaview.views.score_map import ScoreMap
+
+
+class ReadingComponents(Lesson):
+    name, title = "reading-components", "Reading components"
+    question = "What is a score made of?"
+    yours = ("loadings", "Your table's loadings. Which columns does each component lean on?")
+
+    def prepare(self) -> None:
+        frame = work_out(sample("breast-cancer"))
+        self.z, self.weights = scaled(frame), frame.components.directions[0]
+        self.two = float(frame.analysis.pca.cumulative[1])
+        r = self.z.T @ self.z / len(self.z)
+
+        def rebuilds(pair: list[int]) -> float:
+            return float(
+                np.trace(np.linalg.solve(r[np.ix_(pair, pair)], r[pair] @ r[pair].T)) / len(r)
+            )
+
+        self.pair = max(map(list, combinations(range(len(r)), 2)), key=rebuilds)
+        self.selection, self.selected = rebuilds(self.pair), self.z[:, self.pair].T
+
+    def steps(self) -> list[Step]:
+        score_map, guess, count = ScoreMap(self.workspace), percent_guess(0.25), len(self.weights)
+        return [
+            Step(
+                Kind.PREDICT,
+                f"{len(self.z)} tumours, {count} measurements each, two of them drawn. What share "
+                "can two components keep?",
+                lambda canvas, area: self.plot(canvas, area, self.z.T[:2], self.frame.features[:2]),
+                f"Two of {count} unrelated columns would keep {percent(2 / count)}. These columns "
+                "are related.",
+                knob=guess,
+                enter=lambda: self.use(sample("breast-cancer")),
+            ),
+            Step(
+                Kind.REVEAL,
+                "Two components keep most of it, and part the diagnoses, which PCA was never told.",
+                score_map.draw,
+                "The colours were added afterwards. PCA saw only the measurements.",
+                knob=guess.beside(self.two),
+            ),
+            Step(
+                Kind.TRY,
+                "Build the first tumour's score on PC1: add each standardised value times its "
+                "loading.",
+                self.draw_sum,
+                "Every column takes part. A component is a recipe, not a choice among the columns.",
+                lambda: [("Score so far", fixed(self.sums[self.terms], 3))],
+                knob=Knob("terms", 1, count, 1, lambda n: f"{n:.0f} of {count}", 1, count),
+                formula=self.term,
+            ),
+            Step(
+                Kind.TRY,
+                "Click the title of PC1 to flip it. The picture is mirrored, and nothing else "
+                "changes.",
+                score_map.draw,
+                "Signs are arbitrary, so programs differ. Never read “positive” as “good”.",
+                self.sorted_by_sign,
+                demo=lambda _: self.workspace.show(flips=frozenset({0})),
+            ),
+            Step(
+                Kind.REVEAL,
+                "The best two original columns keep less than two components, but are simpler to "
+                "explain.",
+                lambda canvas, area: self.plot(
+                    canvas, area, self.selected, [self.frame.features[at] for at in self.pair]
+                ),
+                "Extraction against selection. Both figures are the share of all columns that "
+                "can be rebuilt.",
+                lambda: [
+                    ("Two components", percent(self.two)),
+                    ("Best two columns", percent(self.selection)),
+                ],
+            ),
+        ]
+
+    @property
+    def terms(self) -> int:
+        return int(self.values["terms"])
+
+    @property
+    def sums(self) -> list[float]:
+        return [0, *np.cumsum(self.z[0] * self.weights).tolist()]
+
+    def term(self, canvas: Canvas) -> list[Part]:
+        at = self.terms - 1
+        value, weight = self.z[0, at], self.weights[at]
+        product = (fixed(value * weight), canvas.theme.accent)
+        return [f"{self.frame.features[at]}:", f"{fixed(value)} × {fixed(weight)} =", product]
+
+    def sorted_by_sign(self) -> Figures:
+        right = int(np.sum((self.frame.components.ready[0] > 0) == classes(self.frame)))
+        side = "right" if right > len(self.z) / 2 else "left"
+        count = max(right, len(self.z) - right)
+        return [("Malignant lies", side), ("PC1's sign sorts", f"{count} of {len(self.z)}")]
+
+    def draw_sum(self, canvas: Canvas, area: QRectF) -> None:
+        sums, theme = self.sums, canvas.theme
+        bounds = (0.4, len(sums) - 0.4, 0, max(sums) * 1.1)
+        view = draw_axes(canvas, area, bounds, ("column", "running total"), x_ticks=whole_numbers)
+        for at in range(1, self.terms + 1):
+            rise = QRectF(view.pixel(at - 0.42, sums[at - 1]), view.pixel(at + 0.42, sums[at]))
+            color = theme.accent if sums[at] >= sums[at - 1] else theme.contrast
+            canvas.box(rise, color, color)

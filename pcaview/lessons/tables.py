@@ -1,0 +1,36 @@
+"""The tables that lessons use, and the measures that they take of them."""
+
+from typing import Any
+
+import numpy as np
+
+from pcaview.core.arrays import Indices, Matrix
+from pcaview.core.embedding import nearest_rows
+from pcaview.data.source import Source
+from pcaview.model.document import Document
+from pcaview.model.frame import Frame
+
+
+def sample(name: str, **recipe: Any) -> Document:
+    return Document.of(Source(sample=name)).with_recipe(**recipe)
+
+
+def made_up(columns: dict[str, Any], **recipe: Any) -> Document:
+    rows = (map(str, row) for row in zip(*columns.values(), strict=True))
+    text = "\n".join(map("\t".join, [columns, *rows]))
+    return Document(Source(pasted=text)).with_recipe(**recipe)
+
+
+def scaled(frame: Frame) -> Matrix:
+    return frame.analysis.pca.scaled(frame.analysis.data.x)
+
+
+def classes(frame: Frame) -> Indices:
+    assert frame.marks.groups
+    return frame.marks.groups.codes
+
+
+def neighbour_accuracy(x: Matrix, labels: Indices) -> float:
+    """The share of rows, (rows, features), whose five nearest others mostly share their label."""
+    votes = (labels[nearest_rows(x, 5), None] == np.unique(labels)).sum(axis=1)
+    return float(np.mean(np.unique(labels)[votes.argmax(axis=1)] == labels))

@@ -1,0 +1,29 @@
+"""The field's terms, and where a text uses them."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from pcaview.assets import asset
+
+
+@dataclass(frozen=True)
+class Term:
+    meaning: str
+    written: str = ""  # a pattern for the ways it appears on screen, if it should be linked there
+
+
+@cache
+def glossary() -> dict[str, Term]:
+    entries = tomllib.loads(asset("glossary.toml").read_text("utf-8"))
+    return {name: Term(**entries[name]) for name in sorted(entries, key=str.casefold)}
+
+
+@lru_cache(maxsize=512)
+def terms_in(text: str) -> tuple[tuple[int, int, str], ...]:
+    """The start, the end and the name of each."""
+    names = [name for name, term in glossary().items() if term.written]
+    pattern = "|".join(f"({glossary()[name].written})" for name in names)
+    found = re.finditer(rf"(?<!\w)(?:{pattern})(?!\w)", text, re.IGNORECASE)
+    return tuple((*match.span(), names[(match.lastindex or 1) - 1]) for match in found)

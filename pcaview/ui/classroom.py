@@ -1,0 +1,158 @@
+"""The page that takes the place of the views while a lesson is open."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF, QSettings, Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QFrame
+
+from pcaview.canvas.board import Board
+from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.theme import ROOM
+from pcaview.lessons.catalogue import LESSONS
+from pcaview.lessons.lesson import Lesson
+from pcaview.lessons.player import Player
+from pcaview.lessons.tables import sample
+from pcaview.live.workspace import Workspace
+from pcaview.model.frame import read
+from pcaview.ui.style import Style
+from pcaview.ui.widgets import button, column, holding, row, rule
+
+_LARGEST = 1.8  # magnification: beyond this, a desk is better served by a larger plot
+
+
+class Classroom(QFrame):
+    moved = Signal()  # to another lesson or step, or in or out of the classroom
+    redraw = Signal()
+
+    def __init__(
+        self, workspace: Workspace, style: Style, settings: QSettings, present: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self._workspace, self._style, self._settings = workspace, style, settings
+        self.name: str | None = None  # of the lesson that is open, or being prepared
+        self.player: Player | None = None
+        self.board = Board(self.draw)
+        self.board.room = self._room
+        self.board.setAccessibleName("The lesson's picture")
+        self.leave_button, self.present = button("Leave", self.leave), button("Present", present)
+        self.reset = button("Reset", lambda: self.player.reset() if self.player else None)
+        self.show_me = button("Show me", lambda: self.player.play() if self.player else None)
+        self.back = button("Back", lambda: self.step(-1))
+        self.next = button("Next", lambda: self.step(1), "primary")
+        self.next.setMinimumWidth(104)
+        buttons = row(
+            self.leave_button, self.present, None, self.reset, self.show_me, self.back, self.next
+        )
+        buttons.setContentsMargins(ROOM, 8, ROOM, 8)
+        self.setLayout(layout := column(self.board, rule(), holding(buttons, "panel"), gap=0))
+        layout.setStretch(0, 1)
+        for key, by in ((Qt.Key.Key_PageDown, 1), (Qt.Key.Key_PageUp, -1)):
+            QShortcut(QKeySequence(key), self).activated.connect(lambda by=by: self.click(by))
+        self.redraw.connect(self._refresh)
+        self.moved.connect(self.redraw)
+        style.changed.connect(self._refresh)
+        workspace.changed.connect(self._make_way)
+        workspace.progressed.connect(self._check_preparing)
+
+    @property
+    def finished(self) -> set[str]:
+        return set(str(self._settings.value("lessons/finished", "")).split())
+
+    @property
+    def ever_opened(self) -> bool:
+        return self._settings.contains("lessons/finished")
+
+    def open(self, name: str) -> None:
+        self._close_player()
+        self.name, lesson = name, LESSONS[name]()
+        self._settings.setValue("lessons/finished", " ".join(sorted(self.finished)))
+
+        def prepare() -> Lesson:
+            read(sample("houses"))  # so that the reader is imported here, and not on the GUI thread
+            lesson.prepare()
+            return lesson
+
+        self._workspace.errand("lesson", prepare, self._begin)
+        self.moved.emit()
+        self.board.setFocus()
+
+    def leave(self) -> None:
+        if self.name:
+            self._close_player()
+            self.name = None
+            self._workspace.errand("lesson", lambda: None, lambda _: None)  # ends any preparing
+            self.moved.emit()
+
+    def step(self, by: int) -> None:
+        if not self.player or not self.name:
+            return
+        if by < 0 or not self.player.is_last:
+            self.player.go(by)
+            self._note_progress()
+        elif self.following:
+            self.open(self.following)
+        else:
+            self.leave()
+
+    def click(self, by: int) -> None:
+        if self.player and by > 0 and self.player.is_last and not self.player.holds_click:
+            self.step(by)
+        elif self.player:
+            self.player.click(by)
+            self._note_progress()
+
+    @property
+    def following(self) -> str | None:
+        names = [*LESSONS, None]
+        return names[names.index(self.name) + 1] if self.name else None
+
+    def draw(self, canvas: Canvas, area: QRectF) -> None:
+        if self.player:
+            self.player.draw(canvas, area)
+        elif self.name:
+            canvas.paragraph(area, f"Preparing “{LESSONS[self.name].title}”…", centred=True)
+
+    def _room(self) -> tuple[float, float]:
+        width, height = self.player.room() if self.player else (1, 1)
+        return max(width, self.board.width() / _LARGEST), height
+
+    def _begin(self, lesson: Lesson) -> None:
+        own = self._workspace.frame if self._workspace.ready else None
+        self.player = Player(lesson, own, self.redraw.emit)
+        self.moved.emit()
+
+    def _make_way(self) -> None:
+        """For a table that is being opened."""
+        if self._workspace.ready and not self._workspace.has_table():
+            self.leave()
+
+    def _check_preparing(self) -> None:
+        """If the preparing was cancelled, or failed, there is no lesson to show."""
+        if self.name and not self.player and not self._workspace.at_work:
+            self.name = None
+            self.moved.emit()
+
+    def _note_progress(self) -> None:
+        if self.player and self.player.is_last:
+            finished = self.finished | {self.player.lesson.name}
+            self._settings.setValue("lessons/finished", " ".join(sorted(finished)))
+        self.moved.emit()
+
+    def _close_player(self) -> None:
+        if self.player:
+            self.player.close()
+        self.player = None
+
+    def _refresh(self) -> None:
+        self.board.theme, player = self._style.theme, self.player
+        self.board.animated = self._style.animated
+        self.board.update()
+        self.back.setEnabled(bool(player and player.at))
+        self.show_me.setEnabled(bool(player and player.can_play))
+        for each in (self.next, self.reset):
+            each.setEnabled(player is not None)
+        last = "Next lesson" if self.following else "Finish"
+        self.next.setText(last if player and player.is_last else "Next")
+        if player:
+            self.board.setAccessibleDescription(player.caption)

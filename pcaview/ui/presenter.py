@@ -1,0 +1,226 @@
+"""Full screen for a class: a lesson, or the views of the open table, worked by a clicker."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QRectF, Qt
+from PySide6.QtGui import (
+    QCloseEvent,
+    QGuiApplication,
+    QKeySequence,
+    QPainterPath,
+    QScreen,
+    QShortcut,
+)
+from PySide6.QtWidgets import QFrame, QWidget
+
+from pcaview.canvas.board import Board
+from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.theme import ROOM, faded, for_projector
+from pcaview.lessons.catalogue import LESSONS
+from pcaview.live.workspace import Step, Workspace
+from pcaview.ui.classroom import Classroom
+from pcaview.ui.stage import Stage
+from pcaview.ui.style import Style
+from pcaview.ui.widgets import column, label
+from pcaview.views.base import PROJECTOR
+from pcaview.views.catalogue import VIEWS
+
+KEYS = {
+    "forward": ("PgDown Right Down", "Play this step, or go to the next step or view"),
+    "back": ("PgUp Left Up", "Go back"),
+    "blank": ("B .", "Blank the screen"),
+    "spotlight": ("S", "Spotlight under the pointer"),
+    "act": ("P", "Play or stop the view's motion: tour, spin, or find PC1"),
+    "swap": ("X", "Swap the two screens"),
+    "stop": ("Esc F5", "Stop presenting"),
+}
+_SLIDES = [name for name in VIEWS if name != "overview"]
+_SPOT = 46
+
+
+class _Screenful(QFrame):
+    def __init__(self, parent: QWidget, closed: Callable[[], None]) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.setObjectName("paper")
+        self._closed = closed
+
+    def fill(self, screen: QScreen) -> None:
+        # Full screen goes to whichever screen the window is on, so it has to be there first.
+        self.hide()
+        self.setWindowState(Qt.WindowState.WindowNoState)
+        self.setScreen(screen)
+        self.setGeometry(screen.geometry())
+        self.showFullScreen()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._closed()
+
+
+class Presenter(QObject):
+    """It holds no state of the work, so losing a screen loses nothing."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        workspace: Workspace,
+        style: Style,
+        stage: Stage,
+        classroom: Classroom,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._style = window, workspace, style
+        self._stage, self._classroom = stage, classroom
+        self.active = self.blank = self.spotlight = self._swapped = self._from_overview = False
+        self.board = Board(self._draw)
+        self.board.room = self._room
+        self.board.setAccessibleName("The picture for the class")
+        self.audience, self.desk = _Screenful(window, self.stop), _Screenful(window, self.stop)
+        self.audience.setLayout(column(self.board))
+        self.now, self.notes, self.upcoming = (
+            label(style=name, wrap=True) for name in ("cue", "script", "cue")
+        )
+        keys = "     ".join(
+            f"{keys.split()[0]}: {does.split(',')[0].split(':')[0]}" for keys, does in KEYS.values()
+        )
+        parts = (self.now, self.notes, None, self.upcoming, label(keys, "muted", wrap=True))
+        self.desk.setLayout(column(*parts, margin=3 * ROOM, gap=2 * ROOM))
+        for screenful in (self.audience, self.desk):
+            screenful.setWindowTitle("pcaview: presenting")
+            for name, (sequences, _) in KEYS.items():
+                shortcut = QShortcut(screenful)
+                shortcut.setKeys([QKeySequence(each) for each in sequences.split()])
+                shortcut.activated.connect(lambda name=name: self._do(name))
+        application = QGuiApplication.instance()
+        assert isinstance(application, QGuiApplication)
+        for change in (application.screenAdded, application.screenRemoved):
+            change.connect(self._place, Qt.ConnectionType.QueuedConnection)
+        for change in (workspace.redraw, classroom.redraw, style.changed):
+            change.connect(self._refresh)
+
+    def start(self) -> None:
+        self.active, self.blank, self.spotlight = True, False, False
+        self._from_overview = not self._classroom.name and self._view_name == "overview"
+        if not self._classroom.name and self._view_name not in _SLIDES:
+            self._workspace.show(Step.QUIET, view="map")
+        self._pause_window(True)
+        self._arrange()
+
+    def stop(self) -> None:
+        if self.active and self._from_overview and self._view_name == "map":
+            self._workspace.show(Step.QUIET, view="overview")
+        self.active = False
+        self.audience.hide()
+        self.desk.hide()
+        self._pause_window(False)
+        self._window.activateWindow()
+
+    @property
+    def _view_name(self) -> str:
+        return self._workspace.frame.scene.view if self._workspace.ready else ""
+
+    def _pause_window(self, paused: bool) -> None:
+        """The picture behind would draw every frame again, and at another size."""
+        for board in (self._stage.board, self._classroom.board):
+            board.setUpdatesEnabled(not paused)
+
+    def _do(self, name: str) -> None:
+        if name == "stop":
+            self.stop()
+        elif name == "blank" or self.blank:  # any key brings the picture back, and does no more
+            self.blank = not self.blank
+        elif name == "spotlight":
+            self.spotlight = not self.spotlight
+        elif name == "swap":
+            self._swapped = not self._swapped
+            self._arrange()
+        elif name == "act":
+            self._act()
+        else:
+            self._step(1 if name == "forward" else -1)
+        self._refresh()
+
+    def _step(self, by: int) -> None:
+        if self._classroom.name:
+            self._classroom.click(by)
+        elif view := self._stage.view:
+            view.settle()
+            self._workspace.show(Step.QUIET, view=self._neighbour(by))
+
+    def _act(self) -> None:
+        if player := self._classroom.player:
+            player.play()
+        elif view := self._stage.view:
+            for command in view.commands():
+                if command.icon in ("play", "pause", "spin", "target"):
+                    command.run()
+
+    def _neighbour(self, by: int) -> str:
+        at = _SLIDES.index(self._view_name) if self._view_name in _SLIDES else 0
+        return _SLIDES[min(max(at + by, 0), len(_SLIDES) - 1)]
+
+    def _place(self) -> None:
+        if self.active:
+            self._arrange()
+
+    def _arrange(self) -> None:
+        screens, own = QGuiApplication.screens(), self._window.screen()
+        other = next((screen for screen in screens if screen is not own), None)
+        if other:
+            theirs, ours = (own, other) if self._swapped else (other, own)
+            self.desk.fill(ours)
+        else:
+            theirs = own
+            self.desk.hide()
+        self.audience.fill(theirs)
+        self.audience.activateWindow()
+        self.board.setFocus()
+        self._refresh()
+
+    def _room(self) -> tuple[float, float]:
+        if player := self._classroom.player:
+            return player.room()
+        view = self._stage.view
+        return view.room if view and not self._classroom.name else PROJECTOR
+
+    def _draw(self, canvas: Canvas, area: QRectF) -> None:
+        everything = area.adjusted(-99, -99, 99, 99)
+        if self.blank:
+            canvas.box(everything, "black")
+            return
+        canvas.explain = None
+        if self._classroom.name:
+            self._classroom.draw(canvas, area)
+        elif view := self._stage.view:
+            view.draw_large(canvas, area)
+        if self.spotlight and (pointer := self.board.pointer) is not None:
+            shade = QPainterPath()
+            shade.addRect(everything)
+            shade.addEllipse(pointer, _SPOT, _SPOT)
+            canvas.painter.fillPath(shade, faded("black", 0.55))
+
+    def _refresh(self) -> None:
+        if not self.active:
+            return
+        player, view = self._classroom.player, self._stage.view
+        frame = player.lesson.frame if player else self._workspace.frame if view else None
+        groups = frame.marks.groups if frame else None
+        self.board.theme = for_projector(
+            self._style.theme, bool(groups and len(groups.levels) == 2)
+        )
+        self.board.animated = self._style.animated
+        self.board.update()
+        if player:
+            following = self._classroom.following
+            upcoming = player.upcoming or (LESSONS[following].title if following else "the end")
+            texts = f"{player.step.kind}: {player.caption}", player.step.notes, upcoming
+        elif view:
+            texts = (
+                view.title,
+                " ".join([view.hint(), *(view.remarks() or ())]),
+                VIEWS[self._neighbour(1)].title,
+            )
+        else:
+            return
+        self.now.setText("The screen is blank." if self.blank else texts[0])
+        self.notes.setText(texts[1])
+        self.upcoming.setText(f"Next: {texts[2]}")

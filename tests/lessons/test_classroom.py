@@ -1,0 +1,166 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QComboBox,
+    QLineEdit,
+    QWidget,
+)
+
+from pcaview.canvas.theme import DARK, LIGHT, for_projector
+from pcaview.model.glossary import glossary, terms_in
+from pcaview.views.catalogue import VIEWS
+
+Key = Qt.Key
+
+
+def test_the_first_launch_points_to_the_first_lesson(penguins):
+    browser, room = penguins.window.browser, penguins.window.classroom
+    assert penguins.press(browser.invitation).window.classroom.name == "best-line"
+    assert not browser.invitation.isVisible()
+    while not room.player.is_last:
+        penguins.press(room.next)
+    assert [entry.aside for entry in browser.entries if "best line" in entry.title] == ["✓"]
+    assert penguins.press(room.next).window.classroom.name == "kept-and-lost"
+
+
+def test_a_lesson_cannot_touch_the_work_behind_it(penguins):
+    frame = penguins.click(("pick", "species", "Gentoo")).frame
+    penguins.act("lesson recipe")
+    assert not any(penguins.window.commands[name].isEnabled() for name in ("undo", "leave_out"))
+    room = penguins.window.classroom
+    while not room.player.is_last:
+        penguins.press(room.next)
+    assert "Steered" in penguins.drag(("arrow", "body mass (g)"), QPointF(200, 150)).texts()
+    assert "Steered" not in penguins.press(room.reset).texts()
+    assert penguins.act("leave_lesson").frame is frame
+
+
+def test_opening_a_table_leaves_the_lesson(penguins):
+    assert penguins.act("lesson recipe").open("iris").window.classroom.name is None
+
+
+def test_a_click_stops_a_guess_where_the_class_says(penguins, qtbot):
+    player = penguins.act("animate").act("lesson leakage").window.classroom.player
+    penguins.key(Key.Key_PageDown)
+    qtbot.waitUntil(lambda: player.lesson.values["guess"] > 0.52)
+    penguins.key(Key.Key_PageDown)
+    assert (player.at, player.holds_click) == (0, False)
+
+
+def test_any_view_can_be_presented_by_clicker(penguins):
+    presenter = penguins.act("present").window.presenter
+    assert presenter.audience.isFullScreen()
+    assert presenter.board.magnification > 1.5
+    seen = [penguins.scene.view, *(penguins.key(Key.Key_PageDown).scene.view for _ in range(7))]
+    assert seen == list(VIEWS)[1:9]
+    assert penguins.key(Key.Key_Left).scene.view == seen[-2]
+
+    assert penguins.key(Key.Key_B).board.grab().toImage().pixelColor(99, 99) == QColor("black")
+    assert penguins.key(Key.Key_PageDown).scene.view == seen[-2]
+    penguins.key(Key.Key_S).hover(QPointF(4, 4))
+    picture = penguins.board.grab().toImage()
+    assert picture.pixelColor(2, 2).lightness() > picture.pixelColor(2, 400).lightness() + 80
+
+    penguins.key(Key.Key_Escape)
+    assert penguins.window.isVisible()
+    assert not presenter.audience.isVisible()
+
+
+def test_with_two_screens_the_teacher_gets_the_notes(tmp_path, request):
+
+    screens = [
+        {"name": str(at), "x": 1280 * at, "y": 0, "width": 1280, "height": 720} for at in (0, 1)
+    ]
+    (config := tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
+    script = f"""
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QApplication
+from tests.driver import Driver
+application = QApplication(["", "-platform", {f"offscreen:configfile={config}"!r}])
+app = Driver(QSettings({str(tmp_path / "s.ini")!r}, QSettings.Format.IniFormat), (1000, 700))
+presenter = app.open("iris").act("lesson best-line").act("present").window.presenter
+for _ in range(2):
+    print(presenter.desk.screen().name(), presenter.audience.screen().name())
+    app.key(Qt.Key.Key_X)
+print(presenter.notes.text(), presenter.upcoming.text())
+app.close()
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script],
+        cwd=request.config.rootpath,
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
+    )
+    assert done.stdout.startswith("0 1\n1 0\nBoth columns are standardised"), done.stderr
+    assert "Next: Try. The spread" in done.stdout
+
+
+def test_text_on_a_projector_has_a_contrast_of_seven():
+    def luminance(color):
+        rgb = np.array(QColor(color).getRgbF()[:3])
+        return np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4) @ [
+            0.2126,
+            0.7152,
+            0.0722,
+        ]
+
+    for theme in (for_projector(each, True) for each in (LIGHT, DARK)):
+        text = [(color, 7) for color in (theme.ink, theme.muted, theme.accent, theme.contrast)]
+        for color, least in [*text, *((color, 3) for color in (theme.border, *theme.groups[:2]))]:
+            low, high = sorted(luminance(each) + 0.05 for each in (color, theme.paper))
+            assert high / low >= least, color
+
+
+def test_a_term_on_screen_opens_the_glossary(penguins):
+    def terms():
+        return {each.key[1]: each.key for each in penguins.board.handles if each.key[0] == "term"}
+
+    assert {"Score", "Loading"} <= terms().keys()
+    penguins.tab("variance")
+    assert "Eigenvalue" in terms()
+    penguins.tab("loadings").click(("picture", "Contributions")).click(terms()["cos²"])
+    window = penguins.window.glossary
+    assert [name for (name, _), widget in window.entries.items() if widget.isVisible()] == ["cos²"]
+    QTest.keyClicks(window.search, "squared distance")
+    assert sum(widget.isVisible() for widget in window.entries.values()) == 2
+
+
+def test_terms_are_found_as_whole_words():
+    assert terms_in("Underscored eigenvalues") == ((12, 23, "Eigenvalue"),)
+    assert all(term.meaning.endswith(".") for term in glossary().values())
+
+
+def test_the_shortcuts_sheet_lists_every_shortcut_once(penguins):
+    actions = [each for each in penguins.window.commands.values() if each.shortcuts()]
+    keys = [keys.toString() for action in actions for keys in action.shortcuts()]
+    assert len(keys) == len(set(keys))
+    sheet = penguins.act("shortcuts").window.findChild(type(penguins.window.glossary))
+    assert {each.text().replace("&", "") for each in actions} <= {does for _, does in sheet.entries}
+
+
+def test_every_control_has_a_name(penguins):
+    kinds = QAbstractButton | QComboBox | QLineEdit | QAbstractSpinBox | QAbstractItemView
+    for fold in penguins.window.options.folds.values():
+        fold.set_open(True)
+    for widget in penguins.click(("pick", "species", "Gentoo")).window.findChildren(QWidget):
+        if (
+            isinstance(widget, kinds)
+            and widget.isVisible()
+            and not isinstance(widget.parent(), kinds)
+        ):
+            assert widget.accessibleName() or widget.text(), widget
+
+
+def test_the_command_line_lists_the_lessons(cli):
+    assert len(cli("lesson").stdout.splitlines()) == 12
+    assert "no lesson called “nope”" in cli("lesson", "nope", status=2).stderr
