@@ -23,6 +23,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 SERVE = "--serve-jobs"
+_PIECE = 1 << 22
 _KILLED = "The calculation was ended from outside, perhaps for lack of memory."
 
 
@@ -48,7 +49,7 @@ class _Child:
         """How it ended, and with what. Reports progress all the while, so can be cancelled."""
         doing: tuple[str, float | None] = ("Starting", None)
         with suppress(OSError):  # if it has died, the listener says so
-            _send(self._requests, request)
+            pickle.dump(request, self, pickle.HIGHEST_PROTOCOL)
         while True:
             progress.report(*doing)
             with suppress(Empty):
@@ -56,6 +57,14 @@ class _Child:
                 if kind != "progress":
                     return kind, content
                 doing = content
+
+    def write(self, data: bytes) -> None:
+        """A piece at a time, so that sending a large table can be cancelled too."""
+        view = pickle.PickleBuffer(data).raw()
+        for start in range(0, len(view), _PIECE):
+            progress.report("Starting")
+            self._requests.write(view[start : start + _PIECE])
+        self._requests.flush()
 
     def end(self) -> None:
         self.process.kill()

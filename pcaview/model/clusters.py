@@ -14,6 +14,8 @@ from pcaview.model.made_columns import clusters_column, with_column
 from pcaview.model.marks import Grouping, Marks, grouping
 from pcaview.model.rows import RowSet
 
+_MOST_USUAL = 20
+
 
 @dataclass(frozen=True, eq=False)
 class Partition:
@@ -46,8 +48,22 @@ def known_column(frame: Frame) -> str:
     return next(name for name in wanted if name is not None and name in columns)
 
 
+def clustering(frame: Frame, how: Clustering) -> Clustering:
+    """With its count filled in, if that was left open."""
+    if how.count:
+        return how
+    name, key = known_column(frame), tuple(frame.document.groups.items())
+
+    def usual() -> int:
+        known = np.count_nonzero(grouping(frame.table, name, frame.rows).counts[:-1]) if name else 0
+        return int(known) if 2 <= known <= _MOST_USUAL else Clustering().count
+
+    return replace(how, count=frame.analysis.remembered(("count", name, key), usual))
+
+
 def partitions(frame: Frame) -> Partitions:
-    analysis, how, k, name = frame.analysis, frame.scene.clustering, frame.k, known_column(frame)
+    analysis, k, name = frame.analysis, frame.k, known_column(frame)
+    how = clustering(frame, frame.scene.clustering)
 
     def run(k: int | None) -> Clusters:
         z = analysis.pca.scaled(analysis.data.x)

@@ -37,15 +37,22 @@ def compared(frame: Frame) -> Frame:
 
 def flat(frame: Frame) -> Embedded:
     """The map on the first two of the Frame's components, timed on the rows that are compared."""
-    z, began = _scaled(frame), perf_counter()
-    fit(z, Scaling.CENTER, keep=2)
-    seconds, components = perf_counter() - began, frame.components
+    z, components = _scaled(frame), frame.components
+    # A short time is mostly the luck of the threads, so the best of a few is taken.
+    tries = 3 if z.size < 1e6 else 1
+    seconds = min(_time_to_fit(z) for _ in range(tries))
     return judged(z, z @ components.weights[:2].T / components.unit, seconds)
 
 
 def curved(frame: Frame) -> Curved:
     how = frame.scene.embedding
     return frame.analysis.remembered(how, lambda: Curved(how, in_child(embed, _scaled(frame), how)))
+
+
+def _time_to_fit(z: Matrix) -> float:
+    began = perf_counter()
+    fit(z, Scaling.CENTER, keep=2)
+    return perf_counter() - began
 
 
 def _drawn(frame: Frame) -> Indices:

@@ -111,7 +111,8 @@ class Scene:
     noise: float = 0.0  # in standard deviations
     probe: tuple[float, float] = (1.0, 0.0)  # on the map, in each component's standard deviations
 
-    clustering: Clustering = field(default_factory=Clustering)
+    # A count of 0 is as many clusters as there are known groups.
+    clustering: Clustering = field(default_factory=lambda: Clustering(count=0))
     known: str | None = None  # the groups that clusters are held against
     target: str | None = None
     predictor: Predictor = Predictor.LINEAR
@@ -168,6 +169,9 @@ class Document:
             {name: rows.on(table) for name, rows in sets.items()}
             for sets in (self.groups, self.clusters)
         )
-        document = replace(self, groups=groups, clusters=clusters, held_out=self.held_out.on(table))
-        document = document.with_recipe(left_out=self.recipe.left_out.on(table))
+        left_out, held_out = self.recipe.left_out.on(table), self.held_out.on(table)
+        if brought_back := held_out - left_out:
+            held_out -= brought_back
+        document = replace(self, groups=groups, clusters=clusters, held_out=held_out)
+        document = document.with_recipe(left_out=left_out)
         return document.with_scene(selection=self.scene.selection.on(table))

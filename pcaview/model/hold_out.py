@@ -20,7 +20,9 @@ def without_new_rows(document: Document) -> Document:
 def with_new_rows(document: Document, source: Source) -> Document:
     """Corrections to how the first table is read hold for the second too."""
     reading = replace(document.source.reading, sheet=None, dropped=())
-    return replace(document, new_rows=replace(source, reading=reading))
+    # The same file chosen twice is read twice: it may have grown.
+    reloads = document.new_rows.reloads + 1 if document.new_rows else 0
+    return replace(document, new_rows=replace(source, reading=reading, reloads=reloads))
 
 
 def with_hold_out(document: Document, frame: Frame, share: float) -> Document:

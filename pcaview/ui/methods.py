@@ -8,7 +8,7 @@ from typing import Any
 from pcaview.core.clustering import Clusterer
 from pcaview.core.embedding import Embedder, has_umap
 from pcaview.core.prediction import Predictor
-from pcaview.model.clusters import known_column, known_columns
+from pcaview.model.clusters import clustering, known_column, known_columns
 from pcaview.model.document import Document
 from pcaview.model.frame import Frame
 from pcaview.model.predict import target, targets
@@ -59,9 +59,15 @@ METHODS = {
         "K-means and Ward’s method find round clusters, a mixture finds stretched ones, and "
         "DBSCAN follows dense regions of any shape.",
     ),
-    "count": _clustering(
-        *("count", "Clusters", partial(Count, 2, 50), "How many to find."),
-        *(Clusterer.KMEANS, Clusterer.MIXTURE, Clusterer.WARD),
+    "count": replace(
+        _clustering(
+            "count",
+            "Clusters",
+            partial(Count, 2, 50),
+            "How many to find. At first, as many as there are known groups.",
+            *(Clusterer.KMEANS, Clusterer.MIXTURE, Clusterer.WARD),
+        ),
+        get=lambda frame, document: clustering(frame, document.scene.clustering).count,
     ),
     "crowd": _clustering(
         "neighbours",
@@ -84,7 +90,7 @@ METHODS = {
         Choice,
         lambda frame, _: known_column(frame),
         lambda _, document, name: document.with_scene(known=name),
-        "Known groups to hold the clusters against. The clustering never sees them.",
+        "Known groups to hold the clusters against. The method never sees who is in them.",
         items=lambda frame: [("Nothing", ""), *((name, name) for name in known_columns(frame))],
         applies=lambda frame: bool(known_columns(frame)),
     ),

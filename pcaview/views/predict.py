@@ -59,13 +59,16 @@ class Predict(SlowView[Prediction]):
         remarks = [
             f"{counted(k, 'component')} {'score' if k > 1 else 'scores'} "
             f"{_score(found, components)}, within a standard error of the best. "
-            f"The best {counted(k, 'column')}: {_score(found, columns)}. "
+            f"The best {f'{k} columns' if k > 1 else 'column'}: {_score(found, columns)}. "
             f"All {found.features:,}: {_score(found, tried.everything.mean[0])}. "
             f"Guessing: {_score(found, tried.guessing)}.",
             "Filling, scaling, PCA and the choice of columns never see a fold’s test rows.",
         ]
         if found.target in self.frame.features:
             remarks[1] += " Here the target is taken out of the features, though the map has it."
+        best = int(tried.components.mean.argmax())
+        if tried.components.mean[best] - tried.components.deviation[best] <= tried.guessing:
+            remarks.insert(0, f"No k predicts {found.target} clearly better than guessing does.")
         return remarks
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
@@ -100,7 +103,7 @@ class Predict(SlowView[Prediction]):
                     each.along(mean - deviation),
                 )
                 band = view.pixels(np.hstack([top, bottom[:, ::-1]]))
-                canvas.shape(band, faded(each.color, 0.13))
+                canvas.shape(band, faded(each.color, 0.14 if each.mark else 0.07))
             for each in series:
                 _draw_line(canvas, view.pixels(each.along(each.curve.mean)), each)
         enough = view.pixel(_enough(found), tried.components.mean[tried.enough])
@@ -172,7 +175,7 @@ def _draw_key(canvas: Canvas, area: QRectF, series: list[_Series]) -> QRectF:
     for each in reversed(series):
         _draw_line(canvas, np.array([[x, x + 10, x + 20], [y, y, y]]), each, np.s_[1:2])
         x = canvas.text(QPointF(x + 26, y), each.name).right() + ROOM
-    if x + text_width(enough := "Fewest that do as well") + 20 < area.right():
+    if x + text_width(enough := "Enough") + 20 < area.right():
         _draw_diamond(canvas, QPointF(x + 7, y))
         canvas.text(QPointF(x + 20, y), enough)
     return area.adjusted(0, LINE + GAP, 0, 0)

@@ -43,6 +43,7 @@ def test_each_method_shows_its_own_options(app):
 
     app.open("rings")
     assert found(app).components.agreement < 0.5
+    assert controls["count"].value() == found(app).components.clusters.count == 2
     assert found(app.choose("clusterer", "DBSCAN")).components.agreement == 1
     assert controls["dense"].isVisible() and not controls["count"].isVisible()
     assert "2 clusters, 0 in none" in app.texts()

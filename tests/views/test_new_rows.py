@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from pcaview.data.samples import SAMPLES
 from pcaview.data.source import Source
+from pcaview.export.files import save_project
 from pcaview.model.document import Document, Missing, Normalise
 from pcaview.model.frame import work_out
 from pcaview.model.hold_out import with_hold_out, with_new_rows
@@ -53,12 +54,15 @@ def test_absent_columns_are_named_and_the_analysis_stays(app, save):
     assert app.frame is frame and app.workspace.document.new_rows is None
 
 
-def test_held_out_rows_are_scored_but_not_fitted(app):
+def test_held_out_rows_are_scored_but_not_fitted(app, tmp_path):
     frame = app.open("wine", "outliers").act("hold_out").frame
     assert (frame.analysis.pca.rows, len(frame.new.data.rows)) == (142, 36)
     rest = WINE.drop(index=frame.new.data.rows)
     assert_allclose(frame.analysis.pca.mean, rest.mean(numeric_only=True))
     assert "36 held-out rows" in app.texts()
+    with mock.patch.object(app.window.files, "choose_target", return_value=tmp_path / "s.csv"):
+        app.act("new_scores")
+    assert pd.read_csv(tmp_path / "s.csv")["PC1"].count() == 36
     again = app.act("hold_out").frame.new.data.rows
     assert len(again) == 36 and set(again) != set(frame.new.data.rows)
     assert app.act("forget_new_rows").frame.analysis.pca.rows == 178
@@ -85,6 +89,17 @@ def test_ordinary_rows_of_a_wide_table_are_not_flagged(save):
     frame = work_out(Document(Source(save(pd.DataFrame(x).add_prefix("gene ")))))
     frame = work_out(with_hold_out(frame.document, frame, 0.5), frame)
     assert misfits(frame).flagged.sum() <= 2
+
+
+def test_a_project_keeps_new_rows_clusters_and_settings(app, save, tmp_path):
+    app.open("wine", "cluster").choose("clusterer", "Ward").press("Keep as a column")
+    before = open_new(app, path := save(WINE[:1])).frame
+    save_project(before, tmp_path / "p.pcaview")
+    path.unlink()
+    after = app.open(tmp_path / "p.pcaview").frame
+    assert after is not before and after.scene.clustering == before.scene.clustering
+    assert_array_equal(after.table.texts["Cluster"], before.table.texts["Cluster"])
+    assert_allclose(after.new.data.x, after.analysis.data.x[:1])
 
 
 def test_apply_writes_the_scores_of_the_new_rows(cli, save, tmp_path):

@@ -20,6 +20,9 @@ def menu(window: "Window") -> Menu:
         on_map = document.scene.view in ("overview", "map")
         space.submit(document.with_scene(view=document.scene.view if on_map else "overview"))
 
+    def has_new_rows() -> bool:
+        return ready() and bool(space.frame.new)
+
     def open_new_rows() -> None:
         if path := window.files.choose("Open new rows"):
             show_on_the_map(with_new_rows(space.document, Source(path)))
@@ -31,12 +34,13 @@ def menu(window: "Window") -> Menu:
         Action("new_rows", "Open &new rows…", open_new_rows, "Ctrl+Shift+N", ready),
         Action("hold_out", "&Hold out a fifth of the rows", partial(hold_out, 0.2), "", ready),
         Action("hold_out_half", "Hold out h&alf of the rows", partial(hold_out, 0.5), "", ready),
+        Action("new_scores", "&Export their scores…", window.exports.new_scores, "", has_new_rows),
         Action(
             "forget_new_rows",
             "&Forget the new or held-out rows",
             lambda: space.change(without_new_rows),
             "",
-            lambda: ready() and space.frame.new,
+            has_new_rows,
         ),
         None,
         Action(
