@@ -14,7 +14,7 @@ from pcaview.data.found import Found
 from pcaview.data.join import joined
 from pcaview.data.phrases import quoted
 from pcaview.data.samples import SAMPLES
-from pcaview.data.source import Reading, Source
+from pcaview.data.source import Held, Reading, Source
 from pcaview.data.table import Table
 from pcaview.data.transpose import transposed
 
@@ -23,6 +23,8 @@ def load(source: Source) -> Table:
     """Raises `Problem` for all bad input."""
     _check(source.reading)
     progress.report("Reading", 0)
+    if source.held and (table := _held(source, source.held)):
+        return table
     try:
         # A guess may overflow or divide by zero on odd numbers; it then simply fails to match.
         with np.errstate(all="ignore"):
@@ -32,6 +34,20 @@ def load(source: Source) -> Table:
             return joined(table, _information(source.joined)) if source.joined else table
     except MemoryError:
         raise Problem("There is not enough free memory to read the table.") from None
+
+
+def _held(source: Source, held: Held) -> Table | None:
+    """A project's own table, unless the file must be read again."""
+    asked = replace(source, project=None, held=None)
+    if asked == held.source:
+        return held.table
+    if source.joined and replace(asked, joined=None) == held.source:
+        return joined(held.table, _information(source.joined))
+    if source.path and not source.path.is_file():
+        raise Problem(
+            f"That needs the project's original file, which is no longer at “{source.path}”."
+        )
+    return None
 
 
 def _found(source: Source) -> tuple[Found, str]:

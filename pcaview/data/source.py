@@ -1,7 +1,12 @@
 """Where a table comes from, and the user's corrections to how it is read."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
+
+PROJECT = ".pcaview"
+_UNSTORED = {"stored": False}  # in a project file
 
 
 @dataclass(frozen=True)
@@ -27,3 +32,27 @@ class Source:
     reading: Reading = Reading()
     joined: Path | None = None  # a table of sample information, matched on the labels
     reloads: int = 0  # a higher count makes this another source, so the file is read again
+    project: Path | None = field(default=None, metadata=_UNSTORED)  # that it was opened from
+    held: "Held | None" = field(default=None, metadata=_UNSTORED)
+    # Tells one piece of work from another that was begun on the same file.
+    opening: str = field(
+        default_factory=lambda: os.urandom(8).hex(), compare=False, metadata=_UNSTORED
+    )
+
+    @property
+    def file(self) -> Path | None:
+        """The one that the user opened."""
+        return self.project or self.path
+
+    @property
+    def names_a_project(self) -> bool:
+        """Whether `path` is a project, yet to be opened, and not a table."""
+        return bool(self.path and self.path.suffix.lower() == PROJECT and not self.held)
+
+
+@dataclass(frozen=True, eq=False)
+class Held:
+    """A table that came in a project, and the source that it was first read from."""
+
+    source: Source
+    table: Any  # a Table, whose module needs this one

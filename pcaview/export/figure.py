@@ -1,32 +1,75 @@
-"""A view as a file."""
+"""A view as a figure: as it is arranged on screen, above a caption that states the method."""
 
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter
 
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.theme import LIGHT, ROOM, Theme
+from pcaview.canvas.canvas import LINE, Canvas, wrapped
+from pcaview.canvas.theme import GAP, LIGHT, Theme, Type
 from pcaview.core import progress
-from pcaview.core.problem import Problem
-from pcaview.export.files import replacing
+from pcaview.export.files import kind_of, save_bytes
+from pcaview.export.methods import method_in_brief
+from pcaview.export.paper import PAPERS, Paper, as_pdf, as_png, as_svg
 from pcaview.live.workspace import Workspace
 from pcaview.model.frame import Frame
 from pcaview.views.catalogue import VIEWS
 
-_WIDTH, _HEIGHT, _DENSITY = 800, 600, 2
+FORMATS = {".png": as_png, ".svg": as_svg, ".pdf": as_pdf}
+_MARGIN = 10
+_SUBJECTS = {
+    "overview": "Scores, variance and loadings",
+    "map": "Scores",
+    "3d": "Rows in three dimensions",
+    "axis": "Two features projected on a line",
+    "pairs": "Scores on each pair of components",
+    "variance": "Variance explained by each component",
+    "rebuild": "Rows rebuilt from the kept components",
+    "outliers": "Hotelling's T² against the residual Q",
+    "cluster": "Clusters of the kept components, and of all the features",
+    "predict": "Cross-validated prediction against the number of components",
+    "compare": "Scores beside a curved map of the same rows",
+}
 
 
-def save_figure(frame: Frame, path: Path, theme: Theme = LIGHT) -> None:
-    if path.suffix.lower() != ".png":
-        raise Problem("A figure's name must end in .png.")
-    progress.report("Drawing")
-    image = QImage(_WIDTH * _DENSITY, _HEIGHT * _DENSITY, QImage.Format.Format_RGB32)
-    image.fill(theme.paper)
-    with QPainter(image) as painter:
-        painter.scale(_DENSITY, _DENSITY)
-        area = QRectF(ROOM, ROOM, _WIDTH - 2 * ROOM, _HEIGHT - 2 * ROOM)
-        VIEWS[frame.scene.view](Workspace(frame, inline=True)).draw(Canvas(painter, theme), area)
-    with replacing(path, frame.document.source) as draft:
-        if not image.save(str(draft), quality=80):
-            raise OSError("the disk may be full")
+@dataclass(frozen=True)
+class Figure:
+    frame: Frame
+    captioned: bool = True
+
+    @staticmethod
+    def of(frame: Frame, view: str, captioned: bool = True) -> "Figure":
+        return Figure(replace(frame, document=frame.document.with_scene(view=view)), captioned)
+
+    @property
+    def view(self) -> str:
+        """The Table is no picture, so the map stands in for it."""
+        return self.frame.scene.view if self.frame.scene.view in VIEWS else "map"
+
+    @property
+    def caption(self) -> str:
+        frame = self.frame
+        subject = _SUBJECTS.get(self.view, VIEWS[self.view].title)
+        if self.view == "map" and frame.scene.arrows:
+            subject = "Biplot"
+        if self.view in ("map", "overview") and frame.steered is not None:
+            subject += ", on a plane steered by hand"
+        hidden = " Some groups are hidden." * (frame.visible is not None)
+        return f"{subject}. {method_in_brief(frame)}{hidden}"
+
+    def draw(self, canvas: Canvas, area: QRectF) -> None:
+        progress.report("Drawing")
+        area = area.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN / 2)
+        if self.captioned:
+            height = len(wrapped(self.caption, area.width(), Type.SMALL)) * LINE
+            foot = area.adjusted(0, area.height() - height, 0, 0)
+            canvas.paragraph(foot, self.caption, canvas.theme.ink, Type.SMALL)
+            area.setBottom(foot.top() - GAP)
+        VIEWS[self.view](Workspace(self.frame, inline=True)).draw(canvas, area)
+
+
+def save_figure(
+    figure: Figure, path: Path, paper: Paper = PAPERS["page"], theme: Theme = LIGHT
+) -> None:
+    render = FORMATS[kind_of(path, "A figure", FORMATS)]
+    save_bytes(figure.frame, path, render(paper, figure.draw, theme))

@@ -1,57 +1,130 @@
 """Results as tables."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from pcaview.core.arrays import blocks
-from pcaview.data.table import Role
-from pcaview.export.files import replacing
+from pcaview.core.arrays import Matrix
+from pcaview.core.distances import squared_distances
+from pcaview.core.problem import Problem
+from pcaview.data.table import Role, Table, Texts
+from pcaview.export.delimited import write_csv
+from pcaview.export.files import kind_of, replacing
+from pcaview.export.methods import methods
+from pcaview.export.workbook import fits_a_sheet, write_workbook
+from pcaview.model.document import Normalise
 from pcaview.model.frame import Frame
-
-_FORMULA = r"^(?=[=+\-@\t\r])(?![+-]?[\d.]+(?:[eE][+-]?\d+)?$|[+-]+$)"
+from pcaview.model.outliers import outliers
+from pcaview.model.prepare import cells
+from pcaview.model.words import listed
 
 
 def scores(frame: Frame) -> pd.DataFrame:
-    """Every row of the table, in order. One that could not be scored has empty scores."""
-    table, components = frame.table, frame.components
-    values = np.full((table.rows, frame.k), np.nan, order="F")
-    values[frame.rows] = components.scores(frame.k)
-    result = pd.DataFrame(values, columns=list(map(components.name, range(frame.k))), copy=False)
-    for at, name in enumerate(frame.document.recipe.columns(table, Role.LABEL, Role.GROUP)):
-        if name in table.texts:
-            cells = table.texts[name]
-        else:
-            categories = table.categories(name)
-            cells = np.array([*categories.levels, ""], object)[categories.codes]
-        result.insert(at, f"{name} (column)" if name in result else name, cells)
-    return result
+    return _by_row(frame, frame.components.scores(frame.k), _kept(frame))
 
 
 def loadings(frame: Frame) -> pd.DataFrame:
-    names = list(map(frame.components.name, range(frame.k)))
-    result = pd.DataFrame(frame.components.directions[: frame.k].T, columns=names)
+    result = pd.DataFrame(frame.components.directions[: frame.k].T, columns=_kept(frame))
     result.insert(0, "feature", frame.features)
     return result
 
 
-def write_csv(frame: Frame, table: pd.DataFrame, path: Path) -> None:
-    table = _defused(table)
-    # Excel takes a file without this mark for the system's own code page.
-    text = [table.columns, *(table[name] for name in table.select_dtypes(exclude="number"))]
-    encoding = "utf-8" if all("".join(each).isascii() for each in text) else "utf-8-sig"
-    with (
-        replacing(path, frame.document.source) as draft,
-        draft.open("w", encoding=encoding, newline="") as file,
-    ):
-        for rows in blocks(*table.shape, "Writing"):
-            table.iloc[rows].to_csv(file, index=False, header=rows.start == 0)
+def variance(frame: Frame) -> pd.DataFrame:
+    components, pca = frame.components, frame.analysis.pca
+    values = np.r_[components.variances, pca.eigenvalues[len(components) :]]
+    return pd.DataFrame(
+        {
+            "component": list(map(components.name, range(len(values)))),
+            "variance": values,
+            "share": values / pca.total_variance,
+            "cumulative share": np.cumsum(values) / pca.total_variance,
+        }
+    )
 
 
-def _defused(table: pd.DataFrame) -> pd.DataFrame:
-    """With an apostrophe before any text that a spreadsheet would run as a formula."""
-    result = table.set_axis(table.columns.str.replace(_FORMULA, "'", regex=True), axis=1)
-    for name in result.select_dtypes(exclude="number"):
-        result[name] = result[name].str.replace(_FORMULA, "'", regex=True)
+def diagnostics(frame: Frame) -> pd.DataFrame:
+    """How each row stands to the kept components."""
+    analysis, found = frame.analysis, outliers(frame)
+    q = found.q.values if found.q else np.zeros(len(frame.rows))
+    squares = squared_distances(analysis.pca, analysis.data.x)
+    cos2 = 1 - q / np.where(squares > 0, squares, np.nan)
+    result = _by_row(
+        frame, np.column_stack([found.t2.values, q, cos2]), ["Hotelling T2", "Q residual", "cos2"]
+    )
+    facts = {
+        "beyond a 99% limit": found.flagged,
+        "in the fit": analysis.fitted,
+        "has filled cells": analysis.data.filled,
+    }
+    for name, holds in facts.items():
+        answers = np.full(frame.table.rows, "no" if name == "in the fit" else "", object)
+        answers[frame.rows] = np.array(["no", "yes"], object)[holds.astype(int)]
+        result.insert(result.shape[1], _free(name, result), answers)
     return result
+
+
+def rebuilt(frame: Frame) -> pd.DataFrame:
+    """The features from the kept components alone, in their original units."""
+    data, pca = frame.analysis.data, frame.analysis.pca
+    values = data.unlogged(pca.rebuild(pca.transform(data.x, frame.k)))
+    if (how := frame.document.recipe.normalise) is not Normalise.NONE:
+        # Each row gets its own size back. One with a filled cell has none that was measured.
+        x = cells(frame.table, frame.rows, data.inputs)
+        if how is Normalise.TOTAL:
+            values = values * x.sum(axis=1, keepdims=True)
+        else:
+            values = values * x.std(axis=1, ddof=1, keepdims=True) + x.mean(axis=1, keepdims=True)
+    return _by_row(frame, values, frame.features)
+
+
+TABLES: dict[str, Callable[[Frame], pd.DataFrame]] = {
+    table.__name__: table for table in (scores, loadings, variance, diagnostics, rebuilt)
+}
+
+
+def save_tables(frame: Frame, path: Path, only: str | None = None) -> str:
+    """A workbook of all, or `only` one; a CSV of the scores, or another. Returns any warning."""
+    if kind_of(path, "A table", [".csv", ".xlsx"]) == ".csv":
+        write_csv(frame, TABLES[only or "scores"](frame), path)
+        return ""
+    tables = {name: TABLES[name](frame) for name in ([only] if only else TABLES)}
+    sheets = {name.capitalize(): table for name, table in tables.items() if fits_a_sheet(table)}
+    large = [name for name in tables if name.capitalize() not in sheets]
+    warning = f"Too large for Excel, so to be had only as CSV: {listed(large)}." * bool(large)
+    if not sheets:
+        raise Problem(warning)
+    about = pd.DataFrame({"How these were made": [*methods(frame), *[warning] * bool(large)]})
+    with replacing(path, frame.document) as draft:
+        write_workbook({**sheets, "Methods": about}, draft)
+    return warning
+
+
+def as_text(table: Table, name: str) -> Texts:
+    if name in table.texts:
+        return table.texts[name]
+    categories = table.categories(name)
+    return np.array([*categories.levels, ""], object)[categories.codes]
+
+
+def _by_row(frame: Frame, values: Matrix, names: Sequence[str]) -> pd.DataFrame:
+    """Every row of the table beside its labels and groups. One that was not scored is empty."""
+    table = frame.table
+    if len(values) < table.rows:
+        values, scored = np.full((table.rows, len(names)), np.nan, order="F"), values
+        values[frame.rows] = scored
+    result = pd.DataFrame(values, columns=list(names), copy=False)
+    for at, name in enumerate(frame.document.recipe.columns(table, Role.LABEL, Role.GROUP)):
+        result.insert(at, _free(name, result), pd.Series(as_text(table, name), dtype=object))
+    return result
+
+
+def _kept(frame: Frame) -> list[str]:
+    return list(map(frame.components.name, range(frame.k)))
+
+
+def _free(name: str, table: pd.DataFrame) -> str:
+    while name in table:
+        name += " (column)"
+    return name

@@ -1,4 +1,4 @@
-"""Getting a table in: dialogs, drops, the clipboard, and a second try at a file that failed."""
+"""Choosing files and getting a table in: dialogs, drops, the clipboard, a second try."""
 
 from pathlib import Path
 
@@ -11,11 +11,12 @@ from pcaview.data.source import Reading, Source
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
 from pcaview.ui.reading import ReadingForm
+from pcaview.ui.settings import setting
 from pcaview.ui.widgets import column, label
 
 _TABLES = (
-    "Tables (*.csv *.tsv *.txt *.tab *.dat *.data *.gz *.xlsx *.xlsm *.xls *.ods *.npy *.sav *.dta "
-    "*.parquet);;All files (*)"
+    "Tables and projects (*.pcaview *.csv *.tsv *.txt *.tab *.dat *.data *.gz *.xlsx *.xlsm "
+    "*.xls *.ods *.npy *.sav *.dta *.parquet);;All files (*)"
 )
 
 
@@ -30,9 +31,10 @@ def source_in(data: QMimeData) -> Source | None:
 class Files:
     def __init__(self, window: QWidget, workspace: Workspace, settings: QSettings) -> None:
         self._window, self._workspace, self._settings = window, workspace, settings
+        self._last_target = ""  # the folder
 
     def open(self) -> None:
-        if path := self._choose("Open a table"):
+        if path := self.choose("Open a table or a project"):
             self._workspace.open(Source(path))
 
     def paste(self) -> None:
@@ -44,7 +46,7 @@ class Files:
         self._workspace.submit(document.with_source(reloads=document.source.reloads + 1))
 
     def join(self) -> None:
-        if path := self._choose("Join a table of sample information"):
+        if path := self.choose("Join a table of sample information"):
             self._workspace.submit(self._workspace.document.with_source(joined=path))
 
     def retry(self, document: Document) -> QDialog:
@@ -72,8 +74,26 @@ class Files:
         dialog.show()
         return dialog
 
-    def _choose(self, title: str) -> Path | None:
-        folder = str(self._settings.value("folder", ""))
+    def choose_target(self, title: str, stem: str, kinds: dict[str, str]) -> Path | None:
+        """A name to write to. `kinds` names each suffix, the usual one first."""
+        suffixes = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
+        file = self._workspace.frame.document.source.file
+        folder = setting(self._settings, "folder", "")
+        folder = str(file.parent) if file and file.parent.is_dir() else folder
+        dialog = QFileDialog(self._window, title, self._last_target or folder, ";;".join(suffixes))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        # The dialog adds the suffix itself, so that it asks before the real name is replaced.
+        dialog.setDefaultSuffix(usual := next(iter(kinds)))
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
+        dialog.selectFile(stem + usual)
+        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        dialog.deleteLater()
+        if path:
+            self._last_target = str(path.parent)
+        return path
+
+    def choose(self, title: str) -> Path | None:
+        folder = setting(self._settings, "folder", "")
         name, _ = QFileDialog.getOpenFileName(self._window, title, folder, _TABLES)
         if name:
             self._settings.setValue("folder", str(Path(name).parent))

@@ -1,4 +1,4 @@
-"""The status line with its progress bar, and the banner that says what went wrong."""
+"""The status line with its progress bar, and the banner that says what needs attention."""
 
 from collections.abc import Callable
 
@@ -22,8 +22,11 @@ class Status(QStatusBar):
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(120)
         self.cancel = icon_button("close", "Cancel", workspace.cancel)
+        self.news = label(style="news")
+        self._stale = QTimer(self, singleShot=True, interval=5000)
+        self._stale.timeout.connect(self.news.clear)
         self.progress = holding(row(self.doing, self.bar, self.cancel))
-        line = holding(layout := row(self.summary, self.guesses, self.progress))
+        line = holding(layout := row(self.summary, self.news, self.guesses, self.progress))
         layout.setContentsMargins(GAP, 0, GAP, 0)
         line.setFixedHeight(24)
         self.addWidget(line, 1)
@@ -34,6 +37,10 @@ class Status(QStatusBar):
         self._patience.timeout.connect(self.progress.show)
         workspace.changed.connect(self._describe)
         workspace.progressed.connect(self._follow_work)
+
+    def flash(self, news: str) -> None:
+        self.news.setText(self.fontMetrics().elidedText(news, Qt.TextElideMode.ElideMiddle, 320))
+        self._stale.start()
 
     def _describe(self) -> None:
         if (
@@ -61,12 +68,15 @@ class Status(QStatusBar):
 
 
 class Banner(QFrame):
-    def __init__(self) -> None:
+    """For what went wrong; or, if it is `calm`, for what is only worth knowing."""
+
+    def __init__(self, calm: bool = False) -> None:
         super().__init__()
-        self.setObjectName("banner")
+        self.setObjectName("notice" if calm else "banner")
+        self._lasting = False
         self._fix: Callable[[], object] = self.hide
         sign, self.message = QLabel(), label(wrap=True)
-        sign.setPixmap(icon("caution", "#c77700").pixmap(16))
+        sign.setPixmap((icon("note") if calm else icon("caution", "#c77700")).pixmap(16))
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.fix = button("", lambda: self._fix())
         self.setLayout(
@@ -76,7 +86,18 @@ class Banner(QFrame):
         layout.setStretch(1, 1)
         self.hide()
 
-    def say(self, message: str, fix: tuple[str, Callable[[], object]] | None = None) -> None:
+    def expire(self) -> None:
+        """The user has moved on."""
+        if not self._lasting:
+            self.hide()
+
+    def say(
+        self,
+        message: str,
+        fix: tuple[str, Callable[[], object]] | None = None,
+        lasting: bool = False,
+    ) -> None:
+        self._lasting = lasting
         self.message.setText(message[:600])
         self.fix.setVisible(fix is not None)
         if fix:

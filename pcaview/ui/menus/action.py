@@ -17,20 +17,21 @@ class Action:
     checked: Callable[[], bool] | None = None
 
 
-Menu = list[Action | None]  # None is a separator
+@dataclass(frozen=True)
+class Submenu:
+    title: str
+    entries: "Menu"
+
+
+Menu = list[Action | Submenu | None]  # None is a separator
 
 
 class Actions(dict[str, QAction]):
     def __init__(self, window: QMainWindow, menus: dict[str, Menu]) -> None:
         super().__init__()
-        self.declared = [action for menu in menus.values() for action in menu if action]
-        for title, actions in menus.items():
-            window.menuBar().addMenu(menu := QMenu(title, window))
-            for action in actions:
-                if action:
-                    menu.addAction(self._make(action, window))
-                else:
-                    menu.addSeparator()
+        self.declared: list[Action] = []
+        for title, entries in menus.items():
+            window.menuBar().addMenu(self._menu(title, entries, window))
         self.refresh()
 
     def refresh(self) -> None:
@@ -38,6 +39,18 @@ class Actions(dict[str, QAction]):
             self[action.name].setEnabled(bool(action.enabled()))
             if action.checked:
                 self[action.name].setChecked(action.checked())
+
+    def _menu(self, title: str, entries: Menu, window: QMainWindow) -> QMenu:
+        menu = QMenu(title, window)
+        for entry in entries:
+            if isinstance(entry, Submenu):
+                menu.addMenu(self._menu(entry.title, entry.entries, window))
+            elif entry:
+                self.declared.append(entry)
+                menu.addAction(self._make(entry, window))
+            else:
+                menu.addSeparator()
+        return menu
 
     def _make(self, action: Action, window: QMainWindow) -> QAction:
         self[action.name] = made = QAction(action.text, window, checkable=bool(action.checked))

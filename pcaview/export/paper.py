@@ -1,0 +1,134 @@
+"""Sizes to print at, and a Canvas that ends as the bytes of a PNG, an SVG or a PDF."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from html import escape
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPainter, QPdfWriter
+
+from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.theme import LIGHT, Theme, Type, font
+from pcaview.core.problem import Problem
+
+Drawing = Callable[[Canvas, QRectF], object]
+
+INCH = 25.4  # millimetres
+_LEAST = QSizeF(420, 340)  # of our pixels, below which no view lays out
+_MOST_PIXELS = 150e6
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Paper:
+    width: float  # millimetres
+    height: float
+    dpi: int  # of a PNG
+    points: float  # the size of ordinary text; smaller, if the picture would not fit otherwise
+
+    @property
+    def area(self) -> QRectF:
+        """In the pixels that views lay themselves out in."""
+        wanted = Type.BODY.value[0] / (self.points / 72 * INCH)
+        scale = max(wanted, _LEAST.width() / self.width, _LEAST.height() / self.height)
+        return QRectF(0, 0, self.width * scale, self.height * scale)
+
+    @property
+    def pixels(self) -> QSize:
+        return (QSizeF(self.width, self.height) * (self.dpi / INCH)).toSize()
+
+
+PAPERS = {
+    "column": Paper(85, 85, 600, 6.5),
+    "page": Paper(170, 127, 300, 8),
+    "slide": Paper(1920 / 144 * INCH, 1080 / 144 * INCH, 144, 13),
+}
+
+
+def as_image(paper: Paper, draw: Drawing, theme: Theme = LIGHT) -> QImage:
+    width, height = paper.pixels.width(), paper.pixels.height()
+    if width * height > _MOST_PIXELS or max(width, height) > 32_000:
+        raise Problem(f"{width:,} × {height:,} pixels is too many. Lower the size or resolution.")
+    image = QImage(paper.pixels, QImage.Format.Format_RGB32)
+    if image.isNull():
+        raise MemoryError
+    image.fill(theme.paper)
+    with QPainter(image) as painter:
+        _paint(painter, width, paper, draw, theme)
+    image.setDotsPerMeterX(round(paper.dpi / INCH * 1000))
+    image.setDotsPerMeterY(image.dotsPerMeterX())
+    return image
+
+
+def as_png(paper: Paper, draw: Drawing, theme: Theme = LIGHT) -> bytes:
+    buffer = _buffer()
+    as_image(paper, draw, theme).save(buffer, "PNG", 80)  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def as_svg(paper: Paper, draw: Drawing, theme: Theme = LIGHT) -> bytes:
+    from PySide6.QtSvg import QSvgGenerator
+
+    buffer, svg = _buffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # Tiny cannot clip
+    svg.setOutputDevice(buffer)
+    svg.setResolution(round(10 * INCH))
+    svg.setSize((QSizeF(paper.width, paper.height) * 10).toSize())
+    svg.setViewBox(paper.area)
+    with QPainter(svg) as painter:
+        _paint(painter, paper.area.width(), paper, draw, theme)
+    text = _NOT_XML.sub("", bytes(buffer.data().data()).decode(errors="replace"))
+    return _tidied(text).encode()
+
+
+def as_pdf(paper: Paper, draw: Drawing, theme: Theme = LIGHT) -> bytes:
+    return as_pages(paper, [draw], theme)
+
+
+def as_pages(paper: Paper, pages: Sequence[Drawing], theme: Theme = LIGHT) -> bytes:
+    buffer = _buffer()
+    pdf, size = QPdfWriter(buffer), QSizeF(paper.width, paper.height)
+    pdf.setCreator("pcaview")
+    pdf.setPageSize(
+        QPageSize(size, QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    )
+    pdf.setPageMargins(QMarginsF())
+    with QPainter(pdf) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        for number, draw in enumerate(pages):
+            if number:
+                pdf.newPage()
+            _paint(painter, pdf.width(), paper, draw, theme)
+    return bytes(buffer.data().data())
+
+
+def _paint(painter: QPainter, width: float, paper: Paper, draw: Drawing, theme: Theme) -> None:
+    """`width` is the paper's, in the painter's own units."""
+    scale = width / paper.area.width()
+    painter.resetTransform()
+    painter.scale(scale, scale)
+    painter.fillRect(paper.area.adjusted(-1, -1, 1, 1), theme.paper)
+    draw(Canvas(painter, theme), paper.area)
+
+
+def _tidied(svg: str) -> str:
+    """Qt repeats the font and the clip for every mark, and names no real font nor a fallback."""
+    svg = re.sub(r"(<g [^>]*?)\s+font-family=[^>]*>", r"\1>", svg)
+    svg = svg.replace(' transform="matrix(1,0,0,1,0,0)"', "")
+    for _ in range(2):  # an empty group, then the clip around it
+        svg = re.sub(r"<g [^>]*>\s*</g>\s*", "", svg)
+    used = set(re.findall(r'clip-path="url\(#(\w+)', svg))
+    svg = re.sub(
+        r'(?s)<clipPath id="(\w+)">.*?</clipPath>\s*', lambda m: m[0] * (m[1] in used), svg
+    )
+    body = font(Type.BODY)
+    real = escape(QFontInfo(body).family())
+    svg = svg.replace(f'font-family="{body.family()}"', f'font-family="{real}"')
+    return re.sub(r'(<text [^>]*font-family="[^"]*)"', r'\1, sans-serif"', svg)
+
+
+def _buffer() -> QBuffer:
+    # Made in memory and written by Python, since Qt does not say when a disk is full.
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    return buffer

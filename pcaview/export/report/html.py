@@ -1,0 +1,44 @@
+"""A report as one HTML file that needs nothing else."""
+
+from base64 import b64encode
+from html import escape
+from string import Template
+
+from pcaview.assets import asset
+from pcaview.export.paper import Paper, as_png, as_svg
+from pcaview.export.report.contents import Block, Grid, Heading, Plate, Point, Report
+
+_MOST_VECTORS = 3000  # rows; with more, a browser scrolls a bitmap more smoothly
+
+
+def as_html(report: Report) -> bytes:
+    page = Template(asset("templates/report.html").read_text("utf-8")).substitute(
+        title=escape(report.title),
+        summary=escape(report.summary),
+        body="\n".join(map(_set, report.blocks)),
+    )
+    return page.encode(errors="replace")
+
+
+def _set(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return f"<h2>{escape(text)}</h2>"
+        case Point(text, caution):
+            return f'<p class="point{" caution" * caution}">{escape(text)}</p>'
+        case Grid(caption, header, rows):
+            lines = [_line("th", header), *(_line("td", row) for row in rows)]
+            return f"<table><caption>{escape(caption)}</caption>\n{''.join(lines)}</table>"
+        case Plate(caption, figure, shape):
+            few = len(figure.frame.rows) <= _MOST_VECTORS
+            kind, render = ("svg+xml", as_svg) if few else ("png", as_png)
+            data = b64encode(render(Paper(170, 170 * shape, 240, 7.5), figure.draw)).decode()
+            return (
+                f'<figure><img src="data:image/{kind};base64,{data}" alt="{escape(caption)}">'
+                f"<figcaption>{escape(caption)}</figcaption></figure>"
+            )
+    return f"<p>{escape(block)}</p>"
+
+
+def _line(tag: str, cells: list[str]) -> str:
+    return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>\n"

@@ -1,0 +1,109 @@
+"""A report as A4 pages, drawn on the same Canvas as the figures so that they stay vectors."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.canvas.canvas import LINE, Canvas, text_width, wrapped
+from pcaview.canvas.theme import GAP, LIGHT, ROOM, Type
+from pcaview.export.paper import Drawing, Paper, as_pages
+from pcaview.export.report.contents import Block, Grid, Heading, Plate, Point, Report
+
+_A4 = Paper(210, 297, 300, 9)
+_TEXT = _A4.area.adjusted(68, 64, -68, -72)
+_WIDTH, _LEADING, _CELL = _TEXT.width(), LINE + 2, 72
+
+
+@dataclass(frozen=True)
+class _Strip:
+    """A piece that is never split between pages."""
+
+    height: float
+    draw: Drawing
+    above: float = 0
+    needs: float = 0  # room after it, for what it must not be parted from
+
+
+def as_pdf(report: Report) -> bytes:
+    strips = [
+        *_lines(report.title, Type.FIGURE, leading=24),
+        *_lines(report.summary, color=LIGHT.muted),
+        *(strip for block in report.blocks for strip in _strips(block)),
+    ]
+    pages: list[list[tuple[QRectF, Drawing]]] = [[]]
+    y = _TEXT.top()
+    for strip, following in zip(strips, [*strips[1:], strips[-1]], strict=True):
+        y += strip.above
+        needs = strip.needs and max(
+            strip.needs, following.above + following.height + following.needs
+        )
+        if y + strip.height + needs > _TEXT.bottom():
+            pages.append([])
+            y = _TEXT.top()
+        pages[-1].append((QRectF(_TEXT.left(), y, _WIDTH, strip.height), strip.draw))
+        y += strip.height
+
+    def draw(number: int, canvas: Canvas, area: QRectF) -> None:
+        for place, drawing in pages[number]:
+            drawing(canvas, place)
+        foot = QPointF(area.center().x(), area.bottom() - 40)
+        canvas.text(foot, f"{number + 1} of {len(pages)}", LIGHT.muted, Type.SMALL, 0.5)
+
+    return as_pages(_A4, [partial(draw, number) for number in range(len(pages))])
+
+
+def _strips(block: Block) -> Iterator[_Strip]:
+    match block:
+        case Heading(text):
+            yield from _lines(text, Type.STRONG, LIGHT.accent, ROOM * 1.5, needs=3 * _LEADING)
+        case Point(text, caution):
+            bar = LIGHT.caution if caution else LIGHT.border
+            yield from _lines("Take care. " * caution + text, above=6, bar=bar)
+        case Grid(caption, header, rows):
+            whole = (len(rows) + 3) * (_LEADING + 2)
+            yield from _lines(caption, Type.SMALL, LIGHT.muted, ROOM, needs=whole)
+            names = max(text_width(row[0][:200]) for row in rows) + ROOM
+            width = min(names + _CELL * (len(header) - 1), _WIDTH)
+            for row in (header, *rows):
+                yield _Strip(_LEADING + 2, partial(_draw_row, row, row is header, width))
+        case Plate(caption, figure, shape):
+            yield _Strip(_WIDTH * shape, figure.draw, ROOM, 3 * _LEADING)
+            yield from _lines(caption, Type.SMALL, LIGHT.muted)
+        case str():
+            yield from _lines(block, above=6)
+
+
+def _lines(
+    text: str,
+    type_: Type = Type.BODY,
+    color: str = LIGHT.ink,
+    above: float = 0,
+    leading: float = _LEADING,
+    needs: float = 0,
+    bar: str = "",
+) -> Iterator[_Strip]:
+    indent = 12 * bool(bar)
+
+    def draw(line: str, canvas: Canvas, area: QRectF) -> None:
+        if bar:
+            canvas.box(QRectF(area.left(), area.top(), 2.5, area.height() + 0.3), bar)
+        at = QPointF(area.left() + indent, area.center().y())
+        canvas.text(at, line, color, type_, width=_WIDTH - indent)
+
+    for at, line in enumerate(wrapped(text, _WIDTH - indent, type_)):
+        yield _Strip(leading, partial(draw, line), *((0, 0) if at else (above, needs)))
+
+
+def _draw_row(
+    cells: list[str], is_header: bool, width: float, canvas: Canvas, area: QRectF
+) -> None:
+    area = area.adjusted(0, 0, width - _WIDTH, 0)
+    name, *numbers = cells
+    type_, y = Type.STRONG if is_header else Type.BODY, area.center().y()
+    canvas.text(QPointF(area.left(), y), name, width=width - _CELL * len(numbers) - GAP)
+    for at, text in enumerate(reversed(numbers)):
+        canvas.text(QPointF(area.right() - at * _CELL, y), text, None, type_, 1)
+    rule = LIGHT.ink if is_header else LIGHT.border
+    canvas.line(area.bottomLeft(), area.bottomRight(), rule, 0.5)

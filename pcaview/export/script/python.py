@@ -1,0 +1,182 @@
+"""A Plan in Python, with pandas, scikit-learn and matplotlib."""
+
+from pathlib import Path
+
+from pcaview.core.scaling import Convention, Scaling
+from pcaview.export.script.plan import IN_FIT, Plan, Section, literal, packed
+from pcaview.model.document import Missing, Normalise
+
+_INDENT = "    "
+_VARIMAX = """\
+r = {rotated}
+spreads = np.sqrt(variances[:r])
+stretched = directions[:, :r] * spreads
+unit = stretched / np.linalg.norm(stretched, axis=1, keepdims=True)  # Kaiser's normalising
+turn, best = np.eye(r), 0
+for _ in range(1000):
+    z = unit @ turn
+    left, gains, right = np.linalg.svd(unit.T @ (z**3 - z * (z**2).mean(axis=0)))
+    if gains.sum() < 1e-12:
+        break
+    turn = left @ right
+    if gains.sum() < best * (1 + 1e-12):
+        break
+    best = gains.sum()
+turn = turn[:, np.argsort(-((stretched @ turn) ** 2).sum(axis=0).round(12), kind="stable")]
+variances[:r] = ((stretched @ turn) ** 2).sum(axis=0)
+directions[:, :r] = stretched @ turn / np.sqrt(variances[:r])
+points[:, :r] = points[:, :r] / spreads @ turn * np.sqrt(variances[:r])"""
+
+
+def sections(plan: Plan, data: Path, folder: Path, notebook: bool) -> list[Section]:
+    """`data` is the table to read, and `folder` the script's own."""
+    place = literal(data.name if data.parent == folder else str(data))
+    beside = data.parent == folder and not notebook
+    (scaler, scaling), rotated = _scaler(plan), plan.frame.components.rotated
+    imports = [
+        *["from pathlib import Path", ""] * beside,
+        "import matplotlib.pyplot as plt",
+        "import numpy as np",
+        "import pandas as pd",
+        "from sklearn.decomposition import PCA",
+        "from sklearn.pipeline import Pipeline",
+        *[f"from sklearn.preprocessing import {scaler.partition('(')[0]}"] * bool(scaler),
+    ]
+    steps = {
+        "title": ["", *imports],
+        "read": _read(plan, f"Path(__file__).parent / {place}" if beside else place),
+        "prepare": _prepare(plan),
+        "fit": [*scaling, *_fit(plan, scaler)],
+        "rotate": _VARIMAX.format(rotated=rotated).splitlines() * bool(rotated),
+        "sign": _sign(plan),
+        "show": [r'print(shares.round(4), loadings.round(3), scores.head(), sep="\n\n")'],
+        "plot": _plot(plan),
+    }
+    return [Section(plan.explain(step), code) for step, code in steps.items() if code]
+
+
+def _read(plan: Plan, place: str) -> list[str]:
+    arguments = plan.file.arguments if plan.file else {}
+    reader = "read_excel" if "sheet_name" in arguments else "read_csv"
+    given = [f"{name}={_value(value)}" for name, value in arguments.items()]
+    return [
+        *packed(f"data = pd.{reader}(", [place, *given], ")", _INDENT),
+        *packed("features = [", list(map(literal, plan.features)), "]", _INDENT),
+    ]
+
+
+def _value(value: str | int | list[str]) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(literal, value))}]"
+    return literal(value) if isinstance(value, str) else str(value)
+
+
+def _prepare(plan: Plan) -> list[str]:
+    steps = plan.steps
+    code = [
+        {
+            Missing.DROP: "X = data[features].dropna()  # only the complete rows",
+            Missing.MEAN: 'X = data[features].dropna(how="all")',
+        }.get(steps.missing or Missing.AUTO, "X = data[features]")
+    ]
+    if steps.normalise is Normalise.TOTAL:
+        code.append("X = X.div(X.sum(axis=1), axis=0)  # each row as shares of its total")
+    if steps.normalise is Normalise.SNV:
+        code.append("X = X.sub(X.mean(axis=1), axis=0).div(X.std(axis=1), axis=0)  # row by row")
+    if steps.log_offset is not None:
+        code.append(f"X = np.log10(X{' + 1' * bool(steps.log_offset)})")
+    if plan.ghosts is None:
+        code.append(f"fitted = data.loc[X.index, {literal(IN_FIT)}] == 1")
+    elif plan.ghosts:
+        code += packed("left_out = [", list(map(str, plan.ghosts)), "]  # from 0", _INDENT)
+        code.append("fitted = ~X.index.isin(left_out)")
+    if steps.missing is Missing.MEAN:
+        code.append(f"X = X.fillna({_training(plan)}.mean())  # a gap gets its column's mean")
+    return code
+
+
+def _training(plan: Plan) -> str:
+    return "X" if plan.ghosts == [] else "X[fitted]"
+
+
+def _scaler(plan: Plan) -> tuple[str, list[str]]:
+    """The pipeline's first step, and the lines that it needs before it."""
+    x, ddof = _training(plan), int(plan.convention is Convention.R)
+    deviation, flat = f"{x}.std(ddof={ddof})", plan.has_flat_columns
+    match plan.scaling:
+        case Scaling.CENTER:
+            return "", []
+        case Scaling.STANDARD if not ddof:
+            return "StandardScaler()", []
+        case Scaling.ROBUST if not flat:
+            return "RobustScaler()", []
+        case Scaling.STANDARD:
+            code = [f"spread = {deviation}  # with n - 1, as in R"]
+        case Scaling.PARETO:
+            code = [f"spread = np.sqrt({deviation})"]
+        case _:
+            code = [
+                f"spread = {x}.quantile(0.75) - {x}.quantile(0.25)",
+                f"spread = spread.where(spread > 0, {deviation})  # where that range is 0",
+            ]
+    return "FunctionTransformer(lambda x: x / spread)", code + ["spread[spread == 0] = 1"] * flat
+
+
+def _fit(plan: Plan, scaler: str) -> list[str]:
+    stages = [f'("scale", {scaler})'] * bool(scaler)
+    stages.append(f'("pca", PCA({plan.count}, svd_solver="full"))')
+    by_n = " * (1 - 1 / pca.n_samples_)  # over n" * (plan.convention is Convention.FACTOMINER)
+    return [
+        *packed("pipeline = Pipeline([", stages, "])", _INDENT),
+        f"points = pipeline.fit({_training(plan)}).transform(X)",
+        'pca = pipeline["pca"]',
+        "directions = pca.components_.T.copy()",
+        f"variances = pca.explained_variance_{by_n or '.copy()'}",
+        "total = variances[0] / pca.explained_variance_ratio_[0]",
+    ]
+
+
+def _sign(plan: Plan) -> list[str]:
+    rotated = plan.frame.components.rotated
+    prefix = "PC" if not rotated else "RC" if rotated == plan.count else "{'RC' if i < r else 'PC'}"
+    return [
+        f'names = [f"{prefix}{{i + 1}}" for i in range({plan.count})]',
+        "loadings = pd.DataFrame(directions, index=features, columns=names)",
+        "signs = loadings.apply(lambda each: np.sign(each[each.abs().round(9).idxmax()]))",
+        *[f"signs[{_value(plan.flips)}] *= -1"] * bool(plan.flips),
+        "loadings = loadings * signs",
+        "scores = pd.DataFrame(points, index=X.index, columns=names) * signs",
+        "shares = pd.Series(variances / total, index=names)",
+    ]
+
+
+def _plot(plan: Plan) -> list[str]:
+    x, y = (literal(plan.frame.components.name(axis)) for axis in plan.frame.axes[:2])
+    if plan.color is None:
+        points = ["ax.scatter(scores[x], scores[y], s=16)"]
+    elif plan.grouped:
+        points = [
+            f"for group, rows in scores.groupby(data[{literal(plan.color)}], dropna=False):",
+            "    ax.scatter(rows[x], rows[y], s=16, label=group)",
+            "ax.legend()",
+        ]
+    else:
+        points = [
+            f"values = data.loc[X.index, {literal(plan.color)}]",
+            "fig.colorbar(ax.scatter(scores[x], scores[y], s=16, c=values), label=values.name)",
+        ]
+    marked = "$" in f"{plan.color}{plan.features}"
+    arrows = [
+        "arrows = loadings[[x, y]] * 0.7 * scores[[x, y]].abs().max().min()",
+        f"for name in (arrows**2).sum(axis=1).nlargest({plan.frame.scene.arrows}).index:",
+        '    ax.annotate(name, (0, 0), arrows.loc[name], arrowprops={"arrowstyle": "<-"})',
+    ]
+    return [
+        f"x, y = {x}, {y}",
+        *['plt.rcParams["text.parse_math"] = False  # a $ in a name is only a $'] * marked,
+        "fig, ax = plt.subplots()",
+        *points,
+        *arrows * bool(plan.frame.scene.arrows),
+        'ax.set(xlabel=f"{x} ({shares[x]:.1%})", ylabel=f"{y} ({shares[y]:.1%})", aspect="equal")',
+        "plt.show()",
+    ]

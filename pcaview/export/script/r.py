@@ -1,0 +1,150 @@
+"""A Plan in base R."""
+
+from pathlib import Path
+
+from pcaview.core.scaling import Convention, Scaling
+from pcaview.export.script.plan import IN_FIT, Plan, Section, literal, packed
+from pcaview.model.document import Missing, Normalise
+
+_INDENT = "  "
+_VARIMAX = """\
+r <- 1:{rotated}
+spreads <- sqrt(variances[r])
+stretched <- loadings[, r] %*% diag(spreads)
+turn <- varimax(stretched, eps = 1e-12)$rotmat
+turn <- turn[, order(-round(colSums((stretched %*% turn)^2), 12))]
+variances[r] <- colSums((stretched %*% turn)^2)
+loadings[, r] <- stretched %*% turn %*% diag(1 / sqrt(variances[r]))
+scores[, r] <- scores[, r] %*% diag(1 / spreads) %*% turn %*% diag(sqrt(variances[r]))
+colnames(loadings)[r] <- colnames(scores)[r] <- paste0("RC", r)"""
+
+
+def sections(plan: Plan, data: Path) -> list[Section]:
+    rotated = plan.frame.components.rotated
+    steps = {
+        "read": _read(plan, data),
+        "prepare": _prepare(plan),
+        "fit": _fit(plan),
+        "rotate": _VARIMAX.format(rotated=rotated).splitlines() * bool(rotated),
+        "sign": _sign(plan),
+        "show": [
+            "shares <- setNames(variances / total, colnames(loadings))",
+            "print(round(shares, 4))",
+            "print(round(loadings, 3))",
+            "print(head(scores))",
+        ],
+        "plot": _plot(plan),
+    }
+    rest = (Section(plan.explain(step), code) for step, code in steps.items() if code)
+    return [Section(plan.explain("title"), []), *rest]
+
+
+def _read(plan: Plan, data: Path) -> list[str]:
+    arguments = [literal(data.as_posix()), "check.names = FALSE"]
+    if file := plan.file:
+        with data.open("rb") as opened:
+            encoding = "UTF-8-BOM" if opened.read(3) == b"\xef\xbb\xbf" else file.encoding
+        blanks = ", ".join(map(literal, ("NA", *file.blanks)))
+        arguments += [f"sep = {literal(file.separator)}"] * (file.separator != ",")
+        arguments += [f"dec = {literal(file.decimal)}"] * (file.decimal != ".")
+        arguments += [f"fileEncoding = {literal(encoding.upper())}"] * (encoding != "utf-8")
+        arguments += [f"skip = {file.skip}"] * bool(file.skip)
+        arguments += [f"na.strings = c({blanks})"] * bool(file.blanks)
+    return [
+        *packed("data <- read.csv(", arguments, ")", _INDENT),
+        *packed("features <- c(", list(map(literal, plan.features)), ")", _INDENT),
+    ]
+
+
+def _prepare(plan: Plan) -> list[str]:
+    steps, code = plan.steps, []
+    if steps.missing is Missing.DROP:
+        code.append("data <- data[complete.cases(data[features]), ]  # only the complete rows")
+    if steps.missing is Missing.MEAN:
+        code.append("data <- data[rowSums(!is.na(data[features])) > 0, ]")
+    code.append("x <- as.matrix(data[features])")
+    if steps.normalise is Normalise.TOTAL:
+        code.append("x <- x / rowSums(x)  # each row as shares of its total")
+    if steps.normalise is Normalise.SNV:
+        code.append("x <- (x - rowMeans(x)) / apply(x, 1, sd)  # row by row")
+    if steps.log_offset is not None:
+        code.append(f"x <- log10(x{' + 1' * bool(steps.log_offset)})")
+    if plan.ghosts is None:
+        code.append(f"fitted <- data[[{literal(IN_FIT)}]] == 1")
+    elif plan.ghosts:
+        code += packed("left_out <- c(", [str(row + 1) for row in plan.ghosts], ")", _INDENT)
+        code.append("fitted <- !as.integer(rownames(data)) %in% left_out")
+    if steps.missing is Missing.MEAN:
+        code += [
+            f"means <- colMeans({_training(plan)}, na.rm = TRUE)",
+            "x[is.na(x)] <- means[col(x)[is.na(x)]]  # a gap gets its column's mean",
+        ]
+    return code
+
+
+def _training(plan: Plan) -> str:
+    return "x" if plan.ghosts == [] else "x[fitted, ]"
+
+
+def _fit(plan: Plan) -> list[str]:
+    x, flat, by_n = _training(plan), plan.has_flat_columns, plan.convention is not Convention.R
+    deviation = f"apply({x}, 2, sd){' * sqrt((n - 1) / n)' * by_n}"
+    code = {
+        Scaling.CENTER: [],
+        Scaling.STANDARD: [f"spread <- {deviation}{'  # over n, not n - 1' * by_n}"],
+        Scaling.PARETO: [f"spread <- sqrt({deviation})"],
+        Scaling.ROBUST: [
+            f"spread <- apply({x}, 2, IQR)",
+            *[f"spread <- ifelse(spread > 0, spread, {deviation})"] * flat,
+        ],
+    }[plan.scaling]
+    over_n = " * (n - 1) / n  # over n" * (plan.convention is Convention.FACTOMINER)
+    code += [
+        *["spread[spread == 0] <- 1"] * (flat and bool(code)),
+        f"pca <- prcomp({x}{', scale. = spread' * bool(code)}, rank. = {plan.count})",
+        "loadings <- pca$rotation",
+        "scores <- predict(pca, x)",
+        f"variances <- pca$sdev^2{over_n}",
+        "total <- sum(variances)",
+        f"variances <- variances[1:{plan.count}]",
+    ]
+    return [f"n <- nrow({x})"] * any("(n - 1)" in line for line in code) + code
+
+
+def _sign(plan: Plan) -> list[str]:
+    flips = ", ".join(map(literal, plan.flips))
+    return [
+        "signs <- apply(loadings, 2, function(each) sign(each[which.max(round(abs(each), 9))]))",
+        *[f"for (name in c({flips})) signs[name] <- -signs[name]"] * bool(flips),
+        'loadings <- sweep(loadings, 2, signs, "*")',
+        'scores <- sweep(scores, 2, signs, "*")',
+    ]
+
+
+def _plot(plan: Plan) -> list[str]:
+    axes = ", ".join(literal(plan.frame.components.name(axis)) for axis in plan.frame.axes[:2])
+    colors, legend = [], []
+    if plan.color is not None:
+        column = f"data[[{literal(plan.color)}]]"
+        kind, palette = ("factor", "Dark 3") if plan.grouped else ("cut", "viridis")
+        colors = [
+            f"groups <- addNA({kind}({column}{'' if plan.grouped else ', 6'}), ifany = TRUE)",
+            f'colours <- hcl.colors(nlevels(groups), "{palette}")',
+        ]
+        legend = ['legend("topright", levels(groups), col = colours, pch = 16, bty = "n")']
+    arrows = [
+        "tips <- loadings[, shown] * 0.7 * min(apply(abs(scores[, shown]), 2, max))",
+        f"tips <- head(tips[order(-rowSums(tips^2)), ], {plan.frame.scene.arrows})",
+        "arrows(0, 0, tips[, 1], tips[, 2], length = 0.08)",
+        "text(tips, rownames(tips), pos = 3, cex = 0.8)",
+    ]
+    color = ", col = colours[groups]" * bool(colors)
+    return [
+        f"shown <- c({axes})",
+        'titles <- sprintf("%s (%.1f%%)", shown, 100 * shares[shown])',
+        *colors,
+        f"plot(scores[, shown], asp = 1, pch = 16{color},",
+        "     xlab = titles[1], ylab = titles[2])",
+        *legend,
+        *arrows * bool(plan.frame.scene.arrows),
+    ]

@@ -1,0 +1,62 @@
+"""A project file: a Document with its tables, as a zip of JSON and plain arrays."""
+
+import json
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from pcaview import __version__
+from pcaview.core.problem import Problem
+from pcaview.data.phrases import quoted
+from pcaview.model.document import Document
+from pcaview.model.frame import Frame
+from pcaview.model.project.archive import check_size, read_json
+from pcaview.model.project.decoding import Decoder, Newer
+from pcaview.model.project.encoding import Encoder
+
+VERSION = 1
+_INDEX, _FORMAT = "project.json", "pcaview project"
+# What zipfile, json and numpy raise between them, for one kind of damage or another.
+_DAMAGE = (
+    *(BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError),
+    *(ValueError, TypeError, LookupError, ArithmeticError),
+)
+
+
+def write_project(frame: Frame, path: Path) -> None:
+    with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        encoder = Encoder(archive, frame)
+        index = {
+            "format": _FORMAT,
+            "version": VERSION,
+            "written_by": __version__,
+            "document": encoder.encode(frame.document),
+            "tables": encoder.tables,
+        }
+        archive.writestr(_INDEX, json.dumps(index, indent=1))
+
+
+def read_project(path: Path) -> Document:
+    """Its sources hold their tables, so no other file is needed."""
+    name = quoted(path.name)
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise Problem(f"The project {name} cannot be read: {error.strerror}.") from None
+    try:
+        with file, ZipFile(file) as archive:
+            check_size(archive)
+            index = read_json(archive, _INDEX)
+            if index["format"] != _FORMAT:
+                raise ValueError("another program's file")
+            if index["version"] > VERSION:
+                raise Newer
+            document: Document = Decoder(archive, index["tables"]).decode(
+                Document, index["document"]
+            )
+    except Newer:
+        raise Problem(f"{name} was saved by a newer pcaview. Update pcaview to open it.") from None
+    except _DAMAGE:
+        raise Problem(f"{name} is damaged or cut short, or is no pcaview project.") from None
+    return replace(document, source=replace(document.source, project=path))

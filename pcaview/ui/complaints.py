@@ -1,0 +1,57 @@
+"""What the banner says when something fails, and the way out that it offers."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
+
+from pcaview.live.workspace import Workspace
+from pcaview.model.document import Document
+from pcaview.ui.files import Files
+from pcaview.ui.status import Banner
+
+
+class Complaints(QObject):
+    def __init__(self, workspace: Workspace, banner: Banner, notice: Banner, files: Files) -> None:
+        super().__init__(banner)
+        self._workspace, self._banner, self._files = workspace, banner, files
+        self._notice = notice
+        self._about: Document | None = None
+        self._mishap = ""
+        workspace.changed.connect(self._follow)
+        workspace.failed.connect(self._complain)
+
+    def admit(self, message: str, details: str) -> None:
+        """An unexpected error."""
+        self._about, self._mishap = self._shown(), message
+        if details:
+            short = message if len(message) < 160 else f"{message[:160]}…"
+            copy = "Copy details", lambda: QGuiApplication.clipboard().setText(details)
+            self._banner.say(f"{short} Your work is still here.", copy)
+        else:
+            self._banner.say(message)
+
+    def _shown(self) -> Document | None:
+        return self._workspace.frame.document if self._workspace.ready else None
+
+    def _follow(self) -> None:
+        if self._shown() is not self._about:
+            self._about = self._shown()
+            self._banner.expire()
+            self._notice.expire()
+
+    def _complain(self, message: str, document: Document | None) -> None:
+        self._about = shown = self._shown()
+        if message == self._mishap:  # a worker's, and on show already with its details
+            return
+        source, now = document.source if document else None, shown.source if shown else None
+        if (
+            not document
+            or not source
+            or source.names_a_project
+            or (now and (now.path, now.pasted) == (source.path, source.pasted))
+        ):
+            self._banner.say(message)
+        else:
+            about = f"{source.path.name} was not opened. " if source.path else ""
+            readable = bool(source.pasted) or bool(source.path and source.path.is_file())
+            fix = ("Read it another way…", lambda: self._files.retry(document))
+            self._banner.say(about + message, fix if readable else None)

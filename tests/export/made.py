@@ -1,0 +1,49 @@
+"""Small tables, and Frames of them."""
+
+import csv
+
+import numpy as np
+
+from pcaview.data.source import Source
+from pcaview.model.document import Document
+from pcaview.model.frame import work_out
+from pcaview.model.rows import RowSet
+
+AWKWARD = (
+    "<b>mass</b>",
+    "=A1+A2",
+    "R&D {0} é 身高",
+    'it\'s "$x$" \\n',
+    '"); stop("run")\nraise SystemExit(9) #',
+)
+GROUPS = ("<5", "@home", "a,b;c", "甲")
+
+
+def values(rows=60, columns=5, seed=1):
+    """Positive and correlated, in very different units."""
+    random = np.random.default_rng(seed)
+    mixed = random.normal(size=(rows, columns)) @ random.normal(size=(columns, columns))
+    return (np.exp(mixed / 5) * 3.0 ** np.arange(columns)).round(6)
+
+
+def write_table(path, names="abcde", groups=("x", "y", "z"), holes=0, rows=60, **dialect):
+    cells = values(rows, len(names)).astype(object)
+    for hole in range(holes):
+        cells[3 + 5 * hole, hole % len(names)] = ""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, **dialect)
+        writer.writerow(["name", "group", *names])
+        writer.writerows([f"s{at}", groups[at % len(groups)], *row] for at, row in enumerate(cells))
+    return path
+
+
+def frame_of(source, left_out=(), scene=None, **recipe):
+    source = Source(sample=source) if isinstance(source, str) else Source(source)
+    frame = work_out(Document.of(source).with_recipe(**recipe).with_scene(**scene or {}))
+    if not len(left_out):
+        return frame
+    return work_out(frame.document.with_recipe(left_out=rows_of(frame, left_out)), frame)
+
+
+def rows_of(frame, rows):
+    return RowSet(np.array(rows), frame.table)

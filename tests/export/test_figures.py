@@ -1,0 +1,156 @@
+import base64
+import io
+import re
+import shutil
+import subprocess
+from dataclasses import replace
+from unittest import mock
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+
+from pcaview.canvas import cloud
+from pcaview.canvas.canvas import Canvas
+from pcaview.core.problem import Problem
+from pcaview.core.scaling import Scaling
+from pcaview.export.figure import Figure, save_figure
+from pcaview.export.methods import methods
+from pcaview.export.paper import PAPERS, as_image
+from pcaview.export.report import save_report
+from pcaview.model.document import Missing
+from pcaview.views.catalogue import VIEWS
+from pcaview.views.slow import SlowView
+from tests.export.made import AWKWARD, GROUPS, frame_of, write_table
+
+pytestmark = pytest.mark.usefixtures("qapp")
+SMALL = replace(PAPERS["page"], dpi=100)
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
+
+
+def output(*command):
+    return subprocess.run(command, check=True, capture_output=True).stdout
+
+
+def grey(image):
+    image = image.scaled(96, 72, mode=Qt.TransformationMode.SmoothTransformation)
+    image = image.convertToFormat(QImage.Format.Format_Grayscale8)
+    return np.array(image.constBits(), float)
+
+
+@pytest.fixture
+def frame(tmp_path):
+    names = (*AWKWARD[:3], "bell\a<script>")
+    return frame_of(write_table(tmp_path / "<i>t.csv", names, GROUPS), scene={"view": "map"})
+
+
+def test_a_png_has_its_size_resolution_and_white_ground(frame, tmp_path):
+    save_figure(Figure(frame), path := tmp_path / "f.PNG", PAPERS["column"])
+    image = QImage(str(path))
+    assert (image.width(), image.dotsPerMeterX()) == (2008, round(600 / 0.0254))
+    assert image.pixelColor(2007, 2007).name() == "#ffffff"
+
+
+def test_an_svg_has_vectors_and_text_that_stays_text(frame, tmp_path):
+    save_figure(Figure(frame), path := tmp_path / "f.svg")
+    root = ElementTree.parse(path).getroot()
+    text = "".join(each.text for each in root.findall(".//{*}text"))
+    for words in (*AWKWARD[:3], *GROUPS, "Biplot. PCA of 4 features, standardised, on 60 rows."):
+        assert words in text
+    assert root.get("width") == "170mm"
+    assert not root.findall(".//{*}image") + root.findall(".//{*}script")
+
+
+def test_many_points_alone_become_an_image(frame, tmp_path, monkeypatch):
+    monkeypatch.setattr(cloud, "_MOST_PRINTED", 50)
+    save_figure(Figure(frame), path := tmp_path / "f.svg")
+    root = ElementTree.parse(path).getroot()
+    assert len(root.findall(".//{*}image")) == 1
+    assert "<5" in [each.text for each in root.findall(".//{*}text")]
+
+
+@pytest.mark.parametrize(
+    ("name", "renderer"),
+    [
+        pytest.param("f.svg", ("rsvg-convert", "-w", "669"), marks=needs("rsvg-convert")),
+        pytest.param("f.pdf", ("pdftoppm", "-png", "-r", "100"), marks=needs("pdftoppm")),
+    ],
+)
+def test_other_programs_draw_the_same_picture(frame, tmp_path, name, renderer):
+    zoomed = frame.document.with_scene(zoom={"map": (0, 0, 2.5)})  # so that clipping matters
+    figure = Figure(replace(frame, document=zoomed))
+    save_figure(figure, tmp_path / name, SMALL)
+    theirs = QImage.fromData(output(*renderer, tmp_path / name))
+    assert np.corrcoef(grey(theirs), grey(as_image(SMALL, figure.draw)))[0, 1] > 0.95
+
+
+@needs("pdftotext")
+def test_a_pdf_has_real_text_and_no_bitmap(frame, tmp_path):
+    save_figure(Figure(frame), path := tmp_path / "f.pdf")
+    text = output("pdftotext", path, "-").decode()
+    assert all(words in text for words in ("<b>mass</b>", "R&D {0} é", "PC1 (", "standardised"))
+    assert b"/Subtype /Image" not in path.read_bytes()
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        pytest.param(name, marks=[pytest.mark.slow] * issubclass(view, SlowView))
+        for name, view in VIEWS.items()
+    ],
+)
+def test_no_preset_cuts_off_any_text(view):
+    figure, real = Figure.of(frame_of("iris"), view), Canvas.text
+    for paper in PAPERS.values():
+
+        def text(canvas, *arguments, **options):
+            area = real(canvas, *arguments, **options)
+            page = canvas.painter.viewport().toRectF()
+            inside = page.contains(canvas.painter.transform().mapRect(area))
+            assert inside or area.isEmpty() or canvas.painter.hasClipping(), arguments
+            return area
+
+        with mock.patch.object(Canvas, "text", text):
+            as_image(replace(paper, dpi=60), figure.draw)
+
+
+def test_impossible_figures_are_refused(frame, tmp_path):
+    with pytest.raises(Problem, match=r"\.png, \.svg or \.pdf"):
+        save_figure(Figure(frame), tmp_path / "f.gif")
+    with pytest.raises(Problem, match="too many"):
+        save_figure(Figure(frame), tmp_path / "f.png", replace(SMALL, dpi=9000))
+
+
+def test_the_methods_say_each_choice():
+    scene = {"varimax": True, "keep": 2, "flips": frozenset({1})}
+    frame = frame_of("penguins", [0, 1], scene, log=True, scaling=Scaling.PARETO, filter="Adelie")
+    text = " ".join(methods(frame))
+    for words in ("149 observations of 4", "“Adelie”", "1 observation was excluded", "log10(x)"):
+        assert words in text
+    for words in ("2 observations were left out", "Pareto", "varimax", "RC2 was then reversed"):
+        assert words in text
+
+
+def test_an_html_report_needs_nothing_else_and_runs_nothing(frame, tmp_path):
+    save_report(frame, path := tmp_path / "r.html")
+    page = path.read_text("utf-8")
+    assert not re.search("<script|<b>|<i>|http:|https:", page)
+    assert "&lt;b&gt;mass&lt;/b&gt;" in page
+    assert all(f"<h2>{part}</h2>" in page for part in ("Findings", "Methods", "The data"))
+    assert f"<td>{frame.analysis.pca.ratios[0]:.1%}</td>" in page
+    figures = re.findall(r'src="data:image/svg\+xml;base64,([^"]*)"', page)
+    assert len([ElementTree.parse(io.BytesIO(base64.b64decode(each))) for each in figures]) == 3
+
+
+@needs("pdftotext")
+def test_a_pdf_report(tmp_path):
+    path = write_table(tmp_path / "t.csv", holes=3)
+    save_report(frame_of(path, missing=Missing.DROP), report := tmp_path / "r.pdf")
+    text = " ".join(output("pdftotext", report, "-").decode().split())
+    for words in ("57 of 60 rows", "(missing cells): s3, s8 and s13", "Figure 3.", "Table 2."):
+        assert words in text

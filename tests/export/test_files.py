@@ -1,0 +1,76 @@
+"""Whatever goes wrong in a write, the old file and the source table stay whole."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from pcaview.core.problem import Problem
+from pcaview.data.source import Source
+from pcaview.export.files import save_bytes, save_project
+from pcaview.export.tables import save_tables
+from pcaview.model.frame import work_out
+from pcaview.model.project import read_project
+from tests.export.made import frame_of, write_table
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
+
+
+def run(prelude, *arguments):
+    code = f"import os, sys\nfrom pcaview.cli import main\n{prelude}\nsys.exit(main())"
+    command = [sys.executable, "-B", "-c", code, *map(str, arguments)]
+    return subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+
+
+@posix
+def test_a_save_killed_in_the_middle_is_survived(tmp_path):
+    save_project(frame_of("iris"), path := tmp_path / "p.pcaview")
+    prelude = "import zipfile; zipfile.ZipFile.writestr = lambda *_: os.kill(os.getpid(), 9)"
+    assert run(prelude, "save", "digits", "-o", path).returncode == -signal.SIGKILL
+    assert next(tmp_path.glob(".*.part")).stat().st_size
+    assert work_out(read_project(path)).table.title == "Iris"
+
+
+@posix
+@pytest.mark.parametrize(
+    ("command", "name"), [("save", "f.pcaview"), ("tables", "f.xlsx"), ("plot", "f.pdf")]
+)
+def test_a_full_disk_leaves_the_old_file(tmp_path, command, name):
+    (path := tmp_path / name).write_text("old")
+    prelude = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))"
+    done = run(prelude, command, "iris", "-o", path)
+    assert done.returncode == 2
+    assert "could not be written" in done.stderr
+    assert "Traceback" not in done.stderr
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_folder_that_cannot_be_written_in(tmp_path):
+    (tmp_path / "folder.csv").mkdir()
+    for name in ("absent/s.csv", "folder.csv"):
+        with pytest.raises(Problem, match="could not be written"):
+            save_tables(frame_of("iris"), tmp_path / name)
+
+
+def test_no_source_table_is_overwritten(tmp_path):
+    (folder := tmp_path / "first").mkdir()
+    table, new = write_table(folder / "t.csv"), write_table(folder / "new.csv")
+    frame = work_out(replace(frame_of(table).document, new_rows=Source(new)))
+    save_project(frame, project := folder / "p.pcaview")
+    os.link(table, alias := folder / "alias.csv")
+    copied = shutil.copytree(folder, tmp_path / "second")
+    for opened, target in (
+        (frame, table),
+        (frame, alias),
+        (frame, new),
+        (work_out(read_project(project)), table),
+        (work_out(read_project(project)), project),
+        (work_out(read_project(copied / "p.pcaview")), copied / "t.csv"),
+    ):
+        with pytest.raises(Problem, match="the table itself"):
+            save_bytes(opened, target, b"")

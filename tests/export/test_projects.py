@@ -1,0 +1,212 @@
+import copy
+import io
+import json
+import zipfile
+from dataclasses import fields, is_dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from pcaview.core.clustering import Clustering
+from pcaview.core.problem import Problem
+from pcaview.core.scaling import Convention, Scaling
+from pcaview.data import limits
+from pcaview.data.source import Source
+from pcaview.data.table import Role
+from pcaview.export.figure import Figure
+from pcaview.export.files import save_project
+from pcaview.export.paper import PAPERS, as_image
+from pcaview.model.document import Missing, Outline, Plane
+from pcaview.model.frame import work_out
+from pcaview.model.project import read_project
+from pcaview.views.catalogue import VIEWS
+from pcaview.views.slow import SlowView
+from tests.export.made import AWKWARD, GROUPS, frame_of, rows_of, write_table
+
+VERSION_1 = Path(__file__).with_name("version-1.pcaview")
+SMALL = replace(PAPERS["page"], dpi=40)
+
+
+def elaborate(source, new_rows):
+    """With few choices left at their defaults."""
+    frame = frame_of(source, [2, 5, 9], missing=Missing.MEAN, log=True, scaling=Scaling.PARETO)
+    names = frame.features[:-1]
+    document = frame.document.with_roles({frame.features[-1]: Role.EXTRA})
+    document = document.with_recipe(convention=Convention.R).with_scene(
+        view="map",
+        keep=3,
+        axes=(1, 0, 2),
+        flips=frozenset({1}),
+        plane=Plane(names, np.eye(2, len(names))),
+        color="My groups",
+        hidden=frozenset({("Cluster", "2")}),
+        outline=Outline.HULL,
+        moved={("map", 7): (12.0, -8.0), ("map", names[0]): (-20.0, 4.5)},
+        pinned=frozenset(names[:1]),
+        selection=rows_of(frame, [7, 8]),
+        zoom={"map": (0.1, -0.05, 1.5)},
+        pair=names[1:3],
+        angle=None,
+        nudged={(4, names[1]): 1.25},
+        image_width=0,
+        noise=0.25,
+        clustering=Clustering(count=2, seed=4),
+        morph=0.5,
+    )
+    document = document.with_group("Première", rows_of(frame, range(10, 30)))
+    clusters = {"1": rows_of(frame, range(30)), "2": rows_of(frame, range(30, 60))}
+    held_out = rows_of(frame, [9])
+    return work_out(replace(document, clusters=clusters, new_rows=new_rows, held_out=held_out))
+
+
+def plain(value):
+    """Something that == compares in depth, types included."""
+    if is_dataclass(value):
+        stored = (each.name for each in fields(value) if each.metadata.get("stored", True))
+        return {name: plain(getattr(value, name)) for name in stored if name != "table"}
+    if isinstance(value, dict):
+        return [(key, plain(each)) for key, each in value.items()]
+    if isinstance(value, np.ndarray):
+        return repr(value.tolist())
+    return type(value), value
+
+
+def members(path):
+    with zipfile.ZipFile(path) as archive:
+        contents = {name: archive.read(name) for name in archive.namelist()}
+    return json.loads(contents.pop("project.json")), contents
+
+
+def packed(path, index, contents):
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in {**contents, "project.json": json.dumps(index)}.items():
+            archive.writestr(name, data)
+    return path
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """A Frame and its project, whose source files have gone."""
+    table = write_table(tmp_path / "t.csv", AWKWARD, GROUPS, holes=2)
+    new = write_table(tmp_path / "new.csv", AWKWARD, rows=9)
+    frame = elaborate(table, Source(new))
+    table.unlink()
+    new.unlink()
+    save_project(frame, path := tmp_path / "p.pcaview")
+    return frame, path
+
+
+def test_a_project_opens_the_same_without_its_files(qapp, saved):
+    frame, path = saved
+    save_project(work_out(read_project(path)), path)
+    again = work_out(read_project(path))
+    assert plain(again.document) == plain(frame.document)
+    assert plain(again.table) == plain(frame.table)
+    assert plain(again.new.table) == plain(frame.new.table)
+    assert again.table.numbers.flags.f_contiguous
+    assert as_image(SMALL, Figure(again).draw) == as_image(SMALL, Figure(frame).draw)
+
+
+@pytest.mark.parametrize("keep", [1, 1.0])
+def test_a_count_is_not_taken_for_a_share(tmp_path, keep):
+    save_project(frame := frame_of("iris", scene={"keep": keep}), path := tmp_path / "p.pcaview")
+    assert work_out(read_project(path)).k == frame.k
+
+
+def test_version_1_still_opens():
+    frame = work_out(read_project(VERSION_1))
+    scene = frame.scene
+    assert (frame.table.rows, frame.analysis.pca.rows, len(frame.new.data.rows)) == (344, 339, 342)
+    assert frame.marks.color.levels == ("Other rows", "Première")
+    assert (scene.moved["map", 7], scene.selection.rows.tolist()) == ((12, -8), [7, 8])
+    assert (scene.view, scene.clustering.seed, scene.flips) == ("map", 4, {1})
+    assert frame.components.scores(2)[0] == pytest.approx([-0.3659372, -0.0050919], abs=1e-6)
+
+
+def test_absent_fields_take_their_defaults(saved):
+    index, contents = members(path := saved[1])
+    index["document"] = {"source": index["document"]["source"], "scene": {"arrows": 2}}
+    frame = work_out(read_project(packed(path, index, contents)))
+    assert (frame.scene.arrows, frame.scene.keep, frame.document.groups) == (2, 0.95, {})
+
+
+def test_reading_it_another_way_needs_the_original(saved, tmp_path):
+    document = read_project(saved[1])
+    with pytest.raises(Problem, match="original file"):
+        work_out(document.with_reading(header_row=2))
+    (information := tmp_path / "i.csv").write_text("name,site\ns0,north\ns1,south\ns2,north\n")
+    assert "site" in work_out(document.with_source(joined=information)).table.names
+
+
+def test_a_newer_project_says_so(saved):
+    index, contents = members(path := saved[1])
+    for change in ({"version": 2}, {"document": index["document"] | {"hologram": True}}):
+        with pytest.raises(Problem, match="newer pcaview"):
+            read_project(packed(path, index | change, contents))
+
+
+def test_damaged_bytes_get_a_sentence(saved):
+    path, random = saved[1], np.random.default_rng(0)
+    whole = path.read_bytes()
+    for data in (b"", b"a,b\n1,2\n", whole[: len(whole) // 2]):
+        path.write_bytes(data)
+        with pytest.raises(Problem, match="damaged"):
+            read_project(path)
+    for at in random.integers(len(whole), size=150):
+        path.write_bytes(whole[:at] + random.bytes(1) + whole[at + 1 :])
+        try:
+            work_out(read_project(path))
+        except Problem as problem:
+            assert "damaged" in str(problem) or "too large" in str(problem)
+
+
+def test_wrong_arrays_are_refused(saved):
+    index, contents = members(path := saved[1])
+    numbers, rows = index["tables"][0]["numbers"], index["document"]["scene"]["selection"]["rows"]
+    for name, array in (
+        (numbers, np.array([{}], object)),  # which only a pickle could hold
+        (numbers, np.ones((3, 5))),
+        (numbers, np.full((60, 5), np.inf)),
+        (rows, np.array([3, 60])),
+        (rows, np.array([5, 2])),
+        (rows, np.array([0.5])),
+    ):
+        np.save(data := io.BytesIO(), array)
+        with pytest.raises(Problem, match="damaged"):
+            read_project(packed(path, index, contents | {name: data.getvalue()}))
+
+
+def test_an_oversized_project_is_not_unpacked(saved, monkeypatch):
+    monkeypatch.setattr(limits, "_SURELY_FITS", 0)
+    monkeypatch.setattr(limits, "most_bytes", lambda: 1000)
+    with pytest.raises(Problem, match="too large"):
+        read_project(saved[1])
+
+
+def places(value, path=()):
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield (*path, key)
+            yield from places(value[key], (*path, key))
+
+
+@pytest.mark.slow
+def test_no_edited_value_breaks_a_view(qapp, saved):
+    index, contents = members(path := saved[1])
+    views = [name for name, view in VIEWS.items() if not issubclass(view, SlowView)]
+    odd = (None, -1, 0, 2**31 - 1, 1e300, 1e-300, float("nan"), "", "x", [], {}, True)
+    for count, (*way, last) in enumerate(places(index)):
+        for turn, value in enumerate(odd):
+            holder = edited = copy.deepcopy(index)
+            for key in way:
+                holder = holder[key]
+            holder[last] = value
+            try:
+                frame = work_out(read_project(packed(path, edited, contents)))
+                for view in views if "scene" in way else [views[(count + turn) % len(views)]]:
+                    as_image(SMALL, Figure.of(frame, view).draw)
+            except Problem:
+                pass
+            except Exception as error:
+                raise AssertionError(f"{way} {last} = {value!r}") from error

@@ -1,0 +1,181 @@
+"""Each script is run, and its numbers are held to the window's."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from itertools import product
+from unittest import mock
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pcaview.core.scaling import Convention, Scaling
+from pcaview.export.script import save_script
+from pcaview.model.document import Missing, Normalise
+from tests.export.made import AWKWARD, GROUPS, frame_of, values, write_table
+
+needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+_R_RESULTS = """
+for (name in c("scores", "loadings", "variances", "shares"))
+  writeBin(as.double(get(name)), paste0(name, ".bin"))
+"""
+
+
+def run_python(code, path):
+    names = {"__file__": str(path)}
+    # Only the plot's own test needs matplotlib.
+    pyplot = mock.MagicMock(**{"subplots.return_value": (mock.MagicMock(), mock.MagicMock())})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(sys.modules, "matplotlib", mock.MagicMock(pyplot=pyplot))
+        patch.setitem(sys.modules, "matplotlib.pyplot", pyplot)
+        patch.chdir(path.parent)
+        exec(code, names)
+    return lambda name: np.asarray(names[name]).ravel("F")
+
+
+def run_r(code, path):
+    path.write_text(code + _R_RESULTS, "utf-8")
+    environment = os.environ | {"LC_ALL": "C.UTF-8"}
+    done = subprocess.run(["Rscript", path], cwd=path.parent, env=environment, capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+    return lambda name: np.fromfile(path.with_name(f"{name}.bin"))
+
+
+@pytest.fixture(params=[".py", pytest.param(".R", marks=[needs_r, pytest.mark.slow])])
+def reproduce(request, tmp_path):
+    """Checks a Frame's script, and says whether it read the user's own file."""
+
+    def check(frame):
+        path = tmp_path / f"analysis{request.param}"
+        beside = save_script(frame, path)
+        code = path.read_text("utf-8")
+        result = (run_r if request.param == ".R" else run_python)(code, path)
+        components, k = frame.components, len(result("variances"))
+        assert k >= frame.k
+        for name, wanted in {
+            "scores": components.scores(k),
+            "loadings": components.directions[:k].T,
+            "variances": components.variances[:k],
+            "shares": components.shares[:k],
+        }.items():
+            np.testing.assert_allclose(result(name), wanted.ravel("F"), 1e-7, 1e-6, err_msg=name)
+        assert ("beside this script" in code) == bool(beside)
+        assert len(code.splitlines()) < 90
+        return not beside
+
+    check.is_r = request.param == ".R"
+    return check
+
+
+@pytest.fixture
+def gappy(tmp_path):
+    return write_table(tmp_path / "gappy.csv", holes=6)
+
+
+@pytest.mark.parametrize(("scaling", "convention"), list(product(Scaling, Convention)))
+def test_every_scaling_and_convention(reproduce, gappy, scaling, convention):
+    assert reproduce(frame_of(gappy, scaling=scaling, convention=convention))
+
+
+@pytest.mark.parametrize(("missing", "log"), list(product(list(Missing)[1:], (False, True))))
+def test_missing_cells_with_rows_left_out(reproduce, gappy, missing, log):
+    frame = frame_of(gappy, left_out=[0, 3, 17], missing=missing, log=log)
+    assert reproduce(frame) == (missing is not Missing.ITERATIVE)
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        {"scene": {"flips": frozenset({0, 2}), "axes": (2, 4), "keep": 1}},
+        {"scene": {"varimax": True, "keep": 3, "flips": frozenset({1})}},
+        {"scene": {"varimax": True, "keep": 2, "axes": (0, 3)}, "scaling": Scaling.PARETO},
+        {"scene": {"varimax": True}, "convention": Convention.FACTOMINER},
+        {"scene": {"color": "b", "arrows": 1}},
+        {"scene": {"color": "", "arrows": 0}},
+        {"left_out": range(0, 60, 2), "missing": Missing.MEAN},
+        {"left_out": [1, 4], "filter": "group != z"},
+        {"normalise": Normalise.TOTAL, "log": True},
+        {"normalise": Normalise.SNV},
+        {"normalise": Normalise.TOTAL, "missing": Missing.MEAN},
+        {"robust": True},
+        {"robust": True, "missing": Missing.MEAN},
+    ],
+    ids=str,
+)
+def test_other_choices(reproduce, gappy, choices):
+    reproduce(frame_of(gappy, **choices))
+
+
+@pytest.mark.parametrize(
+    ("sample", "recipe"),
+    [("heights", {}), ("digits", {"scaling": Scaling.ROBUST, "log": True}), ("penguins", {})],
+    ids=["tied loadings", "no quartile range", "ordinary"],
+)
+def test_samples(reproduce, sample, recipe):
+    reproduce(frame_of(sample, **recipe))
+
+
+def test_a_wide_table(reproduce, tmp_path):
+    path = write_table(tmp_path / "wide.csv", [f"gene {at}" for at in range(30)], rows=8)
+    assert reproduce(frame_of(path))
+
+
+@pytest.mark.parametrize("names", [AWKWARD[:4], AWKWARD], ids=["one line", "line break"])
+@pytest.mark.parametrize("filter_", ["", "name != s1"])
+def test_names_never_become_code(reproduce, tmp_path, names, filter_):
+    path = write_table(tmp_path / 'it\'s "a" {table}.csv', names, GROUPS)
+    reproduce(frame_of(path, filter=filter_))
+
+
+def test_a_european_file_is_read_in_one_call(reproduce, tmp_path):
+    path = write_table(tmp_path / "e.csv", ["größe", "b", "c"], holes=2, delimiter=";")
+    text = path.read_text("utf-8").replace(".", ",").replace(";;", ";-;")
+    path.write_text(f"Messungen\n\n{text}", "cp1252")
+    assert reproduce(frame_of(path))
+
+
+def test_a_byte_order_mark(reproduce, tmp_path):
+    path = tmp_path / "marked.csv"
+    pd.DataFrame(values(), columns=list("abcde")).to_csv(path, index=False, encoding="utf-8-sig")
+    assert reproduce(frame_of(path))
+
+
+def test_a_workbook_is_read_by_pandas_alone(reproduce, tmp_path):
+    pd.DataFrame(values(), columns=list("abcde")).to_excel(path := tmp_path / "w.xlsx", index=False)
+    assert reproduce(frame_of(path)) != reproduce.is_r
+
+
+def test_an_untidy_file_gets_a_tidy_copy(reproduce, tmp_path):
+    rows = (f"s{at},{a} kg,{b:.1%},{c}" for at, (a, b, c) in enumerate(values(30, 3)))
+    (path := tmp_path / "u.csv").write_text("name,mass,fat,c\n" + "\n".join(rows) + "\n\nA note\n")
+    assert not reproduce(frame_of(path))
+
+
+def test_the_table_beside_takes_no_other_file(tmp_path):
+    (precious := tmp_path / "a-data.csv").write_text("precious")
+    for _ in range(2):
+        assert "a-data-2.csv" in save_script(frame_of("iris"), tmp_path / "a.py")
+    assert precious.read_text() == "precious"
+
+
+def test_the_notebook_runs(tmp_path):
+    save_script(frame := frame_of("iris"), path := tmp_path / "a.ipynb")
+    cells = json.loads(path.read_text("utf-8"))["cells"]
+    code = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
+    assert "__file__" not in code
+    wanted = frame.components.scores(2).ravel("F")
+    np.testing.assert_allclose(run_python(code, path)("scores"), wanted, atol=1e-9)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("color", [None, "=A1+A2"])
+def test_the_plot_is_drawn_from_any_folder(tmp_path, color):
+    pytest.importorskip("matplotlib")
+    frame = frame_of(write_table(tmp_path / "t.csv", AWKWARD, GROUPS), scene={"color": color})
+    save_script(frame, path := tmp_path / "a.py")
+    path.write_text(f"{path.read_text('utf-8')}fig.savefig({str(tmp_path / 'a.png')!r})", "utf-8")
+    subprocess.run([sys.executable, path], env=os.environ | {"MPLBACKEND": "agg"}, check=True)
+    assert (tmp_path / "a.png").stat().st_size > 5000
