@@ -23,6 +23,7 @@ from pcaview.core.embedding import Embedder, Embedding, has_umap
 from pcaview.core.prediction import Predictor
 from pcaview.data.source import Source
 from pcaview.live.workspace import Workspace
+from pcaview.model.hold_out import with_hold_out
 from pcaview.ui.app import collect_on_this_thread
 from pcaview.ui.window import Window
 
@@ -58,6 +59,10 @@ def watch(workspace: Workspace, limit: float = np.inf) -> tuple[float, float]:
     return beats[-1 - idle] - beats[0], float(np.diff(beats).max())
 
 
+def report(name: str, seconds: float, stall: float, trouble: str = "") -> None:
+    print(f"{name:30}{seconds:8.2f}{stall * 1000:13.0f} ms {trouble}", flush=True)
+
+
 def large_table(folder: Path) -> Source:
     random, (rows, columns) = np.random.default_rng(0), _LARGE
     groups = random.integers(10, size=rows)
@@ -80,15 +85,16 @@ def main(folder: Path) -> None:
     print(f"{workspace.frame.analysis.summary()}\n\n{'':30}{'Seconds':>8}{'Longest stall':>16}")
     for name, scene in jobs():
         workspace.show(**scene)
-        seconds, stall = watch(workspace)
-        trouble = window.stage.view.outcome.trouble
-        print(f"{name:30}{seconds:8.2f}{stall * 1000:13.0f} ms {trouble}", flush=True)
+        report(name, *watch(workspace), window.stage.view.outcome.trouble)
 
-    workspace.show(embedding=Embedding(seed=1))
+    workspace.submit(with_hold_out(workspace.document, workspace.frame, 0.2).with_scene(view="map"))
+    report("Hold out a fifth", *watch(workspace))
+
+    workspace.show(view="compare", embedding=Embedding(seed=1))
     watch(workspace, limit=1)
     began = perf_counter()
     workspace.cancel()
-    window.close()
+    workspace.close()
     print(f"\nFrom Cancel until t-SNE's process is gone: {(perf_counter() - began) * 1000:.0f} ms")
 
 

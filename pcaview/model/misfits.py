@@ -45,7 +45,7 @@ def described(frame: Frame, found: Misfits) -> list[str]:
     data, kind = frame.new.data, "held-out" if frame.new.held_out else "new"
     bad, own = int(found.flagged.sum()), frame.analysis.pca.cumulative[frame.k - 1]
     sentences = [
-        f"{bad or 'None'} of {counted(len(data.rows), f'{kind} row')} "
+        f"Of {counted(len(data.rows), f'{kind} row')}, {f'{bad:,}' if bad else 'none'} "
         f"{'fit' if bad > 1 else 'fits'} the model badly (beyond a 99% limit of T² or Q). "
         f"With {counted(frame.k, 'component')} it keeps {percent(found.kept)} of their variance, "
         f"against {percent(own)} of the fitted rows’."

@@ -76,7 +76,7 @@ class Cluster(SlowView[Partitions]):
                 f"A silhouette of {fixed(silhouette)} is low: these clusters touch or are not "
                 "round. Clustering divides any table, even one that has no groups."
             )
-        if second.clusters.count > 1:
+        if second.clusters.count > 1 and len(self.frame.features) > 2:
             remarks.append("Clusters that overlap on the map may be apart on other components.")
         return remarks
 
