@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor
 
 from pcaview.canvas.axes import Viewport
 from pcaview.canvas.canvas import Canvas
 from pcaview.canvas.handle import Handle, Tip
+from pcaview.canvas.layout import edges
 from pcaview.canvas.motion import Glide, Memo
 from pcaview.canvas.picking import nearest
 from pcaview.core.arrays import Matrix
@@ -17,7 +19,9 @@ from pcaview.model.words import counted, number
 from pcaview.views.base import Picture
 from pcaview.views.legend import Key
 
-_ARM, _MOST_CROSSES, _MOST_RINGS = 3.6, 3000, 400
+_ARM = 3.6
+# So many in sight would bury the map: rings give way to small crosses, and crosses to specks.
+_MOST_RINGS, _MOST_CROSSES, _MOST_SMALL = 100, 600, 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +79,7 @@ class NewPoints(Picture):
         flagged = judged.found.flagged if judged else np.zeros(pixels.shape[1], bool)
         with canvas.clipped(view.area):
             for which in (False, True):
-                _draw_crosses(canvas, _in_sight(view, pixels[:, flagged == which]), which)
+                _draw_within(canvas, view.area, pixels[:, flagged == which], which)
 
         def tip(at: QPointF) -> Tip | None:
             if (drawn := nearest(pixels, at)) is None:
@@ -101,26 +105,26 @@ def _distances(found: Misfits, drawn: int) -> list[tuple[str, str]]:
     ]
 
 
-def _in_sight(view: Viewport, pixels: Matrix) -> Matrix:
-    """Those within the plot; of a crowd, one for each spot that any of them covers."""
-    (x, y), area = pixels, view.area
-    inside = (area.left() < x) & (x < area.right()) & (area.top() < y) & (y < area.bottom())
-    if inside.sum() <= _MOST_CROSSES:
-        return pixels[:, inside]
-    covered = np.zeros((int(area.right()) // 3 + 1, int(area.bottom()) // 3 + 1), bool)
-    covered[tuple(pixels[:, inside].astype(np.int32) // 3)] = True
-    return np.array(covered.nonzero()) * 3 + 1.5
+def _draw_within(canvas: Canvas, area: QRectF, pixels: Matrix, flagged: bool) -> None:
+    (x, y), (left, top, right, bottom) = pixels, edges(area)
+    pixels = pixels[:, (left < x) & (x < right) & (top < y) & (y < bottom)]
+    if pixels.shape[1] <= (_MOST_RINGS if flagged else _MOST_CROSSES):
+        _draw_crosses(canvas, pixels, flagged)
+        return
+    # A crowd is stamped into an image, which costs a fraction of stroking it.
+    width, height = int(right) + 5, int(bottom) + 5
+    image, (columns, rows) = np.zeros((height, width), np.uint32), pixels.astype(np.intp)
+    ink = QColor(canvas.theme.contrast if flagged else canvas.theme.ink).rgba()
+    for step in range(5) if pixels.shape[1] <= _MOST_SMALL else [2]:
+        image[rows + step, columns + step] = image[rows + step, columns + 4 - step] = ink
+    canvas.image(QRectF(-2, -2, width, height), image)
 
 
 def _draw_crosses(canvas: Canvas, pixels: Matrix, flagged: bool) -> None:
-    theme, count = canvas.theme, pixels.shape[1]
+    theme = canvas.theme
     color = theme.contrast if flagged else theme.ink
-    if flagged and count <= _MOST_RINGS:
-        for x, y in pixels.T.tolist():
-            canvas.circle(QPointF(x, y), 2 * _ARM, theme.paper, color, 1.5)
-    # Qt draws hairlines far faster.
-    strokes = [(theme.paper, 3.4), (color, 1.6)] if count <= _MOST_RINGS else [(color, 1)]
-    arm = _ARM if count <= _MOST_RINGS else _ARM / 2
-    for ink, width in strokes:
-        for reach in np.array([[[arm], [arm]], [[arm], [-arm]]]):
+    for x, y in pixels.T.tolist() if flagged else ():
+        canvas.circle(QPointF(x, y), 2 * _ARM, theme.paper, color, 1.5)
+    for ink, width in ((theme.paper, 3.4), (color, 1.6)):
+        for reach in _ARM * np.array([[[1], [1]], [[1], [-1]]]):
             canvas.segments(pixels - reach, pixels + reach, ink, width)
