@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.reading import best_times, labelled, table
+from benchmarks.common import best_times, heading, race, table_file
 from pcaview.data.load import load
 from pcaview.data.source import Source
 from pcaview.export import tables
@@ -20,24 +20,21 @@ from pcaview.model.project import read_project
 
 
 def main() -> None:
+    heading("1,000,000 × 20, with groups", "pcaview", "Peer", "Speed-up", "Target")
     with tempfile.TemporaryDirectory() as name:
-        csv, project, out = (Path(name, each) for each in ("t.csv", "t.pcaview", "out.csv"))
-        print(f"{'1,000,000 × 20':34}{'pcaview':>9}{'Peer':>9}{'Ratio':>8}{'Target':>8}  Peer")
-        numbers = table(1_000_000, 20)
-        for kind, text in (("numbers", numbers), ("labelled", labelled(numbers))):
-            csv.write_text(text)
+        project, out = Path(name, "p.pcaview"), Path(name, "scores.csv")
+        for labels in (False, True):
+            csv = table_file(1_000_000, 20, labels=labels)
             frame = work_out(Document(Source(csv)).with_scene(keep=3))
             save_project(frame, project)
             write, reopen = partial(tables.save_tables, frame, out), partial(read_project, project)
             to_csv = partial(tables.scores(frame).to_csv, out, index=False)
-            for title, work, peer, peer_name in (
-                ("Write 3 scores", write, to_csv, "DataFrame.to_csv"),
-                ("Open the project", reopen, partial(load, Source(csv)), "its CSV, in pcaview"),
-                ("Open the project", reopen, partial(pd.read_csv, csv), "its CSV, in pandas"),
+            for title, work, peer in (
+                ("Write 3 scores, against `DataFrame.to_csv`", write, to_csv),
+                ("Open the project, against its CSV", reopen, partial(load, Source(csv))),
+                ("Open the project, against `read_csv`", reopen, partial(pd.read_csv, csv)),
             ):
-                ours, theirs = best_times(work, peer)
-                figures = f"{ours:8.3f}s{theirs:8.3f}s{ours / theirs:7.2f}×{'1×':>8}"
-                print(f"{f'{title}, {kind}':34}{figures}  {peer_name}", flush=True)
+                race(title + ", with labels" * labels, *best_times(work, peer, repeats=3), 1)
 
 
 if __name__ == "__main__":

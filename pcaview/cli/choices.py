@@ -12,6 +12,7 @@ from pcaview.data.table import Role, Table
 from pcaview.model.document import Document, Missing, Normalise, Outline
 from pcaview.model.frame import Frame, read, work_out
 from pcaview.model.hold_out import with_new_rows
+from pcaview.model.made_columns import with_made_columns
 from pcaview.model.query import unknown_column
 from pcaview.model.words import counted
 
@@ -91,7 +92,8 @@ def _with_columns(document: Document, table: Table, options: Namespace) -> Docum
         roles[label := _name(options.label, table.names)] = Role.LABEL
         document = document.with_scene(labels=label)
     if color := getattr(options, "color", None):
-        document = document.with_scene(color=_name(color, table.names))
+        names = with_made_columns(table, document.on(table)).names
+        document = document.with_scene(color=_name(color, names))
     return document.with_roles(roles)
 
 

@@ -14,6 +14,7 @@ import pandas as pd
 from pcaview.export.delimited import digits, in_blocks
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_LETTERS = 1_048_576, 16_384, 32_767
+_XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
 _RELATION = f"{_SCHEMAS}/officeDocument/2006/relationships"
@@ -21,7 +22,7 @@ _TYPE = "application/vnd.openxmlformats-"
 # What XML cannot hold is spelt _xHHHH_, so text that looks like that must be spelt out too.
 _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _STYLES = (
-    f'<styleSheet {_MAIN}><fonts count="2"><font><sz val="11"/><name val="Calibri"/></font>'
+    f'{_XML}<styleSheet {_MAIN}><fonts count="2"><font><sz val="11"/><name val="Calibri"/></font>'
     '<font><b/><sz val="11"/><name val="Calibri"/></font></fonts><fills count="2">'
     '<fill><patternFill patternType="none"/></fill>'
     '<fill><patternFill patternType="gray125"/></fill></fills>'
@@ -49,7 +50,8 @@ def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
         archive.writestr("xl/_rels/workbook.xml.rels", _relations(parts))
         archive.writestr(
             "xl/workbook.xml",
-            f'<workbook {_MAIN} xmlns:r="{_RELATION}"><sheets>{tabs}</sheets></workbook>',
+            f'{_XML}<workbook {_MAIN} xmlns:r="{_RELATION}"><bookViews><workbookView/></bookViews>'
+            f"<sheets>{tabs}</sheets></workbook>",
         )
         archive.writestr("xl/styles.xml", _STYLES)
         for part, table in zip(parts, sheets.values(), strict=False):
@@ -64,7 +66,7 @@ def _sheet(table: pd.DataFrame) -> Iterator[str]:
     )
     header = "".join(_text(name, style=1) for name in table.columns)
     yield (
-        f'<worksheet {_MAIN}><sheetViews><sheetView workbookViewId="0">'
+        f'{_XML}<worksheet {_MAIN}><sheetViews><sheetView workbookViewId="0">'
         '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
         f"</sheetView></sheetViews><cols>{widths}</cols><sheetData><row>{header}</row>"
     )
@@ -100,7 +102,7 @@ def _types(parts: Mapping[str, str]) -> str:
         for part, kind in parts.items()
     )
     return (
-        f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
+        f'{_XML}<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
         f'<Default Extension="rels" ContentType="{_TYPE}package.relationships+xml"/>'
         f'<Default Extension="xml" ContentType="application/xml"/>{overrides}</Types>'
     )
@@ -111,4 +113,5 @@ def _relations(parts: Mapping[str, str]) -> str:
         f'<Relationship Id="rId{at}" Type="{_RELATION}/{kind}" Target="{part}"/>'
         for at, (part, kind) in enumerate(parts.items(), 1)
     )
-    return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{each}</Relationships>'
+    space = f"{_SCHEMAS}/package/2006/relationships"
+    return f'{_XML}<Relationships xmlns="{space}">{each}</Relationships>'

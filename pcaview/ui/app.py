@@ -2,11 +2,8 @@
 
 import gc
 from collections.abc import Callable
-from contextlib import AbstractContextManager
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -17,9 +14,6 @@ from pcaview.model.frame import Frame
 from pcaview.ui.mishaps import Mishaps
 from pcaview.ui.settings import state_folder
 
-if TYPE_CHECKING:
-    from pcaview.ui.window import Window
-
 
 def run(
     work: Callable[[], Frame], document: Document, lesson: str | None = None, present: bool = False
@@ -29,29 +23,23 @@ def run(
     application.setApplicationName("pcaview")
     application.setStyle("fusion")
     application.setWindowIcon(QIcon(str(asset("icons/pcaview.svg"))))
-    # The table is read while the rest of the window is still being imported and built.
-    workspace = Workspace()
-    workspace.begin(work, document)
-    from pcaview.ui.window import Window
+    mishaps = Mishaps(state_folder() / "errors.log")
+    with mishaps.catching():
+        # The table is read while the rest of the window is still being imported and built.
+        workspace = Workspace()
+        workspace.begin(work, document)
+        from pcaview.ui.window import Window
 
-    window = Window(workspace, QSettings())
-    collect_on_this_thread(workspace)
-    window.unsaved.offer_recovered()
-    window.show()
-    if lesson:
-        window.classroom.open(lesson)
-    if present:
-        window.present()
-    with watch_for_errors(window, state_folder() / "errors.log"):
+        window = Window(workspace, QSettings())
+        mishaps.happened.connect(window.admit)
+        collect_on_this_thread(workspace)
+        window.unsaved.offer_recovered()
+        window.show()
+        if lesson:
+            window.classroom.open(lesson)
+        if present:
+            window.present()
         return application.exec()
-
-
-def watch_for_errors(window: "Window", log: Path) -> AbstractContextManager[None]:
-    mishaps = Mishaps(log)
-    # Queued: an error in a paint must not change the window in the middle of that paint.
-    mishaps.happened.connect(window.complaints.admit, Qt.ConnectionType.QueuedConnection)
-    mishaps.happened.connect(window.keeper.write_draft, Qt.ConnectionType.QueuedConnection)
-    return mishaps.catching()
 
 
 def collect_on_this_thread(workspace: Workspace) -> None:

@@ -48,20 +48,21 @@ class FigureDialog(QDialog):
             Choice([(text, key) for key, text in each.items()]) for each in (_SIZES, _FORMATS)
         )
         self.across, self.down, self.dpi = Count(30, 2000), Count(30, 2000), Count(50, 2400)
-        self.captioned = Switch("State the method underneath")
+        self.alone, self.captioned = Switch("The map alone"), Switch("State the method underneath")
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.preview.setFixedSize(_PREVIEW.toSize())
         self.about, self._fields = label(style="muted", wrap=True), form()
         add_field(self._fields, "Format", self.format)
         add_field(self._fields, "Size", self.preset)
-        for name, count, unit in (
-            ("Width", self.across, " mm"),
-            ("Height", self.down, " mm"),
-            ("Resolution", self.dpi, " dpi"),
+        for name, count, unit, field in (
+            ("Width", self.across, " mm", "width"),
+            ("Height", self.down, " mm", "height"),
+            ("Resolution", self.dpi, " dpi", "dpi"),
         ):
             count.setSuffix(unit)
-            count.chosen.connect(lambda value, name=name: self._resize(name, value))
+            count.chosen.connect(lambda value, field=field: self._resize(field, value))
             add_field(self._fields, name, count)
+        add_field(self._fields, "", self.alone)
         add_field(self._fields, "", self.captioned)
         saver = button("Save…", lambda: self._end(save, self._suffix), "primary")
         saver.setDefault(True)
@@ -77,16 +78,19 @@ class FigureDialog(QDialog):
 
         suffix, size = (setting(settings, f"figure/{key}", "") for key in ("format", "size"))
         self._suffix = suffix if suffix in _FORMATS else ".png"
+        self._fields.setRowVisible(self.alone, frame.scene.view == "overview")
         self.captioned.show_value(True)
         self._use(size if size in _SIZES else "page")
         self.preset.chosen.connect(self._use)
         self.format.chosen.connect(self._choose_format)
+        self.alone.chosen.connect(self._show)
         self.captioned.chosen.connect(self._show)
         self.finished.connect(self._worker.close)
 
     @property
     def _figure(self) -> Figure:
-        return Figure(self._frame, self.captioned.isChecked())
+        view = "map" if self.alone.isChecked() else self._frame.scene.view
+        return Figure.of(self._frame, view, self.captioned.isChecked())
 
     def _use(self, size: str) -> None:
         self._paper = self._papers[size]
@@ -99,8 +103,8 @@ class FigureDialog(QDialog):
         self._settings.setValue("figure/format", suffix)
         self._show()
 
-    def _resize(self, side: str, value: int) -> None:
-        self._paper = replace(self._paper, **{side.lower().replace("resolution", "dpi"): value})
+    def _resize(self, field: str, value: int) -> None:
+        self._paper = replace(self._paper, **{field: value})
         self._show()
 
     def _show(self) -> None:

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QObject, Signal, qVersion
+from PySide6.QtCore import QObject, Qt, Signal, qVersion
 
 from pcaview import __version__
 from pcaview.core.problem import Problem, explain
@@ -21,10 +21,13 @@ _QUIET = 30  # seconds without it, after which the same error is news again
 
 class Mishaps(QObject):
     happened = Signal(str, str)  # a sentence, and the details
+    _heard = Signal(str, str)
 
     def __init__(self, log: Path) -> None:
         super().__init__()
         self._log, self._seen = log, dict[object, float]()
+        # Queued: an error in a paint must not change the window in the middle of that paint.
+        self._heard.connect(self.happened, Qt.ConnectionType.QueuedConnection)
 
     @contextmanager
     def catching(self) -> Iterator[None]:
@@ -41,7 +44,7 @@ class Mishaps(QObject):
     def report(self, error: BaseException, may_recur: bool) -> None:
         """From any thread."""
         if isinstance(error, Problem):
-            self.happened.emit(str(error), "")
+            self._heard.emit(str(error), "")
             return
         # Showing the message repaints the window, so an error in a paint would come round again.
         where = type(error), *(step[:2] for step in traceback.extract_tb(error.__traceback__)[-1:])
@@ -54,7 +57,7 @@ class Mishaps(QObject):
             + "".join(traceback.format_exception(error))
         )
         self._write(details)
-        self.happened.emit(explain(error), f"{details}\nThe log is {self._log}\n")
+        self._heard.emit(explain(error), f"{details}\nThe log is {self._log}\n")
 
     def _uncaught(self, kind: object, error: BaseException, trace: TracebackType | None) -> None:
         self.report(error.with_traceback(trace), may_recur=True)

@@ -40,6 +40,7 @@ class Unsaved(QObject):
     def show_list(self) -> None:
         def discard(opening: str) -> None:
             self._keeper.discard(opening)
+            self._window.notice.hide()
             if self._keeper.others:
                 self.show_list()
 

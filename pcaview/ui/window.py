@@ -112,6 +112,11 @@ class Window(QMainWindow):
             shown.settle()
         self.workspace.show(Step.QUIET, view=name)
 
+    def admit(self, message: str, details: str) -> None:
+        """An unexpected error, after which worse may follow."""
+        self.keeper.write_draft()
+        self.complaints.admit(message, details)
+
     def find_rows(self) -> None:
         if not self.panels_shown:
             self.toggle_panels()

@@ -143,6 +143,7 @@ def test_a_byte_order_mark(reproduce, tmp_path):
     assert reproduce(frame_of(path))
 
 
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 def test_a_workbook_is_read_by_pandas_alone(reproduce, tmp_path):
     pd.DataFrame(values(), columns=list("abcde")).to_excel(path := tmp_path / "w.xlsx", index=False)
     assert reproduce(frame_of(path)) != reproduce.is_r

@@ -43,7 +43,8 @@ def test_text_stays_in_its_cell_and_is_no_formula():
 
 @pytest.mark.parametrize("engine", ["openpyxl", "calamine"])
 def test_the_workbook_holds_every_table_exactly(frame, tmp_path, engine):
-    assert not tables.save_tables(frame, path := tmp_path / "t.xlsx")
+    path = tmp_path / "t.xlsx"
+    assert not tables.save_tables(frame, path)
     sheets = pd.read_excel(path, sheet_name=None, engine=engine)
     assert list(sheets) == ["Scores", "Loadings", "Variance", "Diagnostics", "Rebuilt", "Methods"]
     for name, make in tables.TABLES.items():

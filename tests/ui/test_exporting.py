@@ -43,16 +43,19 @@ def test_the_figure_dialog(penguins, target, qtbot):
     path = target("f.svg")
     dialog = penguins.act("export_figure").window.findChild(FigureDialog)
     penguins.choose(dialog.preset, "Journal").choose(dialog.format, "SVG")
+    penguins.press(dialog.alone)
     dialog.down.setValue(100)
     qtbot.waitUntil(lambda: not dialog.preview.pixmap().isNull(), timeout=60_000)
     penguins.press(next(b for b in dialog.findChildren(QPushButton) if b.text() == "Save…"))
     root = ElementTree.parse(path).getroot()
     assert (root.get("width"), root.get("height")) == ("85mm", "100mm")
+    assert "Biplot" in "".join(root.itertext())
 
 
 def test_copying(penguins):
     penguins.window.look.choose("dark")
-    image = penguins.act("copy_figure") and QApplication.clipboard().image()
+    penguins.act("copy_figure")
+    image = QApplication.clipboard().image()
     assert image.width() == 2 * penguins.board.width()
     assert image.pixelColor(0, 0).name() == "#ffffff"
     penguins.act("copy_loadings")

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QSplitter
 
-from pcaview.ui.app import watch_for_errors
+from pcaview.ui.mishaps import Mishaps
 from tests.driver import Driver
 
 KEYS = (
@@ -13,8 +13,14 @@ KEYS = (
 )
 
 
+def watch_for_errors(window, log):
+    mishaps = Mishaps(log)
+    mishaps.happened.connect(window.admit)
+    return mishaps.catching()
+
+
 @pytest.fixture
-def log(penguins, tmp_path):
+def log(tmp_path):
     return tmp_path / "logs/errors.log"
 
 

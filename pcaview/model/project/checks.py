@@ -10,7 +10,7 @@ from pcaview.model.document import Document, Plane, Recipe, Scene
 from pcaview.model.rows import RowSet
 
 _FAR = 1e6  # pixels, radians or standard deviations: beyond any gesture
-_MANY = 100_000  # and beyond any control
+_MANY = 10_000  # and beyond any control
 
 
 def sound(value: object) -> bool:
@@ -64,6 +64,7 @@ def _sound_scene(scene: Scene) -> bool:
         0 < scene.keep <= (1 if isinstance(scene.keep, float) else np.inf)
         and all(abs(number) <= _FAR for place in places for number in place)
         and all(magnification >= 1 / _FAR for *_, magnification in scene.zoom.values())
+        and (scene.image_width or 0) <= _MANY
         and 0 <= scene.morph <= 1
         and 0 <= scene.noise <= 100
         and abs(scene.angle or 0) <= _FAR

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def menu(window: "Window") -> Menu:
     space, files, exports = window.workspace, window.files, window.exports
-    ready = space.has_table
+    ready = window.at_own_table
     exported = (
         Action(f"export_{name}", f"&{title}…", partial(exports.tables, name), "", ready)
         for name, title in TABLES.items()
