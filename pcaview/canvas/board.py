@@ -1,7 +1,10 @@
 """The widget that shows a picture, and passes the mouse and keyboard to its handles."""
 
+import sys
 import time
 from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
@@ -11,6 +14,8 @@ from pcaview.canvas.canvas import LINE, Canvas, text_width, wrapped
 from pcaview.canvas.handle import Cursor, Drag, Handle, Pointer, Tip
 from pcaview.canvas.theme import GAP, LIGHT, ROOM, Type, faded
 
+Event = TypeVar("Event")
+
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -18,6 +23,20 @@ _ARROWS = {
     Qt.Key.Key_Down: (0, 1),
 }
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
+
+
+def _reported(handler: Callable[["Board", Event], None]) -> Callable[["Board", Event], None]:
+    """PySide6 can crash on an exception that escapes an event handler, so none may."""
+
+    @wraps(handler)
+    def guarded(board: "Board", event: Event) -> None:
+        try:
+            handler(board, event)
+        except Exception:
+            board.let_go()
+            sys.excepthook(*sys.exc_info())
+
+    return guarded
 
 
 class Board(QWidget):
@@ -37,6 +56,7 @@ class Board(QWidget):
         self._held: Handle | None = None
         self._path: list[QPointF] = []
         self._focused: Hashable = None
+        self._subject: object = None
         self._next_frame = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._next_frame.timeout.connect(self.update)
         self.setMouseTracking(True)
@@ -50,6 +70,16 @@ class Board(QWidget):
     def handle(self, key: Hashable) -> Handle | None:
         return next((handle for handle in self.handles if handle.key == key), None)
 
+    def shows(self, *subject: object) -> None:
+        """When the subject changes, the old handles and any drag on them mean nothing."""
+        if subject != self._subject:
+            self._subject, self.handles = subject, []
+            self.let_go()
+
+    def let_go(self) -> None:
+        self._press, self._held, self._path = None, None, []
+
+    @_reported
     def paintEvent(self, event: QPaintEvent) -> None:
         began, dragging = time.monotonic(), self._held if self._path else None
         hot = dragging or self._under(self._pointer, "cursor") or self.handle(self._focused)
@@ -74,11 +104,13 @@ class Board(QWidget):
             self._next_frame.start(max(1, int(16 - 1000 * (time.monotonic() - began))))
         self.painted.emit()
 
+    @_reported
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._press, self._focused = self._pointer_of(event), None
             self._held = self._under(self._press.at, "drag")
 
+    @_reported
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = at = self._pointer_of(event).at
         press = self._press
@@ -90,6 +122,7 @@ class Board(QWidget):
             self.setCursor(handle.cursor if handle and handle.cursor else Cursor.ArrowCursor)
         self.update()
 
+    @_reported
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton or not self._press:
             return
@@ -97,9 +130,10 @@ class Board(QWidget):
             self._drag(done=True)
         elif (handle := self._under(self._press.at, "click", "drag")) and handle.click:
             handle.click(self._press)
-        self._press, self._held, self._path = None, None, []
+        self.let_go()
         self.mouseMoveEvent(event)
 
+    @_reported
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         handle = self._under(self._pointer_of(event).at, "double_click", "click")
         if handle and handle.double_click:
@@ -108,9 +142,11 @@ class Board(QWidget):
         else:
             self.mousePressEvent(event)
 
+    @_reported
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._wheel(event.position() / self.magnification, event.angleDelta().y() / 120)
 
+    @_reported
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Space goes from handle to handle; arrows drag it, Enter clicks it, + and - zoom."""
         reachable = [handle for handle in self.handles if handle.anchor is not None]

@@ -147,6 +147,7 @@ class Classroom(QFrame):
     def _refresh(self) -> None:
         self.board.theme, player = self._style.theme, self.player
         self.board.animated = self._style.animated
+        self.board.shows(player, player and player.at)
         self.board.update()
         self.back.setEnabled(bool(player and player.at))
         self.show_me.setEnabled(bool(player and player.can_play))

@@ -19,7 +19,7 @@ from pcaview.ui.style import Style
 from pcaview.ui.widgets import Line, button, column, holding, icon_button, label, row, search_box
 from pcaview.views.bars import draw_bars
 
-_LINES = 8
+_LINES = 6
 
 
 class Inspector(QWidget):

@@ -208,6 +208,7 @@ class Presenter(QObject):
             self._style.theme, bool(groups and len(groups.levels) == 2)
         )
         self.board.animated = self._style.animated
+        self.board.shows(*(player, player.at) if player else (view, frame and frame.analysis.data))
         self.board.update()
         if player:
             following = self._classroom.following

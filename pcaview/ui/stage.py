@@ -61,6 +61,9 @@ class Stage(QWidget):
             canvas.paragraph(area, "Drop a table here, or choose a sample.", centred=True)
 
     def _follow(self) -> None:
+        if self._workspace.ready:
+            frame = self._workspace.frame
+            self.board.shows(frame.analysis.data, frame.scene.view)
         if self.view or not self._workspace.ready:
             self._pages.setCurrentWidget(self.board)
             if self.grid:

@@ -1,0 +1,44 @@
+"""The real window, with a stopwatch on it."""
+
+import gc
+import os
+import time
+from collections.abc import Callable
+from itertools import pairwise
+
+from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.common import FOLDER
+from tests.driver import Driver
+
+
+def open_window() -> Driver:
+    FOLDER.mkdir(exist_ok=True)
+    os.environ["XDG_STATE_HOME"] = str(FOLDER)
+    if not QApplication.instance():
+        QApplication([]).setStyle("fusion")
+    gc.disable()  # as in the product
+    settings = QSettings(str(FOLDER / "settings.ini"), QSettings.Format.IniFormat)
+    settings.clear()
+    return Driver(settings, (1440, 900)).open("penguins")
+
+
+def timed(app: Driver, action: Callable[[], object]) -> tuple[float, float]:
+    """Seconds until all the work is done and painted, and the GUI thread's longest stall."""
+    beats, loop, idle = [time.perf_counter()], QEventLoop(), 0
+
+    def beat() -> None:
+        nonlocal idle
+        beats.append(time.perf_counter())
+        idle = 0 if app.workspace.at_work else idle + 1
+        if idle == 3:  # a paint can ask for more work
+            loop.quit()
+
+    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(beat)
+    timer.start()
+    action()
+    loop.exec()
+    timer.stop()
+    return beats[-1] - beats[0], max(b - a for a, b in pairwise(beats))
