@@ -36,6 +36,7 @@ _COMMANDS = {
     "report": "write the figures, findings, tables and methods as one document",
     "script": "write a Python or R script that gives the same numbers",
     "save": "write a project, which holds the table and every choice",
+    "launcher": "add pcaview to your applications menu, with its icon and file types",
 }
 
 
@@ -58,6 +59,9 @@ def parse(arguments: list[str]) -> Namespace:
         add("--present", action="store_true", help="full screen, for a class")
     if command == "lesson":
         add("name", metavar="NAME", nargs="?", help="its name or number")
+    if command == "launcher":
+        add("--remove", action="store_true", help="take it out again")
+    if command in ("lesson", "launcher"):
         return parser.parse_args(arguments[1:], Namespace(command=command))
     add(
         "source",

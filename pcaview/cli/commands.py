@@ -110,6 +110,12 @@ def save(options: Namespace) -> None:
         save_project(frame_of(options), options.output)
 
 
+def launcher(options: Namespace) -> None:
+    from pcaview.ui.launcher import set_added
+
+    print(set_added(not options.remove))
+
+
 @contextmanager
 def _drawing(options: Namespace) -> Iterator[Future[Frame]]:
     """Starts Qt, with no display, while the table is read."""

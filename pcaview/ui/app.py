@@ -4,13 +4,11 @@ import gc
 from collections.abc import Callable
 
 from PySide6.QtCore import QSettings, QTimer
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication
 
-from pcaview.assets import asset
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
 from pcaview.model.frame import Frame
+from pcaview.ui.application import Application
 from pcaview.ui.mishaps import Mishaps
 from pcaview.ui.settings import state_folder
 
@@ -18,11 +16,7 @@ from pcaview.ui.settings import state_folder
 def run(
     work: Callable[[], Frame], document: Document, lesson: str | None = None, present: bool = False
 ) -> int:
-    application = QApplication(["pcaview"])
-    application.setOrganizationName("pcaview")
-    application.setApplicationName("pcaview")
-    application.setStyle("fusion")
-    application.setWindowIcon(QIcon(str(asset("icons/pcaview.svg"))))
+    application = Application()
     mishaps = Mishaps(state_folder() / "errors.log")
     with mishaps.catching():
         # The table is read while the rest of the window is still being imported and built.
@@ -32,6 +26,7 @@ def run(
 
         window = Window(workspace, QSettings())
         mishaps.happened.connect(window.admit)
+        application.handed.connect(workspace.open)
         collect_on_this_thread(workspace)
         window.unsaved.offer_recovered()
         window.show()
