@@ -21,7 +21,7 @@ SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlM
 
 class Driver:
     def __init__(self, settings, size=(1280, 800)):
-        settings.setValue("animated", False)
+        settings.setValue("animation", "off")
         self.workspace = Workspace()
         self.window = Window(self.workspace, settings)
         self.window.resize(*size)

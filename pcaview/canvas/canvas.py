@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
+from pcaview.canvas.bulk import draw_lines, polygon
 from pcaview.canvas.handle import Cursor, Drag, Handle, around
 from pcaview.canvas.theme import Theme, Type, faded, font, metrics
 from pcaview.core.arrays import Matrix
@@ -62,12 +62,8 @@ class Canvas:
 
     def segments(self, starts: Matrix, ends: Matrix, color: Color, width: float = 1) -> None:
         """Many lines, from (2, n) pixels to (2, n) pixels."""
-        if starts.shape[1]:
-            lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
-            lines.resize(starts.shape[1])
-            lines.ndarray()[:] = np.vstack([starts, ends]).T
-            self._use(color, None, width)
-            self.painter.drawLines(*lines.drawargs())
+        self._use(color, None, width)
+        draw_lines(self.painter, np.vstack([starts, ends]).T)
 
     def curve(self, pixels: Matrix, color: Color, width: float = 1.5, dashed: bool = False) -> None:
         if pixels.shape[1] > 400 and not dashed:
@@ -238,12 +234,6 @@ class Canvas:
                 pen.setDashPattern([4 / width, 3 / width])
         self.painter.setPen(pen)
         self.painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else QColor(fill))
-
-
-def polygon(pixels: Matrix) -> QPolygonF:
-    result = pg.functions.create_qpolygonf(pixels.shape[1])
-    pg.functions.ndarray_from_qpolygonf(result)[:] = pixels.T
-    return result
 
 
 def text_width(text: str, type_: Type = Type.BODY) -> float:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 
 from pcaview.canvas import raster
 from pcaview.canvas.axes import Viewport
+from pcaview.canvas.bulk import draw_sprites
 from pcaview.canvas.canvas import Canvas
 from pcaview.canvas.layout import edges
 from pcaview.canvas.markers import (
@@ -113,7 +113,6 @@ class Cloud:
     def __init__(self) -> None:
         self._image: Memo[raster.Pixels] = Memo()
         self._sheet: Memo[tuple[QPixmap, int, Indices]] = Memo()
-        self._fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
 
     def draw(
         self,
@@ -182,17 +181,14 @@ class Cloud:
         key = (radius, depths, canvas.density, canvas.theme)
         sheet, cell, which = self._sheet.get(lambda: _sheet(looks, rows, *key), looks, *key)
         sprites, across = (which * depths + far)[order], sheet.width() // cell
-        self._fragments.resize(len(order))
-        fragments = self._fragments.ndarray()
         # In whole device pixels, where Qt copies sprites and does not resample them.
         device = canvas.painter.deviceTransform()
-        fragments[:, :2] = np.rint(pixels[:, order].T * canvas.density + (device.dx(), device.dy()))
-        fragments[:, 2], fragments[:, 3] = sprites % across * cell, sprites // across * cell
-        fragments[:, 4:] = cell, cell, 1, 1, 0, 1
+        places = np.rint(pixels[:, order] * canvas.density + [[device.dx()], [device.dy()]])
         canvas.painter.save()
         canvas.painter.setTransform(device.inverted()[0], combine=True)
-        if len(order):
-            canvas.painter.drawPixmapFragments(*self._fragments.drawargs(), sheet)  # type: ignore[call-arg]
+        draw_sprites(
+            canvas.painter, sheet, cell, np.array(divmod(sprites, across))[::-1] * cell, places
+        )
         canvas.painter.restore()
 
 

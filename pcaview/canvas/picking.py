@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from pcaview.canvas.canvas import polygon
+from pcaview.canvas.bulk import polygon
 from pcaview.core.arrays import Mask, Matrix
 
 _REACH = 9

@@ -4,10 +4,14 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cache
 
-import pyqtgraph as pg
 from PySide6.QtGui import QColor, QFont, QFontMetricsF
 
 TIGHT, GAP, ROOM = 4, 8, 16
+# Nine even stops along van der Walt and Smith's colour map.
+_VIRIDIS = (
+    *("#440154", "#472c7a", "#3b518b", "#2c718e", "#21908c"),
+    *("#27ad80", "#5cc862", "#aadc31", "#fde725"),
+)
 
 
 class Type(Enum):
@@ -114,5 +118,5 @@ def metrics(type_: Type) -> QFontMetricsF:
 
 @cache
 def _viridis(low: float, high: float, steps: int) -> tuple[str, ...]:
-    colors = pg.colormap.get("viridis").getLookupTable(low, high, steps, alpha=False)
-    return tuple(QColor(*map(int, color)).name() for color in colors)
+    places = (divmod((low + (high - low) * at / (steps - 1)) * 7.999, 1) for at in range(steps))
+    return tuple(blend(_VIRIDIS[int(at)], _VIRIDIS[int(at) + 1], on).name() for at, on in places)

@@ -23,6 +23,7 @@ from pcaview.ui.system import load_qt
 
 def window(options: Namespace) -> int:
     load_qt(display=True)
+    _load_reader()
     from pcaview.ui.app import run
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop never lets Python's handler run
@@ -116,9 +117,15 @@ def launcher(options: Namespace) -> None:
     print(set_added(not options.remove))
 
 
+def _load_reader() -> None:
+    """Imports hold the GIL and reading does not, so the rest can load while a file is read."""
+    import pcaview.data.load  # noqa: F401
+
+
 @contextmanager
 def _drawing(options: Namespace) -> Iterator[Future[Frame]]:
     """Starts Qt, with no display, while the table is read."""
+    _load_reader()
     with _progress_bar(), ThreadPoolExecutor(1) as pool:
         reading = pool.submit(copy_context().run, frame_of, options)
         load_qt(display=False)

@@ -1,7 +1,7 @@
 """The current Document and its Frame. Views and panels read this, and send it new Documents."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, StrEnum
 from typing import Any, TypeVar
 
@@ -100,6 +100,8 @@ class Workspace(QObject):
             self.begin(lambda: work_out(read_project(path)), Document(source))
             return
         view = self._document.scene.view if self._document else "overview"
+        if self._frame and source.path:  # it may be the file on screen, changed since it was read
+            source = replace(source, reloads=self._frame.document.source.reloads + 1)
         self.submit(Document.of(source).with_scene(view=view))
 
     def begin(self, work: Callable[[], Frame], document: Document) -> None:

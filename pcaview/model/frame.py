@@ -177,7 +177,7 @@ def work_out(
 
 def read(document: Document) -> Table:
     progress.report("Reading")
-    from pcaview.data.load import load  # pandas loads here, on the worker, not before the window
+    from pcaview.data.load import load  # `pcaview lesson` and --help have no need of pandas
 
     return load(document.source)
 

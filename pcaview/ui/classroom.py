@@ -12,9 +12,8 @@ from pcaview.canvas.theme import ROOM
 from pcaview.lessons.catalogue import LESSONS
 from pcaview.lessons.lesson import Lesson
 from pcaview.lessons.player import Player
-from pcaview.lessons.tables import sample
 from pcaview.live.workspace import Workspace
-from pcaview.model.frame import read
+from pcaview.ui.settings import setting
 from pcaview.ui.style import Style
 from pcaview.ui.widgets import button, column, holding, row, rule
 
@@ -57,7 +56,7 @@ class Classroom(QFrame):
 
     @property
     def finished(self) -> set[str]:
-        return set(str(self._settings.value("lessons/finished", "")).split())
+        return set(setting(self._settings, "lessons/finished", "").split())
 
     @property
     def ever_opened(self) -> bool:
@@ -69,7 +68,6 @@ class Classroom(QFrame):
         self._settings.setValue("lessons/finished", " ".join(sorted(self.finished)))
 
         def prepare() -> Lesson:
-            read(sample("houses"))  # so that the reader is imported here, and not on the GUI thread
             lesson.prepare()
             return lesson
 

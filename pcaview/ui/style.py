@@ -33,10 +33,10 @@ class Style(QObject):
 
     @property
     def animated(self) -> bool:
-        return str(self._settings.value("animated", True)).lower() != "false"
+        return setting(self._settings, "animation", "") != "off"
 
     def toggle_animation(self) -> None:
-        self._settings.setValue("animated", not self.animated)
+        self._settings.setValue("animation", "off" if self.animated else "on")
         self.changed.emit()
 
     def choose(self, choice: str) -> None:

@@ -1,5 +1,6 @@
 """Qt aborts when a system library or the display is missing. This says what to do instead."""
 
+import builtins
 import ctypes
 import os
 import sys
@@ -29,6 +30,8 @@ def load_qt(*, display: bool) -> None:
         from PySide6 import QtCore, QtWidgets  # noqa: F401
     except ImportError as error:
         raise Problem(_missing(error)) from None
+    # PySide hooks every later import and reads its source, for a feature that is not used here.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     QtCore.qInstallMessageHandler(_report)
 
 

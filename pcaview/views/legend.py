@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -23,6 +24,7 @@ _ROW, _KEY, _WIDEST = 20, 16, 150
 class _Entry:
     width: float
     draw: Callable[[QRectF], object]
+    is_title: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,10 @@ class Legend(Picture):
         entries += [_other(canvas, key) for key in more]
 
         x, y = area.left(), area.top() - 2
-        for entry in entries:
-            if x + entry.width > area.right() and x > area.left():
+        for entry, following in zip_longest(entries, entries[1:]):
+            # A title stays on the line of its first entry.
+            needs = entry.width + (following.width + ROOM if following and entry.is_title else 0)
+            if x + needs > area.right() and x > area.left():
                 x, y = area.left(), y + _ROW
             entry.draw(QRectF(x, y, entry.width, _ROW))
             x += entry.width + GAP * 1.5
@@ -119,14 +123,16 @@ class Legend(Picture):
 
 def _title(canvas: Canvas, text: str, type_: Type = Type.STRONG) -> _Entry:
     width = min(text_width(text[:200], type_), _WIDEST * 1.5)
-    return _Entry(width, lambda place: canvas.text(_start(place), text, None, type_, width=width))
+    return _Entry(
+        width, lambda place: canvas.text(_start(place), text, None, type_, width=width), True
+    )
 
 
 def _key(canvas: Canvas, marker: Marker, text: str, struck: bool = False) -> _Entry:
     width = min(text_width(text[:200]), _WIDEST)
 
     def draw(place: QRectF) -> None:
-        draw_marker(canvas, _start(place, 6), 4.2, marker)
+        draw_marker(canvas, _start(place, 6), 4.2 if marker.size == 1 else 3.8, marker)
         color = canvas.theme.muted if struck else None
         canvas.text(_start(place, _KEY), text, color, width=width)
         if color:

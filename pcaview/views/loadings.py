@@ -73,7 +73,7 @@ class Loadings(View):
         ]
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
-        area = self._draw_choices(canvas, area) if canvas.live else canvas.heading(area, self.shown)
+        area = self._draw_choices(canvas, area) if canvas.live else area
         if self.scene.correlations:
             meaning = "Correlations of each feature with the component: what SPSS calls loadings."
         else:

@@ -45,7 +45,7 @@ class Rebuild(View):
             errors, places, probed = beside(foot, 1.25, 1.05, 0.9, gap=ROOM)
             self.draw_errors(canvas, errors.adjusted(0, 0, 0, -LINE - GAP), made)
             self._draw_noise(canvas, errors.adjusted(0, errors.height() - LINE, 0, 0))
-            row = self._draw_probe(canvas, canvas.heading(places, "Probe", "drag it"))
+            row = self._draw_probe(canvas, canvas.heading(places, "Probe", "drag it" * canvas.live))
             self._rows.draw_one(canvas, canvas.heading(probed, "The row there"), row)
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
@@ -100,6 +100,8 @@ class Rebuild(View):
         noise, track = self.scene.noise, area.adjusted(72, 0, -GAP, 0)
         hint = "Add noise, in standard deviations. The dashed line is the error that it adds."
         canvas.text(QPointF(area.left(), area.center().y()), f"Noise {noise:.2f}", type_=Type.SMALL)
+        if not canvas.live:
+            return
         draw_slider(
             canvas, "noise", track, noise / _MOST_NOISE, slide, 40, canvas.theme.contrast, hint
         )

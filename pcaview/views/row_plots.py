@@ -118,7 +118,9 @@ class RowPlots(LaidOut):
             area = area.adjusted(
                 0,
                 canvas.paragraph(
-                    area, "In scaled units; point at a column for its own.", type_=Type.SMALL
+                    area,
+                    "In scaled units" + "; point at a column for its own" * canvas.live,
+                    type_=Type.SMALL,
                 ),
                 0,
                 0,

@@ -87,17 +87,20 @@ class ScoreMap(View):
         points = self._points.toward(canvas, shown.points, following)
         basis = self._basis.toward(canvas, shown.basis, following)
         new = self.new.points(None if shown is home else shown.basis)
+        outlines = self._outlines.of(shown.points)
         # The ground stays still under a hand or a tour.
         if following and self._bounds.drawn is not None and shown is not home:
             target = self._bounds.drawn
         else:
             tips = np.hstack([arrows.tips(shown.basis), arrows.tips(home.basis)]) * 1.12
             corners = [each.bounds.reshape(2, 2) for each in (home, shown)]
-            target = bounds_of(np.hstack([*corners, tips, new * 1.08]), 0)
+            rims = [each.polygon * 1.03 for each in outlines if each.polygon is not None]
+            # The ellipse of a handful of rows can dwarf the map, and is better cut short.
+            rims = [rim.clip(*1.5 * corners[0].T[:, :, None]) for rim in rims]
+            target = bounds_of(np.hstack([*corners, *rims, tips, new * 1.08]), 0)
         bounds = self._bounds.toward(canvas, target)
 
         area = self._legend.draw(canvas, area, self.new.keys(canvas))
-        outlines = self._outlines.of(shown.points)
         captions = [arrows.caption(), self._outlines.caption(outlines)]
         titles = self._titles(shown is not home)
         area = _footnote(canvas, area, ". ".join(filter(None, captions)))

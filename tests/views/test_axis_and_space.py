@@ -36,7 +36,9 @@ def test_the_curve_turns_the_line_by_mouse_and_keyboard(app):
 def test_a_dragged_point_turns_pc1_and_leaves_the_table_alone(app):
     view = app.open("houses", "axis").view.view
     numbers, pca = app.frame.table.numbers.copy(), app.frame.analysis.pca
-    app.press("Find PC1").drag(view.pixel(*app.view.pair.points[:, 2].tolist()), view.pixel(2.2, -0.5))
+    app.press("Find PC1").drag(
+        view.pixel(*app.view.pair.points[:, 2].tolist()), view.pixel(2.2, -0.5)
+    )
     points = app.view.pair.points
     assert_allclose(points[:, 2], [2.2, -0.5], atol=0.02)
     best = np.linalg.eigh(np.cov(points))[1][:, -1]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _ABOUT = (
     f"pcaview {__version__}\n\n"
     "See the principal component analysis of any table, and take hold of it.\n\n"
-    "MIT licence. Built on Qt (LGPL), NumPy, pandas, pyqtgraph and scikit-learn."
+    "MIT licence. Built on Qt (LGPL), NumPy, pandas, SciPy and scikit-learn."
 )
 
 

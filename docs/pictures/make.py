@@ -1,0 +1,46 @@
+"""Remake the pictures in this folder, from the project's root.
+
+xvfb-run -s "-screen 0 1920x1080x24" .venv/bin/python -m docs.pictures.make
+"""
+
+import math
+from pathlib import Path
+
+from PIL import Image, ImageQt
+from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
+
+from benchmarks.window import open_window
+from pcaview.model.document import Outline
+from tests.driver import LEFT, PLAIN, Driver
+
+HERE = Path(__file__).parent
+
+
+def steering(app: Driver) -> list[Image.Image]:
+    start, frames = app.place(("arrow", "bill depth (mm)")), []
+    QTest.mousePress(app.board, LEFT, PLAIN, start.toPoint())
+    for step in range(1, 41):
+        angle = 2 * math.pi * step / 40
+        offset = QPointF(52 * math.sin(angle), 70 * (1 - math.cos(angle)))
+        QTest.mouseMove(app.board, (start + offset).toPoint())
+        frames.append(ImageQt.fromqpixmap(app.settle().board.grab()).convert("RGB"))
+    QTest.mouseRelease(app.board, LEFT, PLAIN, start.toPoint())
+    palette = frames[10].quantize(96)
+    return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
+
+
+def main() -> None:
+    app = open_window()
+    app.window.resize(1280, 760)
+    app.workspace.show(outline=Outline.DATA)
+    app.settle().window.grab().save(str(HERE / "overview.png"))
+    app.act("dark").open("wine").window.grab().save(str(HERE / "dark.png"))
+    app.act("light").open("penguins").act("panels").window.resize(840, 600)
+    first, *rest = steering(app.settle())
+    first.save(HERE / "steering.gif", save_all=True, append_images=rest, duration=70, loop=0)
+    app.close()
+
+
+if __name__ == "__main__":
+    main()
