@@ -1,7 +1,4 @@
-"""Times the exports of a large table, and prints each figure beside its peer and its target.
-
-Run from the project's root: python -m benchmarks.exporting
-"""
+"""Exports of a large table, beside pandas."""
 
 import tempfile
 from functools import partial

@@ -47,7 +47,7 @@ def gestures(app: Driver, path: Path) -> Iterator[tuple[str, Callable[[], object
 
     yield "Open", partial(space.open, Source(path))
     yield "Hover", hover
-    yield "Zoom", lambda: space.show(zoom={"map": (0.0, 0.0, 1.1)})
+    yield "Zoom", lambda: space.show(zoom={"map": (0.05, 0.95, 0.05, 0.95)})
     arrow = next(each.key for each in board.handles if each.key[0] == "arrow")
     yield "Drag an arrow", partial(drag, arrow, (30, 20))
     yield "Back to PCA", lambda: window.stage.buttons["Back to PCA"].click()

@@ -1,103 +1,102 @@
-"""Each long job's time, and the longest that the window stood still meanwhile.
+"""Long work in the window: its time, and the longest that the window stood still meanwhile."""
 
-python -m benchmarks.jobs [--large]
-"""
-
-import os
-import sys
-import tempfile
-from collections.abc import Iterator
+import gzip
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
-from time import perf_counter
-from typing import Any
 
 import numpy as np
+import pandas as pd
+import pyreadstat
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-
-from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
-from PySide6.QtWidgets import QApplication
-
+from benchmarks.common import FOLDER, duration, heading, line, table_file
+from benchmarks.window import open_window, timed
 from pcaview.core.clustering import Clusterer, Clustering
 from pcaview.core.embedding import Embedder, Embedding, has_umap
 from pcaview.core.prediction import Predictor
 from pcaview.data.source import Source
+from pcaview.export.figure import Figure, save_figure
+from pcaview.export.files import save_project
+from pcaview.export.report import save_report
+from pcaview.export.script import save_script
+from pcaview.export.tables import save_tables
 from pcaview.live.workspace import Workspace
 from pcaview.model.hold_out import with_hold_out
-from pcaview.ui.app import collect_on_this_thread
-from pcaview.ui.window import Window
 
-_LARGE = (200_000, 30)
+Jobs = Iterator[tuple[str, Callable[[], object]]]
+_WRITERS: dict[str, Callable[[pd.DataFrame, Path], object]] = {
+    "csv.gz": lambda table, path: path.write_bytes(gzip.compress(table.to_csv().encode(), 1)),
+    "xlsx": lambda table, path: table.to_excel(path, index=False),
+    "npy": lambda table, path: np.save(path, table.select_dtypes("number").to_numpy()),
+    "sav": lambda table, path: pyreadstat.write_sav(table, str(path)),
+    "dta": lambda table, path: table.to_stata(path, write_index=False),
+}
 
 
-def jobs() -> Iterator[tuple[str, dict[str, Any]]]:
-    for clusterer in Clusterer:
-        yield clusterer, {"view": "cluster", "clustering": Clustering(clusterer, count=10)}
-    for predictor in Predictor:
-        yield f"Predict, {predictor.lower()}", {"view": "predict", "predictor": predictor}
+def opening(space: Workspace, csv: Path) -> Jobs:
+    for kind, write in _WRITERS.items():
+        if not (path := csv.with_suffix(f".{kind}")).exists():
+            write(pd.read_csv(csv), path)
+        yield f"Open `.{kind}`", partial(space.open, Source(path))
+    yield "Open `.csv`", partial(space.open, Source(csv))
+
+
+def exporting(space: Workspace) -> Jobs:
+    frame = space.frame
+    saves: dict[str, Callable[[Path], object]] = {
+        **dict.fromkeys(("map.png", "map.svg", "map.pdf"), partial(save_figure, Figure(frame))),
+        **dict.fromkeys(("scores.csv", "tables.xlsx"), partial(save_tables, frame)),
+        **dict.fromkeys(("report.html", "report.pdf"), partial(save_report, frame)),
+        "script.py": partial(save_script, frame),
+        "work.pcaview": partial(save_project, frame),
+    }
+    for name, save in saves.items():
+        work = partial(save, FOLDER / name)
+        yield f"Export `{name}`", partial(space.errand, "export", work, lambda _: None)
+
+
+def analysing(space: Workspace) -> Jobs:
+    plain = space.document
+    yield "Varimax", partial(space.submit, plain.with_scene(varimax=True))
+    yield "Robust fit", partial(space.submit, plain.with_recipe(robust=True))
+    yield "Add noise", partial(space.submit, plain.with_scene(view="rebuild", noise=0.5))
+    for method in Clusterer:
+        yield method, partial(space.show, view="cluster", clustering=Clustering(method))
+    for kind in Predictor:
+        yield f"Predict, {kind.lower()}", partial(space.show, view="predict", predictor=kind)
     for embedder in Embedder:
         if embedder is not Embedder.UMAP or has_umap():
-            yield embedder, {"view": "compare", "embedding": Embedding(embedder)}
+            yield embedder, partial(space.show, view="compare", embedding=Embedding(embedder))
+    held = with_hold_out(plain, space.frame, 0.2)
+    yield "Hold out a fifth", partial(space.submit, held)
 
 
-def watch(workspace: Workspace, limit: float = np.inf) -> tuple[float, float]:
-    """Seconds until the work is done and painted, and the longest gap in a 1 ms heartbeat."""
-    loop, beats, idle = QEventLoop(), [perf_counter()], 0
+def main() -> None:
+    app, cells = open_window(), dict[str, list[str]]()
+    space = app.workspace
+    for rows in (2000, 40_000):
+        for jobs in (opening(space, table_file(rows, 30)), exporting(space), analysing(space)):
+            for name, action in jobs:
+                seconds, stall = timed(app, action)
+                assert not app.problem, app.problem
+                mark = "**" * (stall > 0.1)
+                cells.setdefault(name, []).append(
+                    f"{duration(seconds)} / {mark}{1000 * stall:.0f} ms{mark}"
+                )
+    heading("Time / longest stall", "2,000 × 30", "40,000 × 30")
+    for name, row in cells.items():
+        line(name, *row)
 
-    def beat() -> None:
-        nonlocal idle
-        beats.append(perf_counter())
-        idle = 0 if workspace.at_work else idle + 1
-        if idle > 20 or beats[-1] - beats[0] > limit:
-            loop.quit()
-
-    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(beat)
-    timer.start()
-    loop.exec()
-    timer.stop()
-    return beats[-1 - idle] - beats[0], float(np.diff(beats).max())
-
-
-def report(name: str, seconds: float, stall: float, trouble: str = "") -> None:
-    print(f"{name:30}{seconds:8.2f}{stall * 1000:13.0f} ms {trouble}", flush=True)
-
-
-def large_table(folder: Path) -> Source:
-    random, (rows, columns) = np.random.default_rng(0), _LARGE
-    groups = random.integers(10, size=rows)
-    x = random.normal(size=(10, columns))[groups] + random.normal(size=_LARGE)
-    header = ",".join([*(f"x{at}" for at in range(columns)), "class"])
-    np.savetxt(
-        path := folder / "large.csv", np.c_[x, groups], "%.4g", ",", header=header, comments=""
-    )
-    return Source(path)
-
-
-def main(folder: Path) -> None:
-    _application, workspace = QApplication([]), Workspace()
-    window = Window(workspace, QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat))
-    window.resize(1440, 900)
-    window.show()
-    collect_on_this_thread(workspace)
-    workspace.open(large_table(folder) if "--large" in sys.argv else Source(sample="digits"))
-    watch(workspace)
-    print(f"{workspace.frame.analysis.summary()}\n\n{'':30}{'Seconds':>8}{'Longest stall':>16}")
-    for name, scene in jobs():
-        workspace.show(**scene)
-        report(name, *watch(workspace), window.stage.view.outcome.trouble)
-
-    workspace.submit(with_hold_out(workspace.document, workspace.frame, 0.2).with_scene(view="map"))
-    report("Hold out a fifth", *watch(workspace))
-
-    workspace.show(view="compare", embedding=Embedding(seed=1))
-    watch(workspace, limit=1)
-    began = perf_counter()
-    workspace.cancel()
-    workspace.close()
-    print(f"\nFrom Cancel until t-SNE's process is gone: {(perf_counter() - began) * 1000:.0f} ms")
+    space.show(view="compare", embedding=Embedding(seed=1))
+    app.board.repaint()
+    time.sleep(1)
+    began = time.perf_counter()
+    space.cancel()
+    space.close()
+    line("From Cancel until t-SNE's process is gone", "", duration(time.perf_counter() - began))
+    app.close()
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as name:
-        main(Path(name))
+    main()

@@ -1,22 +1,15 @@
-"""Times reading against pandas, and prints each figure beside its peer and its target.
-
-Run from the project's root: python -m benchmarks.reading
-"""
+"""Reading a CSV file, beside a bare `read_csv`."""
 
 import tempfile
-import time
-import tracemalloc
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.common import best_times, duration, heading, line, verdict
 from pcaview.data.load import load
 from pcaview.data.source import Source
-
-REPEATS = 5
 
 
 def table(rows: int, columns: int) -> str:
@@ -29,33 +22,14 @@ def table(rows: int, columns: int) -> str:
 def untidy(text: str) -> str:
     """With semicolons, decimal commas, a title, and a word far down."""
     text = text.replace(",", ";").replace(".", ",")
-    line = text.index("\n", len(text) * 3 // 4) + 1
-    return f"Field measurements\n\n{text[:line]}broken{text[text.index(';', line) :]}"
+    at = text.index("\n", len(text) * 3 // 4) + 1
+    return f"Field measurements\n\n{text[:at]}broken{text[text.index(';', at) :]}"
 
 
 def labelled(text: str) -> str:
     header, *lines = text.splitlines()
-    rows = (f"s{row},{'abc'[row % 3]},{line}\n" for row, line in enumerate(lines))
+    rows = (f"s{row},{'abc'[row % 3]},{rest}\n" for row, rest in enumerate(lines))
     return f"name,group,{header}\n{''.join(rows)}"
-
-
-def best_times(*works: Callable[[], object]) -> list[float]:
-    """Taken in turns, so that a busy moment is no kinder to one than to another."""
-    times = np.empty((REPEATS, len(works)))
-    for turn, at in np.ndindex(times.shape):
-        start = time.perf_counter()
-        works[at]()
-        times[turn, at] = time.perf_counter() - start
-    return times.min(axis=0).tolist()
-
-
-def peak_memory(path: Path) -> float:
-    """As a multiple of the numbers' own size."""
-    tracemalloc.start()
-    size = load(Source(path)).numbers.nbytes
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / size
 
 
 def main() -> None:
@@ -67,17 +41,17 @@ def main() -> None:
         named.write_text(labelled(text))
         small.write_text(table(2_000, 20))
         wide.write_text(table(500, 20_000))
-        print(f"{'Table':34}{'pcaview':>10}{'read_csv':>10}{'Ratio':>8}{'Target':>8}")
+        heading("Reading", "pcaview", "`read_csv`", "Ratio", "Target")
         for title, path, peer, target in (
-            ("2,000 × 20", small, partial(pd.read_csv, small), ""),
-            ("1,000,000 × 20", tall, partial(pd.read_csv, tall), "1.3×"),
-            ("  untidy, against the clean file", messy, partial(pd.read_csv, tall), "2.5×"),
-            ("  with labels and groups", named, partial(pd.read_csv, named), ""),
-            ("500 × 20,000", wide, partial(pd.read_csv, wide, low_memory=False), ""),
+            ("2,000 × 20", small, partial(pd.read_csv, small), None),
+            ("1,000,000 × 20", tall, partial(pd.read_csv, tall), 1.3),
+            ("The same, untidy, against the clean file", messy, partial(pd.read_csv, tall), 2.5),
+            ("The same, with labels and groups", named, partial(pd.read_csv, named), None),
+            ("500 × 20,000", wide, partial(pd.read_csv, wide, low_memory=False), None),
         ):
             ours, theirs = best_times(partial(load, Source(path)), peer)
-            print(f"{title:34}{ours:9.3f}s{theirs:9.3f}s{ours / theirs:7.2f}×{target:>8}")
-        print(f"Peak memory at 1,000,000 × 20: {peak_memory(tall):.1f}× the numbers; target 2×")
+            aim = verdict(f"{target}×", ours / theirs <= target) if target else ""
+            line(title, duration(ours), duration(theirs), f"{ours / theirs:.2f}×", aim)
 
 
 if __name__ == "__main__":

@@ -141,8 +141,8 @@ class Driver:
         return self.settle()
 
     def double_click(self, target):
-        QTest.mouseDClick(self.board, LEFT, PLAIN, self._pixel(target))
-        QTest.mouseRelease(self.board, LEFT, PLAIN, self._pixel(target))
+        QTest.mouseDClick(self.board, LEFT, PLAIN, at := self._pixel(target))
+        QTest.mouseRelease(self.board, LEFT, PLAIN, at)
         return self.settle()
 
     def drag(self, start, *path, held=PLAIN, steps=3):

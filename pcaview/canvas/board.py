@@ -14,6 +14,9 @@ from pcaview.canvas.canvas import LINE, Canvas, text_width, wrapped
 from pcaview.canvas.handle import Cursor, Drag, Handle, Pointer, Tip
 from pcaview.canvas.theme import GAP, LIGHT, ROOM, Type, faded
 
+# At 720 lines this much room makes captions 32 pixels high, and tick labels 24.
+PROJECTOR = (467, 329)
+
 Event = TypeVar("Event")
 
 _ARROWS = {
@@ -43,12 +46,11 @@ class Board(QWidget):
     painted = Signal()
     term_clicked = Signal(str)
 
-    def __init__(self, draw: Callable[[Canvas, QRectF], None]) -> None:
+    def __init__(self, draw: Callable[[Canvas, QRectF], None], largest: float = 1) -> None:
+        """The picture is magnified up to `largest` times, as long as it has a projector's room."""
         super().__init__()
         self.draw, self.theme, self.animated = draw, LIGHT, True
-        self.magnification = 1.0
-        # If set, the picture is magnified for as long as this much room is left to it.
-        self.room: Callable[[], tuple[float, float]] | None = None
+        self._largest = largest
         self.handles: list[Handle] = []
         self.tip: Tip | None = None
         self._pointer: QPointF | None = None
@@ -62,6 +64,11 @@ class Board(QWidget):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    @property
+    def magnification(self) -> float:
+        fits = min(self.width() / PROJECTOR[0], self.height() / PROJECTOR[1])
+        return min(max(fits, 1), self._largest)
 
     @property
     def pointer(self) -> QPointF | None:
@@ -83,9 +90,6 @@ class Board(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         began, dragging = time.monotonic(), self._held if self._path else None
         hot = dragging or self._under(self._pointer, "cursor") or self.handle(self._focused)
-        if self.room:
-            width, height = self.room()
-            self.magnification = max(min(self.width() / width, self.height() / height), 0.1)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), self.theme.paper)
             painter.scale(self.magnification, self.magnification)

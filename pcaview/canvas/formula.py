@@ -1,4 +1,4 @@
-"""Formulas: a row of words, fractions and matrices."""
+"""Formulas: a row of words and matrices."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,11 +14,10 @@ _SPACE, _ROW = 6, 15
 
 @dataclass(frozen=True)
 class Stack:
-    """Rows of cells: a matrix in brackets, or, with a `rule`, a fraction."""
+    """A matrix, in brackets."""
 
     rows: Sequence[Sequence[str]]
     color: Color | None = None
-    rule: bool = False
 
     @property
     def cell(self) -> float:
@@ -30,10 +29,6 @@ class Stack:
 
 
 Part = str | tuple[str, Color] | Stack
-
-
-def fraction(top: str, bottom: str, color: Color | None = None) -> Stack:
-    return Stack([[top], [bottom]], color, rule=True)
 
 
 def draw_formula(canvas: Canvas, area: QRectF, parts: Sequence[Part]) -> None:
@@ -50,15 +45,12 @@ def draw_formula(canvas: Canvas, area: QRectF, parts: Sequence[Part]) -> None:
 
 
 def _draw_stack(canvas: Canvas, start: QPointF, stack: Stack) -> None:
-    color, pitch = stack.color or canvas.theme.ink, _ROW + 3 * stack.rule
-    half = len(stack.rows) * pitch / 2
+    color = stack.color or canvas.theme.ink
+    half = len(stack.rows) * _ROW / 2
     for down, row in enumerate(stack.rows):
         for across, text in enumerate(row):
-            offset = QPointF(1 + (across + 0.5) * stack.cell, (down + 0.5) * pitch - half)
+            offset = QPointF(1 + (across + 0.5) * stack.cell, (down + 0.5) * _ROW - half)
             canvas.text(start + offset, text, color, align=0.5)
-    if stack.rule:
-        canvas.line(start, start + QPointF(stack.width, 0), color, 1.2)
-        return
     for x, lip in ((start.x(), 3), (start.x() + stack.width, -3)):
         bracket = [[x + lip, x, x, x + lip], start.y() + half * np.array([-1, -1, 1, 1])]
         canvas.curve(np.array(bracket), color, 1.2)

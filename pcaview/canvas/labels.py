@@ -33,7 +33,8 @@ class Placer:
     ) -> QRectF | None:
         """The best free place near `anchor`, starting at the angle `towards`; None if none is.
 
-        `clear` is the radius of a marker at the anchor. Its label may cover one other at most.
+        `clear` is the radius of a marker at the anchor. Its label keeps off all others, and
+        gives way to them unless it is far enough out to have a line to its own.
         """
         angles = np.tile(towards + _TURNS, reach)
         distances = np.repeat(_DISTANCES[:reach], len(_TURNS)) + max(clear - 4, 0)
@@ -50,7 +51,12 @@ class Placer:
             ((x0 - 3 < x) & (x < x1 + 3) & (y0 - 2 < y) & (y < y1 + 2)).sum(axis=1)
             for x, y in (self._points, self._lines)
         )
-        blocked |= (points > 1) & (clear > 0)
+        if clear:
+            x, y = self._points[:, np.hypot(*(self._points - [[anchor.x()], [anchor.y()]])) > 0.5]
+            gap = np.where(distances < 13, clear + 3, clear - 2)[:, None]
+            blocked |= (
+                (x0 - gap < x) & (x < x1 + gap) & (y0 - gap + 3 < y) & (y < y1 + gap - 3)
+            ).any(axis=1)
         if blocked.all():
             return None
         cost = np.minimum(points, 3) * 4 + (lines > 0) * 16 + distances / 3

@@ -51,6 +51,11 @@ def analyze(options: Namespace) -> None:
     from pcaview.export import tables
     from pcaview.export.delimited import write_csv
 
+    if options.scores and options.scores == options.loadings:
+        raise Problem("The scores and the loadings need a file each.")
+    for path in filter(None, (options.scores, options.loadings)):
+        if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+            raise Problem(f"“{path.name}” would hold CSV. `pcaview tables` writes a workbook.")
     with _progress_bar():
         frame = frame_of(options)
         scored = frame_of_new_rows(frame) if options.apply else frame

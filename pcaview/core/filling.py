@@ -39,12 +39,6 @@ def with_means(x: Matrix) -> Matrix:
     return np.where(np.isnan(x), np.nanmean(x, axis=0), x)
 
 
-def with_iterative_pca(
-    x: Matrix, rank: int = 2, *, clip: bool = True, tolerance: float = 1e-5
-) -> Matrix:
-    return learn(x, rank, clip=clip, tolerance=tolerance)[0]
-
-
 def learn(
     x: Matrix, rank: int, *, clip: bool = True, tolerance: float = 1e-5
 ) -> tuple[Matrix, Filler]:

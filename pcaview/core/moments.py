@@ -25,7 +25,7 @@ class Moments:
 
 def scatter(x: Matrix) -> tuple[Matrix, Moments]:
     """The centred columns' cross-products, (features, features), without a copy of `x`."""
-    shift, unit = _near_mean(x), np.ones(x.shape[1])
+    shift, unit = _typical(x), np.ones(x.shape[1])
     with np.errstate(over="ignore", invalid="ignore"):
         products, sums = _shifted_products(x, shift, None)
         if _rescue(x, shift, products.diagonal(), unit):
@@ -36,7 +36,7 @@ def scatter(x: Matrix) -> tuple[Matrix, Moments]:
 
 def centred(x: Matrix) -> tuple[Matrix, Moments]:
     """A copy of `x` with each column's mean taken off."""
-    shift, unit = _near_mean(x), np.ones(x.shape[1])
+    shift, unit = _typical(x), np.ones(x.shape[1])
     with np.errstate(over="ignore", invalid="ignore"):
         z = x - shift
         rest = np.ones(len(x)) @ z / len(x)
@@ -48,9 +48,10 @@ def centred(x: Matrix) -> tuple[Matrix, Moments]:
     return z, Moments(shift + rest, squares, unit)
 
 
-def _near_mean(x: Matrix) -> Vector:
-    # Measured from the first row, so that a constant column comes out as exact zeros.
-    return x[0] + (x[:: max(1, len(x) // 16)] - x[0]).mean(axis=0)
+def _typical(x: Matrix) -> Vector:
+    # One of the column's own values, so that a constant column comes out as exact zeros.
+    some = np.sort(x[:: max(1, len(x) // 15)], axis=0)
+    return some[len(some) // 2]
 
 
 def _shifted_products(x: Matrix, shift: Vector, unit: Vector | None) -> tuple[Matrix, Vector]:

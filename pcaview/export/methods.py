@@ -58,7 +58,7 @@ def methods(frame: Frame) -> list[str]:
         said.append(
             f"The first {components.rotated} were rotated by varimax with Kaiser normalisation."
         )
-    flipped = [components.name(at) for at in sorted(components.flips) if at < len(components)]
+    flipped = [components.name(at) for at in sorted(components.flips) if at < max(k, 2)]
     return [
         *said,
         "Loadings are directions of unit length, signed so that the largest entry of each is "

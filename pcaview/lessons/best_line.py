@@ -30,12 +30,12 @@ class BestLine(LineLesson):
         return [
             Step(
                 Kind.PREDICT,
-                "Ten houses cast shadows on a line. Turn it to where you think the shadows "
+                "Each dot is a house, with a shadow on the line. Drag a ring until the shadows "
                 "spread widest.",
                 turning,
                 "Both columns are standardised. Many choose the size axis: the “important” column.",
                 enter=lambda: self.use(sample("houses")),
-                demo=lambda t: self.turn(math.radians(25) * t),
+                demo=lambda t: self.turn(math.pi * t),
             ),
             Step(
                 Kind.TRY,
@@ -51,15 +51,16 @@ class BestLine(LineLesson):
             Step(
                 Kind.REVEAL,
                 lambda: (
-                    f"The best line is PC1. It keeps {percent(self.share(0))} of the variance; "
-                    f"size alone keeps {percent(float(self.pair.share(0)))}."
+                    "The best line is the first principal component, PC1. It keeps "
+                    f"{percent(self.share(0))}; size alone, {percent(float(self.pair.share(0)))}."
                 ),
                 partial(self.draw_guess, parts=Parts.LINE | Parts.SHADOWS),
                 "PC1 is a mix of the columns, not one of them. The peak is broad: near misses "
                 "cost little.",
                 lambda: [
                     *self.gap(),
-                    ("10° off still keeps", percent(self.share(math.radians(10)))),
+                    ("Your line keeps", percent(float(self.pair.share(self.values["line"])))),
+                    ("10° off would keep", percent(self.share(math.radians(10)))),
                 ],
                 enter=lambda: self.workspace.show(angle=None),
             ),

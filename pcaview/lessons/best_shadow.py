@@ -31,12 +31,12 @@ class BestShadow(Lesson):
         return [
             Step(
                 Kind.PREDICT,
-                "The screen shows a flat shadow of a 3D cloud. Turn it until the shadow looks "
-                "widest.",
+                "The screen shows a flat shadow of a 3D cloud. Turn it until it spreads most "
+                "both ways.",
                 space.draw,
                 "A photographer's problem: from which side does the picture show the most?",
                 enter=lambda: self.use(sample("plane"), original_space=True, camera=_EDGE_ON),
-                demo=lambda t: self.turn(_EDGE_ON, (-0.2, 0.45), t),
+                demo=lambda t: self.turn(_EDGE_ON, (1.2, 1.55), t),
             ),
             Step(
                 Kind.TRY,

@@ -23,11 +23,11 @@ class Eigenvectors(LineLesson):
     question = "What has a matrix to do with the best line?"
     yours = (
         "axis",
-        "Two columns of your table. Their PC1 and PC2 lie at the curve's top and bottom.",
+        "Two columns of your table. The eigenvectors of their covariance matrix are PC1 and PC2.",
     )
 
     def steps(self) -> list[Step]:
-        guess = Knob("guess", 0, 6, 1, "{:.0f}".format, 0, 1)
+        guess = Knob("guess", 0, 6, 1, "{:.0f}".format)
         return [
             Step(
                 Kind.PREDICT,
@@ -40,22 +40,21 @@ class Eigenvectors(LineLesson):
             ),
             Step(
                 Kind.TRY,
-                "Drag v round. Cv is mostly pulled towards the long way of the cloud. Where is "
-                "it not?",
+                "Drag v round. Find the two directions in which Cv points the same way as v.",
                 self.draw_vectors,
                 "Pause whenever the angle between them reads 0°.",
                 self.readout,
                 formula=self.product,
-                demo=lambda t: self.values.update(v=(math.pi + self.pair.best_angle) * t),
+                demo=lambda t: self.values.update(v=(math.pi / 2 + self.pair.best_angle) * t),
             ),
             Step(
                 Kind.REVEAL,
                 "They line up on the two eigenvectors. The stretch there, the eigenvalue, is the "
                 "variance.",
                 lambda canvas, area: self.axis.draw_plane(canvas, area, Parts.NONE, _NEAR),
-                "The eigenvectors are PC1 and PC2, always at right angles. A book may print PC1 "
-                "pointing "
-                "the other way: both signs are right.",
+                "The arrows are drawn in proportion to the standard deviations: the square roots "
+                "of the stretches. A book may print PC1 pointing the other way; both signs are "
+                "right.",
                 self.stretches,
                 knob=guess.beside(2),
                 enter=lambda: self.workspace.show(revealed=True),

@@ -1,13 +1,13 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from pcaview.canvas.canvas import Canvas
-from pcaview.core.arrays import Matrix
+from pcaview.core.arrays import Indices, Matrix
 from pcaview.core.child import in_child
-from pcaview.core.embedding import Embedder, Embedding, embed, judged
+from pcaview.core.embedding import Embedded, Embedder, Embedding, embed, judged
 from pcaview.data.table import Role
 from pcaview.lessons.lesson import Figures, Kind, Knob, Lesson, Step, percent_guess
 from pcaview.lessons.tables import classes, made_up, neighbour_accuracy, sample, scaled
@@ -46,21 +46,35 @@ def _pair(digits: Frame, pair: tuple[int, int]) -> tuple[_Map, float]:
     return _Map(f"{pair[0]} and {pair[1]}", table, scores.T, ("PC1", "PC2"), figures), whole
 
 
-def _compared(table: Document, methods: dict[str, Embedding], axes: int) -> list[_Map]:
-    """PCA's map, then each method's. Rows are sorted into groups on the first `axes`."""
+def _by_cuts(found: Embedded, labels: Indices) -> Figures:
+    x = found.points[:, 0]
+    means = np.bincount(labels, x) / np.bincount(labels)
+    right = np.abs(x[:, None] - means).argmin(axis=1) == labels
+    return [
+        ("Told apart by x", percent(right.mean(), 0)),
+        ("By chance", percent(1 / len(means), 0)),
+    ]
+
+
+def _by_neighbours(found: Embedded, labels: Indices) -> Figures:
+    right = neighbour_accuracy(found.points, labels)
+    return [("Told apart", percent(right, 0)), ("Distances kept", fixed(found.distances))]
+
+
+def _compared(
+    table: Document, methods: dict[str, Embedding], judge: Callable[[Embedded, Indices], Figures]
+) -> list[_Map]:
+    """PCA's map, then each method's."""
     frame = work_out(table)
-    z, labels = scaled(frame), classes(frame)
-    maps = {"PCA": judged(z, frame.components.scores(2))}
-    maps |= {name: in_child(embed, z, how) for name, how in methods.items()}
-    sorter = "First axis sorts" if axes == 1 else "The map sorts"
+    maps = {"PCA": judged(scaled(frame), frame.components.scores(2))}
+    maps |= {name: in_child(embed, scaled(frame), how) for name, how in methods.items()}
     return [
         _Map(
             name,
             table,
             each.points.T / np.abs(each.points).max(),
-            ("first axis", "second axis"),
-            [(sorter, percent(neighbour_accuracy(each.points[:, :axes], labels), 0))]
-            + [("Distances kept", fixed(each.distances))] * (axes == 2),
+            ("x", "y"),
+            judge(each, classes(frame)),
         )
         for name, each in maps.items()
     ]
@@ -76,16 +90,18 @@ class FlatPictures(Lesson):
         pairs = [_pair(digits, pair) for pair in _PAIRS]
         self.pairs, self.answer = [each for each, _ in pairs], pairs[0][1]
         kernel = {"Kernel PCA": Embedding(Embedder.KERNEL, gamma=3)}
-        self.curves = _compared(sample("rings"), kernel, 1)
+        self.curves = _compared(sample("rings"), kernel, _by_cuts)
         self.curves += _compared(
-            sample("spiral"), kernel | {"Isomap": Embedding(Embedder.ISOMAP)}, 1
+            sample("spiral"), kernel | {"Isomap": Embedding(Embedder.ISOMAP)}, _by_cuts
         )
         pixels = {f"pixel {at}": each for at, each in enumerate(digits.analysis.data.x[:_DIGITS].T)}
         some = made_up({**pixels, "digit": classes(digits)[:_DIGITS]}, roles={"digit": Role.GROUP})
-        self.seeded = _compared(some, {f"t-SNE, seed {n}": Embedding(seed=n) for n in (1, 2)}, 2)
+        self.seeded = _compared(
+            some, {f"t-SNE, seed {n}": Embedding(seed=n) for n in (1, 2)}, _by_neighbours
+        )
 
     def steps(self) -> list[Step]:
-        guess, first = percent_guess(0.6, low=0.5), self.pairs[0]
+        guess, first = percent_guess(low=0.5), self.pairs[0]
         return [
             Step(
                 Kind.PREDICT,
@@ -99,8 +115,8 @@ class FlatPictures(Lesson):
             ),
             Step(
                 Kind.REVEAL,
-                "Almost always. Points far apart on a map are far apart; points close together "
-                "may not be.",
+                "Almost always. Far apart on a PCA map is truly far; close on the map may not be "
+                "close.",
                 lambda canvas, area: self.draw(canvas, area, first),
                 "A shadow can only shorten distances. This map holds about a fifth of the "
                 "variance.",
@@ -118,14 +134,14 @@ class FlatPictures(Lesson):
             self.slide(
                 self.curves,
                 _CURVES,
-                "“Sorts” is how often the five nearest name a row's group. Each method suits its "
-                "own shapes.",
+                "“Told apart by x” is how often straight cuts across the first axis name the "
+                "group. Each method suits its own shapes.",
             ),
             self.slide(
                 self.seeded,
                 [
-                    f"t-SNE parts {_DIGITS} digits better, but keeps distances worse and changes "
-                    "with its seed."
+                    "t-SNE parts the ten digits better, but distorts distances and changes with "
+                    "its seed."
                 ],
                 "“Distances kept” is the rank correlation with the true distances. Gaps in t-SNE "
                 "mean little.",
@@ -149,6 +165,6 @@ class FlatPictures(Lesson):
             lambda canvas, area: self.draw(canvas, area, maps[at()]),
             notes,
             lambda: maps[at()].figures,
-            knob=Knob("map", 0, last, 1, lambda value: maps[int(value)].name, 0, last, use),
+            knob=Knob("map", 0, last, 1, lambda value: maps[int(value)].name, use),
             enter=use,
         )

@@ -23,7 +23,10 @@ _NOISE, _INK, _SHOWN = 4, 16, [0, 13, 6]  # noise and full ink are in grey level
 class HowMany(Lesson):
     name, title = "how-many", "How many components?"
     question = "When is enough enough?"
-    yours = ("variance", "The usual rules, on your table. They seldom agree: the choice is yours.")
+    yours = (
+        "variance",
+        "Your table's variance. Drag either handle: how many components would you keep?",
+    )
 
     def prepare(self) -> None:
         frame = work_out(sample("digits"))
@@ -40,7 +43,7 @@ class HowMany(Lesson):
     def steps(self) -> list[Step]:
         variance, rebuild, pca = VariancePlot(self.workspace), Rebuild(self.workspace), self.pca
         guess, best = (
-            Knob("guess", 1, 64, 1, "{:.0f}".format, 1, 10),
+            Knob("guess", 1, pca.possible, 1, "{:.0f}".format),
             int(self.noisy.errors.argmin()),
         )
         errors = self.noisy.errors
@@ -51,8 +54,8 @@ class HowMany(Lesson):
         return [
             Step(
                 Kind.PREDICT,
-                "Each digit is 64 standardised pixels. How many components keep 90% of the "
-                "variance?",
+                f"A digit has 64 pixels, of which {pca.possible} vary. How many components keep "
+                "90% of the variance?",
                 self.draw_digits,
                 "After the last lesson the class will expect a handful.",
                 knob=guess,
@@ -79,7 +82,8 @@ class HowMany(Lesson):
             ),
             Step(
                 Kind.TRY,
-                "Now noise is added to the raw pixels. Which k comes closest to the clean digits?",
+                "Noise is added, with the dashed error. Which number of components, k, best "
+                "undoes it?",
                 lambda canvas, area: rebuild.draw_errors(canvas, area, self.noisy),
                 "The dashed line is the error of the noisy table itself. Keeping everything "
                 "keeps the noise.",
@@ -107,7 +111,7 @@ class HowMany(Lesson):
         rebuilt = self.clean.rebuild(_SHOWN, self.frame.k)
         return [
             ("Numbers stored", f"{rebuilt.stored:,}"),
-            ("Share of the table", percent(rebuilt.stored / rebuilt.cells, 0)),
+            ("Storage needed", percent(rebuilt.stored / rebuilt.cells, 0)),
         ]
 
     def draw_digits(self, canvas: Canvas, area: QRectF) -> None:

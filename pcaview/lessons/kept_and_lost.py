@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF
 
 from pcaview.canvas.canvas import Canvas
 from pcaview.canvas.formula import Part
+from pcaview.core.scaling import Convention
 from pcaview.lessons.lesson import Kind, Step
 from pcaview.lessons.lines import LineLesson, degrees
 from pcaview.lessons.tables import made_up
@@ -18,12 +19,14 @@ _TURNING = Parts.LINE | Parts.GRIPS | Parts.RESIDUALS
 class KeptAndLost(LineLesson):
     name, title = "kept-and-lost", "Kept and lost"
     question = "Is PC1 the regression line?"
-    yours = ("axis", "Two columns of your table. What the line does not keep, the residuals lose.")
+    yours = ("axis", "Two columns of your table. The strokes show what the line loses.")
 
     def prepare(self) -> None:
         noise = np.random.default_rng(4).normal(size=(40, 2))
         x, other = np.linalg.qr(noise - noise.mean(axis=0)).Q.T
-        self.cloud = made_up({"x": x, "y": 0.5 * x + math.sqrt(0.75) * other})
+        self.cloud = made_up(
+            {"x": x, "y": 0.5 * x + math.sqrt(0.75) * other}, convention=Convention.R
+        )
 
     def steps(self) -> list[Step]:
         turning = partial(self.axis.draw_plane, parts=_TURNING)
@@ -35,11 +38,11 @@ class KeptAndLost(LineLesson):
                 turning,
                 "Those who know regression tend to stop too flat. Do not tell them yet.",
                 enter=lambda: self.use(self.cloud),
-                demo=lambda t: self.turn(math.radians(28) * t),
+                demo=lambda t: self.turn(math.pi * t),
             ),
             Step(
                 Kind.TRY,
-                "Turn the line and watch the sum. Whatever it gains in kept, it sheds in lost.",
+                "Turn the line. Kept and lost both change, but their sum never does.",
                 turning,
                 "This is Pythagoras: each point's distance from the centre is the hypotenuse.",
                 lambda: [("Kept", percent(self.kept)), ("Lost", percent(1 - self.kept))],

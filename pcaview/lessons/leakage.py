@@ -23,6 +23,10 @@ def _kept(pca: PCA, x: Matrix) -> float:
 class Leakage(Lesson):
     name, title = "leakage", "Leakage"
     question = "Does it matter if PCA sees the test rows?"
+    yours = (
+        "predict",
+        "Your table, tested properly: every step is fitted on the training rows alone.",
+    )
 
     def prepare(self) -> None:
         frame = work_out(sample("digits"))
@@ -50,17 +54,16 @@ class Leakage(Lesson):
         return results
 
     def steps(self) -> list[Step]:
-        guess = percent_guess(0.78, low=0.5)
-        leak = Knob("leaked", 0, _TESTED, 1, "{:.0f} leaked".format, 0, _TESTED)
+        guess = percent_guess(low=0.5)
+        leak = Knob("leaked", 0, _TESTED, 1, "{:.0f} leaked".format)
         gain = 100 * (self.accuracy[-1] - self.accuracy[0])
         return [
             Step(
                 Kind.PREDICT,
-                f"A clean fit keeps {percent(self.claimed[0], 0)} of the test rows' variance. "
-                "What if the test rows are in the fit?",
+                f"{_K} components of {_FITTED} digits keep {percent(self.claimed[0], 0)} of "
+                "other, test digits. And if those are in the fit?",
                 lambda canvas, area: self.draw(canvas, area, 0, 1),
-                f"Raw digits, {_K} components, averaged over {_DRAWS} draws. “PCA never sees the "
-                "labels, so it "
+                f"Raw pixels, averaged over {_DRAWS} draws. “PCA never sees the labels, so it "
                 "cannot cheat” is the belief to meet.",
                 knob=guess,
                 enter=lambda: self.use(sample("houses")),
@@ -85,9 +88,9 @@ class Leakage(Lesson):
             ),
             Step(
                 Kind.REVEAL,
-                f"A classifier's accuracy moves little here: {abs(gain):.1f} points. Still, fit "
-                "on training rows only.",
-                lambda canvas, area: self.draw(canvas, area, _TESTED, 3),
+                f"A classifier's accuracy is not inflated here: it moves {abs(gain):.1f} points. "
+                "Still, fit on training rows only.",
+                lambda canvas, area: self.draw(canvas, area, _TESTED, 2),
                 "The harm is small in this case, and can be large when columns are chosen by the "
                 "labels. "
                 "The Predict view fits every step inside each fold.",
@@ -111,10 +114,7 @@ class Leakage(Lesson):
                 else:
                     canvas.circle(centre, 6, theme.accent)
             top += 24 + -(-count // 15) * 17
-        names = ["Kept of test rows", "Kept of fresh rows", "Test accuracy"][:bars]
-        values = np.array(
-            [[self.claimed[leaked], self.fresh[leaked], self.accuracy[leaked]][:bars]]
-        )
-        draw_bars(
-            canvas, area.adjusted(0, top + 4 - area.top(), 0, 0), names, [""], values, percent, [1]
-        )
+        title = f"Variance kept by the {'leaky' if leaked else 'clean'} fit"
+        area = canvas.heading(area.adjusted(0, top + 8 - area.top(), 0, 0), title)
+        values = np.array([[self.claimed[leaked], self.fresh[leaked]][:bars]])
+        draw_bars(canvas, area, ["test rows", "fresh rows"][:bars], [""], values, percent, [1])

@@ -31,15 +31,13 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Knob:
-    """A slider under the picture. Its value is the lesson's `values[name]`."""
+    """A slider under the picture. Its value, the lesson's `values[name]`, starts at `low`."""
 
     name: str
     low: float
     high: float
     step: float
     write: Callable[[float], str]
-    start: float
-    aim: float  # where the clicker takes it
     changed: Callable[[float], object] | None = None
     answer: float | None = None  # if given, the knob is a guess, now locked beside this
     gap: Callable[[float], str] | None = None  # how to write a difference, if not as a value
@@ -48,11 +46,11 @@ class Knob:
         return replace(self, answer=answer)
 
 
-def percent_guess(aim: float, low: float = 0) -> Knob:
+def percent_guess(low: float = 0) -> Knob:
     def points(gap: float) -> str:
         return f"{gap * 100:.1f} points"
 
-    return Knob("guess", low, 1, 0.01, "{:.1%}".format, low, aim, gap=points)
+    return Knob("guess", low, 1, 0.01, "{:.1%}".format, gap=points)
 
 
 @dataclass(frozen=True)
@@ -67,6 +65,7 @@ class Step:
     formula: Callable[[Canvas], Sequence[Part]] | None = None
     enter: Callable[[], object] | None = None
     # What the hand would do, as a function of progress from 0 to 1. A knob needs none.
+    # For a guess it runs to and fro until it is stopped. One that returns True is over at once.
     demo: Callable[[float], object] | None = None
 
 

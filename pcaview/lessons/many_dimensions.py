@@ -32,11 +32,12 @@ def _with_noise(z: Matrix, columns: int) -> Matrix:
     return np.hstack([z, np.random.default_rng(0).normal(size=(columns, len(z))).T])
 
 
-def _measured(x: Matrix, labels: Indices) -> _Noisy:
+def _measured(z: Matrix, columns: int, labels: Indices) -> _Noisy:
+    x = _with_noise(z, columns)
     scores, squares = fit(x, keep=2).transform(x, 2), np.vecdot(x, x)
     distances = np.sqrt((squares[:, None] + squares - 2 * x @ x.T)[np.triu_indices(len(x), 1)])
     counts = np.histogram(distances / distances.mean(), _EDGES)[0]
-    scores *= np.sign(scores.T @ x[:, 0])
+    scores *= np.sign(scores.T @ fit(z).transform(z, 2)).diagonal()
     return _Noisy(
         scores.T, counts / counts.max(), *(neighbour_accuracy(a, labels) for a in (x, scores))
     )
@@ -49,25 +50,15 @@ class ManyDimensions(Lesson):
 
     def prepare(self) -> None:
         cancer, wine = work_out(sample("breast-cancer")), work_out(sample("wine"))
-        self.noisy = [
-            _measured(_with_noise(scaled(cancer), count), classes(cancer)) for count in _NOISE
-        ]
+        self.noisy = [_measured(scaled(cancer), count, classes(cancer)) for count in _NOISE]
         x = _with_noise(scaled(wine), _WINE_NOISE)
         self.wine = fit(x, keep=2).transform(x, 2).T
         found = (in_child(cluster, each, Clustering()).labels for each in (x, self.wine.T))
         self.agreements = [agreement(labels, classes(wine)) for labels in found]
 
     def steps(self) -> list[Step]:
-        guess, (clean, *_, worst), titles = percent_guess(0.93, low=0.5), self.noisy, ("PC1", "PC2")
-        noise = Knob(
-            "noise",
-            0,
-            len(_NOISE) - 1,
-            1,
-            lambda at: f"+{_NOISE[int(at)]:,} noise",
-            0,
-            len(_NOISE) - 1,
-        )
+        guess, (clean, *_, worst), titles = percent_guess(low=0.5), self.noisy, ("PC1", "PC2")
+        noise = Knob("noise", 0, len(_NOISE) - 1, 1, lambda at: f"+{_NOISE[int(at)]:,} noise")
         self._heights = Glide()
         return [
             Step(
@@ -99,13 +90,13 @@ class ManyDimensions(Lesson):
             ),
             Step(
                 Kind.REVEAL,
-                f"Clustering gains too. With {_WINE_NOISE} noise columns, K-means finds the wines "
-                "better after PCA.",
+                f"Clustering gains too. With {_WINE_NOISE} noise columns, K-means matches the "
+                "cultivars better after PCA.",
                 lambda canvas, area: self.plot(canvas, area, self.wine, titles),
                 "The figures are adjusted Rand indices: 1 is the true cultivars, and 0 is chance.",
                 lambda: list(
                     zip(
-                        ("ARI, all columns", "ARI, two PCs"),
+                        ("Match, all columns", "Match, two PCs"),
                         map(fixed, self.agreements),
                         strict=True,
                     )

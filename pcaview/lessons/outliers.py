@@ -18,7 +18,7 @@ from pcaview.model.words import percent
 from pcaview.views.axis import Parts
 
 _FEW, _FAR = 30, np.array([0.0, 10.0])
-_WIDE, _STRIPS = np.array([-7.0, 7, -4, 11.5]), np.array([-9.8, 9.8, -3, 3])
+_WIDE, _STRIPS = np.array([-6.0, 6, -3.4, 11]), np.array([-9.8, 9.8, -3, 3])
 
 
 def _angle(x: Matrix) -> float:
@@ -39,7 +39,7 @@ class Outliers(LineLesson):
         self.strips = made_up(strips, scaling=Scaling.CENTER)
 
     def steps(self) -> list[Step]:
-        guess = Knob("guess", 0, math.pi / 2, math.pi / 180, degrees, 0, math.radians(5))
+        guess = Knob("guess", 0, math.pi / 2, math.pi / 180, degrees)
         return [
             Step(
                 Kind.PREDICT,
@@ -79,19 +79,19 @@ class Outliers(LineLesson):
                 lambda canvas, area: self.axis.draw_plane(
                     canvas, area, Parts.LINE | Parts.GRIPS | Parts.SHADOWS, _STRIPS
                 ),
-                "“Neighbours agree” is how often the five nearest shadows name a point's group. "
+                "“Told apart” is how often the five nearest shadows name a point's group. "
                 "Guessing gives 50%.",
                 lambda: [
                     ("Kept", percent(self.kept, 0)),
-                    ("Neighbours agree", self.parted(self.axis.angle)),
+                    ("Told apart", self.parted(self.axis.angle)),
                 ],
                 enter=lambda: self.use(self.strips, angle=None),
                 demo=lambda t: self.turn(self.pair.best_angle + t * math.pi / 2),
             ),
             Step(
                 Kind.REVEAL,
-                "PC1 has the variance, but PC2 has the difference. PCA knows nothing of your "
-                "groups.",
+                "PC1 has the variance, but tells the groups apart no better than a coin. PC2 has "
+                "the difference.",
                 lambda canvas, area: self.axis.draw_plane(canvas, area, Parts.NONE, _STRIPS),
                 "Dropping small components can drop the very thing you are looking for.",
                 self.both,
@@ -114,8 +114,8 @@ class Outliers(LineLesson):
         kept = ("PC1 keeps", percent(float(self.pair.share(best)), 0))
         return [
             kept,
-            ("PC1 sorts right", self.parted(best)),
-            ("PC2 sorts right", self.parted(best + math.pi / 2)),
+            ("Told apart on PC1", self.parted(best)),
+            ("Told apart on PC2", self.parted(best + math.pi / 2)),
         ]
 
     def draw_cloud(self, canvas: Canvas, area: QRectF, held: bool = False) -> None:

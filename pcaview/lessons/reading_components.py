@@ -33,13 +33,13 @@ class ReadingComponents(Lesson):
         self.selection, self.selected = rebuilds(self.pair), self.z[:, self.pair].T
 
     def steps(self) -> list[Step]:
-        score_map, guess, count = ScoreMap(self.workspace), percent_guess(0.25), len(self.weights)
+        score_map, guess, count = ScoreMap(self.workspace), percent_guess(), len(self.weights)
         return [
             Step(
                 Kind.PREDICT,
                 f"{len(self.z)} tumours, {count} measurements each, two of them drawn. What share "
                 "can two components keep?",
-                lambda canvas, area: self.plot(canvas, area, self.z.T[:2], self.frame.features[:2]),
+                lambda canvas, area: self.plot(canvas, area, self.z.T[:2], self.titles([0, 1])),
                 f"Two of {count} unrelated columns would keep {percent(2 / count)}. These columns "
                 "are related.",
                 knob=guess,
@@ -47,7 +47,8 @@ class ReadingComponents(Lesson):
             ),
             Step(
                 Kind.REVEAL,
-                "Two components keep most of it, and part the diagnoses, which PCA was never told.",
+                "Two components keep most of it, and largely part the diagnoses, which PCA never "
+                "saw.",
                 score_map.draw,
                 "The colours were added afterwards. PCA saw only the measurements.",
                 knob=guess.beside(self.two),
@@ -59,7 +60,7 @@ class ReadingComponents(Lesson):
                 self.draw_sum,
                 "Every column takes part. A component is a recipe, not a choice among the columns.",
                 lambda: [("Score so far", fixed(self.sums[self.terms], 3))],
-                knob=Knob("terms", 1, count, 1, lambda n: f"{n:.0f} of {count}", 1, count),
+                knob=Knob("terms", 1, count, 1, lambda n: f"{n:.0f} of {count}"),
                 formula=self.term,
             ),
             Step(
@@ -69,23 +70,24 @@ class ReadingComponents(Lesson):
                 score_map.draw,
                 "Signs are arbitrary, so programs differ. Never read “positive” as “good”.",
                 self.sorted_by_sign,
-                demo=lambda _: self.workspace.show(flips=frozenset({0})),
+                demo=self.flip,
             ),
             Step(
                 Kind.REVEAL,
-                "The best two original columns keep less than two components, but are simpler to "
-                "explain.",
-                lambda canvas, area: self.plot(
-                    canvas, area, self.selected, [self.frame.features[at] for at in self.pair]
-                ),
+                "The best two columns rebuild less of the table than two components, but are "
+                "easier to explain.",
+                lambda canvas, area: self.plot(canvas, area, self.selected, self.titles(self.pair)),
                 "Extraction against selection. Both figures are the share of all columns that "
                 "can be rebuilt.",
                 lambda: [
-                    ("Two components", percent(self.two)),
-                    ("Best two columns", percent(self.selection)),
+                    ("From two PCs", percent(self.two)),
+                    ("From two columns", percent(self.selection)),
                 ],
             ),
         ]
+
+    def titles(self, features: list[int]) -> list[str]:
+        return [f"{self.frame.features[at]} (scaled)" for at in features]
 
     @property
     def terms(self) -> int:
@@ -94,6 +96,10 @@ class ReadingComponents(Lesson):
     @property
     def sums(self) -> list[float]:
         return [0, *np.cumsum(self.z[0] * self.weights).tolist()]
+
+    def flip(self, _: float) -> bool:
+        self.workspace.show(flips=frozenset({0}))
+        return True
 
     def term(self, canvas: Canvas) -> list[Part]:
         at = self.terms - 1

@@ -6,12 +6,17 @@ from pcaview.canvas.canvas import LINE, Canvas
 from pcaview.canvas.formula import Stack, draw_formula
 from pcaview.canvas.theme import Type
 from pcaview.core.arrays import Matrix
+from pcaview.core.scaling import Convention
 from pcaview.lessons.lesson import Kind, Knob, Lesson, Step
 from pcaview.lessons.tables import sample, scaled
 from pcaview.model.frame import work_out
 from pcaview.model.words import fixed
 
-_RAW, _SCALED, _TURNED = ("height (cm)", "arm span (cm)"), ("height", "arm span"), ("PC1", "PC2")
+_RAW, _SCALED, _TURNED = (
+    ("height (cm)", "arm span (cm)"),
+    ("height, standardised", "arm span, standardised"),
+    ("PC1", "PC2"),
+)
 # Name, the line of numpy, the axes' titles, and what it does.
 _STAGES = (
     (
@@ -28,7 +33,7 @@ _STAGES = (
     ),
     (
         "Scale",
-        "Z = Z / Z.std(axis=0)",
+        "Z = Z / Z.std(axis=0, ddof=1)",
         _SCALED,
         "Divide by each column's standard deviation, so that units no longer matter.",
     ),
@@ -48,7 +53,7 @@ _STAGES = (
         "Rotate",
         "T = Z @ V",
         _TURNED,
-        "Turn the cloud until they are the axes. The new coordinates are the scores.",
+        "Turn the cloud until the eigenvectors are the axes. The new coordinates are the scores.",
     ),
     (
         "Drop",
@@ -75,7 +80,7 @@ class Recipe(Lesson):
     )
 
     def prepare(self) -> None:
-        frame = work_out(sample("heights"))
+        frame = work_out(sample("heights", convention=Convention.R))
         x, z, self.vectors = frame.analysis.data.x, scaled(frame), frame.components.directions
         scores = z @ self.vectors.T
         clouds = (
@@ -91,10 +96,8 @@ class Recipe(Lesson):
         self.clouds = [cloud.T for cloud in clouds]
 
     def steps(self) -> list[Step]:
-        guess = Knob("guess", -1, 1, 0.05, fixed, -1, 0.5)
-        stage = Knob(
-            "stage", 0, len(_STAGES) - 1, 1, lambda at: _STAGES[int(at)][0], 0, len(_STAGES) - 1
-        )
+        guess = Knob("guess", -1, 1, 0.05, fixed)
+        stage = Knob("stage", 0, len(_STAGES) - 1, 1, lambda at: _STAGES[int(at)][0])
         before, after = (
             float(np.asarray(np.corrcoef(self.clouds[at]))[0, 1]) for at in (0, _ROTATED)
         )

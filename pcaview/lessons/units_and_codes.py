@@ -50,30 +50,29 @@ class UnitsAndCodes(Lesson):
         figures = [
             ("PC1 keeps", percent(pca.ratios[0])),
             ("Heaviest in PC1", self.names[heaviest]),
-            ("Neighbours agree", percent(neighbour_accuracy(scores, labels), 0)),
+            ("Told apart", percent(neighbour_accuracy(scores, labels), 0)),
         ]
         return _Result(scores.T, figures, float(pca.ratios[0]))
 
     def steps(self) -> list[Step]:
-        guess, raw, titles = percent_guess(0.5), self.by_unit[0], ("PC1", "PC2")
-        unit = Knob(
-            "unit", 0, len(_UNITS) - 1, 1, lambda at: list(_UNITS)[int(at)], 0, len(_UNITS) - 1
-        )
-        order = Knob("order", 0, 2, 1, lambda at: ", ".join(map(str, _CODES[int(at)])), 0, 2)
+        guess, raw, titles = percent_guess(), self.by_unit[0], ("PC1", "PC2")
+        unit = Knob("unit", 0, len(_UNITS) - 1, 1, lambda at: list(_UNITS)[int(at)])
+        order = Knob("order", 0, 2, 1, lambda at: ", ".join(map(str, _CODES[int(at)])))
         return [
             Step(
                 Kind.PREDICT,
                 f"Wines, with {len(self.names)} columns in their own units, not scaled. What "
                 "share will PC1 keep?",
-                self.draw_means,
-                "The bars are the means of the largest columns. Let the class notice proline for "
+                self.draw_spreads,
+                "The bars are the columns that spread widest. Let the class notice proline for "
                 "itself.",
                 knob=guess,
                 enter=lambda: self.use(sample("wine")),
             ),
             Step(
                 Kind.REVEAL,
-                "Nearly all, and that is bad news: PC1 is just proline, whose numbers are largest.",
+                "Nearly all, and that is bad news: PC1 is just proline, whose numbers spread "
+                "widest.",
                 lambda canvas, area: self.plot(canvas, area, raw.points, titles),
                 "A high share is not a good result in itself.",
                 lambda: raw.figures[1:2],
@@ -83,7 +82,7 @@ class UnitsAndCodes(Lesson):
                 Kind.TRY,
                 "Write proline in a larger unit. The wines are the same, yet the map changes.",
                 lambda canvas, area: self.plot(canvas, area, self.in_unit.points, titles),
-                "Another column takes over. “Neighbours agree” is how often a wine's five "
+                "Another column takes over. “Told apart” is how often a wine's five "
                 "nearest on the "
                 "map name its cultivar.",
                 lambda: self.in_unit.figures,
@@ -100,10 +99,9 @@ class UnitsAndCodes(Lesson):
             ),
             Step(
                 Kind.TRY,
-                "Here species is coded as a number. Reorder the codes: PCA takes them for amounts.",
-                lambda canvas, area: self.plot(
-                    canvas, area, self.in_order, ("petal length (cm)", "code")
-                ),
+                "Here species is coded as a number. Reorder the codes: PCA takes them for "
+                "amounts, and PC1 changes.",
+                self.draw_coded,
                 "Any order is as good as another, so none of these results means anything. Use "
                 "codes as colours.",
                 lambda: [("PC1 keeps", percent(fit(self.in_order.T).ratios[0], 0))],
@@ -120,8 +118,22 @@ class UnitsAndCodes(Lesson):
     def in_order(self) -> Matrix:
         return self.coded[int(self.values["order"])]
 
-    def draw_means(self, canvas: Canvas, area: QRectF) -> None:
-        means = self.x.mean(axis=0)
-        order = np.argsort(-means)[:9]
+    def draw_spreads(self, canvas: Canvas, area: QRectF) -> None:
+        spreads = self.x.std(axis=0, ddof=1)
+        order = np.argsort(-spreads)[:9]
         names = [self.names[at] for at in order]
-        draw_bars(canvas, area, names, ["mean"], means[None, order], "{:.1f}".format)
+        draw_bars(
+            canvas,
+            area,
+            names,
+            ["standard deviation, of the nine widest"],
+            spreads[None, order],
+            "{:.1f}".format,
+        )
+
+    def draw_coded(self, canvas: Canvas, area: QRectF) -> None:
+        view = self.plot(canvas, area, self.in_order, ("petal length (cm)", "code"))
+        pca = fit(self.in_order.T)
+        ends = pca.rebuild(np.array([[-2.5], [2.5]]))
+        with canvas.clipped(view.area):
+            canvas.line(view.pixel(*ends[0]), view.pixel(*ends[1]), canvas.theme.accent, 2)

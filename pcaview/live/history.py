@@ -33,12 +33,16 @@ class History:
         past = self._documents[: self._at + 1]
         if past and past[-1] == document:
             return
-        # Sets of rows hold on to their table, so only the last two sources are remembered.
-        changes = [at for at in range(1, len(past)) if past[at].source != past[at - 1].source]
-        if past and document.source != past[-1].source and changes:
+        # Sets of rows hold on to their table, so only the last two pieces of work are kept.
+        changes = [at for at in range(1, len(past)) if _differ(past[at], past[at - 1])]
+        if past and _differ(document, past[-1]) and changes:
             past = past[changes[-1] :]
         self._documents = [*past, document][-_MOST:]
         self._at = len(self._documents) - 1
 
     def amend(self, document: Document) -> None:
         self._documents[self._at] = document
+
+
+def _differ(a: Document, b: Document) -> bool:
+    return a.source.opening != b.source.opening

@@ -67,6 +67,7 @@ class Workspace(QObject):
         self._derived: dict[str, _Derived] = {}
         self._errands: dict[str, Worker] = {}
         self._jobs: dict[str, Job] = {}
+        self._sides: dict[tuple[object, ...], Document] = {}
         self.changed.connect(self.redraw)
 
     @property
@@ -94,6 +95,7 @@ class Workspace(QObject):
         return next((worker for worker in self._workers() if worker.busy), None)
 
     def open(self, source: Source) -> None:
+        self._sides = {}
         if source.names_a_project and (path := source.path):
             from pcaview.model.project import read_project
 
@@ -116,7 +118,12 @@ class Workspace(QObject):
     def change(self, edit: Callable[[Document], Document], step: Step = Step.WHOLE) -> None:
         # A gesture on the old picture means nothing to the table that is being read.
         if self.has_table():
-            self.submit(edit(self.document), step)
+            document = edit(self.document)
+            if document.source.opening != self.document.source.opening:
+                # Coming back to a sheet, or turning the table back, finds the work as it was left.
+                self._sides[self._side(self.document)] = self.document
+                document = self._sides.get(self._side(document), document)
+            self.submit(document, step)
 
     def submit(self, document: Document, step: Step = Step.WHOLE) -> None:
         if step is Step.WHOLE:
@@ -188,6 +195,11 @@ class Workspace(QObject):
         for worker in self._workers():
             worker.close()
         child.dismiss()
+
+    def _side(self, document: Document) -> tuple[object, ...]:
+        source, reading = document.source, document.source.reading
+        sheet = reading.sheet or self.frame.table.reading.sheet
+        return source.path, source.sample, source.pasted, sheet, reading.transpose
 
     def _request(self, document: Document, step: Step, steady: bool) -> None:
         self._document, previous = document, self._frame

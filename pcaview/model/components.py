@@ -1,6 +1,7 @@
 """The components as they are shown: flipped, perhaps rotated, and with scores ready to draw."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Components:
     def __len__(self) -> int:
         return len(self.directions)
 
-    @property
+    @cached_property
     def shares(self) -> Vector:
         return self.variances / self.analysis.pca.total_variance
 

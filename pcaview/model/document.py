@@ -12,7 +12,7 @@ from pcaview.core.pca import Keep
 from pcaview.core.prediction import Predictor
 from pcaview.core.scaling import Convention, Scaling
 from pcaview.data.samples import SAMPLES
-from pcaview.data.source import Source
+from pcaview.data.source import Reading, Source
 from pcaview.data.table import Role, Table
 from pcaview.model.rows import NO_ROWS, RowSet
 
@@ -59,7 +59,9 @@ class Recipe:
         return table.roles[name] if numeric and name in table.texts else role
 
     def columns(self, table: Table, *roles: Role) -> list[str]:
-        return [name for name in table.names if self.role(table, name) in roles]
+        chosen = {name: self.role(table, name) for name in self.roles if name in table.roles}
+        every = {**table.roles, **chosen}
+        return [name for name in table.names if every[name] in roles]
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,8 +94,8 @@ class Scene:
     moved: Mapping[tuple[str, int | str], tuple[float, float]] = field(default_factory=dict)
     pinned: frozenset[str] = frozenset()  # features that have an arrow however weak they are
     selection: RowSet = NO_ROWS
-    # A picture's name → shift in x and y as shares of its full range, and magnification.
-    zoom: Mapping[str, tuple[float, float, float]] = field(default_factory=dict)
+    # A picture's name → the left, right, bottom and top in sight, as shares of its whole range.
+    zoom: Mapping[str, tuple[float, float, float, float]] = field(default_factory=dict)
 
     camera: tuple[float, float] = (-0.6, 0.4)  # turn and tilt, in radians
     original_space: bool = False
@@ -150,6 +152,12 @@ class Document:
     def with_reading(self, **changes: Any) -> "Document":
         return self.with_source(reading=replace(self.source.reading, **changes))
 
+    def afresh(self, reading: Reading) -> "Document":
+        """New work on the same file: another of its sheets, or the same one turned."""
+        source = self.source
+        new = Source(source.path, source.sample, source.pasted, reading, held=source.held)
+        return Document.of(new).with_scene(view=self.scene.view)
+
     def with_roles(self, roles: Mapping[str, Role]) -> "Document":
         return self.with_recipe(roles={**self.recipe.roles, **roles})
 
@@ -162,6 +170,19 @@ class Document:
     def with_group(self, name: str, rows: RowSet) -> "Document":
         others = {other: held for other, held in self.groups.items() if other != name}
         return replace(self, groups={**others, name: rows | self.groups.get(name, NO_ROWS)})
+
+    def renamed(self, before: Table, after: Table) -> "Document":
+        """With the choices about columns following any that kept their place but changed name."""
+        if len(before.names) != len(after.names):
+            return self
+        pairs = zip(before.names, after.names, strict=True)
+        names = {
+            old: new for old, new in pairs if old not in after.roles and new not in before.roles
+        }
+        roles = {names.get(name, name): role for name, role in self.recipe.roles.items()}
+        marks = {key: getattr(self.scene, key) for key in ("color", "shape", "size", "labels")}
+        marks = {key: names.get(name, name) for key, name in marks.items()}
+        return self.with_recipe(roles=roles).with_scene(**marks)
 
     def on(self, table: Table) -> "Document":
         """With its sets of rows found again in `table`, which may be a new reading of the file."""

@@ -105,9 +105,9 @@ class Frame:
         turning = not document.source.reading.transpose
         taken_out = (name for name in document.recipe.roles if name in table.positions)
         dropped = tuple(n for n in taken_out if turning and self.role(n) is not Role.FEATURE)
-        source = document.with_reading(transpose=turning, dropped=dropped).source
+        reading = replace(document.source.reading, transpose=turning, dropped=dropped)
         recipe = replace(document.recipe, roles={}, filter="", left_out=NO_ROWS)
-        return Document(source, recipe, Scene(view=self.scene.view))
+        return replace(document.afresh(reading), recipe=recipe)
 
     def row_set(self, drawn: Mask | Indices | list[int]) -> RowSet:
         rows = self.rows[drawn]
@@ -142,6 +142,9 @@ def work_out(
     `steady` keeps the axes from flipping.
     """
     if previous and document.source != previous.document.source:
+        table = read(document)
+        if document.source.opening == previous.document.source.opening:
+            document = document.renamed(previous.analysis.table, table)
         previous = None
     table = previous.analysis.table if previous else table or read(document)
     document = document.on(table)

@@ -22,8 +22,9 @@ def glossary() -> dict[str, Term]:
 
 @lru_cache(maxsize=512)
 def terms_in(text: str) -> tuple[tuple[int, int, str], ...]:
-    """The start, the end and the name of each."""
+    """The start, the end and the name of each, where it first appears."""
     names = [name for name, term in glossary().items() if term.written]
     pattern = "|".join(f"({glossary()[name].written})" for name in names)
     found = re.finditer(rf"(?<!\w)(?:{pattern})(?!\w)", text, re.IGNORECASE)
-    return tuple((*match.span(), names[(match.lastindex or 1) - 1]) for match in found)
+    first = {names[(match.lastindex or 1) - 1]: match.span() for match in reversed([*found])}
+    return tuple((*span, name) for name, span in first.items())

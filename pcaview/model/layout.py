@@ -13,6 +13,7 @@ from pcaview.model.frame import Frame
 from pcaview.model.prepare import CONSTANT
 
 _FEWEST_ORDERED, _FEWEST_PIXELS = 5, 9
+_FIRST_FEW = 500  # of many names: if these are on no scale, the rest need not be read
 _NUMBERED = re.compile(r"(\D*?)(\d+(?:[.,]\d+)?)(\D*(?:-1)?\D*)")
 _SCALE = re.compile(
     r"\b(nm|µm|um|cm|ppm|k?hz|k?ev|mz|m/z|ms|s|min|h|t|wl|wave\w*|band|channel|freq\w*"
@@ -46,19 +47,15 @@ class Pixels:
 
 def layout(frame: Frame) -> Ordered | Pixels | None:
     table, data = frame.table, frame.analysis.data
-    # A pixel that was left out of the fit, for whatever reason, still holds its place.
-    columns = [
-        name
-        for name in table.names
-        if table.roles[name] is Role.FEATURE or frame.role(name) is Role.FEATURE
-    ]
     width = frame.scene.image_width
-    if width is None:
-        pixels = [name for name in columns if _is_pixel(name)]
-        columns = pixels if set(pixels).issuperset(frame.features) else []
-        width = _width(columns)
-    if not width:
+    if width == 0 or (width is None and not all(map(_is_pixel, frame.features))):
         return _ordered(frame.features)
+    # A pixel that was left out of the fit, for whatever reason, still holds its place.
+    columns = [n for n in table.names if n in data.places or table.roles[n] is Role.FEATURE]
+    if width is None:
+        columns = list(filter(_is_pixel, columns))
+        if not (width := _width(columns)):
+            return _ordered(frame.features)
     places = {name: at for at, name in enumerate(columns)}
     background, fitted = np.full(len(columns), np.nan), frame.rows[data.fitted]
     for name, reason in data.left_out.items():
@@ -86,6 +83,8 @@ def _width(names: Sequence[str]) -> int:
 
 
 def _ordered(names: Sequence[str]) -> Ordered | None:
+    if len(names) > 2 * _FIRST_FEW and not _ordered(names[:_FIRST_FEW]):
+        return None
     parts = {at: match for at, name in enumerate(names) if (match := _NUMBERED.fullmatch(name))}
     wordings = {f"{part[1]} {part[3]}" for part in parts.values()}
     if len(parts) < max(0.9 * len(names), _FEWEST_ORDERED) or len(wordings) > 1:

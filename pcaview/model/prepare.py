@@ -220,7 +220,7 @@ def _logged(x: Matrix, names: list[str]) -> tuple[Matrix, float]:
 def _reason(table: Table, recipe: Recipe, name: str) -> str:
     if recipe.role(table, name) is table.roles[name]:
         return table.reasons[name]
-    return "left out by choice"
+    return "by choice"
 
 
 def _notes(

@@ -24,10 +24,6 @@ class Rebuilt:
     stored: int  # numbers: the scores, the directions, and each feature's mean and any scale
     cells: int  # numbers in the table
 
-    @property
-    def difference(self) -> Matrix:
-        return self.original - self.rebuilt
-
 
 @dataclass(frozen=True, eq=False)
 class Rebuilder:

@@ -43,23 +43,31 @@ class RowSet:
             return self
         import pandas as pd
 
-        if (old := _unique_labels(self.table)) is not None and (
-            new := _unique_labels(table)
-        ) is not None:
-            return RowSet.where(pd.Index(new).isin(old[self.rows]), table)
-        shared = [name for name in table.positions if name in self.table.positions]
-        if not shared:
-            return NO_ROWS
-        before, after = (_fingerprints(each, shared) for each in (self.table, table))
-        return RowSet.where(np.isin(after, before[self.rows]), table)
+        found, lost = np.zeros(table.rows, bool), self.rows
+        old, new = _unique_labels(self.table), _unique_labels(table)
+        if old is not None and new is not None:
+            found, lost = pd.Index(new).isin(old[lost]), lost[~pd.Index(old[lost]).isin(new)]
+        # An identifier may be the very thing that was corrected.
+        shared = [
+            name
+            for name in table.positions
+            if name in self.table.positions and table.roles[name] is not Role.LABEL
+        ]
+        if shared and len(lost):
+            before, after = (_fingerprints(each, shared) for each in (self.table, table))
+            found = found | np.isin(after, before[lost])
+        return RowSet.where(found, table)
 
 
 NO_ROWS = RowSet(np.empty(0, np.intp))
 
 
 def _unique_labels(table: Table) -> Texts | None:
-    names = (text for name, text in table.texts.items() if table.roles[name] is Role.LABEL)
-    return next((text for text in names if len(set(text)) == len(text)), None)
+    names = (name for name in table.names if table.roles[name] is Role.LABEL)
+    labels = (table.texts[name] if name in table.texts else table.values(name) for name in names)
+    # A column that only counts the rows is written anew when they are sorted, and names none.
+    names_rows = (each for each in labels if each.dtype == object or (np.diff(each) != 1).any())
+    return next((each for each in names_rows if len(set(each.tolist())) == len(each)), None)
 
 
 def _fingerprints(table: Table, names: list[str]) -> Indices:

@@ -142,7 +142,7 @@ class Browser(QWidget):
         ]
         self.entries = [*[Entry("Recent")] * bool(recent), *recent]
         self.entries += [Entry("Samples"), *samples, Entry("Lessons"), *lessons]
-        self.invitation.setHidden(room.ever_opened)
+        self.invitation.setHidden(bool(room.finished or room.name))
         position = self.list.verticalScrollBar().value()
         self.list.clear()
         for entry in self.entries:
@@ -191,6 +191,6 @@ class _Delegate(QStyledItemDelegate):
         painter.restore()
 
     def _lines(self, entry: Entry) -> list[str]:
-        width = self._browser.list.viewport().width() - 2 * GAP - 1
+        width = self._browser.list.width() - 2 * GAP - 11  # as if the scroll bar were there
         texts = (entry.about, entry.credit * entry.current)
         return [line for text in texts for line in wrapped(text, width, Type.SMALL)]

@@ -56,6 +56,7 @@ def _axis(which: int, label: str) -> Field:
         items=lambda frame: [
             (frame.components.title(at), at) for at in range(len(frame.components))
         ],
+        basis=lambda frame: frame.components,
         applies=lambda frame: which < len(frame.axes),
     )
 
@@ -73,6 +74,7 @@ def _of_pair(which: int, label: str) -> Field:
         lambda frame, _: frame.features[frame.pair[which]],
         put,
         items=lambda frame: [(name, name) for name in frame.features],
+        basis=lambda frame: frame.features,
     )
 
 
@@ -88,7 +90,7 @@ SHEET = {
         "Sheet",
         Choice,
         lambda frame, _: frame.table.reading.sheet,
-        lambda _, document, sheet: Document.of(replace(document.source, reading=Reading(sheet))),
+        lambda _, document, sheet: document.afresh(Reading(sheet)),
         items=lambda frame: [(sheet, sheet) for sheet in frame.table.sheets],
         applies=lambda frame: len(frame.table.sheets) > 1,
     )

@@ -10,7 +10,8 @@ from pcaview.canvas.board import Board
 from pcaview.canvas.canvas import Canvas
 from pcaview.canvas.theme import ROOM
 from pcaview.lessons.catalogue import LESSONS
-from pcaview.lessons.lesson import Lesson
+from pcaview.lessons.lesson import Kind, Lesson
+from pcaview.lessons.page import draw_page
 from pcaview.lessons.player import Player
 from pcaview.live.workspace import Workspace
 from pcaview.ui.settings import setting
@@ -31,8 +32,8 @@ class Classroom(QFrame):
         self._workspace, self._style, self._settings = workspace, style, settings
         self.name: str | None = None  # of the lesson that is open, or being prepared
         self.player: Player | None = None
-        self.board = Board(self.draw)
-        self.board.room = self._room
+        self._before: Player | None = None  # of the lesson that led to this one
+        self.board = Board(self.draw, _LARGEST)
         self.board.setAccessibleName("The lesson's picture")
         self.leave_button, self.present = button("Leave", self.leave), button("Present", present)
         self.reset = button("Reset", lambda: self.player.reset() if self.player else None)
@@ -58,14 +59,9 @@ class Classroom(QFrame):
     def finished(self) -> set[str]:
         return set(setting(self._settings, "lessons/finished", "").split())
 
-    @property
-    def ever_opened(self) -> bool:
-        return self._settings.contains("lessons/finished")
-
     def open(self, name: str) -> None:
         self._close_player()
         self.name, lesson = name, LESSONS[name]()
-        self._settings.setValue("lessons/finished", " ".join(sorted(self.finished)))
 
         def prepare() -> Lesson:
             lesson.prepare()
@@ -85,16 +81,23 @@ class Classroom(QFrame):
     def step(self, by: int) -> None:
         if not self.player or not self.name:
             return
-        if by < 0 or not self.player.is_last:
+        if by < 0 and self.player.at == 0 and self._before:
+            self.player.close()
+            self.name, self.player, self._before = self._before.lesson.name, self._before, None
+            self.moved.emit()
+        elif by < 0 or not self.player.is_last:
             self.player.go(by)
             self._note_progress()
         elif self.following:
+            before, self.player = self.player, None
             self.open(self.following)
+            self._before = before
         else:
             self.leave()
 
     def click(self, by: int) -> None:
-        if self.player and by > 0 and self.player.is_last and not self.player.holds_click:
+        player = self.player
+        if player and (player.is_last and not player.holds_click if by > 0 else player.at == 0):
             self.step(by)
         elif self.player:
             self.player.click(by)
@@ -107,13 +110,14 @@ class Classroom(QFrame):
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         if self.player:
-            self.player.draw(canvas, area)
+            draw_page(canvas, area, self.player)
         elif self.name:
             canvas.paragraph(area, f"Preparing “{LESSONS[self.name].title}”…", centred=True)
-
-    def _room(self) -> tuple[float, float]:
-        width, height = self.player.room() if self.player else (1, 1)
-        return max(width, self.board.width() / _LARGEST), height
+            worker, theme = self._workspace.at_work, canvas.theme
+            bar = QRectF(area.center().x() - 80, area.center().y() + 18, 160, 5)
+            canvas.box(bar, theme.border, radius=2)
+            bar.setWidth(160 * ((worker and worker.fraction) or 0))
+            canvas.box(bar, theme.accent, radius=2)
 
     def _begin(self, lesson: Lesson) -> None:
         own = self._workspace.frame if self._workspace.ready else None
@@ -130,6 +134,8 @@ class Classroom(QFrame):
         if self.name and not self.player and not self._workspace.at_work:
             self.name = None
             self.moved.emit()
+        elif self.name and not self.player:
+            self.redraw.emit()
 
     def _note_progress(self) -> None:
         if self.player and self.player.is_last:
@@ -138,17 +144,19 @@ class Classroom(QFrame):
         self.moved.emit()
 
     def _close_player(self) -> None:
-        if self.player:
-            self.player.close()
-        self.player = None
+        for player in filter(None, (self.player, self._before)):
+            player.close()
+        self.player = self._before = None
 
     def _refresh(self) -> None:
         self.board.theme, player = self._style.theme, self.player
         self.board.animated = self._style.animated
         self.board.shows(player, player and player.at)
         self.board.update()
-        self.back.setEnabled(bool(player and player.at))
-        self.show_me.setEnabled(bool(player and player.can_play))
+        self.back.setEnabled(bool(player and (player.at or self._before)))
+        self.show_me.setEnabled(
+            bool(player and player.can_play and player.step.kind is not Kind.PREDICT)
+        )
         for each in (self.next, self.reset):
             each.setEnabled(player is not None)
         last = "Next lesson" if self.following else "Finish"

@@ -5,6 +5,8 @@ from PySide6.QtGui import QGuiApplication
 
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
+from pcaview.model.frame import Frame
+from pcaview.model.words import counted, listed
 from pcaview.ui.files import Files
 from pcaview.ui.status import Banner
 
@@ -34,9 +36,11 @@ class Complaints(QObject):
 
     def _follow(self) -> None:
         if self._shown() is not self._about:
-            self._about = self._shown()
+            before, self._about = self._about, self._shown()
             self._banner.expire()
             self._notice.expire()
+            if before and self._about and (lost := _lost(before, self._workspace.frame)):
+                self._banner.say(f"The file no longer has {lost}. Check the choices.", lasting=True)
 
     def _complain(self, message: str, document: Document | None) -> None:
         self._about = shown = self._shown()
@@ -55,3 +59,15 @@ class Complaints(QObject):
             readable = bool(source.pasted) or bool(source.path and source.path.is_file())
             fix = ("Read it another way…", lambda: self._files.retry(document))
             self._banner.say(about + message, fix if readable else None)
+
+
+def _lost(before: Document, frame: Frame) -> str:
+    """What the user had made choices about, and a new reading of the file does not have."""
+    after = frame.document
+    if before.source == after.source or before.source.opening != after.source.opening:
+        return ""
+    lost = [f"“{name}”" for name in after.recipe.roles if name not in frame.table.roles]
+    sets = ([each.recipe.left_out, *each.groups.values()] for each in (before, after))
+    if (rows := sum(map(len, next(sets))) - sum(map(len, next(sets)))) > 0:
+        lost.append(f"{counted(rows, 'row')} that you had left out or grouped")
+    return listed(lost)

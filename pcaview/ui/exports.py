@@ -121,7 +121,7 @@ class Exports:
         self, what: str, kinds: dict[str, str], write: Callable[[Frame, Path], str | None]
     ) -> None:
         frame = self._frame()
-        if path := self._choose(frame, f"Export the {what}", f"-{what}", kinds):
+        if path := self._choose(frame, "Export", f"-{what}", kinds):
             self._write(path, lambda: write(frame, path))
 
     def _write(self, path: Path, work: Callable[[], str | None]) -> None:

@@ -87,6 +87,8 @@ class Field:
     put: Callable[[Frame, Document, Any], Document]
     tip: str = ""
     items: Callable[[Frame], Items] | None = None
+    # What the items depend on. With 20,000 columns they are too many to list at every change.
+    basis: Callable[[Frame], object] = lambda frame: (frame.table, frame.document.recipe.roles)
     applies: Callable[[Frame], bool] = lambda frame: True
 
 
@@ -112,7 +114,7 @@ class Form(QWidget):
             any_shown |= shown
             if not shown or self.isHidden():
                 continue
-            basis = (frame.table, frame.components)
+            basis = field.basis(frame)
             if field.items and isinstance(control, Choice) and self._offered.get(name) != basis:
                 control.offer(field.items(frame))
                 self._offered[name] = basis

@@ -1,5 +1,6 @@
 """Under the plots: what they show, what to be careful of, and what was guessed."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -12,6 +13,7 @@ from pcaview.model.findings import Finding, findings
 from pcaview.ui.stage import Stage
 from pcaview.ui.style import Style, icon
 from pcaview.ui.widgets import button, clear, column, holding, label, row, scrolling
+from pcaview.views.score_map import ScoreMap
 
 _FOLDED, _OPEN, _MOST = 94, 230, 3
 
@@ -30,7 +32,7 @@ class Notes(QWidget):
         self.more = button("", lambda: self.set_open(not self._open), "link")
         self.more.setFixedWidth(40)
         self.setLayout(layout := row(self._area, column(None, self.more), gap=0))
-        layout.setContentsMargins(ROOM, GAP, TIGHT, TIGHT)
+        layout.setContentsMargins(ROOM, GAP, GAP, TIGHT)
         self.setFixedHeight(_FOLDED)
         workspace.redraw.connect(self._follow)
         style.changed.connect(self._fill)
@@ -48,6 +50,8 @@ class Notes(QWidget):
         if not self._workspace.ready:
             return
         frame = self._workspace.frame
+        if frame.scene.plane and not isinstance(self._stage.view, ScoreMap):
+            frame = replace(frame, document=frame.document.with_scene(plane=None))
         key = (frame.components, frame.marks, frame.axes[:2], frame.steered is None)
         found = self._workspace.derive("findings", frame.analysis, key, lambda: findings(frame))
         said = [("caution" if each.caution else "insight", each) for each in found or ()]
@@ -55,7 +59,13 @@ class Notes(QWidget):
             cautions = [each for each in said if each[0] == "caution"]
             said = [*(("insight", Finding(text, False)) for text in remarks), *cautions]
         notes = [("note", Finding(note, False)) for note in frame.analysis.notes]
-        shown = notes + said if frame.scene.view == "table" else said[:2] + notes + said[2:]
+        # A cell that was not taken at its word matters more than what the components mean.
+        first = (
+            len(notes)
+            if frame.scene.view == "table"
+            else int(bool(frame.table.odd_cells or frame.document.source.joined))
+        )
+        shown = notes[:first] + said[:2] + notes[first:] + said[2:]
         if found is not None and shown != self.shown:
             self.shown = shown
             self._fill()
@@ -79,7 +89,7 @@ class Notes(QWidget):
 
     def _fold(self) -> None:
         """Show whole sentences only."""
-        room, hidden, width = self.height() - GAP, 0, self.width() - ROOM - TIGHT - 40
+        room, hidden, width = self.height() - GAP, 0, self.width() - ROOM - GAP - 40
         for at in range(self._lines.count()):
             if (item := self._lines.itemAt(at)) and (line := item.widget()):
                 line.ensurePolished()

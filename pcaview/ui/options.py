@@ -73,6 +73,6 @@ class Options(QWidget):
     def _reread(self, reading: Reading) -> None:
         frame = self._workspace.frame
         if reading.transpose != frame.document.source.reading.transpose:
-            self._workspace.submit(frame.turned())
+            self._workspace.change(lambda _: frame.turned())
         else:
-            self._workspace.submit(frame.document.with_source(reading=reading))
+            self._workspace.change(lambda document: document.with_source(reading=reading))

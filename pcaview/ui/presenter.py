@@ -1,5 +1,6 @@
 """Full screen for a class: a lesson, or the views of the open table, worked by a clicker."""
 
+import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QRectF, Qt
@@ -22,7 +23,6 @@ from pcaview.ui.classroom import Classroom
 from pcaview.ui.stage import Stage
 from pcaview.ui.style import Style
 from pcaview.ui.widgets import column, label
-from pcaview.views.base import PROJECTOR
 from pcaview.views.catalogue import VIEWS
 
 KEYS = {
@@ -34,7 +34,7 @@ KEYS = {
     "swap": ("X", "Swap the two screens"),
     "stop": ("Esc F5", "Stop presenting"),
 }
-_SLIDES = [name for name in VIEWS if name != "overview"]
+_SLIDES = [name for name in VIEWS if name != "map"]
 _SPOT = 46
 
 
@@ -70,9 +70,8 @@ class Presenter(QObject):
         super().__init__(window)
         self._window, self._workspace, self._style = window, workspace, style
         self._stage, self._classroom = stage, classroom
-        self.active = self.blank = self.spotlight = self._swapped = self._from_overview = False
-        self.board = Board(self._draw)
-        self.board.room = self._room
+        self.active = self.blank = self.spotlight = self._swapped = False
+        self.board = Board(self._draw, math.inf)
         self.board.setAccessibleName("The picture for the class")
         self.audience, self.desk = _Screenful(window, self.stop), _Screenful(window, self.stop)
         self.audience.setLayout(column(self.board))
@@ -99,15 +98,10 @@ class Presenter(QObject):
 
     def start(self) -> None:
         self.active, self.blank, self.spotlight = True, False, False
-        self._from_overview = not self._classroom.name and self._view_name == "overview"
-        if not self._classroom.name and self._view_name not in _SLIDES:
-            self._workspace.show(Step.QUIET, view="map")
         self._pause_window(True)
         self._arrange()
 
     def stop(self) -> None:
-        if self.active and self._from_overview and self._view_name == "map":
-            self._workspace.show(Step.QUIET, view="overview")
         self.active = False
         self.audience.hide()
         self.desk.hide()
@@ -150,9 +144,7 @@ class Presenter(QObject):
         if player := self._classroom.player:
             player.play()
         elif view := self._stage.view:
-            for command in view.commands():
-                if command.icon in ("play", "pause", "spin", "target"):
-                    command.run()
+            view.play()
 
     def _neighbour(self, by: int) -> str:
         at = _SLIDES.index(self._view_name) if self._view_name in _SLIDES else 0
@@ -176,12 +168,6 @@ class Presenter(QObject):
         self.board.setFocus()
         self._refresh()
 
-    def _room(self) -> tuple[float, float]:
-        if player := self._classroom.player:
-            return player.room()
-        view = self._stage.view
-        return view.room if view and not self._classroom.name else PROJECTOR
-
     def _draw(self, canvas: Canvas, area: QRectF) -> None:
         everything = area.adjusted(-99, -99, 99, 99)
         if self.blank:
@@ -201,6 +187,8 @@ class Presenter(QObject):
     def _refresh(self) -> None:
         if not self.active:
             return
+        if not self._classroom.name and self._view_name not in (*VIEWS, ""):  # the Table
+            self._workspace.show(Step.QUIET, view="overview")
         player, view = self._classroom.player, self._stage.view
         frame = player.lesson.frame if player else self._workspace.frame if view else None
         groups = frame.marks.groups if frame else None

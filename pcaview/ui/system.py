@@ -36,8 +36,9 @@ def load_qt(*, display: bool) -> None:
 
 
 def _missing(error: Exception) -> str:
+    cause = error.__cause__ or error  # a bundle wraps the loader's error in one of its own
     return (
-        f"Qt needs a system library that is missing ({str(error).split(':')[0]}).\n"
+        f"Qt needs a system library that is missing ({str(cause).split(':')[0]}).\n"
         f"On Debian or Ubuntu: sudo apt install {_DEBIAN}"
     )
 
@@ -47,7 +48,8 @@ def _report(kind: Any, context: Any, message: str) -> None:
 
     if kind is not QtMsgType.QtFatalMsg or "platform plugin" not in message:
         # While Qt looks for a platform, its warnings are guesses; the message below is not.
-        if not (QCoreApplication.startingUp() and str(context.category).startswith("qt.qpa")):
+        guess = str(context.category).startswith("qt.qpa") or "wl_display" in message
+        if not (guess and QCoreApplication.startingUp()):
             print(message, file=sys.stderr)
         return
     plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))

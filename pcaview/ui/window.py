@@ -76,7 +76,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowTitle("pcaview")
         size = self.screen().availableSize()
-        self.resize(min(size.width(), 1440), min(size.height(), 900))
+        self.resize(min(size.width() - 8, 1440), min(size.height() - 40, 900))  # less a frame
         left_width, right_width = (184, 228) if self.width() < 1200 else (232, 272)
         outer.setSizes([left_width, self.width() - left_width])
         inner.setSizes([self.width() - left_width - right_width, right_width])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from copy import copy
 from functools import partial
 
 import numpy as np
@@ -35,13 +36,23 @@ class Arrows:
         reach = 0.8 * np.diff(bounds)[::2].mean() / 2 / lengths.max()
         self.stretch = float(round_values(0, reach, 10)[0][-1])
 
+    def within(self, home: Matrix, seen: Vector) -> "Arrows":
+        """Short enough for their tips to be in sight, if the origin is."""
+        tips, limits = self.tips(home), seen.reshape(2, 2)
+        if not (limits[:, 0] < 0).all() or not (limits[:, 1] > 0).all() or not tips.size:
+            return self
+        excess = max(float((tips / limits[:, [0]]).max()), float((tips / limits[:, [1]]).max()))
+        shorter = copy(self)
+        shorter.stretch = float(round_values(0, self.stretch * min(0.9 / excess, 1), 10)[0][-1])
+        return shorter
+
     def tips(self, basis: Matrix) -> Matrix:
         return basis[:, self.features] * self.stretch
 
     def caption(self) -> str:
         count, total = len(self.features), len(self.names)
-        which = "loadings" if count == total else f"{count} of {total:,} loadings"
-        return f"Scores, and {which} (unit directions) × {self.stretch:g}" if count else ""
+        which = "arrows" if count == total else f"arrows ({count} of {total:,})"
+        return f"Points are scores; {which} are unit directions × {self.stretch:g}" if count else ""
 
     def draw(self, canvas: Canvas, view: Viewport, tips: Matrix, placer: Placer) -> list[Label]:
         origin, theme = view.pixel(0, 0), canvas.theme

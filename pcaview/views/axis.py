@@ -43,13 +43,13 @@ class Parts(Flag):
 class Axis(View):
     name, title = "axis", "Axis"
     options = ("across", "up", *MARK_OPTIONS)
-    has_points = True
+    has_points = plays = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.scatter, self._legend = Scatter(workspace), Legend(workspace)
         self._shadows, self._turning = Cloud(), Glide(0.9)
-        self._unmoved: Memo[tuple[Matrix, float]] = Memo()
+        self._unmoved: Memo[tuple[Matrix, Vector]] = Memo()
         self._outlined: Memo[Looks] = Memo()
         self._pair: Memo[Pair] = Memo()
         self.view: Viewport | None = None
@@ -75,13 +75,16 @@ class Axis(View):
         commands, show = super().commands(), self.workspace.show
         if self.scene.nudged:
             commands.append(Command("Put points back", lambda: show(nudged={}), "undo"))
-        find = Command("Find PC1", lambda: show(angle=None, revealed=True), "target", primary=True)
+        find = Command("Find PC1", self.play, "target", primary=True)
         return [*commands, find]
+
+    def play(self) -> None:
+        self.workspace.show(angle=None, revealed=True)
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         main, spread, curve = main_and_sides(area, 1, 1)
         frame = self.frame
-        self.draw_plane(canvas, main, note=f", {SCALED[frame.document.recipe.scaling]}")
+        self.draw_plane(canvas, main)
         axis_gauges.draw_spread(canvas, spread, self.pair, self.angle, frame.components.unit)
         revealed = self.scene.revealed
         axis_gauges.draw_curve(canvas, curve, self.pair, self.angle, revealed, self._turn_to)
@@ -92,20 +95,18 @@ class Axis(View):
         axis_gauges.draw_balance(canvas, area.adjusted(0, area.height() - 32, 0, 0), kept)
 
     def draw_plane(
-        self,
-        canvas: Canvas,
-        area: QRectF,
-        parts: Parts = Parts.ALL,
-        bounds: Vector | None = None,
-        note: str = "",
+        self, canvas: Canvas, area: QRectF, parts: Parts = Parts.ALL, bounds: Vector | None = None
     ) -> Viewport:
         pair, frame, looks, theme = self.pair, self.frame, self.scatter.looks, canvas.theme
         wanted = pair.best_angle if self.scene.angle is None else self.scene.angle
         # A line is the same after half a turn, so go the short way round.
         wanted += math.pi * round((self.angle - wanted) / math.pi)
         self.angle = self._turning.toward(canvas, np.array([wanted]), canvas.dragging)[0]
-        x, y = (f"{frame.features[at]}{note}{frame.components.unit_note}" for at in frame.pair)
-        bounds = np.array([-1, 1, -1, 1]) * self._columns()[1] if bounds is None else bounds
+        note = (
+            SCALED[frame.document.recipe.scaling].removesuffix(" only") + frame.components.unit_note
+        )
+        x, y = (f"{frame.features[at]}, {note}" for at in frame.pair)
+        bounds = self._columns()[1] if bounds is None else bounds
         area, shown = self._legend.draw(canvas, area), self.scatter.zoomed("axis", bounds)
         self.view = view = draw_axes(canvas, area, shown, (x, y), equal=True)
 
@@ -177,15 +178,15 @@ class Axis(View):
 
         canvas.offer(Handle("point", holds, Cursor.SizeAllCursor, drag=drag, click=click))
 
-    def _columns(self) -> tuple[Matrix, float]:
-        """The two columns as the table has them, and a radius that holds them at any angle."""
+    def _columns(self) -> tuple[Matrix, Vector]:
+        """The two columns as the table has them, and the bounds in which they are shown."""
         frame = self.frame
 
-        def gather() -> tuple[Matrix, float]:
+        def gather() -> tuple[Matrix, Vector]:
             axes = np.zeros((2, len(frame.features)))
             axes[[0, 1], frame.pair] = 1
             points = frame.components.along(axes)
-            return points, 1.08 * float(np.hypot(*points).max())
+            return points, np.outer(1.12 * np.abs(points).max(axis=1), [-1.0, 1]).ravel()
 
         return self._unmoved.get(gather, frame.analysis, frame.pair)
 

@@ -11,9 +11,6 @@ from pcaview.live.workspace import Step, Workspace
 from pcaview.model.document import Scene
 from pcaview.model.frame import Frame
 
-# At 720 lines this much room makes captions 32 pixels high, and tick labels 24.
-PROJECTOR = (467, 329)
-
 
 class Picture:
     """Draws the workspace's Frame, and turns gestures into new Documents."""
@@ -49,7 +46,7 @@ class View(Picture):
     title: ClassVar[str]
     options: ClassVar[tuple[str, ...]] = ()  # names in ui/options.py of those that apply
     has_points: ClassVar[bool] = False
-    room: ClassVar[tuple[int, int]] = PROJECTOR  # the least that `draw_large` needs
+    plays: ClassVar[bool] = False
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         raise NotImplementedError
@@ -69,6 +66,9 @@ class View(Picture):
         if self.has_points and self.scene.zoom:
             return [Command("Reset zoom", lambda: self.workspace.show(Step.QUIET, zoom={}), "fit")]
         return []
+
+    def play(self) -> None:
+        """Start or stop the motion that a view which `plays` can make by itself."""
 
     def settle(self) -> None:
         """Stop any motion, leaving in the Scene what is on screen."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QRectF
 
-from pcaview.canvas.axes import bounds_of, draw_axes
+from pcaview.canvas.axes import draw_axes
 from pcaview.canvas.canvas import Canvas
 from pcaview.canvas.layout import beside
 from pcaview.canvas.motion import Memo
@@ -17,7 +17,7 @@ from pcaview.model.frame import Frame
 from pcaview.model.words import counted, fixed, number
 from pcaview.views.base import Command
 from pcaview.views.legend import Legend
-from pcaview.views.scatter import Scatter
+from pcaview.views.scatter import Scatter, framed
 from pcaview.views.slow import Measure, SlowView, above_measures, draw_measures
 
 _SIDES = ("components", "features")
@@ -104,7 +104,9 @@ class Cluster(SlowView[Partitions]):
     ) -> None:
         components, axes, scatter = self.frame.components, self.frame.axes[:2], self._scatters[side]
         points, bounds = self._map.get(
-            lambda: (points := components.points(axes), bounds_of(points)), components, axes
+            lambda: (points := components.points(axes), framed(self.frame, points)),
+            components,
+            axes,
         )
         measures = _measures(partition, known)
         plot, foot = above_measures(area, len(measures))
@@ -126,7 +128,7 @@ def _measures(partition: Partition, known: str) -> list[Measure]:
     ]
     if agreement is None:
         return measures
-    return [Measure(f"Agreement with {known}", fixed(agreement), _AGREEMENT, agreement), *measures]
+    return [Measure("Agreement", fixed(agreement), _AGREEMENT, agreement), *measures]
 
 
 def _circumstances(clusters: Clusters, strays: int) -> list[Measure]:

@@ -72,7 +72,7 @@ class Naming(Picture):
                 place.moveCenter(anchor + QPointF(*moved[key]))
                 placer.take(place)
             else:
-                reach, clear = (4, 0) if is_feature else (2, 9 if self.frame.marks.size else 6)
+                reach, clear = (4, 0) if is_feature else (3, 9 if self.frame.marks.size else 6)
                 place = placer.place(anchor, width, towards, reach, clear)
             if place is None:
                 unplaced += 1

@@ -119,7 +119,7 @@ class Outliers(View):
             order = np.argsort(-values, kind="stable")[: min(bars.room_for(area, False), 12)]
             names, shares = (
                 [frame.features[at] for at in order],
-                values[order] / (values.sum() or 1),
+                values[order] / (np.abs(values).sum() or 1),
             )
             bars.draw_bars(canvas, area, names, [""], shares[None], lambda v: percent(v, 0))
 

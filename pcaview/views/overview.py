@@ -17,6 +17,9 @@ class Overview(ScoreMap):
         super().__init__(workspace)
         self.variance, self._loadings = VariancePlot(workspace), LoadingPlots(workspace)
 
+    def draw_large(self, canvas: Canvas, area: QRectF) -> None:
+        super().draw(canvas, area)
+
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         main, variance, loadings = main_and_sides(area, 1, 1.15)
         super().draw(canvas, main)

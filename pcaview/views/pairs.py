@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.axes import Viewport, bounds_of
+from pcaview.canvas.axes import Viewport
 from pcaview.canvas.canvas import LINE, Canvas
 from pcaview.canvas.handle import Handle
 from pcaview.canvas.layout import grid
@@ -15,7 +15,7 @@ from pcaview.core.arrays import Matrix, Vector
 from pcaview.live.workspace import Workspace
 from pcaview.views.base import View
 from pcaview.views.legend import Legend
-from pcaview.views.scatter import Scatter
+from pcaview.views.scatter import Scatter, framed
 from pcaview.views.score_map import MARK_OPTIONS
 
 _COUNT = 4
@@ -71,4 +71,6 @@ class Pairs(View):
     def _gather(self) -> dict[tuple[int, int], tuple[Matrix, Vector]]:
         components = self.frame.components
         pairs = combinations(range(min(len(components), _COUNT)), 2)
-        return {pair: (points := components.points(pair), bounds_of(points)) for pair in pairs}
+        return {
+            pair: (points := components.points(pair), framed(self.frame, points)) for pair in pairs
+        }

@@ -79,6 +79,11 @@ class Predict(SlowView[Prediction]):
             self._draw_times(canvas, times, found, series)
         self.draw_state(canvas, area)
 
+    def draw_large(self, canvas: Canvas, area: QRectF) -> None:
+        if found := self.outcome.value:
+            self._draw_scores(canvas, area, found, _series(found, canvas.theme))
+        self.draw_state(canvas, area)
+
     def _draw_scores(
         self, canvas: Canvas, area: QRectF, found: Prediction, series: list[_Series]
     ) -> None:
@@ -106,6 +111,9 @@ class Predict(SlowView[Prediction]):
                 canvas.shape(band, faded(each.color, 0.14 if each.mark else 0.07))
             for each in series:
                 _draw_line(canvas, view.pixels(each.along(each.curve.mean)), each)
+            chance = view.pixel(view.right, tried.guessing)
+            canvas.line(view.pixel(view.left, tried.guessing), chance, canvas.theme.muted)
+            canvas.text(chance - QPointF(4, 9), "guessing", canvas.theme.muted, Type.SMALL, 1)
         enough = view.pixel(_enough(found), tried.components.mean[tried.enough])
         _draw_diamond(canvas, enough)
         _offer_tip(canvas, "scores", view, found, series)

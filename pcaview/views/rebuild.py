@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.axes import bounds_of, draw_axes, whole_numbers
+from pcaview.canvas.axes import draw_axes, whole_numbers
 from pcaview.canvas.canvas import LINE, Canvas
 from pcaview.canvas.handle import Drag
 from pcaview.canvas.layout import beside, stacked
@@ -18,7 +18,7 @@ from pcaview.model.rebuild import Rebuilder, rebuilder, row_at
 from pcaview.model.words import counted, number, percent
 from pcaview.views.base import View, waiting
 from pcaview.views.row_plots import RowPlots
-from pcaview.views.scatter import Scatter
+from pcaview.views.scatter import Scatter, framed
 from pcaview.views.score_map import MARK_OPTIONS
 from pcaview.views.variance_plot import offer_k
 
@@ -85,7 +85,9 @@ class Rebuild(View):
         error = float(errors[min(self.frame.k, len(errors)) - 1])
         area = canvas.heading(area, f"Error {number(error, 3)}", "mean squared")
         bounds = (0.4, len(errors) + 0.75, 0, max(errors.max(), made.noise_error) * 1.08)
-        view = draw_axes(canvas, area, bounds, x_ticks=whole_numbers)
+        view = draw_axes(
+            canvas, area, bounds, ("Components" * (area.height() > 170), ""), x_ticks=whole_numbers
+        )
         canvas.curve(view.pixels(np.array([np.arange(1, len(errors) + 1), errors])), theme.ink)
         canvas.circle(view.pixel(min(self.frame.k, len(errors)), error), 3.5, theme.accent)
         if made.noise_error:
@@ -109,7 +111,7 @@ class Rebuild(View):
     def _draw_probe(self, canvas: Canvas, area: QRectF) -> Vector:
         frame, components, axes = self.frame, self.frame.components, self.frame.axes[:2]
         points, bounds = self._map.get(
-            lambda: (p := components.points(axes), bounds_of(p)), components, axes
+            lambda: (p := components.points(axes), framed(self.frame, p)), components, axes
         )
         titles = components.name(axes[0]), components.name(axes[1])
         view = draw_axes(canvas, area, bounds, titles, equal=True)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.axes import Viewport
+from pcaview.canvas.axes import Viewport, bounds_of
 from pcaview.canvas.canvas import Canvas
 from pcaview.canvas.cloud import Cloud, Looks
 from pcaview.canvas.handle import Cursor, Drag, Handle, Pointer, Tip
@@ -46,10 +46,8 @@ class Scatter(Picture):
         return self._looks.get(make, frame.analysis, frame.marks, scene.selection, scene.hidden)
 
     def zoomed(self, name: str, bounds: Vector) -> Vector:
-        *shift, magnification = self.scene.zoom.get(name, (0, 0, 1))
-        low, high = bounds.reshape(2, 2).T
-        centre, half = (low + high) / 2 + (high - low) * shift, (high - low) / 2 / magnification
-        return np.column_stack([centre - half, centre + half]).ravel()
+        low, span = _corner_and_spans(bounds)
+        return low + span * self.scene.zoom[name] if name in self.scene.zoom else bounds
 
     def draw(
         self,
@@ -82,7 +80,7 @@ class Scatter(Picture):
             drawn = nearest(pixels(), pointer.at, looks.visible)
             self.select([] if drawn is None else [drawn], pointer, toggle=True)
 
-        zoom = self.scene.zoom.get(name, (0, 0, 1))
+        seen = np.array([view.left, view.right, view.bottom, view.top])
 
         def drag(drag: Drag) -> None:
             if drag.press.shift or self.workspace.tool is not Tool.MOVE:
@@ -96,14 +94,16 @@ class Scatter(Picture):
             elif move:
                 move(drag)
             elif bounds is not None:
-                self._zoom(name, bounds, zoom, view.data(drag.press.at) - view.data(drag.at), 1)
+                shift = view.data(drag.press.at) - view.data(drag.at)
+                self._zoom(name, bounds, seen + shift.repeat(2))
 
         def wheel(at: QPointF, notches: float) -> None:
             assert bounds is not None
-            now = self.scene.zoom.get(name, (0, 0, 1))
-            factor = float(np.clip(now[2] * 1.2**notches, 0.2, 1e4)) / now[2]
-            reach = (view.data(at) - view.data(view.area.center())) * zoom[2] / now[2]
-            self._zoom(name, bounds, now, reach * (0 if move else 1 - 1 / factor), factor)
+            nonlocal seen  # the wheel can turn again before the next paint
+            pivot = view.data(view.area.center() if move else at).repeat(2)
+            closer = pivot + (seen - pivot) / 1.2**notches
+            if 1e-4 < (closer[1] - closer[0]) / _corner_and_spans(bounds)[1].max() < 12:
+                self._zoom(name, bounds, seen := closer)
 
         moving = self.workspace.tool is Tool.MOVE
         gestures: dict[str, Any] = {}
@@ -119,12 +119,25 @@ class Scatter(Picture):
     ) -> None:
         select(self.workspace, self.frame.row_set(drawn), pointer, toggle)
 
-    def _zoom(
-        self, name: str, bounds: Vector, zoom: tuple[float, ...], shift: Vector, factor: float
-    ) -> None:
-        spans = np.diff(bounds)[::2]
-        x, y = zoom[:2] + shift / np.where(spans > 0, spans, np.inf)
-        self.workspace.show(Step.QUIET, zoom={**self.scene.zoom, name: (x, y, zoom[2] * factor)})
+    def _zoom(self, name: str, bounds: Vector, seen: Vector) -> None:
+        low, span = _corner_and_spans(bounds)
+        shares = tuple(((seen - low) / span).tolist())
+        self.workspace.show(Step.QUIET, zoom={**self.scene.zoom, name: shares})
+
+
+def framed(frame: Frame, points: Matrix) -> Vector:
+    """Bounds for these points. A row that was left out for being far away does not widen them."""
+    if (fitted := frame.analysis.fitted).all():
+        return bounds_of(points)
+    near = bounds_of(points.compress(fitted, axis=1), 0.4).reshape(-1, 2, 1)
+    return bounds_of(
+        points.compress(((near[:, 0] <= points) & (points <= near[:, 1])).all(axis=0), axis=1)
+    )
+
+
+def _corner_and_spans(bounds: Vector) -> tuple[Vector, Vector]:
+    spans = np.diff(bounds)[::2]
+    return bounds[::2].repeat(2), np.maximum(spans, 1e-3 * spans.max() or 1).repeat(2)
 
 
 def select(workspace: Workspace, rows: RowSet, pointer: Pointer, toggle: bool = False) -> None:

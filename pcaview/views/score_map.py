@@ -22,7 +22,7 @@ from pcaview.views.legend import Legend
 from pcaview.views.naming import Naming
 from pcaview.views.new_rows import NewPoints
 from pcaview.views.outlines import Outlines
-from pcaview.views.scatter import Scatter
+from pcaview.views.scatter import Scatter, framed
 
 MARK_OPTIONS = ("color", "shape", "size")
 _TOURED = 5
@@ -38,7 +38,7 @@ class _Projection:
 class ScoreMap(View):
     name, title = "map", "Map"
     options = ("x", "y", *MARK_OPTIONS, "labels", "outline", "arrows", "varimax")
-    has_points = True
+    has_points = plays = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -66,8 +66,8 @@ class ScoreMap(View):
         if self.frame.steered is not None or touring:
             commands.append(Command("Back to PCA", self._go_home, "home", primary=True))
         if touring:
-            return [*commands, Command("Pause", self.settle, "pause")]
-        return [*commands, Command("Play tour", self._play, "play")]
+            return [*commands, Command("Pause", self.play, "pause")]
+        return [*commands, Command("Play tour", self.play, "play")]
 
     def settle(self) -> None:
         if self._tour.running:
@@ -100,11 +100,13 @@ class ScoreMap(View):
             target = bounds_of(np.hstack([*corners, *rims, tips, new * 1.08]), 0)
         bounds = self._bounds.toward(canvas, target)
 
+        seen = self.scatter.zoomed("map", bounds)
+        arrows = arrows if seen is bounds else arrows.within(home.basis, seen)
         area = self._legend.draw(canvas, area, self.new.keys(canvas))
-        captions = [arrows.caption(), self._outlines.caption(outlines)]
+        captions = [arrows.caption(), self._outlines.caption(outlines), self._beyond(shown)]
         titles = self._titles(shown is not home)
-        area = _footnote(canvas, area, ". ".join(filter(None, captions)))
-        self.view = view = draw_axes(canvas, area, self.scatter.zoomed("map", bounds), titles, True)
+        area = _footnote(canvas, area, " · ".join(filter(None, captions)))
+        self.view = view = draw_axes(canvas, area, seen, titles, True)
         if shown is home:
             self._offer_flips(canvas, area, view, titles)
         if points is shown.points:
@@ -119,6 +121,8 @@ class ScoreMap(View):
         labels = arrows.draw(canvas, view, tips, placer)
         labels += self.naming.of_rows(named, view.pixels(points[:, named]))
         corner = view.area.topRight() + QPointF(-6, 10)
+        if canvas.live and len(named) > 5:
+            placer.take(QRectF(corner - QPointF(150, 8), corner + QPointF(0, 8)))
         if (unplaced := self.naming.draw(canvas, view.area, placer, labels)) and len(named) > 5:
             note = f"Zoom in for {counted(unplaced, 'more label')}" * canvas.live
             canvas.text(corner, note, canvas.theme.muted, Type.SMALL, 1, backed=True)
@@ -129,7 +133,9 @@ class ScoreMap(View):
 
         def project() -> _Projection:
             points = components.points(axes)
-            return _Projection(components.directions[list(axes)], points, bounds_of(points))
+            return _Projection(
+                components.directions[list(axes)], points, framed(self.frame, points)
+            )
 
         return self._home.get(project, components, axes)
 
@@ -140,9 +146,16 @@ class ScoreMap(View):
 
         def project() -> _Projection:
             points = components.along(basis)
-            return _Projection(basis, points, bounds_of(points))
+            return _Projection(basis, points, framed(self.frame, points))
 
         return self._steered.get(project, components, basis)
+
+    def _beyond(self, shown: _Projection) -> str:
+        if (ghosts := self.scatter.looks.ghosts) is None:
+            return ""
+        points, limits = shown.points.compress(ghosts, axis=1), shown.bounds.reshape(2, 2, 1)
+        count = int(((points < limits[:, 0]) | (points > limits[:, 1])).any(axis=0).sum())
+        return f"{counted(count, 'left-out row')} far outside" * bool(count)
 
     def _match_rows(self) -> None:
         """Let points glide from their old places even when some rows have come or gone."""
@@ -200,9 +213,12 @@ class ScoreMap(View):
         space = steering.orthonormal(np.vstack([start, leading]))[: _TOURED + 1]
         return steering.tour(space, self._tour.seconds)
 
-    def _play(self) -> None:
-        self._tour.start()
-        self.workspace.redraw.emit()
+    def play(self) -> None:
+        if self._tour.running:
+            self.settle()
+        else:
+            self._tour.start()
+            self.workspace.redraw.emit()
 
     def _go_home(self) -> None:
         self._steer(Step.WHOLE, None)

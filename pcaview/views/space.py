@@ -21,7 +21,7 @@ from pcaview.model.words import percent
 from pcaview.views.base import Command, View
 from pcaview.views.legend import Legend
 from pcaview.views.naming import Naming
-from pcaview.views.scatter import Scatter
+from pcaview.views.scatter import Scatter, framed
 from pcaview.views.score_map import MARK_OPTIONS
 
 UPRIGHT = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # the third column points up
@@ -31,7 +31,7 @@ _MOST_SHADOWS = 2500
 class Space(View):
     name, title = "3d", "3D"
     options = ("x", "y", "z", *MARK_OPTIONS, "labels")
-    has_points = True
+    has_points = plays = True
     bare = False  # without the floor, the plane and the share, which would give a lesson away
 
     def __init__(self, workspace: Workspace) -> None:
@@ -64,7 +64,7 @@ class Space(View):
             )
         flat = scene.flattened
         commands.append(Command("Flatten", lambda: show(flattened=not flat), "flatten", flat))
-        return [*commands, Command("Spin", self._toggle_spin, "spin", self._spin.running)]
+        return [*commands, Command("Spin", self.play, "spin", self._spin.running)]
 
     def settle(self) -> None:
         if self._spin.running:
@@ -125,8 +125,9 @@ class Space(View):
         """The points, each coordinate's least and greatest, and the farthest point's distance."""
         components = self.frame.components
         points = components.along(UPRIGHT) if self.original else components.points(self.frame.axes)
-        box = np.column_stack([points.min(axis=1), points.max(axis=1)]).astype(float)
-        return points, box, math.sqrt(np.einsum("ij,ij->j", points, points).max())
+        squares = np.einsum("ij,ij->j", points, points)
+        radius = math.sqrt(squares.max(where=self.frame.analysis.fitted, initial=0))
+        return points, framed(self.frame, points).reshape(3, 2) / 1.12, radius
 
     def _greyed(self) -> Looks:
         looks = self._scatter.looks
@@ -178,7 +179,7 @@ class Space(View):
         self._spin.stop()
         self.workspace.show(step, camera=angles)
 
-    def _toggle_spin(self) -> None:
+    def play(self) -> None:
         if self._spin.running:
             self.settle()
         else:

@@ -1,7 +1,11 @@
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
-from pcaview.core.filling import with_iterative_pca, with_means
+from pcaview.core.filling import learn, with_means
+
+
+def with_iterative_pca(x, rank=2, **options):
+    return learn(x, rank, **options)[0]
 
 
 def with_holes(noise):

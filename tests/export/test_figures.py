@@ -82,7 +82,9 @@ def test_many_points_alone_become_an_image(frame, tmp_path, monkeypatch):
     ],
 )
 def test_other_programs_draw_the_same_picture(frame, tmp_path, name, renderer):
-    zoomed = frame.document.with_scene(zoom={"map": (0, 0, 2.5)})  # so that clipping matters
+    zoomed = frame.document.with_scene(
+        zoom={"map": (0.3, 0.7, 0.3, 0.7)}
+    )  # so that clipping matters
     figure = Figure(replace(frame, document=zoomed))
     save_figure(figure, tmp_path / name, SMALL)
     theirs = QImage.fromData(output(*renderer, tmp_path / name))

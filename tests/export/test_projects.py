@@ -45,7 +45,7 @@ def elaborate(source, new_rows):
         moved={("map", 7): (12.0, -8.0), ("map", names[0]): (-20.0, 4.5)},
         pinned=frozenset(names[:1]),
         selection=rows_of(frame, [7, 8]),
-        zoom={"map": (0.1, -0.05, 1.5)},
+        zoom={"map": (0.25, 0.95, 0.1, 0.8)},
         pair=names[1:3],
         angle=None,
         nudged={(4, names[1]): 1.25},

@@ -61,7 +61,7 @@ def test_any_view_can_be_presented_by_clicker(penguins):
     assert presenter.audience.isFullScreen()
     assert presenter.board.magnification > 1.5
     seen = [penguins.scene.view, *(penguins.key(Key.Key_PageDown).scene.view for _ in range(7))]
-    assert seen == list(VIEWS)[1:9]
+    assert seen == [name for name in VIEWS if name != "map"][:8]
     assert penguins.key(Key.Key_Left).scene.view == seen[-2]
 
     assert penguins.key(Key.Key_B).board.grab().toImage().pixelColor(99, 99) == QColor("black")
@@ -164,3 +164,11 @@ def test_every_control_has_a_name(penguins):
 def test_the_command_line_lists_the_lessons(cli):
     assert len(cli("lesson").stdout.splitlines()) == 12
     assert "no lesson called “nope”" in cli("lesson", "nope", status=2).stderr
+
+
+def test_one_click_too_many_can_be_taken_back(penguins):
+    room = penguins.act("lesson recipe").window.classroom
+    while room.name == "recipe":
+        penguins.press(room.next)
+    assert penguins.key(Key.Key_PageUp).window.classroom.name == "recipe"
+    assert room.player.is_last

@@ -4,24 +4,25 @@ import re
 
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
 
+from pcaview.canvas.board import PROJECTOR
 from pcaview.canvas.canvas import wrapped
 from pcaview.canvas.theme import ROOM, Type
 from pcaview.lessons.catalogue import LESSONS
 from pcaview.lessons.lesson import Kind
-from pcaview.views.base import PROJECTOR
 
 # Given one list for each step, of what the figures read at each click.
 POINTS = {
     "best-line": lambda s: (
-        s[2][0]["Answer"] == 45 and s[2][0]["10° off still keeps"] == 90.7 and s[3][-1]["Kept"] > 95
+        s[2][0]["Answer"] == 45 and s[2][0]["10° off would keep"] == 90.7 and s[3][-1]["Kept"] > 95
     ),
     "kept-and-lost": lambda s: (
         all(round(f["Kept"] + f["Lost"], 1) == 100 for f in s[1])
         and s[3][0] == {"Correlation": 0.5, "PC1": 45, "Regression line": 27}
     ),
     "eigenvectors": lambda s: (
-        s[1][-1] == {"Angle between": 0, "Stretch": 4.1}
+        s[1][-1] == {"Angle between": 0, "Stretch": 0.23}
         and s[2][0]["Stretch on PC1"] == 4.103
         and s[3][0] != s[3][-1]
     ),
@@ -30,7 +31,7 @@ POINTS = {
         s[2][0]["Answer"] == 99.8 > s[1][-1]["Kept"] > s[1][0]["Kept"] and s[3][0]["Lost"] == 0.2
     ),
     "reading-components": lambda s: (
-        s[1][0]["Answer"] == 63.2 > s[4][0]["Best two columns"]
+        s[1][0]["Answer"] == 63.2 > s[4][0]["From two columns"]
         and s[2][-1]["Score so far"] == 9.193
         and [f["PC1's sign sorts"] for f in s[3]] == [521, 521]
     ),
@@ -43,21 +44,21 @@ POINTS = {
     "units-and-codes": lambda s: (
         s[1][0]["Answer"] == 99.8
         and [f["Heaviest in PC1"] for f in s[2]][::3] == ["proline", "magnesium"]
-        and s[3][0]["Neighbours agree"] > s[3][0]["Unscaled, it was"] + 20
+        and s[3][0]["Told apart"] > s[3][0]["Unscaled, it was"] + 20
         and [f["PC1 keeps"] for f in s[4]] == [97, 82, 65]
     ),
     "outliers": lambda s: (
         (s[1][-1]["PC1 has turned"], s[2][0]["Answer"], s[2][0]["Among 220 points"]) == (24, 24, 3)
         and s[4][0]["PC1 keeps"] > 90
-        and s[4][0]["PC1 sorts right"] < 58
-        and s[4][0]["PC2 sorts right"] > 98
+        and s[4][0]["Told apart on PC1"] < 58
+        and s[4][0]["Told apart on PC2"] > 98
     ),
     "flat-pictures": lambda s: (
         s[1][0]["On the map"] < 70
         and all(f["With all pixels"] > 97 for f in s[2])
-        and [f["First axis sorts"] > 95 for f in s[3]] == [False, True, False, False, True]
+        and [f["Told apart by x"] > 95 for f in s[3]] == [False, True, False, False, True]
         and all(
-            f["The map sorts"] > s[4][0]["The map sorts"]
+            f["Told apart"] > s[4][0]["Told apart"]
             and f["Distances kept"] < s[4][0]["Distances kept"]
             for f in s[4][1:]
         )
@@ -68,11 +69,11 @@ POINTS = {
     ),
     "many-dimensions": lambda s: (
         s[1][0]["Diagnosed right"] > s[2][0]["Two components"] > s[2][0]["Answer"] + 8
-        and s[3][0]["ARI, two PCs"] > s[3][0]["ARI, all columns"] + 0.1
+        and s[3][0]["Match, two PCs"] > s[3][0]["Match, all columns"] + 0.1
     ),
 }
 EVERY = [
-    name if name == "best-line" else pytest.param(name, marks=pytest.mark.slow) for name in LESSONS
+    name if name == "recipe" else pytest.param(name, marks=pytest.mark.slow) for name in LESSONS
 ]
 GRIPS = ("knob", ("line", 1), "v", "far", "k", "3d")
 
@@ -113,9 +114,11 @@ def test_the_clicker_alone_makes_the_point(penguins, name):
         if player.is_last and not player.holds_click:
             break
         penguins.key(Qt.Key.Key_PageDown)
+        if player.step.kind is Kind.PREDICT and player.holds_click:
+            QTest.qWait(900)  # the guess sweeps until the next click
     assert POINTS[name](seen), seen
     while player.at:
-        assert on_screen(penguins.key(Qt.Key.Key_PageUp)) == seen[player.at][-1]
+        assert on_screen(penguins.key(Qt.Key.Key_PageUp)) in seen[player.at]
 
 
 @pytest.mark.parametrize("name", EVERY)

@@ -155,7 +155,7 @@ def test_errors_are_those_of_the_rebuilt_rows(with_ghosts, noise):
     made = rebuilder(analysis, noise)
     for k in range(1, 5):
         found = made.rebuild(np.flatnonzero(analysis.fitted), k)
-        error = np.mean((found.difference / analysis.pca.scale) ** 2)
+        error = np.mean(((found.original - found.rebuilt) / analysis.pca.scale) ** 2)
         assert found.error == pytest.approx(error, abs=1e-12)
     assert made.noise_error == pytest.approx(found.error, abs=1e-12)
 

@@ -11,6 +11,7 @@ from pcaview.core import progress
 from pcaview.data import load
 from pcaview.data.samples import SAMPLES
 from pcaview.data.source import Reading, Source
+from pcaview.data.table import Role
 from pcaview.model.rows import RowSet
 from pcaview.ui.reading import ReadingForm
 from tests.driver import LEFT, PLAIN
@@ -151,3 +152,37 @@ def test_a_workbook_offers_its_sheets(app, tmp_path):
             pd.read_csv(SAMPLES[name].path).to_excel(book, sheet_name=name, index=False)
     assert app.open(path).frame.table.rows == 150
     assert app.choose("sheet", "wine").frame.table.rows == 178
+
+
+def test_coming_back_to_a_sheet_or_turning_back_finds_the_work(app, tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "t.xlsx") as book:
+        for name in ("iris", "wine", "houses"):
+            pd.read_csv(SAMPLES[name].path).to_excel(book, sheet_name=name, index=False)
+    app.open(path).workspace.show(selection=RowSet(np.array([3]), app.frame.table))
+    app.act("leave_out").choose("scaling", "Pareto")
+    for sheet in ("wine", "houses", "iris"):
+        app.choose("sheet", sheet)
+    turned = app.window.options.reading.turned
+    assert app.press(turned).frame.table.rows == 4
+    analysis = app.press(turned).frame.analysis
+    assert (analysis.recipe.scaling, analysis.pca.rows) == ("pareto", 149)
+
+
+def test_reload_follows_what_was_renamed_and_says_what_is_gone(app, flowers):
+    table = pd.read_csv(flowers).assign(Id=np.arange(150) * 7 + 1000)
+    table.to_csv(flowers, index=False)
+    app.open(flowers).workspace.show(selection=RowSet(np.array([10, 20]), app.frame.table))
+    app.act("leave_out").workspace.change(lambda d: d.with_roles({"sepal width (cm)": Role.EXTRA}))
+    table.loc[10, "Id"], table.loc[20, "petal width (cm)"] = 5, 9.9
+    table.rename(columns={"sepal width (cm)": "width"}).to_csv(flowers, index=False)
+    frame = app.settle().act("reload").frame
+    assert (len(frame.features), frame.analysis.recipe.left_out.rows.tolist()) == (3, [10, 20])
+    assert not app.problem
+    table.drop(index=20, columns="sepal width (cm)").to_csv(flowers, index=False)
+    assert "“width” and 1 row that you had left out" in app.act("reload").problem
+
+
+def test_opening_the_file_on_screen_reads_it_again(app, flowers):
+    app.open(flowers)
+    pd.read_csv(flowers)[:100].to_csv(flowers, index=False)
+    assert app.drop(flowers).frame.table.rows == 100

@@ -63,7 +63,8 @@ def test_dragging_turns_the_3d_view_and_the_wheel_zooms(app):
     # What was nearest the eye has gone with the hand: right, and up.
     assert (after[:2] @ before[2] > 0.1).all()
     assert app.board.grab().toImage() != picture
-    assert app.wheel("3d", 2).scene.zoom["3d"][2] == pytest.approx(1.44)
+    *_, bottom, top = app.wheel("3d", 2).scene.zoom["3d"]
+    assert top - bottom == pytest.approx(1 / 1.44)
     assert_allclose(app.act("undo").view.drawn, before)
 
 

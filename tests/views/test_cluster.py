@@ -21,7 +21,7 @@ def test_k_means_finds_the_cultivars_and_becomes_a_column(app):
     # On two components alone the silhouette would be 0.56.
     assert result.components.clusters.silhouette == pytest.approx(0.283, abs=0.01)
     assert "K-means on 2 components" in app.texts()
-    assert "Agreement with cultivar" in app.texts()
+    assert "0.90 Agreement" in app.texts()
 
     app.press("Keep as a column")
     assert "Keep as a column" not in app.window.stage.buttons

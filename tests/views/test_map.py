@@ -166,3 +166,22 @@ def test_the_keyboard_reaches_the_handles(penguins):
         penguins.key(Qt.Key.Key_Space)
     assert penguins.key(Qt.Key.Key_Left).frame.k == 2
     assert penguins.key(Qt.Key.Key_Left).frame.k == 1
+
+
+def test_what_is_in_sight_stays_in_sight_in_a_frame_of_any_shape(penguins):
+    seen = penguins.wheel("map", 4).view.view
+    assert penguins.view.view.area.contains(penguins.place(MASS))
+    for size in ((700, 900), (1900, 560)):
+        penguins.window.resize(*size)
+        now = penguins.settle().view.view
+        assert max(now.left - seen.left, seen.right - now.right) < 0.05
+        assert max(now.bottom - seen.bottom, seen.top - now.top) < 0.05
+
+
+def test_a_far_row_that_is_left_out_no_longer_shrinks_the_map(app, tmp_path):
+    x = np.random.default_rng(0).normal(size=(40, 3))
+    x[7] = 90
+    np.savetxt(path := tmp_path / "t.csv", x, delimiter=",", header="a,b,c", comments="")
+    app.open(path).click(place_of(app, 7)).act("leave_out")
+    assert app.view.view.top < 5
+    assert "1 left-out row far outside" in app.texts()

@@ -63,7 +63,7 @@ def _sound_scene(scene: Scene) -> bool:
     return (
         0 < scene.keep <= (1 if isinstance(scene.keep, float) else np.inf)
         and all(abs(number) <= _FAR for place in places for number in place)
-        and all(magnification >= 1 / _FAR for *_, magnification in scene.zoom.values())
+        and all(left < right and bottom < top for left, right, bottom, top in scene.zoom.values())
         and (scene.image_width or 0) <= _MANY
         and 0 <= scene.morph <= 1
         and 0 <= scene.noise <= 100
