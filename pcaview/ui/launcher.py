@@ -47,10 +47,16 @@ def set_added(added: bool) -> str:
                 path.write_bytes(content)
     except OSError as error:
         raise Problem(f"{error.filename} could not be changed: {error.strerror}.") from None
+    _refresh_caches()
+    return f"pcaview is {'now' if added else 'no longer'} in the applications menu."
+
+
+def _refresh_caches() -> None:
+    # A bundle puts its own libraries on this path, and they may be too old for the system's tools.
+    environment = {name: value for name, value in os.environ.items() if name != "LD_LIBRARY_PATH"}
     for tool, folder in _CACHES.items():
         if shutil.which(tool):  # a desktop without the tool has no such cache
-            subprocess.run([tool, _home() / folder], capture_output=True, check=False)
-    return f"pcaview is {'now' if added else 'no longer'} in the applications menu."
+            subprocess.run([tool, _home() / folder], env=environment, capture_output=True)
 
 
 def _home() -> Path:
