@@ -49,5 +49,6 @@ def _of_system(contents: list[Entry]) -> Iterator[tuple[str, Path]]:
     for _, source, kind in contents:
         if kind == "BINARY" and source.startswith(("/lib", "/usr/lib")):
             search = ["dpkg-query", "--search", f"*/{Path(source).name}"]
-            package = subprocess.check_output(search, text=True).partition(":")[0]
+            owner = subprocess.check_output(search, text=True).splitlines()[-1]  # after diversions
+            package = owner.partition(":")[0]
             yield f"{package}/copyright", Path("/usr/share/doc", package, "copyright")
