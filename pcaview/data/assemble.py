@@ -1,15 +1,15 @@
 """From the cells that a reader found to a table: numbers, rows, columns, roles."""
 
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector, blocks
 from pcaview.core.problem import Problem
+from pcaview.data import batches, groups, oddities, phrases, repeats
 from pcaview.data import names as naming
-from pcaview.data import oddities, phrases
 from pcaview.data.found import Found
 from pcaview.data.grid import Words, spread
 from pcaview.data.notation import NO_TEXT, Kind, kind_of
@@ -25,7 +25,8 @@ _MOST_ANNOTATIONS = 50
 
 def assemble(found: Found, title: str) -> tuple[Table, list[Annotation]]:
     """The table, and the rows of words that describe its columns. Uses up `found`."""
-    header, grid = found.header, found.grid
+    header = found.header
+    grid, moved = batches.aligned(found.grid, header)
     cells = read_numbers(grid, found.reading.decimal or ".", header.codes)
     rows = find_rows(cells, grid, header)
     kept = np.flatnonzero(rows.kept)
@@ -39,12 +40,13 @@ def assemble(found: Found, title: str) -> tuple[Table, list[Annotation]]:
     used = _used_columns(cells, words, rows.kept, header.names)
     given = naming.distinct([header.names[column] for column in used])
     names = dict(zip(used.tolist(), given, strict=True))
-    textual = used[cells.textual[used]]
+    is_text = cells.textual | _lettered_identifiers(cells, words[kinds == Kind.WORD], names)
+    textual = used[is_text[used]]
     texts = {
         names[column]: _texts(cells.numbers[kept, column], mine)
         for column, mine in zip(textual.tolist(), words.by_column(textual), strict=True)
     }
-    columns = used[~cells.textual[used]]
+    columns = used[~is_text[used]]
     number_names = [names[column] for column in columns.tolist()]
     numbers = _compacted(cells.numbers, kept, columns)
     inside = np.isin(words.columns, columns)
@@ -55,9 +57,10 @@ def assemble(found: Found, title: str) -> tuple[Table, list[Annotation]]:
     kinds = np.concatenate([kinds, np.full(len(infinite), Kind.ERROR)])
     odd = Words.joined([words[~np.isin(kinds, (Kind.NUMBER, Kind.MISSING))], codes])
 
-    notes = [*found.notes, *header.notes, *_repeat_notes(header.names), *rows.notes]
+    lines = kept + grid.first_line
+    notes = [*found.notes, *moved]
+    notes += oddities.report(words, kinds, codes, numbers, number_names, lines)
     notes += _mixed_notes(texts)
-    notes += oddities.report(words, kinds, codes, numbers, number_names, kept + grid.first_line)
     table = Table(
         title,
         tuple(given),
@@ -73,7 +76,25 @@ def assemble(found: Found, title: str) -> tuple[Table, list[Annotation]]:
     )
     above = [{name: row[column] for column, name in names.items()} for row in header.rows[1:]]
     within = [_annotation(cells.words, row, names) for row in rows.annotations[:_MOST_ANNOTATIONS]]
-    return with_roles(table, any(header.names), above[-1] if above else {}), above + within
+    table = with_roles(groups.filled_down(table), any(header.names), above[-1] if above else {})
+    table = groups.spelled_alike(table)
+    notes = [*table.notes, *repeats.name_notes(header.names), *repeats.row_notes(table)]
+    notes += [*header.notes, *rows.notes]
+    return replace(table, notes=phrases.gravest_first(notes)), above + within
+
+
+def _lettered_identifiers(cells: Cells, strays: Words, names: dict[int, str]) -> Mask:
+    """Columns of identifiers in which a word, such as 1031b, is one more and no typo."""
+    found = np.zeros_like(cells.textual)
+    for column in np.unique(strays.columns[~cells.textual[strays.columns]]).tolist():
+        name = names[column]
+        may_name = naming.says_label(name) or naming.says_numbering(name)
+        identifies = naming.says_identifier(name)
+        if identifies or may_name or name == naming.unnamed(0):
+            values = cells.numbers[cells.filled[:, column], column]
+            whole = (values == np.rint(values)).all()
+            found[column] = whole and (identifies or pd.Index(values).is_unique)
+    return found
 
 
 def _used_columns(cells: Cells, words: Words, kept: Mask, names: Sequence[str]) -> Indices:
@@ -128,8 +149,3 @@ def _mixed_notes(texts: dict[str, Texts]) -> list[str]:
         if mixed
         else []
     )
-
-
-def _repeat_notes(names: Sequence[str]) -> list[str]:
-    repeated = [name for name, count in Counter(names).items() if name and count > 1]
-    return [f"Numbered the repeats of {phrases.named(repeated)}."] if repeated else []

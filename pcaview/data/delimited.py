@@ -11,7 +11,7 @@ from pcaview.data.found import Found, decimal_notes
 from pcaview.data.header import Format, read_header
 from pcaview.data.layout import Head, usual_length
 from pcaview.data.notation import guess_decimal
-from pcaview.data.phrases import quoted
+from pcaview.data.phrases import Aside, quoted
 from pcaview.data.source import Reading
 
 _INK = re.compile(rb"\S")
@@ -23,12 +23,14 @@ def read_delimited(data: Bytes, asked: Reading) -> Found:
     data, encoding = dialect.as_utf8(data, asked.encoding)
     if not _INK.search(data):
         raise Problem("The file is empty.")
-    notes = []
+    notes: list[str] = []
     if not asked.encoding and not encoding.startswith("utf"):
-        notes.append(f"Read the text as {encoding}. If letters look wrong, set the encoding.")
+        notes.append(
+            Aside(f"Read the text as {encoding}. If letters look wrong, set the encoding.")
+        )
     if inner := dialect.unwrapped(data):
         data = inner
-        notes.append("Took off the quotation marks that wrapped whole lines.")
+        notes.append(Aside("Took off the quotation marks that wrapped whole lines."))
     raw = dialect.head_lines(data, asked.header_row or 0)
     lines = [line.decode(errors="replace") for line in raw]
     if hint := dialect.hinted_separator(lines[0]):

@@ -12,6 +12,7 @@ from pcaview.data import layout, phrases
 from pcaview.data.layout import Head, Row, filled_length
 from pcaview.data.names import says_description
 from pcaview.data.notation import NO_TEXT, Kind, kind_of
+from pcaview.data.phrases import Aside
 
 _EXACT_DIGITS = 15
 _SPLIT_DECIMALS = (
@@ -71,7 +72,8 @@ def read_header(
         notes += _what_was_guessed(head, lines, row, start)
     if len(rows) > 1:
         skipped = [lines[at] for at in range((row or 0) + 1, start) if any(head.rows[at])]
-        notes.append(f"Took {phrases.lines(skipped)} for units or descriptions, not for data.")
+        where = phrases.lines(skipped)
+        notes.append(Aside(f"Took {where} for units or descriptions, not for data."))
     texts, codes, marks = _expected(head, data, len(names))
     return Header(names, row, start, rows, texts | codes, codes, marks, notes)
 
@@ -100,7 +102,7 @@ def _first_data_row(head: Head, block: layout.Block, header: int | None) -> int:
 def _describes(head: Head, row: int) -> bool:
     """Whether a row under the header is blank, or gives units, types or questions."""
     cells, kinds = head.cells[row], head.kinds[row]
-    if head.heading[row] or says_description(cells[0]):
+    if head.heading[row] or (kinds[0] == Kind.WORD and says_description(cells[0])):
         return True
     if Kind.NUMBER in kinds[head.numeric]:
         return False
@@ -169,10 +171,10 @@ def _told_apart(names: list[str], above: Row, below: Sequence[Row]) -> list[str]
 
 
 def _what_was_guessed(head: Head, lines: Sequence[int], row: int | None, start: int) -> list[str]:
-    notes = []
+    notes: list[str] = []
     top = start if row is None else row
     if skipped := [lines[at] for at in range(top) if any(head.rows[at])]:
-        notes.append(f"Skipped {phrases.lines(skipped)}, above the table.")
+        notes.append(Aside(f"Skipped {phrases.lines(skipped)}, above the table."))
     if row is None:
         notes.append("Found no header row, so the columns are numbered.")
     elif head.data[row]:

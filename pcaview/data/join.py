@@ -1,5 +1,6 @@
 """Adds a table of sample information, matched on the labels."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -16,8 +17,26 @@ _LISTED = 10
 _MOST_KEYS = 8
 
 
-def joined(table: Table, other: Table) -> Table:
-    label, key = _best_pair(table, other)
+def joined(table: Table, sheets: Iterable[Table], title: str) -> Table:
+    """With the first of a file's tables that names half the rows, or else the most."""
+    best, most = None, 0.0
+    for sheet in sheets:
+        share, label, key = _best_pair(table, sheet)
+        if share > most:
+            best, most = (sheet, label, key), share
+        if share >= 0.5:
+            break
+    if best is None:
+        label = _label_columns(table)[0]
+        raise Problem(
+            f"No name in {phrases.quoted(title)} matches a label in {phrases.quoted(label)}, "
+            f"such as {phrases.quoted(table.cell(0, label))}. Remove the join in the File menu, "
+            "or leave off --join."
+        )
+    return _joined_on(table, *best)
+
+
+def _joined_on(table: Table, other: Table, label: str, key: str) -> Table:
     ours, theirs = _labels(table, label), _labels(other, key)
     rows = _matches(ours, theirs)
     columns = [name for name in other.names if name != key]
@@ -34,6 +53,7 @@ def joined(table: Table, other: Table) -> Table:
         name: Role.EXTRA if name in positions and other.roles[old] is not Role.GROUP else Role.GROUP
         for name, old in new.items()
     }
+    unmatched = _notes(ours, theirs, rows, _title(other))
     result = replace(
         table,
         names=(*table.names, *new),
@@ -42,19 +62,24 @@ def joined(table: Table, other: Table) -> Table:
         texts={**table.texts, **texts},
         roles={**table.roles, **added},
         reasons={**table.reasons, **dict.fromkeys(new, "sample information")},
-        notes=(*table.notes, *_notes(ours, theirs, rows, phrases.quoted(other.title))),
+        notes=phrases.gravest_first([*unmatched, *table.notes, *_reading_notes(other)]),
     )
     groups = [name for name, old in new.items() if other.roles[old] is Role.GROUP]
     group = roles.likeliest_group(result, groups) or table.group
     return replace(result, group=group or roles.likeliest_group(result, list(texts)))
 
 
-def _best_pair(table: Table, other: Table) -> tuple[str, str]:
-    """The column of each table in which the most names match."""
+def _label_columns(table: Table) -> list[str]:
     ours = [name for name in table.names if table.roles[name] is not Role.FEATURE]
     ours.sort(key=lambda name: table.roles[name] is not Role.LABEL)
     if not ours:
         raise Problem("The table has no labels on which to join the sample information.")
+    return ours
+
+
+def _best_pair(table: Table, other: Table) -> tuple[float, str, str]:
+    """The share of rows that are named, by the column of each table in which most names match."""
+    ours = _label_columns(table)
     theirs = [name for name in other.names if other.roles[name] is not Role.FEATURE]
     keys = {n: set(_folded(_labels(other, n))) for n in [*theirs[:_MOST_KEYS], other.names[0]]}
     scores = {}
@@ -65,12 +90,7 @@ def _best_pair(table: Table, other: Table) -> tuple[str, str]:
             counting = table.reasons[label] == "a row number" and label.lower() != key.lower()
             scores[label, key] = len(sample & known) / (table.rows + 1 if counting else 1)
     best = max(scores, key=scores.__getitem__)
-    if not scores[best]:
-        raise Problem(
-            f"No name in {phrases.quoted(other.title)} matches a label in "
-            f"{phrases.quoted(ours[0])}, such as {phrases.quoted(table.cell(0, ours[0]))}."
-        )
-    return best
+    return scores[best] / len(spread(table.rows)), *best
 
 
 def _labels(table: Table, name: str) -> Texts:
@@ -93,6 +113,18 @@ def _matches(ours: Texts, theirs: Texts) -> Indices:
         found = np.append(first, -1)[index[first].get_indexer(pd.Index(mine, dtype=object))]
         rows = np.where(found >= 0, found, rows)
     return rows
+
+
+def _title(other: Table) -> str:
+    file = phrases.quoted(other.title)
+    sheet = other.reading.sheet
+    return f"the sheet {phrases.quoted(sheet)} of {file}" if sheet and other.sheets[1:] else file
+
+
+def _reading_notes(other: Table) -> list[str]:
+    grave = [note for note in other.notes if not isinstance(note, phrases.Aside)]
+    notes = [f"In {_title(other)}: {note[0].lower()}{note[1:]}" for note in grave]
+    return [*notes, phrases.Aside(f"Joined {_title(other)}.")] if other.sheets[1:] else notes
 
 
 def _notes(ours: Texts, theirs: Texts, rows: Indices, title: str) -> list[str]:

@@ -37,7 +37,7 @@ class Head:
     def kinds(self) -> Indices:
         kinds = np.array([list(map(kind_of, row)) for row in self.cells], np.int8)
         kinds[kinds == Kind.LIMIT] = Kind.NUMBER
-        kinds[kinds == Kind.ERROR] = Kind.MISSING
+        kinds[(kinds == Kind.ERROR) | (kinds == Kind.UNDETECTED)] = Kind.MISSING
         # "400 nm" is a name above plain numbers, and a number among others like it.
         numbers = kinds == Kind.NUMBER
         united = numbers & np.array([[c[-1:].isalpha() for c in row] for row in self.cells], bool)
@@ -94,7 +94,7 @@ def first_table(head: Head) -> Block:
         elif not block.headings or (
             row > block.rows[-1] + 1
             and not head.heading[row - 1]
-            and all(head.rows[row] != head.rows[above] for above in block.headings)
+            and all(sorted(head.rows[row]) != sorted(head.rows[above]) for above in block.headings)
         ):
             blocks.append(Block([row], []))
     most = max(len(block.rows) for block in blocks)

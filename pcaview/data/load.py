@@ -1,5 +1,7 @@
 """From a source to a table."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,7 +33,7 @@ def load(source: Source) -> Table:
             table, annotations = assemble(*_found(source))
             if source.reading.transpose:
                 table = transposed(table, annotations, source.reading.dropped)
-            return joined(table, _information(source.joined)) if source.joined else table
+            return _with_information(table, source)
     except MemoryError:
         raise Problem("There is not enough free memory to read the table.") from None
 
@@ -42,7 +44,8 @@ def _held(source: Source, held: Held) -> Table | None:
     if asked == held.source:
         return held.table
     if source.joined and replace(asked, joined=None) == held.source:
-        return joined(held.table, _information(source.joined))
+        with np.errstate(all="ignore"):
+            return _with_information(held.table, source)
     if source.path and not source.path.is_file():
         raise Problem(
             f"That needs the project's original file, which is no longer at “{source.path}”."
@@ -69,11 +72,28 @@ def _found(source: Source) -> tuple[Found, str]:
     return replace(found, reading=replace(found.reading, encoding=None)), "Pasted cells"
 
 
-def _information(path: Path) -> Table:
+def _with_information(table: Table, source: Source) -> Table:
+    if not (path := source.joined):
+        return table
+    itself = source.path and source.path.resolve() == path.resolve()
+    return joined(table, _tables(path, table.reading.sheet if itself else None), path.name)
+
+
+def _tables(path: Path, open_sheet: str | None) -> Iterator[Table]:
+    """The file's table, or one for each sheet that is not open already."""
     try:
-        return assemble(read_file(path, Reading()), path.name)[0]
+        found = read_file(path, Reading())
+        if not found.sheets[1:] and not open_sheet:
+            yield assemble(found, path.name)[0]
+            return
     except Problem as problem:
         raise Problem(f"Cannot join {quoted(path.name)}. {problem}") from None
+    for sheet in found.sheets:
+        if sheet != open_sheet:
+            with suppress(Problem):  # an empty sheet, or a cover
+                read = sheet == found.reading.sheet
+                cells = found if read else read_file(path, Reading(sheet))
+                yield assemble(cells, path.name)[0]
 
 
 def _check(reading: Reading) -> None:

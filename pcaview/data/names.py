@@ -36,9 +36,10 @@ _TOTALS = _set(
     "average avg moy moyenne mittelwert durchschnitt promedio média 合计 总计 合計 平均 итого всего"
 )
 _STATISTICS = _set(
-    "min max minimum maximum median sd std stdev dev deviation se sem error var variance cv "
-    "range count n all overall media"
+    "min max minimum maximum median sd std stdev stddev stderr rsd dev deviation se sem "
+    "error var variance cv range count n all overall media"
 )
+_REMARKS = _set("note comment remark flag observation bemerkung kommentar remarque nota")
 _TELLING = _THINGS.union(
     _IDENTIFIERS, _NUMBERINGS, _CLASSES, _DATES, _TIMES, [thing + "id" for thing in _THINGS]
 )
@@ -113,6 +114,16 @@ def says_only_total(name: str) -> bool:
 def says_statistic(name: str) -> bool:
     found = set(words(name)) - {"standard", "st"}
     return bool(found) and found <= _STATISTICS | _TOTALS
+
+
+def mentions_statistic(label: str) -> bool:
+    """As "Upland SD" and "S.E.M." do."""
+    found = words(label)
+    return not _STATISTICS.isdisjoint([*found, "".join(w for w in found if len(w) == 1)])
+
+
+def says_remark(name: str) -> bool:
+    return not _REMARKS.isdisjoint(word.removesuffix("s") for word in words(name))
 
 
 def unnamed(position: int) -> str:

@@ -14,6 +14,7 @@ class Kind(IntEnum):
     MISSING = 3
     ERROR = 4  # #DIV/0!, or an infinity
     WORD = 5
+    UNDETECTED = 6  # <LOD
 
 
 class Written(NamedTuple):
@@ -31,6 +32,14 @@ _MISSING = re.compile(
     re.IGNORECASE,
 )
 _ERROR = re.compile(r"#[^\W\d][\w/]*[!?]|#N/[ADV]|#NV|#{3,}|Err:\d+|[-+]?(?i:inf|infinity|∞)")
+_UNDETECTED = re.compile(
+    r"(?:[<≤]|below) ?(?:l?lo[dq]|[mi]?dl|l[dq]|m?rl|d\.l\.|detection(?: limit)?)|bdl|b\.d\.l?\.?"
+    r"|blo?q",
+    re.IGNORECASE,
+)
+# What follows a value without being part of it.
+UNCERTAINTY = re.compile(r" ?(?:±|\+/-) ?[0-9.,]*[0-9](?:[eE][-+]?[0-9]+)?(?: ?%| ?[a-e]{1,3}$)?")
+FOOTNOTE_MARKS = re.compile(r" ?[*†‡§ᵃᵇᶜᵈᵉ]+$")
 _PLAIN = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪¢￥￡]|USD|EUR|GBP|CHF|JPY|CNY|INR|Rs\.?|kr\.?"
 _DECORATED = re.compile(
@@ -71,9 +80,18 @@ def read(text: str) -> Written:
         text = text.translate(_ASCII)
     if len(text) <= _LONGEST_NUMBER and (match := _DECORATED.fullmatch(text)):
         return _number(match)
+    if len(text) <= _LONGEST_NUMBER and (match := _annotated(text)):
+        return _number(match)
+    if _UNDETECTED.fullmatch(text):
+        return Written(Kind.UNDETECTED)
     if _MISSING.fullmatch(text):
         return Written(Kind.MISSING)
     return Written(Kind.ERROR if _ERROR.fullmatch(text) else Kind.WORD)
+
+
+def _annotated(text: str) -> re.Match[str] | None:
+    bare = UNCERTAINTY.sub("", FOOTNOTE_MARKS.sub("", text), count=1)
+    return _DECORATED.fullmatch(bare) if bare != text and text[0] != "±" else None
 
 
 def _number(match: re.Match[str]) -> Written:

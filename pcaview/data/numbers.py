@@ -12,7 +12,7 @@ from pcaview.data.grid import Grid, Words, spread
 from pcaview.data.notation import Kind
 from pcaview.data.table import Texts
 
-_FLAGGED = re.compile(r"^[-\d.,]+(?= [a-z]$|\*+$)")  # 12.5 p and 7.1 p are one oddity
+_FLAGGED = re.compile(r"^[-\d.,]+(?= [a-z]$)")  # 12.5 p and 7.1 p are one oddity
 _MANY_WORDS = 1000
 _MOST_STRAYS = 0.2  # of a number column's cells
 

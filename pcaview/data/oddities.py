@@ -1,5 +1,6 @@
 """Cells of number columns that are not taken at their word, and the notes that report them."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector, blocks
 from pcaview.data import phrases
 from pcaview.data.grid import Words, spread
-from pcaview.data.notation import Kind
+from pcaview.data.notation import FOOTNOTE_MARKS, UNCERTAINTY, Kind
 from pcaview.data.phrases import quoted
 
 _NINES = [10.0**digits - 1 for digits in range(2, 10)]
@@ -74,6 +75,14 @@ def by_column(cells: Words, names: Sequence[str]) -> dict[str, dict[int, str]]:
     return found
 
 
+def _having(pattern: re.Pattern[str], cells: Words) -> Mask:
+    texts = cells.texts.tolist()
+    together = "".join(texts)
+    if together.isascii() and "*" not in together and "+/-" not in together:
+        return np.zeros(len(texts), bool)
+    return np.array([bool(pattern.search(text)) for text in texts])
+
+
 def report(
     words: Words,
     kinds: Indices,
@@ -108,7 +117,16 @@ def report(
         notes.append(f"Took {examples(codes)}, far from the rest, for missing in {where(codes)}.")
     if len(limits := words[kinds == Kind.LIMIT]):
         notes.append(f"Read limits such as {reading(limits)}, in {where(limits)}.")
+    if len(undetected := words[kinds == Kind.UNDETECTED]):
+        notes.append(
+            f"Below a detection limit, and treated as missing: {examples(undetected)} in "
+            f"{where(undetected)}."
+        )
     written = words[kinds == Kind.NUMBER]
+    for pattern, what in ((UNCERTAINTY, "uncertainty"), (FOOTNOTE_MARKS, "marks")):
+        if (having := _having(pattern, written)).any():
+            cells, written = written[having], written[~having]
+            notes.append(f"Read {reading(cells)}, without the {what}, in {where(cells)}.")
     sample = written[spread(len(written))]
     values = numbers[sample.rows, sample.columns]
     if len(

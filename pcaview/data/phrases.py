@@ -1,9 +1,17 @@
 """Pieces of notes, which stay short however much they cover."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 _SHOWN = 4
 _LONGEST = 40
+
+
+class Aside(str):
+    """A note of something harmless, such as which sheet was opened."""
+
+
+def gravest_first(notes: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(notes, key=lambda note: isinstance(note, Aside)))
 
 
 def clipped(text: str) -> str:

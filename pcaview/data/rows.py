@@ -38,13 +38,14 @@ def find_rows(cells: Cells, grid: Grid, header: Header) -> Rows:
     kept = ~blank
     notes = []
 
-    def leave_out(rows: Indices | list[int], what: str) -> None:
+    def leave_out(rows: Indices | list[int], what: str, note: type[str] = str) -> None:
         rows = np.asarray(rows, int)
         if len(rows := rows[kept[rows]]):
             kept[rows] = False
-            notes.append(f"Left out {phrases.lines((rows + grid.first_line).tolist())}: {what}.")
+            lines = phrases.lines((rows + grid.first_line).tolist())
+            notes.append(note(f"Left out {lines}: {what}."))
 
-    leave_out(_repeated_headers(cells, header, columns), "the header again")
+    leave_out(_repeated_headers(cells, header, columns), "the header again", phrases.Aside)
     worded = kept & ~numbered & (strays >= max(2, len(columns) / 2))
     if len(columns):
         leave_out(_below_the_table(cells, columns, kept, blank, worded), "below the table")

@@ -9,6 +9,7 @@ from pcaview.core import progress
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector
 from pcaview.data import names
 from pcaview.data.grid import Words, spread
+from pcaview.data.spreads import as_rounded, statistics_beside
 from pcaview.data.table import Table
 
 _MOST_SUSPECT_COLUMNS = 40
@@ -26,6 +27,7 @@ def total_rows(numbers: Matrix, columns: Indices, labels: Words, kept: Mask) -> 
     data = kept.copy()
     data[list(named)] = False
     statistics = _statistics_at_foot(labels, rows, named)
+    statistics += statistics_beside(numbers, tested, labels, rows, named)
     data[statistics] = False
     if not data.any():
         return []
@@ -72,7 +74,7 @@ def _confirmed(numbers: Matrix, tested: Indices, data: Mask, named: dict[int, st
         sections = (slice(above + 1, row), slice(row + 1, below))
         summaries = whole + [s for at in sections for s in _summaries(values[at][data[at]])]
         at_end = not first < row < last and names.says_only_total(named[row])
-        if at_end or any(_agrees(values[row], summary, 0.005) for summary in summaries):
+        if at_end or any(_agrees(values[row], each, 0.005, rounded=True) for each in summaries):
             found.append(row)
     # Where a name is on many rows, a few of them will add up by chance.
     uses, agreeing = Counter(named.values()), Counter(named[row] for row in found)
@@ -86,9 +88,11 @@ def _summaries(values: Matrix) -> list[Vector]:
     return [total, total / (~np.isnan(values)).sum(axis=0)]
 
 
-def _agrees(row: Vector, summary: Vector, tolerance: float) -> bool:
+def _agrees(row: Vector, summary: Vector, tolerance: float, rounded: bool = False) -> bool:
     filled = ~np.isnan(row) & (summary != 0)
     close = np.isclose(row, summary, rtol=tolerance, atol=0)
+    if rounded:
+        close |= as_rounded(row, summary) & (np.abs(summary) >= 1)
     return bool(filled.any() and close[filled].mean() > 0.6)
 
 

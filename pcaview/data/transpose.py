@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from pcaview.core.problem import Problem
+from pcaview.data import groups, phrases, roles
 from pcaview.data import names as naming
-from pcaview.data import phrases, roles
 from pcaview.data.table import Role, Table
 
 
@@ -49,7 +49,9 @@ def transposed(
         odd_cells=odd,
     )
     guesses = {name: roles.Guess(Role.GROUP, "text") for name in text_names}
-    return roles.assigned(turned, guesses | {text_names[0]: roles.TEXT_LABEL})
+    turned = roles.assigned(turned, guesses | {text_names[0]: roles.TEXT_LABEL})
+    turned = groups.spelled_alike(turned)
+    return replace(turned, notes=phrases.gravest_first(turned.notes))
 
 
 def _label(table: Table) -> str | None:

@@ -25,7 +25,7 @@ from pcaview.data.grid import Grid, Words, spread, words_among
 from pcaview.data.header import read_header
 from pcaview.data.layout import Head
 from pcaview.data.notation import guess_decimal
-from pcaview.data.phrases import named, quoted
+from pcaview.data.phrases import Aside, named, quoted
 from pcaview.data.source import Reading
 
 _HEAD_ROWS = 300
@@ -55,7 +55,7 @@ def read_workbook(data: bytes, asked: Reading) -> Found:
         raise Problem("The file is damaged, or is not a workbook or any other table.") from None
     notes = found.notes
     if asked.sheet is None and sheet.name != names[0]:
-        notes = (f"Opened the sheet {quoted(sheet.name)}, the first that holds a table.", *notes)
+        notes += (Aside(f"Opened the sheet {quoted(sheet.name)}, the first that holds a table."),)
     return replace(found, notes=notes, sheets=names)
 
 

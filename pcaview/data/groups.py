@@ -1,0 +1,103 @@
+"""Groups as people type them: once for a block of rows, or in more than one spelling."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pcaview.core.arrays import Indices, Mask
+from pcaview.data import names, phrases
+from pcaview.data.grid import spread
+from pcaview.data.table import Role, Table, Texts
+
+_ALLELES = re.compile(r"(?:(.)\1)+")
+
+
+def filled_down(table: Table) -> Table:
+    """A group written only on the first row of each block, as merged cells leave it.
+
+    Writes into the table's columns, so it is for a table that is still being assembled.
+    """
+    if table.rows < 4:
+        return table
+    gappy = np.isnan(table.numbers[1:4].sum(axis=0))
+    codes = [name for name, at in table.positions.items() if gappy[at] and names.says_class(name)]
+    filled = []
+    for name in [*table.texts, *codes]:
+        column = table.texts[name] if name in table.texts else table.values(name)
+        if _written(column[spread(table.rows)]).mean() > 0.6 or not _may_head_blocks(table, name):
+            continue
+        starts = np.flatnonzero(_written(column))
+        if _heads_blocks(column, starts):
+            column[:] = np.repeat(column[starts], np.diff(starts, append=table.rows))
+            filled.append(name)
+    if not filled:
+        return table
+    note = f"Filled down {phrases.named(filled)}, written only once for each block of rows."
+    return replace(table, notes=(*table.notes, note))
+
+
+def _written(column: Texts) -> Mask:
+    return np.asarray(column != "" if column.dtype == object else ~np.isnan(column))
+
+
+def _may_head_blocks(table: Table, name: str) -> bool:
+    """Groups stand before the measurements. Sparse text after them is a remark on its own row."""
+    before = sum(other in table.positions for other in table.names[: table.names.index(name)])
+    leading = 2 * before < len(table.positions)
+    return (leading or names.says_class(name)) and not names.says_remark(name)
+
+
+def _heads_blocks(column: Texts, starts: Indices) -> bool:
+    if not 2 <= len(starts) <= len(column) / 2 or starts[0]:
+        return False
+    values, sizes = column[starts], np.diff(starts, append=len(column))
+    # A column that someone stopped filling in has blocks of one row, and then a long one.
+    even = np.median(sizes) >= 2 and sizes[-1] <= 5 * sizes[:-1].max()
+    return bool(even and (values[1:] != values[:-1]).all())
+
+
+def spelled_alike(table: Table) -> Table:
+    """Names of a group that differ only in case or spaces, all in their commonest spelling."""
+    texts, notes = dict(table.texts), []
+    for name, column in table.texts.items():
+        if table.roles[name] is Role.GROUP and (usual := _respellings(column.tolist())):
+            texts[name] = np.array([usual.get(text, text) for text in column.tolist()], object)
+            notes.append(_respelling_note(name, usual))
+    return replace(table, texts=texts, notes=(*table.notes, *notes))
+
+
+def _respellings(cells: list[str]) -> dict[str, str]:
+    alike: dict[str, list[str]] = {}
+    for text in sorted(set(cells)):
+        alike.setdefault(" ".join(text.casefold().split()), []).append(text)
+    rivals = [found for found in alike.values() if len(found) > 1 and not _case_matters(found)]
+    counts = Counter(cells if rivals else ())
+    return {
+        text: usual
+        for found in rivals
+        for usual in [max(found, key=counts.__getitem__)]
+        for text in found
+        if text != usual
+    }
+
+
+def _case_matters(spellings: Sequence[str]) -> bool:
+    """As in A and a, the genotypes AaBb and aabb, and the haplotypes AB, Ab and aB."""
+    letters = {"".join(filter(str.isalpha, text)) for text in spellings}
+    folded = min(letters).casefold()
+    if len(letters) == 1:
+        return False
+    irregular = any(text[0].islower() and not text.islower() for text in letters)
+    haplotype = len(folded) <= 3 and (irregular or len(letters) > len(folded))
+    return len(folded) == 1 or haplotype or bool(_ALLELES.fullmatch(folded))
+
+
+def _respelling_note(column: str, usual: Mapping[str, str]) -> str:
+    pairs = [f"{phrases.quoted(text)} for {phrases.quoted(to)}" for text, to in usual.items()]
+    return (
+        f"Took {phrases.listed(pairs)} in {phrases.quoted(column)}: "
+        "they differ only in case or spaces."
+    )

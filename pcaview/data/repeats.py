@@ -1,0 +1,66 @@
+"""Notes on what a table has twice: names, blocks of columns and whole rows."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from pcaview.core.arrays import Indices
+from pcaview.data import phrases
+from pcaview.data.names import says_identifier
+from pcaview.data.table import Role, Table
+
+_WEIGHTS = np.sqrt([2, 3, 5])  # no two rows of small whole numbers give the same sum
+
+
+def name_notes(names: Sequence[str]) -> list[str]:
+    given = [name for name in names if name]
+    repeated = [name for name, count in Counter(given).items() if count > 1]
+    if not repeated:
+        return []
+    blocks = len(given) // len(repeated)
+    if len(repeated) > 1 and given == repeated * blocks:
+        return [
+            f"The same header stands {blocks} times side by side, and each block was read as "
+            "further columns of the same rows. If the blocks hold different samples, put them "
+            "one under another in the file."
+        ]
+    return [phrases.Aside(f"Numbered the repeats of {phrases.named(repeated)}.")]
+
+
+def row_notes(table: Table) -> list[str]:
+    """Rows alike in every cell. Without an identifier, that may well be chance."""
+    naming = (
+        name
+        for name, role in table.roles.items()
+        if role is Role.LABEL or (role is Role.GROUP and says_identifier(name))
+    )
+    label = min(naming, key=lambda name: table.roles[name] is not Role.LABEL, default=None)
+    if label is None or table.reasons[label] == "a row number" or not table.positions:
+        return []
+    copies = [name for row in _copies(table, label) if (name := table.cell(row, label))]
+    if not copies:
+        return []
+    return [
+        f"Kept {phrases.counted(len(copies), 'duplicate row')}, the same as an earlier one in "
+        f"every cell: {phrases.named(list(dict.fromkeys(copies)))}."
+    ]
+
+
+def _copies(table: Table, label: str) -> Indices:
+    """Sorting a sum of three columns clears most tables without a look at their text."""
+    sums = np.zeros(table.rows)
+    for weight, column in zip(_WEIGHTS, table.numbers.T[::-1], strict=False):
+        sums += weight * column
+    sums[np.isnan(sums)] = 0
+    ordered = np.sort(sums)
+    tied = ordered[1:][ordered[1:] == ordered[:-1]]
+    if not len(tied):
+        return np.empty(0, int)
+    rows = np.flatnonzero(pd.Index(sums).isin(tied))
+    labels = table.texts[label] if label in table.texts else table.values(label)
+    rows = rows[pd.Index(labels[rows], dtype=labels.dtype).duplicated(keep=False)]
+    texts = pd.DataFrame({name: column[rows] for name, column in table.texts.items()}, dtype=object)
+    cells = pd.concat([pd.DataFrame(table.numbers[rows]), texts], axis=1)
+    return rows[cells.duplicated().to_numpy()] if len(rows) else rows
