@@ -112,6 +112,48 @@ def test_samples_in_columns(names):
     assert len(remedied(frame, "samples may be the columns").rows) == 4
 
 
+@pytest.mark.parametrize("names", [[f"S{at}" for at in range(14)], list("ABCDEFGHIJKLMN")])
+def test_a_turned_lab_sheet(names):
+    x = healthy(14, 5).T * np.array([[0.3], [1], [-1.2], [0.15], [2]])
+    frame = frame_of(x, names, beside={"assay": ["pH", "Iron", "δ13C", "Lead", "Sand"]})
+    assert len(remedied(frame, "samples may be the columns").rows) == 14
+
+
+@pytest.mark.parametrize("name", ["{} nm", "v{}"])
+def test_spectra_are_not_turned(name):
+    curve = 2 + np.sin(np.linspace(0, 6, 80)) / 3
+    x = np.outer([1, 2, 5, 9, 20], curve) + np.random.default_rng(0).normal(0, 0.01, (5, 80))
+    names = [name.format(400 + at) for at in range(80)]
+    frame = frame_of(x, names, beside={"oil": ["olive", "rape", "palm", "corn", "soy"]})
+    assert not any("may be the columns" in text for text in cautions(frame))
+
+
+@pytest.mark.parametrize("rows", [20, 60, 900])
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_wild_cell(rows, seed):
+    x = healthy(rows, 6, seed)
+    x[7, 2] = 213.5
+    frame = frame_of(x, beside={"name": [f"jar {at}" for at in range(rows)]})
+    assert not any("steer" in text for text in cautions(frame))
+    after = remedied(frame, "“v2” of jar 7 is 213.5")
+    assert after.document.recipe.left_out.rows.tolist() == [7]
+
+
+@pytest.mark.parametrize("rows", [15, 50, 500])
+def test_a_long_tail_is_no_slip(rows):
+    for seed in range(10):
+        frame = frame_of(np.random.default_rng(seed).lognormal(0, 1.2, (rows, 6)))
+        assert not any("slip" in text for text in cautions(frame))
+
+
+def test_names_four_features_before_counting():
+    x = healthy(200, 5)
+    x[:, :4] = x[:, [0]] + np.random.default_rng(1).normal(0, 0.3, (200, 4))
+    x[:, 4] = np.random.default_rng(2).normal(size=200)
+    text = findings(frame_of(x))[0].text
+    assert all(f"v{at}" in text for at in range(4)) and "more" not in text
+
+
 @pytest.mark.parametrize("shape", [(2, 2), (3, 2), (3, 9), (9, 3), (30, 4)])
 def test_copes_with_tiny_and_tied_tables(shape):
     for seed in range(8):

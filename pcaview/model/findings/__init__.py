@@ -1,7 +1,7 @@
 """Sentences that say what the picture shows, and what to be careful of."""
 
 from pcaview.core import progress
-from pcaview.model.findings import columns, picture, rows
+from pcaview.model.findings import cells, columns, picture, rows, turned
 from pcaview.model.findings.finding import Finding, Remedy
 from pcaview.model.frame import Frame
 
@@ -9,7 +9,8 @@ __all__ = ["Finding", "Remedy", "findings"]
 
 # What would make the description misleading comes before it.
 _CHECKS = (
-    rows.samples_in_columns,
+    turned.samples_in_columns,
+    cells.wild_cells,
     columns.ruling_unit,
     rows.steering_rows,
     columns.codes,

@@ -73,7 +73,7 @@ def skewed(frame: Frame) -> Iterator[Finding]:
     values = data.unlogged(data.x[:, bad[0]][analysis.fitted])
     loggable = right and not analysis.recipe.log and data.x.min() >= 0
     yield Finding(
-        f"{listed(names, 2)} {'is' if len(bad) == 1 else 'are'} badly skewed, so the extremes "
+        f"{listed(names)} {'is' if len(bad) == 1 else 'are'} badly skewed, so the extremes "
         f"count for most: {'it' if len(bad) == 1 else 'the first'} has a median of "
         f"{number(float(np.median(values)), 3)} but reaches "
         f"{number(values.max() if right else values.min(), 3)}.",

@@ -42,6 +42,19 @@ def shown(frame: Frame) -> tuple[int, ...]:
     return tuple(axis for axis in axes if axis < frame.analysis.pca.rank)
 
 
+def row_title(frame: Frame, drawn: int) -> str:
+    name = frame.row_name(int(frame.rows[drawn]))
+    return f"{frame.label_column} {name}" if name.isdigit() else name
+
+
+def leaving_out(frame: Frame, drawn: Indices) -> Remedy:
+    chosen = frame.row_set(np.sort(drawn))
+    return Remedy(
+        "Leave it out" if len(drawn) == 1 else "Leave them out",
+        lambda d: d.with_recipe(left_out=d.recipe.left_out | chosen),
+    )
+
+
 def share(value: float) -> str:
     """In whole percent, unless that would claim all or nothing."""
     if 0.9995 <= value < 1 - 1e-12:

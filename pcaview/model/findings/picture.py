@@ -108,7 +108,7 @@ def _meaning(frame: Frame, axis: int) -> str:
 
     def named(chosen: Mask) -> str:
         heaviest = np.flatnonzero(chosen)[np.argsort(-sizes[chosen], kind="stable")]
-        return listed([frame.features[at] for at in heaviest], 3 if len(heaviest) == 3 else 2)
+        return listed([frame.features[at] for at in heaviest])
 
     strong = np.abs(r) >= max(0.3, 0.6 * np.abs(r).max())
     if not strong.any():

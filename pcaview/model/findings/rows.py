@@ -1,24 +1,17 @@
 """Cautions about the rows."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from pcaview.core.arrays import Indices
-from pcaview.model.findings.finding import Finding, Remedy, sampled, share, shown
+from pcaview.model.findings.cells import find_wild
+from pcaview.model.findings.finding import Finding, leaving_out, row_title, sampled, share, shown
 from pcaview.model.frame import Frame
-from pcaview.model.layout import layout
 from pcaview.model.words import counted, listed
 
 _FEWEST_ROWS = 8
 _STEERING = 0.4  # of a component's variance
-_SAMPLE_NAME = re.compile(
-    r"(?:^|[\W_])(?:sample|subject|patient|mouse|donor|gsm|srr|tcga|rep|replicate|ctrl|control"
-    r"|treated|wt|ko)[\W_]?[a-z]?\d",
-    re.I,
-)
-_GENE_NAME = re.compile(r"^(?:gene|probe|otu|asv|ens[a-z]*[gt])[\W_]?\d|\d(?:_[a-z])?_at$", re.I)
 
 
 def steering_rows(frame: Frame) -> Iterator[Finding]:
@@ -27,26 +20,9 @@ def steering_rows(frame: Frame) -> Iterator[Finding]:
     for axis in shown(frame):
         rows, held = _far_out(frame, axis)
         if held >= _STEERING and not _is_a_group(frame, rows):
-            yield _steering(frame, axis, rows, held)
+            if not {row for row, _, _ in find_wild(frame)}.issuperset(rows.tolist()):
+                yield _steering(frame, axis, rows, held)
             return
-
-
-def samples_in_columns(frame: Frame) -> Iterator[Finding]:
-    source, features = frame.document.source, frame.features
-    if source.sample or source.reading.transpose or not 3 <= len(features) < len(frame.rows):
-        return
-    if _mostly(_SAMPLE_NAME, features):
-        sign = "they are named like samples"
-    elif _mostly(_GENE_NAME, [frame.row_name(row) for row in frame.rows[:20].tolist()]):
-        sign = "the rows are named like genes"
-    elif _columns_alike(frame) and layout(frame) is None:
-        sign = "they all hold much the same numbers, while the rows differ hugely in size"
-    else:
-        return
-    yield Finding(
-        f"The samples may be the columns, not the rows: {sign}.",
-        remedy=Remedy("Turn the table", lambda _: frame.turned()),
-    )
 
 
 def _far_out(frame: Frame, axis: int) -> tuple[Indices, float]:
@@ -73,24 +49,16 @@ def _is_a_group(frame: Frame, rows: Indices) -> bool:
 
 
 def _steering(frame: Frame, axis: int, rows: Indices, held: float) -> Finding:
-    names = [frame.row_name(row) for row in frame.rows[rows[:3]].tolist()]
-    names = [f"{frame.label_column} {name}" if name.isdigit() else name for name in names]
-    one, chosen = len(rows) == 1, frame.row_set(np.sort(rows))
+    names, one = [row_title(frame, row) for row in rows[:4].tolist()], len(rows) == 1
     component = frame.components.name(axis)
     if one:
         text = f"One row steers {component}: {names[0]} holds {share(held)} of its variance."
     else:
-        who = listed(names + [""] * (len(rows) - len(names)), 3)
+        who = listed(names + [""] * (len(rows) - len(names)))
         text = f"{counted(len(rows), 'row')} steer {component}: {who} hold {share(held)} of it."
     if _like_a_total(frame, rows[0]):
         text += " It may be a total of other rows." if one else " Some may be totals of other rows."
-    return Finding(
-        text,
-        remedy=Remedy(
-            "Leave it out" if one else "Leave them out",
-            lambda d: d.with_recipe(left_out=d.recipe.left_out | chosen),
-        ),
-    )
+    return Finding(text, remedy=leaving_out(frame, rows))
 
 
 def _like_a_total(frame: Frame, row: int) -> bool:
@@ -98,20 +66,3 @@ def _like_a_total(frame: Frame, row: int) -> bool:
     sample = x[sampled(frame, len(frame.features))]
     tops = (x[row] >= sample.max(axis=0)) & (x[row] > 2 * sample.mean(axis=0))
     return bool(len(tops) > 3 and tops.mean() >= 0.9 and sample.min() >= 0)
-
-
-def _mostly(pattern: re.Pattern[str], names: Sequence[str]) -> bool:
-    return sum(bool(pattern.search(name)) for name in names) >= 0.8 * len(names)
-
-
-def _columns_alike(frame: Frame) -> bool:
-    """As when every column is one sample, and every row a different thing measured in it."""
-    analysis, pca = frame.analysis, frame.analysis.pca
-    if frame.label_column not in frame.table.texts or analysis.recipe.log or pca.mean.min() <= 0:
-        return False
-    low, high = np.quantile(pca.mean, [0.1, 0.9])  # a stray column may describe the rows
-    if pca.ratios[0] < 0.6 or np.mean(pca.directions[0] > 0) < 0.9 or high > 3 * low:
-        return False
-    sample = analysis.data.x[sampled(frame, len(frame.features))]
-    small, large = np.quantile(np.median(sample, axis=1), [0.1, 0.9])
-    return bool(sample.min() >= 0 and large > 10 * small)
