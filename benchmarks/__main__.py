@@ -4,10 +4,12 @@ import compileall
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 from benchmarks.common import FOLDER
 
 SUITES = ("launch", "fitting", "frames", "gestures", "endurance", "reading", "jobs", "exporting")
+SUITES += ("bundle",) * Path("dist/pcaview").is_dir()  # it needs a build
 
 compileall.compile_dir("pcaview", quiet=1)
 screen = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1080x24"]

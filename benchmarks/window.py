@@ -10,6 +10,7 @@ from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import FOLDER
+from pcaview.ui.app import warm_up
 from tests.driver import Driver
 
 
@@ -21,7 +22,9 @@ def open_window() -> Driver:
     gc.disable()  # as in the product
     settings = QSettings(str(FOLDER / "settings.ini"), QSettings.Format.IniFormat)
     settings.clear()
-    return Driver(settings, (1440, 900)).open("penguins")
+    app = Driver(settings, (1440, 900)).open("penguins")
+    warm_up(app.workspace)
+    return app.settle()
 
 
 def timed(app: Driver, action: Callable[[], object]) -> tuple[float, float]:

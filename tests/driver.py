@@ -65,6 +65,7 @@ class Driver:
         deadline = time.monotonic() + seconds
         while True:
             QApplication.processEvents()
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             if not self.workspace.at_work:
                 QApplication.processEvents()
                 if not self.workspace.at_work:

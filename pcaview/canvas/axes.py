@@ -119,7 +119,9 @@ def draw_axes(
     labels = y_ticks(trial.bottom, trial.top, trial.area.height())
     # In steps, so that the plot does not jitter as the labels change under a zoom.
     widest = max((text_width(text, Type.SMALL) for _, text in labels), default=0)
-    inner.adjust(max(math.ceil(widest / GAP) * GAP, 32 if equal else 24) + 6 if labels else 0, 0, 0, 0)
+    inner.adjust(
+        max(math.ceil(widest / GAP) * GAP, 32 if equal else 24) + 6 if labels else 0, 0, 0, 0
+    )
     view = Viewport.fitting(inner, bounds, equal)
     inner = view.area
 

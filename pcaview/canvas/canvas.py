@@ -147,7 +147,7 @@ class Canvas:
         if upright:
             self.painter.rotate(-90)
         if backed:
-            self.box(area.adjusted(-2, 1, 2, -1), faded(self.theme.paper, 0.78), radius=3)
+            self.box(area.adjusted(-2, 1, 2, -1), faded(self.theme.paper, 0.66), radius=3)
         self.painter.setFont(font(type_))
         self.painter.setPen(QColor(color or self.theme.ink))
         self.painter.drawText(QPointF(area.left(), measure.capHeight() / 2), text)

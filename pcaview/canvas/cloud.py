@@ -26,8 +26,8 @@ from pcaview.canvas.markers import (
 )
 from pcaview.canvas.motion import Memo
 from pcaview.canvas.theme import Theme
-from pcaview.core.arrays import Indices, Mask, Matrix
-from pcaview.model.marks import STEPS, Grouping, Marks, Ramp
+from pcaview.core.arrays import Indices, Mask, Matrix, runs
+from pcaview.model.marks import STEPS, Grouping, Marks
 
 MOST_MARKERS = 12_000
 _MOST_PRINTED = 50_000  # as separate shapes in a file
@@ -55,12 +55,16 @@ class Looks:
 
     @property
     def radius(self) -> float:
-        return min(max(4.0 * (300 / len(self)) ** 0.2, 1.9), 6)
+        return min(max(4.0 * (300 / len(self)) ** 0.2, 1.9), 5)
 
     @cached_property
     def keys(self) -> raster.Pixels:
-        everyone = slice(None)
-        return raster.keys(self._inks(everyone), self._states(everyone), self.marks.precedence)
+        keys = np.empty(len(self), np.uint32)
+        for rows in runs(len(self)):
+            keys[rows] = raster.keys(
+                self._inks(rows), self._states(rows), self.marks.precedence[rows]
+            )
+        return keys
 
     @cached_property
     def highlighted(self) -> Indices:
@@ -93,19 +97,25 @@ class Looks:
         ], which
 
     def _inks(self, rows: Indices | slice) -> Indices:
-        match self.marks.color:
-            case Grouping(codes=codes, levels=levels):
-                return group_inks(np.r_[: len(levels), -1]).astype(np.uint8)[codes[rows]]
-            case Ramp(codes=codes):
-                return np.where(codes[rows] < 0, MISSING_INK, codes[rows] + RAMP_INK).view(np.uint8)
-        return np.full(len(self), PLAIN_INK, np.uint8)[rows]
+        color = self.marks.color
+        if color is None:
+            return np.full_like(self.marks.precedence[rows], PLAIN_INK, np.uint8)
+        return self._palette.take(color.codes[rows])
+
+    @cached_property
+    def _palette(self) -> Indices:
+        """The ink for each code. The last is for -1."""
+        color = self.marks.color
+        if isinstance(color, Grouping):
+            return group_inks(np.r_[: len(color.levels), -1]).astype(np.uint8)
+        return np.r_[RAMP_INK:INKS, MISSING_INK].astype(np.uint8)
 
     def _states(self, rows: Indices | slice) -> Indices:
         usual = State.NORMAL if self.selected is None else State.DIMMED
-        states = np.full(len(self), usual, np.uint8)[rows]
+        states = np.full_like(self.marks.precedence[rows], usual, np.uint8)
         for mask, state in ((self.ghosts, State.GHOST), (self.selected, State.SELECTED)):
             if mask is not None:
-                states[mask[rows]] = state
+                np.putmask(states, mask[rows], state)
         return states
 
 
@@ -131,7 +141,7 @@ class Cloud:
             else:
                 # In tenths, so that the markers are not drawn anew at every step of a resize.
                 side = math.sqrt(view.area.width() * view.area.height())
-                roomy = round(min(max((side / 420) ** 0.6, 0.6), 1.3), 1)
+                roomy = round(min(max((side / 420) ** 0.6, 0.6), 1.2), 1)
                 rows, radius = looks.in_order, looks.radius * roomy * shrink
             if len(rows):
                 self._draw_markers(canvas, view, points[:, rows], looks, rows, radius, camera)

@@ -59,7 +59,7 @@ class Placer:
             ).any(axis=1)
         if blocked.all():
             return None
-        cost = np.minimum(points, 3) * 4 + (lines > 0) * 16 + distances / 3
+        cost = np.minimum(points, 4) + (points > 0) * 16 + (lines > 0) * 16 + distances / 3
         cost += np.tile(np.abs(_TURNS), reach) * (2 if reach <= 2 else 7)
         best = np.where(blocked, np.inf, cost).argmin()
         place = QRectF(left[best], top[best], width, HEIGHT)

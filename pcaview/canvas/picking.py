@@ -1,23 +1,33 @@
-"""Which points a click or a lasso means. Points are (2, n), in pixels."""
+"""Which points a click or a lasso means."""
+
+from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from pcaview.canvas.bulk import polygon
-from pcaview.core.arrays import Mask, Matrix
+from pcaview.core.arrays import Mask, Matrix, runs
+
+Place = Callable[[Matrix], Matrix]  # from points to (2, n) pixels
 
 _REACH = 9
 
 
-def nearest(pixels: Matrix, at: QPointF, visible: Mask | None = None) -> int | None:
-    close = np.flatnonzero(np.abs(pixels[0] - at.x()) < _REACH)
-    close = close if visible is None else close[visible[close]]
-    distances = np.hypot(pixels[0, close] - at.x(), pixels[1, close] - at.y())
-    return int(close[distances.argmin()]) if (distances < _REACH).any() else None
+def nearest(
+    points: Matrix, at: QPointF, visible: Mask | None = None, place: Place = np.asarray
+) -> int | None:
+    least, found = _REACH**2, None
+    for run in runs(points.shape[1]):
+        x, y = place(points[:, run])
+        squares = (x - at.x()) ** 2 + (y - at.y()) ** 2
+        squares = squares if visible is None else np.where(visible[run], squares, np.inf)
+        if squares[best := int(squares.argmin())] < least:
+            least, found = squares[best], run.start + best
+    return found
 
 
-def enclosed(pixels: Matrix, outline: Matrix, area: QRectF) -> Mask:
+def enclosed(points: Matrix, outline: Matrix, area: QRectF, place: Place) -> Mask:
     """Inside both `outline` and `area`. A stencil makes the cost the same for any outline."""
     width, height = int(area.right()) + 2, int(area.bottom()) + 2
     stencil = np.zeros((height, width), np.uint8)
@@ -27,5 +37,11 @@ def enclosed(pixels: Matrix, outline: Matrix, area: QRectF) -> Mask:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(Qt.GlobalColor.black)
         painter.drawPolygon(polygon(outline), Qt.FillRule.WindingFill)
-    x, y = pixels[0].clip(0, width - 1), pixels[1].clip(0, height - 1)
-    return stencil.ravel().take(y.astype(np.int32) * width + x.astype(np.int32)) > 0
+    inside = np.empty(points.shape[1], bool)
+    for run in runs(len(inside)):
+        x, y = place(points[:, run])
+        cells = y.clip(0, height - 1).astype(np.int32) * width + x.clip(0, width - 1).astype(
+            np.int32
+        )
+        inside[run] = stencil.ravel().take(cells)
+    return inside

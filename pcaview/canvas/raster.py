@@ -9,20 +9,19 @@ from numpy.typing import NDArray
 
 from pcaview.canvas.markers import INKS, State, inks
 from pcaview.canvas.theme import Theme, blend
-from pcaview.core.arrays import Indices, Mask, Matrix, Vector
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector, runs
 
 Pixels = NDArray[np.uint32]
 
-_BLOCK = 1 << 15
 _SHADES = 256
 _MOST_COUNTED = 4095
 
 
 def keys(ink: Indices, state: Indices, precedence: Vector) -> Pixels:
     """One number a point. The high bits decide what covers what; the lowest byte is its paint."""
-    paint = ink + INKS * np.minimum(state, State.NORMAL).astype(np.uint32)
-    rank = (precedence * (2**21 - 1)).astype(np.uint32) | state.astype(np.uint32) << 21
-    return rank << 8 | paint.astype(np.uint32)
+    paint: Indices = ink + np.uint8(INKS) * np.minimum(state, np.uint8(State.NORMAL))
+    rank = (precedence * (2**21 - 1)).astype(np.int32) + (state.astype(np.int32) << 21)
+    return (rank << 8 | paint).view(np.uint32)
 
 
 def rasterise(
@@ -40,8 +39,7 @@ def rasterise(
     width, height = size[0] + dot + 1, size[1] + dot + 1
     top, counts = np.zeros((2, width * height), np.uint32)
     matrix, shift = matrix.astype(np.float32), (offset + dot / 2 + 0.5).astype(np.float32)[:, None]
-    for start in range(0, points.shape[1], _BLOCK):
-        block = slice(start, start + _BLOCK)
+    for block in runs(points.shape[1]):
         xy = matrix @ points[:, block]
         xy += shift
         xy[0].clip(0, width - 1, out=xy[0])

@@ -12,7 +12,7 @@ Matrix = NDArray[np.floating]
 Indices = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 
-_BLOCK_CELLS = 1 << 17
+_BLOCK_CELLS, _RUN = 1 << 17, 1 << 15
 
 
 def blocks(rows: int, columns: int, doing: str, least: int = 1) -> Iterator[slice]:
@@ -21,6 +21,11 @@ def blocks(rows: int, columns: int, doing: str, least: int = 1) -> Iterator[slic
     for start in range(0, rows, step):
         progress.report(doing, start / rows)
         yield slice(start, min(start + step, rows))
+
+
+def runs(count: int) -> Iterator[slice]:
+    """For steps over single columns, which are several times faster within the cache."""
+    return (slice(start, start + _RUN) for start in range(0, count, _RUN))
 
 
 def some_of(rows: Indices, most: int) -> Indices:

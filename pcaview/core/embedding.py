@@ -18,7 +18,7 @@ from pcaview.core.problem import Problem
 
 MOST_ROWS = 3000  # that anything here should be given: the cost grows with their square
 NEIGHBOURS = 10
-GET_UMAP = "UMAP is not installed. To get it, run: pip install umap-learn"
+GET_UMAP = "UMAP is optional, and not in the bundle. In a pip install: pip install umap-learn"
 _PAIRED_ROWS, _TSNE_STEPS = 700, 750
 
 

@@ -18,6 +18,7 @@ class Moments:
     mean: Vector
     squares: Vector
     unit: Vector
+    cancelled: Vector  # squares that were summed and then taken off, whose rounding errors remain
 
     def deviations(self, divisor: int) -> Vector:
         return np.sqrt(self.squares / divisor) * self.unit
@@ -25,18 +26,21 @@ class Moments:
 
 def scatter(x: Matrix) -> tuple[Matrix, Moments]:
     """The centred columns' cross-products, (features, features), without a copy of `x`."""
-    shift, unit = _typical(x), np.ones(x.shape[1])
-    with np.errstate(over="ignore", invalid="ignore"):
+    (shift, spread), unit = _typical(x), np.ones(x.shape[1])
+    with np.errstate(all="ignore"):
+        if np.mean((shift / spread) ** 2) < 100:  # so near zero that shifting would gain little
+            shift = np.zeros_like(shift)
         products, sums = _shifted_products(x, shift, None)
         if _rescue(x, shift, products.diagonal(), unit):
             products, sums = _shifted_products(x, shift, unit)
-    products -= np.outer(sums, sums / len(x))
-    return products, Moments(shift + sums / len(x) * unit, products.diagonal().clip(0), unit)
+    rest = sums / len(x)
+    products -= np.outer(sums, rest)
+    return products, Moments(shift + rest * unit, products.diagonal().clip(0), unit, sums * rest)
 
 
 def centred(x: Matrix) -> tuple[Matrix, Moments]:
     """A copy of `x` with each column's mean taken off."""
-    shift, unit = _typical(x), np.ones(x.shape[1])
+    shift, unit = _typical(x)[0], np.ones(x.shape[1])
     with np.errstate(over="ignore", invalid="ignore"):
         z = x - shift
         rest = np.ones(len(x)) @ z / len(x)
@@ -45,19 +49,21 @@ def centred(x: Matrix) -> tuple[Matrix, Moments]:
         if _rescue(x, shift, squares, unit):
             z /= unit
             squares = np.einsum("ij,ij->j", z, z)
-    return z, Moments(shift + rest, squares, unit)
+    return z, Moments(shift + rest, squares, unit, np.zeros_like(unit))
 
 
-def _typical(x: Matrix) -> Vector:
-    # One of the column's own values, so that a constant column comes out as exact zeros.
+def _typical(x: Matrix) -> tuple[Vector, Vector]:
+    """The median and interquartile range of a few rows."""
+    # The median is one of the column's own values, so a constant column becomes exact zeros.
     some = np.sort(x[:: max(1, len(x) // 15)], axis=0)
-    return some[len(some) // 2]
+    return some[len(some) // 2], some[len(some) * 3 // 4] - some[len(some) // 4]
 
 
 def _shifted_products(x: Matrix, shift: Vector, unit: Vector | None) -> tuple[Matrix, Vector]:
     products, sums = np.zeros((len(shift), len(shift))), np.zeros(len(shift))
-    for rows in blocks(len(x), x.shape[1], "Fitting", least=2048):
-        block = x[rows] - shift
+    copied = unit is not None or shift.any()
+    for rows in blocks(len(x), x.shape[1], "Fitting", least=2048 if copied else 32_768):
+        block = x[rows] - shift if copied else x[rows]
         if unit is not None:
             block /= unit
         products += block.T @ block

@@ -5,7 +5,7 @@ import numpy as np
 from pcaview.core import progress
 from pcaview.core.arrays import Matrix, Vector
 
-_BUDGET = 2e9  # of draws times the cube of the table's shorter side
+_BUDGET = 7e8  # of draws times the cube of the table's shorter side
 _FEWEST_DRAWS, _MOST_DRAWS = 19, 2000  # the largest of 19 is an exact test at 5%
 _SCALE_MODEL = 300
 LARGEST = 1000  # shorter side that can be simulated when the columns' variances differ

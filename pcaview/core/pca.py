@@ -110,7 +110,9 @@ def fit(
     if tall:
         data *= factor[:, None]
         values, vectors = solvers.exact(
-            data, lambda v: _project(x, found.mean, scale, np.zeros(features), v)
+            data,
+            lambda v: _project(x, found.mean, scale, np.zeros(features), v),
+            float(found.cancelled * factor @ factor),
         )
     else:
         values, vectors = _solve(data, float(variances.sum()) * divisor, keep, iterate)
@@ -118,10 +120,12 @@ def fit(
 
 
 def signed(directions: Matrix) -> Matrix:
-    """With each row's largest entry positive: the first, where several tie to rounding."""
-    sizes = np.abs(directions)
-    first = (sizes >= sizes.max(axis=1, keepdims=True) * (1 - 1e-9)).argmax(axis=1)
-    return directions * np.sign(directions[np.arange(len(directions)), first])[:, None]
+    """Makes each row's largest entry positive, in place: the first, where several tie."""
+    for rows in blocks(len(directions), directions.shape[1], "Fitting"):
+        sizes = np.abs(some := directions[rows])
+        first = (sizes >= sizes.max(axis=1, keepdims=True) * (1 - 1e-9)).argmax(axis=1)
+        some *= np.sign(some[np.arange(len(some)), first])[:, None]
+    return directions
 
 
 def _solve(z: Matrix, total: float, keep: Keep | None, iterate: bool) -> tuple[Vector, Matrix]:

@@ -15,18 +15,21 @@ NEGLIGIBLE = 1e-26
 _TOLERANCE = 1e-6
 
 
-def exact(products: Matrix, project: Callable[[Matrix], Matrix]) -> tuple[Vector, Matrix]:
+def exact(
+    products: Matrix, project: Callable[[Matrix], Matrix], cancelled: float = 0
+) -> tuple[Vector, Matrix]:
     """From `products`, ZᵀZ, as accurately as an SVD of Z. `project(V)` gives Z Vᵀ.
 
     Eigenvalues too small to trust are found again from the data, inside their own subspace.
+    `cancelled` is the size of whatever was subtracted in forming `products`.
     """
     values, vectors = _descending(products)
     start = 0
     while values[start] > NEGLIGIBLE * values[0]:
-        start += int(np.count_nonzero(values[start:] > _TRUSTED * values[start]))
+        start += int(np.count_nonzero(values[start:] > _TRUSTED * (values[start] + cancelled)))
         if start == len(values):
             break
-        scores = project(vectors[start:])
+        scores, cancelled = project(vectors[start:]), 0
         values[start:], turn = _descending(scores.T @ scores)
         vectors[start:] = turn @ vectors[start:]
     return np.minimum.accumulate(values.clip(0)), vectors

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from pcaview.core import progress
 from pcaview.core.arrays import Matrix
 from pcaview.data import limits, ragged, wide
-from pcaview.data.contents import Bytes
+from pcaview.data.contents import Bytes, let_go
 from pcaview.data.grid import Grid, Words, words_among
 from pcaview.data.header import Format
 
@@ -42,9 +42,10 @@ def read_rows(data: Bytes, start: int, first_line: int, form: Format) -> Grid:
             text = memoryview(data)[slice(*spans[at])]
             return _read_piece(text, numbers[tops[at] : tops[at + 1]], first_line + tops[at], form)
 
-        pieces = []
+        pieces: list[tuple[int, Grid]] = []
         for piece in run(read, range(len(spans))):
             pieces.append((piece.first_line - first_line, piece))
+            let_go(data, spans[max(len(pieces) - 2, 0)][0], spans[len(pieces) - 1][1])
             progress.report("Reading", len(pieces) / len(spans))
     finally:
         pool.shutdown(cancel_futures=True)

@@ -14,7 +14,7 @@ from pcaview.data.phrases import quoted
 
 Bytes = bytes | mmap.mmap
 
-_LARGE = 1 << 24
+_LARGE, _PAGE = 1 << 24, 1 << 21
 _UNPACKED_AT_ONCE = 1 << 23
 _KEPT_UNMEASURED = 1 << 28
 
@@ -34,6 +34,14 @@ def contents(path: Path) -> Bytes:
     except OSError as error:
         raise Problem(f"The file {name} cannot be read: {error.strerror}.") from None
     return _gunzipped(data[:]) if data[:2] == b"\x1f\x8b" else data
+
+
+def let_go(data: Bytes, start: int, stop: int) -> None:
+    """Give back the memory of a part that will not be looked at again."""
+    start, stop = -(-start // _PAGE) * _PAGE, stop // _PAGE * _PAGE
+    if isinstance(data, mmap.mmap) and start < stop:
+        with suppress(AttributeError, OSError):  # Windows cannot
+            data.madvise(mmap.MADV_DONTNEED, start, stop - start)
 
 
 def _in_large_pages(path: Path, size: int) -> Bytes:

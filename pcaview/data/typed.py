@@ -79,7 +79,7 @@ def read_parquet(data: Bytes) -> Found:
     try:
         import pyarrow.parquet
     except ImportError:
-        raise Problem("Parquet needs an extra: pip install 'pcaview[parquet]'.") from None
+        raise Problem("Parquet needs `pip install pyarrow`; the bundle lacks it.") from None
     with _damage_reported("Parquet"):
         file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data))
         limits.check_cells(file.metadata.num_rows, file.metadata.num_columns)

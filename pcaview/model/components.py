@@ -5,12 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from pcaview.core.arrays import Matrix, Vector
+from pcaview.core import progress
+from pcaview.core.arrays import Matrix, Vector, blocks
 from pcaview.core.varimax import varimax
 from pcaview.model.analysis import Analysis
 from pcaview.model.words import percent
 
-_READY = 6  # components whose scores are kept at hand
+# Components whose scores are kept at hand: as many as fit in so many cells, within limits.
+_READY_CELLS, _FEWEST_READY, _MOST_READY = 1_500_000, 4, 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,17 +78,18 @@ class Components:
 
     def on(self, analysis: Analysis) -> "Components":
         """For other rows under the same fit."""
-        ready = _drawable(analysis, self.weights[:_READY], self.unit)
+        ready = _drawable(analysis, self.weights[: len(self.ready)], self.unit)
         return replace(self, analysis=analysis, ready=ready)
 
     def flipped(self, flips: frozenset[int]) -> "Components":
         if flips == self.flips:
             return self
         signs = np.where(np.isin(np.arange(len(self)), list(flips ^ self.flips)), -1, 1)[:, None]
+        directions = self.directions * signs
         return replace(
             self,
-            weights=self.weights * signs,
-            directions=self.directions * signs,
+            weights=self.weights * signs if self.rotated else directions,
+            directions=directions,
             ready=self.ready * signs[: len(self.ready)].astype(np.float32),
             flips=flips,
         )
@@ -98,7 +101,7 @@ class Components:
         old = np.searchsorted(old_rows, rows[new]).clip(max=len(old_rows) - 1)
         shared = old_rows[old] == rows[new]
         flips = set(self.flips)
-        for index, (now, then) in enumerate(zip(self.ready, before.ready, strict=False)):
+        for index, (now, then) in enumerate(zip(self.ready[:6], before.ready, strict=False)):
             a, b = now[new[shared]].astype(float), then[old[shared]].astype(float)
             if a @ b < -0.1 * np.linalg.norm(a) * np.linalg.norm(b):
                 flips ^= {index}
@@ -117,9 +120,15 @@ def components_of(analysis: Analysis, rotated: int) -> Components:
         )
     magnitude = np.floor(np.log10(variances[0]) / 2)
     unit = 1.0 if -4 <= magnitude <= 5 else float(10**magnitude)
-    ready = _drawable(analysis, weights[:_READY], unit)
+    count = min(max(_READY_CELLS // len(analysis.data.rows), _FEWEST_READY), _MOST_READY)
+    ready = _drawable(analysis, weights[:count], unit)
     return Components(analysis, weights, directions, variances, rotated, frozenset(), unit, ready)
 
 
 def _drawable(analysis: Analysis, directions: Matrix, unit: float) -> Matrix:
-    return analysis.pca.project(analysis.data.x, directions / unit).T.astype(np.float32)
+    x = analysis.data.x
+    points = np.empty((len(directions), len(x)), np.float32)
+    for rows in blocks(len(x), x.shape[1], "Scoring", least=1 << 21):
+        with progress.unreported():
+            points[:, rows] = analysis.pca.project(x[rows], directions / unit).T
+    return points

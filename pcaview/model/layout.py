@@ -94,6 +94,8 @@ def _ordered(names: Sequence[str]) -> Ordered | None:
     # V1, V2, V3 only counts the columns. R puts an X before a name that is a number.
     counting = positions[0] <= 2 and np.median(steps) == 1
     years = 1800 <= positions.min() <= positions.max() <= 2200
-    measures = years or _SCALE.search(wording) or (wording in ("", "x") and not counting)
+    serial = next(iter(parts.values()))[1].lower().strip(" _") in ("s", "h")  # S1 is no second
+    named = _SCALE.search(wording) and not serial
+    measures = years or named or (wording in ("", "x") and not counting)
     steady = (steps > 0).all() or (steps < 0).all()
     return Ordered(np.array(list(parts)), positions) if measures and steady else None

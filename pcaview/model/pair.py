@@ -8,6 +8,7 @@ import numpy as np
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.core.pca import signed
 from pcaview.model.frame import Frame
+from pcaview.model.prepare import subset
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,13 +24,13 @@ class Pair:
 
     @staticmethod
     def of(frame: Frame, unmoved: Matrix) -> "Pair":
-        points, pca = unmoved.copy(), frame.analysis.pca
+        points, pca = unmoved.copy() if frame.scene.nudged else unmoved, frame.analysis.pca
         for axis, feature in enumerate(frame.pair):
             for (row, name), value in frame.scene.nudged.items():
                 if name == frame.features[feature] and len(at := np.flatnonzero(frame.rows == row)):
                     scaled = (value - pca.mean[feature]) / pca.scale[feature]
                     points[axis, at] = scaled / frame.components.unit
-        fitted = points.compress(frame.analysis.fitted, axis=1).astype(float)
+        fitted = subset(points.T, frame.analysis.fitted).T.astype(float)
         mean = fitted.mean(axis=1)
         fitted -= mean[:, None]
         covariance = fitted @ fitted.T / pca.divisor

@@ -26,14 +26,10 @@ class Association:
 
 @dataclass(frozen=True, eq=False)
 class Centroids:
-    """The groups that have fitted rows. Matrices are (components, groups)."""
+    """The groups that have fitted rows. `scores` is (components, groups)."""
 
     codes: Indices
-    counts: Indices
     scores: Matrix
-    distances: Vector  # from the centre, over all features
-    cos2: Matrix
-    v_test: Matrix  # the score in standard errors of a group of that size drawn by lot
 
 
 def extra_columns(frame: Frame, indices: list[int]) -> tuple[Association, ...]:
@@ -53,15 +49,7 @@ def centroids(frame: Frame, groups: Grouping, indices: list[int]) -> Centroids:
     progress.report("Averaging groups")
     means, counts = group_means(analysis.data.x.T, codes, levels)
     present = np.flatnonzero(counts)
-    z, counts = pca.scaled(means.T[present]), counts[present]
-    scores, distances = frame.components.weights[indices] @ z.T, np.linalg.norm(z, axis=1)
-    cosines = frame.components.directions[indices] @ z.T / np.where(distances, distances, np.inf)
-    n = pca.rows
-    variances = frame.components.variances[indices, None] * pca.divisor / (n - 1)
-    errors = np.sqrt(variances * (1 / counts - 1 / n))
-    return Centroids(
-        present, counts, scores, distances, cosines**2, scores / np.where(errors, errors, np.inf)
-    )
+    return Centroids(present, frame.components.weights[indices] @ pca.scaled(means.T[present]).T)
 
 
 def _associations(frame: Frame, indices: list[int], *roles: Role) -> tuple[Association, ...]:

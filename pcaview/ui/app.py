@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable
+from importlib import import_module
 
 from PySide6.QtCore import QSettings, QTimer
 
@@ -28,6 +29,7 @@ def run(
         mishaps.happened.connect(window.admit)
         application.handed.connect(workspace.open)
         collect_on_this_thread(workspace)
+        QTimer.singleShot(1500, lambda: warm_up(workspace))
         window.unsaved.offer_recovered()
         window.show()
         if lesson:
@@ -35,6 +37,11 @@ def run(
         if present:
             window.present()
         return application.exec()
+
+
+def warm_up(workspace: Workspace) -> None:
+    """Import what the statistics need, once the first picture has had its turn."""
+    workspace.errand("warm up", lambda: import_module("scipy.special"), lambda _: None)
 
 
 def collect_on_this_thread(workspace: Workspace) -> None:

@@ -36,7 +36,8 @@ class Status(QStatusBar):
         self._patience = QTimer(self, singleShot=True, interval=200)
         self._patience.timeout.connect(self.progress.show)
         workspace.changed.connect(self._describe)
-        workspace.progressed.connect(self._follow_work)
+        # Queued: a paint can start work, and the bar repaints at once when it is set.
+        workspace.progressed.connect(self._follow_work, Qt.ConnectionType.QueuedConnection)
 
     def flash(self, news: str) -> None:
         self.news.setText(self.fontMetrics().elidedText(news, Qt.TextElideMode.ElideMiddle, 320))

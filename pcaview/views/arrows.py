@@ -95,12 +95,12 @@ class Arrows:
 
 
 def _strongest(home: Matrix, count: int) -> list[int]:
-    """The longest arrows. Of many that nearly coincide, as a spectrum's do, only the longest."""
+    """The longest arrows. Those that nearly coincide with a longer one count as less long."""
     lengths = np.hypot(*home)
     apart = 0.25 * lengths.max() * (len(lengths) > 3 * count)
     chosen: list[int] = []
     while len(chosen) < count and lengths.max() >= 0:
         chosen.append(best := int(lengths.argmax()))
-        lengths[np.hypot(*(home - home[:, [best]])) < apart] = -1
+        lengths[np.hypot(*(home - home[:, [best]])) < apart] *= 0.6
         lengths[best] = -1
     return chosen

@@ -159,7 +159,7 @@ class Axis(View):
         pca, features = frame.analysis.pca, list(frame.pair)
 
         def under(at: QPointF) -> int | None:
-            return nearest(view.pixels(points), at, visible) if view.area.contains(at) else None
+            return nearest(points, at, visible, view.pixels) if view.area.contains(at) else None
 
         def drag(drag: Drag) -> None:
             if (drawn := under(drag.press.at)) is not None:

@@ -165,7 +165,8 @@ def _strongest(values: Matrix, count: int, ordered: bool) -> Indices:
     """By their value on the first component, unless all fit and need not be `ordered`."""
     if values.shape[1] <= count and not ordered:
         return np.arange(values.shape[1])
-    chosen = np.argsort(-np.linalg.norm(values, axis=0), kind="stable")[:count]
+    count = min(count, values.shape[1])
+    chosen = np.sort(np.argpartition(-np.linalg.norm(values, axis=0), count - 1)[:count])
     return chosen[np.argsort(-values[0, chosen], kind="stable")]
 
 

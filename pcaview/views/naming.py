@@ -109,6 +109,6 @@ class Naming(Picture):
             min(max(anchor.y(), place.top()), place.bottom()),
         )
         if (length := QLineF(anchor, edge).length()) > 13:
-            canvas.line(anchor + (edge - anchor) * (5 / length), edge, faded(color, 0.5), 0.7)
+            canvas.line(anchor + (edge - anchor) * (5 / length), edge, faded(color, 0.75), 0.7)
         backed = isinstance(key, str)
         canvas.text(place.center(), text, color, Type.SMALL, 0.5, place.width(), backed=backed)

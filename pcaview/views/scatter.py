@@ -68,16 +68,15 @@ class Scatter(Picture):
                 accent = canvas.theme.accent
                 canvas.shape(self._outline[1], faded(accent, 0.1), accent, 1.2, dashed=True)
 
-        def pixels() -> Matrix:
-            return view.pixels(points if camera is None else camera[:2].astype(np.float32) @ points)
+        def place(some: Matrix) -> Matrix:
+            return view.pixels(some if camera is None else camera[:2].astype(np.float32) @ some)
 
         def tip(at: QPointF) -> Tip | None:
-            places = pixels()
-            drawn = nearest(places, at, looks.visible)
-            return None if drawn is None else _tip(frame, drawn, places[:, drawn])
+            drawn = nearest(points, at, looks.visible, place)
+            return None if drawn is None else _tip(frame, drawn, place(points[:, [drawn]])[:, 0])
 
         def click(pointer: Pointer) -> None:
-            drawn = nearest(pixels(), pointer.at, looks.visible)
+            drawn = nearest(points, pointer.at, looks.visible, place)
             self.select([] if drawn is None else [drawn], pointer, toggle=True)
 
         seen = np.array([view.left, view.right, view.bottom, view.top])
@@ -87,7 +86,7 @@ class Scatter(Picture):
                 outline = _outline(drag, self.workspace.tool is Tool.BOX)
                 self._outline = None if drag.done else (name, outline)
                 if drag.done:
-                    inside = enclosed(pixels(), outline, view.area)
+                    inside = enclosed(points, outline, view.area, place)
                     self.select(
                         inside if looks.visible is None else inside & looks.visible, drag.press
                     )

@@ -179,3 +179,11 @@ def test_a_share_keeps_the_fewest_that_reach_it(x, share):
     found = fit(x, keep=share)
     k = found.count(share)
     assert found.ratios[:k].sum() >= share - 1e-9 > found.ratios[: k - 1].sum() - 1e-9
+
+
+@pytest.mark.parametrize("offset", [0, 10, 25, 300])
+def test_a_modest_offset_costs_the_small_eigenvalues_no_digits(offset):
+    random = np.random.default_rng(0)
+    turn = np.linalg.qr(random.normal(size=(8, 8))).Q
+    x = random.normal(size=(50_000, 8)) * [3, 2, 1, 0.1, 0.01, 4e-3, 3.1e-3, 1e-4] @ turn + offset
+    assert_allclose(fit(x, Scaling.CENTER).eigenvalues, svd_eigenvalues(x), rtol=2e-9)

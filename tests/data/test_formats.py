@@ -139,7 +139,7 @@ def test_parquet(read, tidy, frame):
 
 def test_parquet_without_its_extra(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
-    with pytest.raises(Problem, match=r"pcaview\[parquet\]"):
+    with pytest.raises(Problem, match="pip install pyarrow"):
         read(b"PAR1\x15\x00PAR1")
 
 

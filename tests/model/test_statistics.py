@@ -91,7 +91,6 @@ def test_groups_are_measured_on_the_fitted_rows(with_ghosts):
     assert_allclose(species.values, between / (between + len(scores) - 3))
     found = supplementary.centroids(frame, frame.marks.groups, ALL)
     assert_allclose(found.scores[0], [group.mean() for group in groups])
-    assert_allclose(found.cos2.sum(axis=0), 1)
 
 
 def test_an_extra_column_may_have_gaps():

@@ -73,7 +73,7 @@ def test_faithfulness_is_measured_as_scipy_would():
 def test_without_umap_the_list_says_how_to_get_it(app):
     opened(app, "houses", Embedder.KERNEL)
     app.choose("embedder", "UMAP (pip install umap-learn)")
-    assert "UMAP is not installed" in app.texts()
+    assert "pip install umap-learn" in app.texts()
 
 
 @pytest.mark.slow
