@@ -78,7 +78,7 @@ def round_values(
 
 
 def numbers(low: float, high: float, pixels: float, least_step: float = 0) -> Ticks:
-    values, step = round_values(low, high, pixels / 56, least_step)
+    values, step = round_values(low, high, pixels / (46 + pixels / 24), least_step)
     if len(values) < 3 and pixels > 80:
         values, step = round_values(low, high, 6, least_step)
     decimals, size = max(0, -math.floor(math.log10(step) + 1e-9)), max(abs(low), abs(high))

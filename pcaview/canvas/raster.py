@@ -19,7 +19,7 @@ _MOST_COUNTED = 4095
 
 def keys(ink: Indices, state: Indices, precedence: Vector) -> Pixels:
     """One number a point. The high bits decide what covers what; the lowest byte is its paint."""
-    paint: Indices = ink + np.uint8(INKS) * np.minimum(state, np.uint8(State.NORMAL))
+    paint = ink + state.clip(max=State.NORMAL.value).astype(np.uint8) * INKS
     rank = (precedence * (2**21 - 1)).astype(np.int32) + (state.astype(np.int32) << 21)
     return (rank << 8 | paint).view(np.uint32)
 

@@ -40,7 +40,7 @@ def with_means(x: Matrix) -> Matrix:
 
 
 def learn(
-    x: Matrix, rank: int, *, clip: bool = True, tolerance: float = 1e-5
+    x: Matrix, rank: int, *, clip: bool = True, tolerance: float | None = None
 ) -> tuple[Matrix, Filler]:
     """Regularised iterative PCA (Josse and Husson), on standardised columns. Rank 0 is means.
 
@@ -48,6 +48,7 @@ def learn(
     square). `clip` then holds each within its column's observed range.
     """
     (n, p), filled = x.shape, with_means(x)
+    tolerance = tolerance or (1e-9 if x.size < 50_000 else 1e-5)  # small tables can afford more
     rank = min(rank, p - 1, n - 2)
     columns, rows = np.nonzero(np.isnan(x.T))
     low, high = np.nanmin(x, axis=0), np.nanmax(x, axis=0)

@@ -17,7 +17,7 @@ _TURNING = Parts.LINE | Parts.GRIPS | Parts.SHADOWS | Parts.RESIDUALS
 
 class BestLine(LineLesson):
     name, title = "best-line", "The best line"
-    question = "Which one number says most about a house?"
+    question = "Can one number sum up a house?"
     yours = (
         "axis",
         "Two columns of your table. Turn the line: where do the shadows spread widest?",

@@ -20,7 +20,7 @@ _NEAR = np.array([-4.2, 4.2, -2.9, 2.9])
 
 class Eigenvectors(LineLesson):
     name, title = "eigenvectors", "Eigenvectors"
-    question = "What has a matrix to do with the best line?"
+    question = "How does a matrix find the best line?"
     yours = (
         "axis",
         "Two columns of your table. The eigenvectors of their covariance matrix are PC1 and PC2.",

@@ -82,7 +82,7 @@ def _compared(
 
 class FlatPictures(Lesson):
     name, title = "flat-pictures", "What a map hides"
-    question = "If groups overlap on the map, do they overlap?"
+    question = "Do groups that overlap really overlap?"
     yours = ("pairs", "More sides of your table. Groups that mix on one pair may part on another.")
 
     def prepare(self) -> None:

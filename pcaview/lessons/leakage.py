@@ -22,7 +22,7 @@ def _kept(pca: PCA, x: Matrix) -> float:
 
 class Leakage(Lesson):
     name, title = "leakage", "Leakage"
-    question = "Does it matter if PCA sees the test rows?"
+    question = "May PCA see the test rows?"
     yours = (
         "predict",
         "Your table, tested properly: every step is fitted on the training rows alone.",

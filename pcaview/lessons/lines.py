@@ -70,5 +70,5 @@ class LineLesson(Lesson):
         heading = QPointF(np.cos(angle), -np.sin(angle))
         with canvas.clipped(view.area):
             canvas.line(centre - heading * 2000, centre + heading * 2000, color, 1.8, dashed=True)
-            at = centre - heading * 0.4 * min(view.area.width(), view.area.height())
+            at = centre + heading * 0.46 * min(view.area.width(), view.area.height())
             canvas.text(at, name, color, Type.SMALL, 0.5, backed=True)

@@ -27,7 +27,7 @@ def _angle(x: Matrix) -> float:
 
 class Outliers(LineLesson):
     name, title = "outliers", "Outliers and strips"
-    question = "Is the most variance the most interesting?"
+    question = "Is the most variance what matters?"
     yours = ("outliers", "Your table's rows: far along the components, or far off them?")
 
     def prepare(self) -> None:
@@ -52,7 +52,7 @@ class Outliers(LineLesson):
             ),
             Step(
                 Kind.TRY,
-                "Drag the ringed point to the cross, or anywhere. PC1 swings after it.",
+                "Drag the ringed point up to y = 10, or anywhere. PC1 swings after it.",
                 lambda canvas, area: self.draw_cloud(canvas, area, held=True),
                 "Variance squares distances, so a point ten times as far counts a hundred times "
                 "as much.",

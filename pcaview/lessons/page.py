@@ -49,7 +49,14 @@ def _draw_header(canvas: Canvas, area: QRectF, player: Player) -> None:
     canvas.text(badge.center(), kind, theme.paper, Type.STRONG, 0.5)
     y = badge.center().y()
     words = player.lesson.title if player.at else player.lesson.question
-    canvas.text(QPointF(badge.right() + GAP, y), words, type_=Type.STRONG)
+    canvas.text(
+        QPointF(badge.right() + GAP, y),
+        words,
+        None,
+        Type.STRONG,
+        0,
+        area.right() - badge.right() - 12 * len(player.steps) - 14,
+    )
     for at in range(len(player.steps)):
         centre = QPointF(area.right() - 4 - 12 * (len(player.steps) - 1 - at), y)
         canvas.circle(centre, 3.5, theme.accent if at <= player.at else None, theme.accent, 1.2)

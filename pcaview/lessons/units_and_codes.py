@@ -26,7 +26,7 @@ class _Result:
 
 class UnitsAndCodes(Lesson):
     name, title = "units-and-codes", "Units and codes"
-    question = "Can a change of unit change the answer?"
+    question = "Can a unit change the answer?"
     yours = (
         "loadings",
         "Your table's loadings. Does one column rule? Is any of them really a code?",

@@ -45,8 +45,8 @@ class Options(QWidget):
         top = column(label("Data", "heading"), sheet, self.columns, data, data_folds)
         parts = column(top, self._method, self._display, None, margin=12, gap=GAP * 2)
         self._content = holding(parts)
-        self._content.hide()
         self.setLayout(column(scrolling(self._content)))
+        self._content.hide()
         self.reading.chosen.connect(self._reread)
         workspace.changed.connect(self.refresh)
 

@@ -6,6 +6,7 @@ import os
 import sys
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from pcaview.core.problem import Problem
 
@@ -26,6 +27,10 @@ def load_qt(*, display: bool) -> None:
     names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, names)):
         raise Problem(f"There is no display to open a window on. {_NO_DISPLAY}")
+    if sys.platform == "linux":
+        # With no address, libdbus forks to look for a bus, and a fork hangs any fit in OpenBLAS.
+        bus = Path(os.environ.get("XDG_RUNTIME_DIR", "/"), "bus")
+        os.environ.setdefault("DBUS_SESSION_BUS_ADDRESS", f"unix:path={quote(str(bus))}")
     try:
         from PySide6 import QtCore, QtWidgets  # noqa: F401
     except ImportError as error:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from pcaview.canvas.board import PROJECTOR
-from pcaview.canvas.canvas import wrapped
+from pcaview.canvas.canvas import text_width, wrapped
 from pcaview.canvas.theme import ROOM, Type
 from pcaview.lessons.catalogue import LESSONS
 from pcaview.lessons.lesson import Kind
@@ -85,6 +85,7 @@ def on_screen(app):
     lines = wrapped(player.caption, PROJECTOR[0] - 2 * ROOM, Type.CAPTION)
     assert len(lines) <= 2, player.caption
     assert player.caption in texts
+    assert text_width(player.lesson.question, Type.STRONG) < 285
     figures = {}
     for name, value in player.figures:
         assert f"{name} {value}" in texts
