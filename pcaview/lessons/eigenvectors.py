@@ -15,7 +15,7 @@ from pcaview.live.workspace import Step as Change
 from pcaview.model.words import fixed
 from pcaview.views.axis import Parts
 
-_NEAR = np.array([-4.2, 4.2, -2.9, 2.9])
+_NEAR, _ROOMY = np.array([-4.2, 4.2, -2.9, 2.9]), np.array([-5.5, 5.5, -3.4, 5.2])
 
 
 class Eigenvectors(LineLesson):
@@ -40,7 +40,7 @@ class Eigenvectors(LineLesson):
             ),
             Step(
                 Kind.TRY,
-                "Drag v round. Find the two directions in which Cv points the same way as v.",
+                "Drag v round. Find the two directions where Cv lines up with v.",
                 self.draw_vectors,
                 "Pause whenever the angle between them reads 0°.",
                 self.readout,
@@ -63,7 +63,7 @@ class Eigenvectors(LineLesson):
                 Kind.TRY,
                 "Drag some points. C is computed from them, so C changes, and its eigenvectors "
                 "follow.",
-                lambda canvas, area: self.axis.draw_plane(canvas, area, Parts.LOOSE_POINTS),
+                lambda canvas, area: self.axis.draw_plane(canvas, area, Parts.LOOSE_POINTS, _ROOMY),
                 "The diagonal holds each column's variance; the other two cells hold their "
                 "covariance.",
                 self.stretches,
@@ -97,7 +97,7 @@ class Eigenvectors(LineLesson):
 
     def lift_points(self, share: float) -> None:
         x, lifted = self.frame.analysis.data.x, np.argsort(self.frame.analysis.data.x[:, 0])[:25]
-        nudged = {(int(row), "y"): x[row, 1] + 6 * share for row in lifted}
+        nudged = {(int(row), "y"): x[row, 1] + 5 * share for row in lifted}
         self.workspace.show(Change.MOVING, nudged=nudged)
 
     def draw_vectors(self, canvas: Canvas, area: QRectF, held: bool = True) -> None:
@@ -115,7 +115,13 @@ class Eigenvectors(LineLesson):
                 ("v", self.v, theme.ink, 1),
             ):
                 canvas.arrow(origin, view.pixel(*tip), color, 2.4)
-                canvas.text(view.pixel(*tip) + QPointF(0, 16 * side), name, color, Type.FIGURE, 0.5)
+                canvas.text(
+                    view.pixel(*tip) + QPointF(self.v[1], self.v[0]) * 17 * side,
+                    name,
+                    color,
+                    Type.FIGURE,
+                    0.5,
+                )
         if held:
             canvas.grip(
                 "v", view.pixel(*self.v), drag, "Drag v round the circle", theme.ink, radius=5

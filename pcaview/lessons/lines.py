@@ -70,5 +70,7 @@ class LineLesson(Lesson):
         heading = QPointF(np.cos(angle), -np.sin(angle))
         with canvas.clipped(view.area):
             canvas.line(centre - heading * 2000, centre + heading * 2000, color, 1.8, dashed=True)
-            at = centre + heading * 0.46 * min(view.area.width(), view.area.height())
+            room = view.area.adjusted(36, 10, -36, -10)
+            places = (centre + heading * length for length in range(600, 0, -8))
+            at = next(filter(room.contains, places), centre)
             canvas.text(at, name, color, Type.SMALL, 0.5, backed=True)

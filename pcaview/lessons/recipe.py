@@ -76,7 +76,8 @@ class Recipe(Lesson):
     question = "What does the computer actually do?"
     yours = (
         "map",
-        "The same recipe on your table: these are its scores on the first two components.",
+        "The same recipe on your table. Its map is the plane that keeps most: any other keeps "
+        "less.",
     )
 
     def prepare(self) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from pcaview.canvas.axes import Viewport, draw_axes
-from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.canvas import Canvas, text_width
 from pcaview.canvas.cloud import Cloud, Looks
 from pcaview.canvas.handle import Cursor, Drag, Handle, Pointer
 from pcaview.canvas.layout import main_and_sides
@@ -106,6 +106,11 @@ class Axis(View):
             SCALED[frame.document.recipe.scaling].removesuffix(" only") + frame.components.unit_note
         )
         x, y = (f"{frame.features[at]}, {note}" for at in frame.pair)
+        if text_width(y) > area.height() - 70:
+            x, y = (
+                f"{frame.features[frame.pair[0]]} (both axes {note})",
+                frame.features[frame.pair[1]],
+            )
         bounds = self._columns()[1] if bounds is None else bounds
         area, shown = self._legend.draw(canvas, area), self.scatter.zoomed("axis", bounds)
         self.view = view = draw_axes(canvas, area, shown, (x, y), equal=True)

@@ -115,10 +115,10 @@ class ScoreMap(View):
         self.new.draw(canvas, view, new, following)
 
         placer = Placer(view.area, view.pixels(points[:, :601]))
-        if shown is not home:
-            placer.take(self._draw_gauge(canvas, view.area, shown.points))
         tips, named = arrows.tips(basis), self.naming.rows(home.points)
         labels = arrows.draw(canvas, view, tips, placer)
+        if shown is not home:
+            placer.take(self._draw_gauge(canvas, view.area, shown.points))
         labels += self.naming.of_rows(named, view.pixels(points[:, named]))
         corner = view.area.topRight() + QPointF(-6, 10)
         if canvas.live and len(named) > 5:
@@ -197,7 +197,7 @@ class ScoreMap(View):
         best = float(analysis.pca.cumulative[1])
         kept = min(self.frame.components.share_of(points), best)
         words = f"Keeps {percent(kept)}", f"best {percent(best)}"
-        card = QRectF(area.left() + GAP, area.top() + GAP, 190, 40)
+        card = QRectF(area.left() + GAP, area.top() + GAP, 176, 40)
         canvas.box(card, faded(theme.paper, 0.92), theme.border, 6)
         canvas.text(card.topLeft() + QPointF(GAP, 14), words[0], type_=Type.STRONG)
         canvas.text(card.topRight() + QPointF(-GAP, 14), words[1], theme.muted, Type.SMALL, 1)

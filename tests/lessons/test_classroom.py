@@ -172,3 +172,10 @@ def test_one_click_too_many_can_be_taken_back(penguins):
         penguins.press(room.next)
     assert penguins.key(Key.Key_PageUp).window.classroom.name == "recipe"
     assert room.player.is_last
+
+
+def test_the_last_step_works_out_the_open_table(penguins, qtbot):
+    room = penguins.act("lesson outliers").window.classroom
+    while not room.player.is_last:
+        penguins.press(room.next)
+    qtbot.waitUntil(lambda: "Row 294" in penguins.texts(), timeout=30_000)
