@@ -92,8 +92,7 @@ class Leakage(Lesson):
                 "Still, fit on training rows only.",
                 lambda canvas, area: self.draw(canvas, area, _TESTED, 2),
                 "The harm is small in this case, and can be large when columns are chosen by the "
-                "labels. "
-                "The Predict view fits every step inside each fold.",
+                "labels. The Predict view fits every step inside each fold.",
                 lambda: [
                     ("Clean accuracy", percent(self.accuracy[0])),
                     ("Leaky accuracy", percent(self.accuracy[-1])),

@@ -82,9 +82,8 @@ class UnitsAndCodes(Lesson):
                 Kind.TRY,
                 "Write proline in a larger unit. The wines are the same, yet the map changes.",
                 lambda canvas, area: self.plot(canvas, area, self.in_unit.points, titles),
-                "Another column takes over. “Told apart” is how often a wine's five "
-                "nearest on the "
-                "map name its cultivar.",
+                "Another column takes over. “Told apart” is how often a wine's five nearest on "
+                "the map name its cultivar.",
                 lambda: self.in_unit.figures,
                 knob=unit,
             ),

@@ -41,7 +41,7 @@ class Arrangement:
         return setting(self._settings, "layout/panels", "") != "hidden"
 
     def save(self, panels_shown: bool) -> None:
-        if self._window.isFullScreen():  # a presentation is no way to start the next session
+        if self._window.isFullScreen():  # a presentation is no way to start the next time
             return
         self._settings.setValue("layout/window", self._window.saveGeometry())
         self._settings.setValue("layout/panels", "shown" if panels_shown else "hidden")
