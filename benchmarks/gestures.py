@@ -1,5 +1,6 @@
 """Every gesture on tables of several kinds: the time to its result, and the longest stall."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -21,6 +22,7 @@ TABLES = {
     "1,000,000 × 20": (partial(table_file, 1_000_000, 20), 1),
     "500 × 20,000": (partial(table_file, 500, 20_000), 1),
     "300,000 × 30 untidy": (partial(table_file, 300_000, 30, 500, 0.05, True), 1),
+    "10,000,000 × 20": (partial(table_file, 10_000_000, 20), math.inf),
 }
 STALL = 0.1
 

@@ -12,7 +12,7 @@ from pcaview.model.analysis import Analysis
 from pcaview.model.words import percent
 
 # Components whose scores are kept at hand: as many as fit in so many cells, within limits.
-_READY_CELLS, _FEWEST_READY, _MOST_READY = 1_500_000, 4, 32
+_READY_CELLS, _FEWEST_READY, _MOST_READY = 600_000, 4, 32
 
 
 @dataclass(frozen=True, eq=False)
