@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from unicodedata import normalize
 
 import numpy as np
 
@@ -72,7 +73,7 @@ def spelled_alike(table: Table) -> Table:
 def _respellings(cells: list[str]) -> dict[str, str]:
     alike: dict[str, list[str]] = {}
     for text in sorted(set(cells)):
-        alike.setdefault(" ".join(text.casefold().split()), []).append(text)
+        alike.setdefault(" ".join(normalize("NFKC", text).casefold().split()), []).append(text)
     rivals = [found for found in alike.values() if len(found) > 1 and not _case_matters(found)]
     counts = Counter(cells if rivals else ())
     return {
@@ -86,7 +87,7 @@ def _respellings(cells: list[str]) -> dict[str, str]:
 
 def _case_matters(spellings: Sequence[str]) -> bool:
     """As in A and a, the genotypes AaBb and aabb, and the haplotypes AB, Ab and aB."""
-    letters = {"".join(filter(str.isalpha, text)) for text in spellings}
+    letters = {"".join(filter(str.isalpha, normalize("NFKC", text))) for text in spellings}
     folded = min(letters).casefold()
     if len(letters) == 1:
         return False
@@ -99,5 +100,5 @@ def _respelling_note(column: str, usual: Mapping[str, str]) -> str:
     pairs = [f"{phrases.quoted(text)} for {phrases.quoted(to)}" for text, to in usual.items()]
     return (
         f"Took {phrases.listed(pairs)} in {phrases.quoted(column)}: "
-        "they differ only in case or spaces."
+        "they differ only in case, spaces or encoding."
     )

@@ -80,6 +80,11 @@ def test_spellings_of_a_group_are_merged(read, tidy):
     assert said(table, "“FORD” for “Ford”")
 
 
+def test_letters_that_only_unicode_tells_apart_are_one_group(read, tidy):
+    cells = ["Mare\u0301e", *["Mar\u00e9e"] * 5, *["Ford"] * 5, "\uff26ord"]
+    assert set(read(beside(tidy, "pond", cells)).texts["pond"]) == {"Mar\u00e9e", "Ford"}
+
+
 @pytest.mark.parametrize("codes", ["A a", "AA Aa aa", "AaBb aabb", "AB Ab aB ab"])
 def test_case_is_the_meaning_of_a_genotype(read, tidy, codes):
     table = read(beside(tidy, "type", np.resize(codes.split(), 12)))
