@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pcaview.core.problem import Problem
 from pcaview.core.scaling import Convention, Scaling
+from pcaview.core.words import counted
 from pcaview.data.samples import SAMPLES
 from pcaview.data.source import Source
 from pcaview.data.table import Role, Table
@@ -14,7 +15,6 @@ from pcaview.model.frame import Frame, read, work_out
 from pcaview.model.hold_out import with_new_rows
 from pcaview.model.made_columns import with_made_columns
 from pcaview.model.query import unknown_column
-from pcaview.model.words import counted
 
 _MOST_PARTS = 8  # of a name that holds commas
 

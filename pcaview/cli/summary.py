@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from pcaview.core.words import counted, percent
 from pcaview.model.findings import findings
 from pcaview.model.frame import Frame
 from pcaview.model.misfits import described, misfits
-from pcaview.model.words import counted, percent
 
 _COMPONENTS, _SHOWN_LOADINGS, _FEATURES, _LEFT_OUT = 12, 5, 20, 12
 

@@ -9,6 +9,7 @@ from unicodedata import normalize
 import numpy as np
 
 from pcaview.core.arrays import Indices, Mask
+from pcaview.core.words import listed
 from pcaview.data import names, phrases
 from pcaview.data.grid import spread
 from pcaview.data.table import Role, Table, Texts
@@ -99,6 +100,6 @@ def _case_matters(spellings: Sequence[str]) -> bool:
 def _respelling_note(column: str, usual: Mapping[str, str]) -> str:
     pairs = [f"{phrases.quoted(text)} for {phrases.quoted(to)}" for text, to in usual.items()]
     return (
-        f"Took {phrases.listed(pairs)} in {phrases.quoted(column)}: "
+        f"Took {listed(pairs)} in {phrases.quoted(column)}: "
         "they differ only in case, spaces or encoding."
     )

@@ -8,6 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from pcaview.core.problem import Problem
+from pcaview.core.words import counted
 from pcaview.data import layout, phrases
 from pcaview.data.layout import Head, Row, filled_length
 from pcaview.data.names import says_description
@@ -127,8 +128,8 @@ def _fitted(header: Row, body: Sequence[Row], separator: str | None) -> tuple[li
     notes = []
     if len(names) > width or len(header) < used:
         notes.append(
-            f"The header has {phrases.counted(len(names), 'name')} but most rows have "
-            f"{phrases.counted(used, 'cell')}: check that the names fit their columns."
+            f"The header has {counted(len(names), 'name')} but most rows have "
+            f"{counted(used, 'cell')}: check that the names fit their columns."
         )
     if separator == "," and used > len(header) + 1 and _all_whole(body):
         raise Problem(_SPLIT_DECIMALS.format(cells=used, names=len(names)))

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector, blocks
+from pcaview.core.words import counted, listed
 from pcaview.data import phrases
 from pcaview.data.grid import Words, spread
 from pcaview.data.notation import FOOTNOTE_MARKS, UNCERTAINTY, Kind
@@ -95,7 +96,7 @@ def report(
 
     def where(cells: Words) -> str:
         columns = phrases.named([names[column] for column in np.unique(cells.columns)])
-        return f"{phrases.counted(len(cells), 'cell')} of {columns}"
+        return f"{counted(len(cells), 'cell')} of {columns}"
 
     def examples(cells: Words) -> str:
         return phrases.named(list(dict.fromkeys(cells.texts.tolist())))
@@ -110,7 +111,7 @@ def report(
             f"{quoted(text)} in {quoted(names[column])} (row {row + 1}, line {lines[row]})"
             for row, column, text in zip(shown.rows, shown.columns, shown.texts, strict=True)
         ]
-        notes.append(f"Not a number, so missing: {phrases.listed(places, len(strays))}.")
+        notes.append(f"Not a number, so missing: {listed(places, total=len(strays))}.")
     if len(errors := words[kinds == Kind.ERROR]):
         notes.append(f"Took {examples(errors)} for missing, in {where(errors)}.")
     if len(codes):

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-_SHOWN = 4
+from pcaview.core.words import LISTED, listed
+
 _LONGEST = 40
 
 
@@ -23,20 +24,8 @@ def quoted(text: str) -> str:
     return f"“{clipped(text)}”"
 
 
-def listed(items: Sequence[object], total: int | None = None, shown: int = _SHOWN) -> str:
-    """As in "a, b, c, d and 12 more". `total` counts items that were not passed."""
-    parts = [str(item) for item in items[:shown]]
-    more = (total or len(items)) - len(parts)
-    *others, last = [*parts, f"{more:,} more"] if more else parts
-    return f"{', '.join(others)} and {last}" if others else last
-
-
-def named(names: Sequence[str], shown: int = _SHOWN) -> str:
-    return listed([quoted(name) for name in names[:shown]], len(names), shown)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def named(names: Sequence[str], most: int = LISTED) -> str:
+    return listed([quoted(name) for name in names[:most]], most, len(names))
 
 
 def lines(numbers: Sequence[int]) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pcaview.core.arrays import Indices
+from pcaview.core.words import counted
 from pcaview.data import phrases
 from pcaview.data.names import says_identifier
 from pcaview.data.table import Role, Table
@@ -43,7 +44,7 @@ def row_notes(table: Table) -> list[str]:
     if not copies:
         return []
     return [
-        f"Kept {phrases.counted(len(copies), 'duplicate row')}, the same as an earlier one in "
+        f"Kept {counted(len(copies), 'duplicate row')}, the same as an earlier one in "
         f"every cell: {phrases.named(list(dict.fromkeys(copies)))}."
     ]
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from pcaview import __version__
 from pcaview.core.scaling import Convention, Scaling
+from pcaview.core.words import counted, listed, percent
 from pcaview.model.analysis import SCALED
 from pcaview.model.document import Missing, Normalise
 from pcaview.model.frame import Frame
-from pcaview.model.words import counted, listed, percent
 
 _SCALED = {
     Scaling.STANDARD: "centred and divided by its standard deviation",

@@ -9,6 +9,7 @@ import pandas as pd
 from pcaview.core.arrays import Matrix
 from pcaview.core.distances import squared_distances
 from pcaview.core.problem import Problem
+from pcaview.core.words import listed
 from pcaview.data.table import Role, Table, Texts
 from pcaview.export.delimited import write_csv
 from pcaview.export.files import kind_of, replacing
@@ -18,7 +19,6 @@ from pcaview.model.document import Normalise
 from pcaview.model.frame import Frame
 from pcaview.model.outliers import outliers
 from pcaview.model.prepare import cells
-from pcaview.model.words import listed
 
 
 def scores(frame: Frame) -> pd.DataFrame:

@@ -6,10 +6,10 @@ from PySide6.QtCore import QRectF
 
 from pcaview.canvas.axes import draw_axes, no_ticks
 from pcaview.canvas.canvas import Canvas
+from pcaview.core.words import percent
 from pcaview.lessons.lesson import Figures, Kind, Step
 from pcaview.lessons.lines import LineLesson, degrees
 from pcaview.lessons.tables import sample
-from pcaview.model.words import percent
 from pcaview.views.axis import Parts
 
 _TURNING = Parts.LINE | Parts.GRIPS | Parts.SHADOWS | Parts.RESIDUALS

@@ -7,10 +7,10 @@ from pcaview.canvas.axes import Viewport
 from pcaview.canvas.canvas import LINE, Canvas
 from pcaview.canvas.theme import Type
 from pcaview.core.steering import camera
+from pcaview.core.words import percent
 from pcaview.lessons.lesson import Kind, Lesson, Step
 from pcaview.lessons.tables import sample
 from pcaview.live.workspace import Step as Change
-from pcaview.model.words import percent
 from pcaview.views.scatter import Scatter
 from pcaview.views.space import UPRIGHT, Space
 

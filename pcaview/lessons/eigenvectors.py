@@ -8,11 +8,11 @@ from pcaview.canvas.formula import Part, Stack
 from pcaview.canvas.handle import Drag
 from pcaview.canvas.theme import Type, faded
 from pcaview.core.arrays import Vector
+from pcaview.core.words import fixed
 from pcaview.lessons.lesson import Figures, Kind, Knob, Step
 from pcaview.lessons.lines import LineLesson, between, degrees
 from pcaview.lessons.tables import sample
 from pcaview.live.workspace import Step as Change
-from pcaview.model.words import fixed
 from pcaview.views.axis import Parts
 
 _NEAR, _ROOMY = np.array([-4.2, 4.2, -2.9, 2.9]), np.array([-5.5, 5.5, -3.4, 5.2])

@@ -8,12 +8,12 @@ from pcaview.canvas.canvas import Canvas
 from pcaview.core.arrays import Indices, Matrix
 from pcaview.core.child import in_child
 from pcaview.core.embedding import Embedded, Embedder, Embedding, embed, judged
+from pcaview.core.words import fixed, percent
 from pcaview.data.table import Role
 from pcaview.lessons.lesson import Figures, Kind, Knob, Lesson, Step, percent_guess
 from pcaview.lessons.tables import classes, made_up, neighbour_accuracy, sample, scaled
 from pcaview.model.document import Document
 from pcaview.model.frame import Frame, work_out
-from pcaview.model.words import fixed, percent
 
 _DIGITS = 500  # for t-SNE, which is slow
 _PAIRS = ((8, 9), (0, 1), (2, 3), (5, 8))

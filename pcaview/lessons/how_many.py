@@ -6,6 +6,7 @@ from pcaview.canvas.grids import draw_image
 from pcaview.canvas.layout import grid
 from pcaview.canvas.theme import Type
 from pcaview.core.scaling import Scaling
+from pcaview.core.words import fixed, percent
 from pcaview.lessons.lesson import Figures, Kind, Knob, Lesson, Step
 from pcaview.lessons.tables import sample
 from pcaview.live.workspace import Step as Change
@@ -13,7 +14,6 @@ from pcaview.model.frame import work_out
 from pcaview.model.layout import Pixels, layout
 from pcaview.model.rebuild import Rebuilder, rebuilder
 from pcaview.model.rules import elbow
-from pcaview.model.words import fixed, percent
 from pcaview.views.rebuild import Rebuild
 from pcaview.views.variance_plot import VariancePlot
 

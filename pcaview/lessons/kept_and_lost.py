@@ -7,10 +7,10 @@ from PySide6.QtCore import QRectF
 from pcaview.canvas.canvas import Canvas
 from pcaview.canvas.formula import Part
 from pcaview.core.scaling import Convention
+from pcaview.core.words import fixed, percent
 from pcaview.lessons.lesson import Kind, Step
 from pcaview.lessons.lines import LineLesson, degrees
 from pcaview.lessons.tables import made_up
-from pcaview.model.words import fixed, percent
 from pcaview.views.axis import Parts
 
 _TURNING = Parts.LINE | Parts.GRIPS | Parts.RESIDUALS

@@ -7,10 +7,10 @@ from pcaview.core import progress
 from pcaview.core.arrays import Indices, Matrix
 from pcaview.core.pca import PCA, fit
 from pcaview.core.scaling import Scaling
+from pcaview.core.words import percent
 from pcaview.lessons.lesson import Kind, Knob, Lesson, Step, percent_guess
 from pcaview.lessons.tables import classes, sample
 from pcaview.model.frame import work_out
-from pcaview.model.words import percent
 from pcaview.views.bars import draw_bars
 
 _K, _FITTED, _TESTED, _DRAWS = 15, 30, 10, 150

@@ -11,10 +11,10 @@ from pcaview.core.arrays import Indices, Matrix, Vector
 from pcaview.core.child import in_child
 from pcaview.core.clustering import Clustering, agreement, cluster
 from pcaview.core.pca import fit
+from pcaview.core.words import fixed, percent
 from pcaview.lessons.lesson import Kind, Knob, Lesson, Step, percent_guess
 from pcaview.lessons.tables import classes, neighbour_accuracy, sample, scaled
 from pcaview.model.frame import work_out
-from pcaview.model.words import fixed, percent
 
 _NOISE, _WINE_NOISE = (0, 10, 30, 100, 300, 1000), 200
 _EDGES = np.linspace(0, 2.5, 61)

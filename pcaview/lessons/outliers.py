@@ -9,12 +9,12 @@ from pcaview.canvas.theme import Type
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.core.pca import fit
 from pcaview.core.scaling import Scaling
+from pcaview.core.words import percent
 from pcaview.lessons.lesson import Figures, Kind, Knob, Step
 from pcaview.lessons.lines import LineLesson, between, degrees
 from pcaview.lessons.tables import classes, made_up, neighbour_accuracy, sample
 from pcaview.live.workspace import Step as Change
 from pcaview.model.frame import work_out
-from pcaview.model.words import percent
 from pcaview.views.axis import Parts
 
 _FEW, _FAR = 30, np.array([0.0, 10.0])

@@ -6,10 +6,10 @@ from PySide6.QtCore import QRectF
 from pcaview.canvas.axes import draw_axes, whole_numbers
 from pcaview.canvas.canvas import Canvas
 from pcaview.canvas.formula import Part
+from pcaview.core.words import fixed, percent
 from pcaview.lessons.lesson import Figures, Kind, Knob, Lesson, Step, percent_guess
 from pcaview.lessons.tables import classes, sample, scaled
 from pcaview.model.frame import work_out
-from pcaview.model.words import fixed, percent
 from pcaview.views.score_map import ScoreMap
 
 

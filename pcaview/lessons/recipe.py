@@ -7,10 +7,10 @@ from pcaview.canvas.formula import Stack, draw_formula
 from pcaview.canvas.theme import Type
 from pcaview.core.arrays import Matrix
 from pcaview.core.scaling import Convention
+from pcaview.core.words import fixed
 from pcaview.lessons.lesson import Kind, Knob, Lesson, Step
 from pcaview.lessons.tables import sample, scaled
 from pcaview.model.frame import work_out
-from pcaview.model.words import fixed
 
 _RAW, _SCALED, _TURNED = (
     ("height (cm)", "arm span (cm)"),

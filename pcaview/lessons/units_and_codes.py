@@ -7,10 +7,10 @@ from pcaview.canvas.canvas import Canvas
 from pcaview.core.arrays import Indices, Matrix
 from pcaview.core.pca import fit
 from pcaview.core.scaling import Scaling
+from pcaview.core.words import percent
 from pcaview.lessons.lesson import Figures, Kind, Knob, Lesson, Step, percent_guess
 from pcaview.lessons.tables import classes, neighbour_accuracy, sample
 from pcaview.model.frame import work_out
-from pcaview.model.words import percent
 from pcaview.views.bars import draw_bars
 
 _UNITS = {"its own unit": 1, "unit × 10": 10, "unit × 100": 100, "unit × 1,000": 1000}

@@ -11,10 +11,10 @@ from pcaview.core.arrays import Mask
 from pcaview.core.pca import PCA, Keep, fit
 from pcaview.core.robust import inliers
 from pcaview.core.scaling import Scaling
+from pcaview.core.words import counted
 from pcaview.data.table import Table
 from pcaview.model.document import Missing, Recipe
 from pcaview.model.prepare import CONSTANT, Prepared, prepare, subset
-from pcaview.model.words import counted
 
 T = TypeVar("T")
 

@@ -8,8 +8,8 @@ import numpy as np
 from pcaview.core import progress
 from pcaview.core.arrays import Matrix, Vector, blocks
 from pcaview.core.varimax import varimax
+from pcaview.core.words import percent
 from pcaview.model.analysis import Analysis
-from pcaview.model.words import percent
 
 # Components whose scores are kept at hand: as many as fit in so many cells, within limits.
 _READY_CELLS, _FEWEST_READY, _MOST_READY = 600_000, 4, 32

@@ -9,10 +9,10 @@ import numpy as np
 from pcaview.core import filling
 from pcaview.core.arrays import Indices, Mask, Matrix
 from pcaview.core.problem import Problem
+from pcaview.core.words import counted, listed
 from pcaview.data.table import Role, Table
 from pcaview.model.document import Missing, Normalise, Recipe
 from pcaview.model.query import matching
-from pcaview.model.words import counted, listed
 
 CONSTANT, EMPTY, MOSTLY_EMPTY = "constant", "empty", "more than half empty"
 _MOST_DROPPED = 0.1

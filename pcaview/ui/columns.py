@@ -8,10 +8,10 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView, QWidget
 
+from pcaview.core.words import counted
 from pcaview.data.table import Role
 from pcaview.live.workspace import Workspace
 from pcaview.model.frame import Frame
-from pcaview.model.words import counted
 from pcaview.ui.style import icon
 from pcaview.ui.widgets import column, icon_button, row, search_box, tooltip
 

@@ -3,10 +3,10 @@
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
+from pcaview.core.words import counted, listed
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
 from pcaview.model.frame import Frame
-from pcaview.model.words import counted, listed
 from pcaview.ui.files import Files
 from pcaview.ui.status import Banner
 

@@ -10,11 +10,11 @@ from pcaview.canvas.canvas import LINE, Canvas
 from pcaview.canvas.handle import Handle
 from pcaview.canvas.theme import GAP, Type
 from pcaview.core.problem import Problem
+from pcaview.core.words import counted, fixed, number
 from pcaview.live.workspace import Workspace
 from pcaview.model.contrast import contrasts
 from pcaview.model.query import matching
 from pcaview.model.rows import NO_ROWS, RowSet
-from pcaview.model.words import counted, fixed, number
 from pcaview.ui.style import Style
 from pcaview.ui.widgets import Line, button, column, holding, icon_button, label, row, search_box
 from pcaview.views.bars import draw_bars

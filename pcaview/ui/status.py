@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QStatusBar
 
 from pcaview.canvas.theme import GAP, ROOM
+from pcaview.core.words import counted
 from pcaview.live.workspace import Step, Workspace
-from pcaview.model.words import counted
 from pcaview.ui.style import icon
 from pcaview.ui.widgets import Line, button, holding, icon_button, label, row
 

@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QFont
 
 from pcaview.canvas.theme import blend
 from pcaview.core.arrays import Indices
+from pcaview.core.words import number
 from pcaview.model.frame import Frame
-from pcaview.model.words import number
 from pcaview.ui.columns import Data, Index, standing
 from pcaview.ui.style import Style, tint, warm
 from pcaview.ui.widgets import tooltip

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from pcaview.canvas.theme import ROOM
-from pcaview.model.words import listed
+from pcaview.core.words import listed
 from pcaview.ui.drafts import Draft
 from pcaview.ui.widgets import Line, Part, button, column, label, row
 

@@ -10,8 +10,8 @@ from pcaview.canvas.axes import Ticks, draw_axes, no_ticks, percentages
 from pcaview.canvas.canvas import LINE, Canvas
 from pcaview.canvas.handle import Cursor, Drag
 from pcaview.canvas.theme import GAP, Type, faded
+from pcaview.core.words import number, percent
 from pcaview.model.pair import Pair
-from pcaview.model.words import number, percent
 
 
 def draw_balance(canvas: Canvas, area: QRectF, kept: float) -> QRectF:

@@ -10,7 +10,7 @@ from pcaview.canvas.handle import Cursor, Handle, Pointer, Tip
 from pcaview.canvas.layout import beside
 from pcaview.canvas.theme import GAP, Type
 from pcaview.core.arrays import Matrix
-from pcaview.model.words import fixed
+from pcaview.core.words import fixed
 
 _TIGHTEST, _LOOSEST = 16, 28
 

@@ -11,9 +11,9 @@ from pcaview.canvas.handle import Handle, Tip
 from pcaview.canvas.labels import Placer
 from pcaview.canvas.picking import nearest
 from pcaview.canvas.theme import faded
+from pcaview.core.words import fixed, percent
 from pcaview.live.workspace import Workspace
 from pcaview.model.supplementary import extra_columns
-from pcaview.model.words import fixed, percent
 from pcaview.views.base import Picture
 from pcaview.views.naming import Label, Naming
 

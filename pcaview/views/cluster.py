@@ -11,10 +11,10 @@ from pcaview.canvas.layout import beside
 from pcaview.canvas.motion import Memo
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.core.clustering import Clusters
+from pcaview.core.words import counted, fixed, number
 from pcaview.live.workspace import Workspace
 from pcaview.model.clusters import Partition, Partitions, known_column, partitions, with_clusters
 from pcaview.model.frame import Frame
-from pcaview.model.words import counted, fixed, number
 from pcaview.views.base import Command
 from pcaview.views.legend import Legend
 from pcaview.views.scatter import Scatter, framed

@@ -14,10 +14,10 @@ from pcaview.canvas.slider import draw_slider
 from pcaview.canvas.theme import ROOM, TIGHT, Type
 from pcaview.core.arrays import Matrix
 from pcaview.core.embedding import NEIGHBOURS, Embedded, Embedder, aligned
+from pcaview.core.words import fixed, percent
 from pcaview.live.workspace import Step, Workspace
 from pcaview.model.compare import Curved, compared, curved, flat
 from pcaview.model.frame import Frame
-from pcaview.model.words import fixed, percent
 from pcaview.views.base import Command, waiting
 from pcaview.views.legend import Legend
 from pcaview.views.scatter import Scatter

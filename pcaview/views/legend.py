@@ -12,8 +12,8 @@ from pcaview.canvas.cloud import size_factor
 from pcaview.canvas.handle import Cursor, Handle
 from pcaview.canvas.markers import MISSING_INK, Marker, State, draw_marker, group_inks, group_shapes
 from pcaview.canvas.theme import GAP, ROOM, TIGHT, Type
+from pcaview.core.words import counted, number
 from pcaview.model.marks import STEPS, Grouping, Ramp
-from pcaview.model.words import counted, number
 from pcaview.views.base import Picture
 from pcaview.views.scatter import select
 

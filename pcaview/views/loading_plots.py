@@ -14,9 +14,9 @@ from pcaview.canvas.motion import Memo
 from pcaview.canvas.profiles import Profile, draw_key, draw_profiles
 from pcaview.canvas.theme import GAP, Type
 from pcaview.core.arrays import Indices, Matrix
+from pcaview.core.words import fixed, number
 from pcaview.live.workspace import Workspace
 from pcaview.model.layout import Ordered, Pixels, layout
-from pcaview.model.words import fixed, number
 from pcaview.views import bars
 from pcaview.views.base import Picture
 

@@ -13,9 +13,9 @@ from pcaview.canvas.layout import edges
 from pcaview.canvas.motion import Glide, Memo
 from pcaview.canvas.picking import nearest
 from pcaview.core.arrays import Matrix
+from pcaview.core.words import counted, number
 from pcaview.live.workspace import Workspace
 from pcaview.model.misfits import Misfits, described, frame_of_new_rows, misfits
-from pcaview.model.words import counted, number
 from pcaview.views.base import Picture
 from pcaview.views.legend import Key
 

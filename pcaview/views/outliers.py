@@ -11,10 +11,10 @@ from pcaview.canvas.labels import Placer
 from pcaview.canvas.layout import main_and_sides
 from pcaview.canvas.theme import Type, faded
 from pcaview.core.arrays import Indices, Matrix, Vector
+from pcaview.core.words import counted, number, percent
 from pcaview.live.workspace import Workspace
 from pcaview.model import outliers
 from pcaview.model.frame import Frame
-from pcaview.model.words import counted, number, percent
 from pcaview.views import bars
 from pcaview.views.base import Command, View, waiting
 from pcaview.views.legend import Legend

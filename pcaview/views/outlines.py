@@ -4,9 +4,9 @@ from pcaview.canvas.axes import Viewport
 from pcaview.canvas.canvas import Canvas
 from pcaview.canvas.theme import faded
 from pcaview.core.arrays import Matrix
+from pcaview.core.words import listed
 from pcaview.model.document import Outline
 from pcaview.model.outlines import GroupOutline, outlines
-from pcaview.model.words import listed
 from pcaview.views.base import Picture
 
 NAMES = {

@@ -13,9 +13,9 @@ from pcaview.canvas.layout import stacked
 from pcaview.canvas.theme import GAP, ROOM, Theme, Type, faded
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.core.prediction import FOLDS, NEIGHBOURS, Curve, Predictor
+from pcaview.core.words import counted, fixed, percent
 from pcaview.model.frame import Frame
 from pcaview.model.predict import Prediction, prediction, target
-from pcaview.model.words import counted, fixed, percent
 from pcaview.views.base import Command
 from pcaview.views.slow import SlowView, duration
 from pcaview.views.variance_plot import offer_k

@@ -13,9 +13,9 @@ from pcaview.canvas.motion import Memo
 from pcaview.canvas.slider import draw_slider
 from pcaview.canvas.theme import GAP, ROOM, Type
 from pcaview.core.arrays import Indices, Matrix, Vector
+from pcaview.core.words import counted, number, percent
 from pcaview.live.workspace import Step, Workspace
 from pcaview.model.rebuild import Rebuilder, rebuilder, row_at
-from pcaview.model.words import counted, number, percent
 from pcaview.views.base import View, waiting
 from pcaview.views.row_plots import RowPlots
 from pcaview.views.scatter import Scatter, framed

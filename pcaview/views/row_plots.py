@@ -9,9 +9,9 @@ from pcaview.canvas.layout import stacked
 from pcaview.canvas.profiles import Profile, draw_key, draw_profiles
 from pcaview.canvas.theme import GAP, Type
 from pcaview.core.arrays import Indices, Matrix, Vector
+from pcaview.core.words import number
 from pcaview.model.layout import Ordered, Pixels
 from pcaview.model.rebuild import Rebuilt
-from pcaview.model.words import number
 from pcaview.views.loading_plots import LaidOut
 
 

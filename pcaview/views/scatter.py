@@ -16,10 +16,10 @@ from pcaview.canvas.motion import Memo
 from pcaview.canvas.picking import enclosed, nearest
 from pcaview.canvas.theme import faded
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector
+from pcaview.core.words import number
 from pcaview.live.workspace import Step, Tool, Workspace
 from pcaview.model.frame import Frame
 from pcaview.model.rows import NO_ROWS, RowSet
-from pcaview.model.words import number
 from pcaview.views.base import Picture
 
 _TIP_FEATURES = 6

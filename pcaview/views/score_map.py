@@ -13,9 +13,9 @@ from pcaview.canvas.motion import Glide, Memo, Stopwatch
 from pcaview.canvas.theme import GAP, Type, faded
 from pcaview.core import steering
 from pcaview.core.arrays import Indices, Matrix, Vector
+from pcaview.core.words import counted, percent
 from pcaview.live.workspace import Step, Workspace
 from pcaview.model.document import Plane
-from pcaview.model.words import counted, percent
 from pcaview.views.arrows import Arrows
 from pcaview.views.base import Command, View
 from pcaview.views.legend import Legend

@@ -14,10 +14,10 @@ from pcaview.canvas.motion import Glide, Memo, Stopwatch
 from pcaview.canvas.theme import Type, faded
 from pcaview.core import steering
 from pcaview.core.arrays import Matrix
+from pcaview.core.words import percent
 from pcaview.live.workspace import Step, Workspace
 from pcaview.model.document import Scene
 from pcaview.model.marks import Marks, Ramp
-from pcaview.model.words import percent
 from pcaview.views.base import Command, View
 from pcaview.views.legend import Legend
 from pcaview.views.naming import Naming

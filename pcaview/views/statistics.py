@@ -8,10 +8,10 @@ from pcaview.canvas.grids import draw_heat_map
 from pcaview.canvas.handle import Pointer
 from pcaview.canvas.layout import beside, stacked
 from pcaview.core.arrays import Indices, Matrix
+from pcaview.core.words import fixed, number, percent
 from pcaview.model import contributions, correlation
 from pcaview.model.frame import Frame
 from pcaview.model.supplementary import associations, centroids
-from pcaview.model.words import fixed, number, percent
 from pcaview.views import bars
 from pcaview.views.base import Picture, waiting
 from pcaview.views.scatter import select

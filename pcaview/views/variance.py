@@ -9,9 +9,9 @@ from pcaview.canvas.handle import Cursor, Handle
 from pcaview.canvas.layout import beside, grid
 from pcaview.canvas.theme import GAP, ROOM, Type
 from pcaview.core.pca import Keep
+from pcaview.core.words import percent
 from pcaview.live.workspace import Workspace
 from pcaview.model.rules import Rule, parallel_analysis, quick_rules
-from pcaview.model.words import percent
 from pcaview.views.base import View
 from pcaview.views.variance_plot import VariancePlot, draw_columns, offer_k
 

@@ -8,8 +8,8 @@ from pcaview.canvas.canvas import Canvas, Color
 from pcaview.canvas.handle import Cursor, Drag, Handle, Tip
 from pcaview.canvas.theme import blend
 from pcaview.core.arrays import Vector
+from pcaview.core.words import number, percent
 from pcaview.live.workspace import Step, Workspace
-from pcaview.model.words import number, percent
 from pcaview.views.base import Picture
 
 

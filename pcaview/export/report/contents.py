@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pcaview.core.words import counted, fixed, listed, number, percent
 from pcaview.export import tables
 from pcaview.export.figure import Figure
 from pcaview.export.methods import methods
 from pcaview.model.findings import findings
 from pcaview.model.frame import Frame
 from pcaview.model.outliers import outliers
-from pcaview.model.words import counted, fixed, listed, number, percent
 
 _COMPONENTS, _COLUMNS, _FEATURES, _ROWS, _NAMES = 12, 6, 30, 10, 30
 

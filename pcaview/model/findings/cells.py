@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from pcaview.core.arrays import Indices, Vector
+from pcaview.core.words import number
 from pcaview.model.findings.finding import Finding, leaving_out, row_title, sampled, share
 from pcaview.model.frame import Frame
-from pcaview.model.words import number
 
 _FEWEST_ROWS, _GLANCED_ROWS = 12, 400
 _OF_ITS_COLUMN, _OF_THE_TABLE = 0.4, 0.005  # shares of variance: the cell's, and its column's

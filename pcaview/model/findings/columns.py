@@ -6,12 +6,12 @@ import numpy as np
 
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.core.scaling import Scaling
+from pcaview.core.words import counted, listed, number
 from pcaview.data.table import Role
 from pcaview.model.document import Missing
 from pcaview.model.findings.finding import Finding, Remedy, sampled, share
 from pcaview.model.frame import Frame
 from pcaview.model.prepare import filtered
-from pcaview.model.words import counted, listed, number
 
 _FEWEST_ROWS, _MOST_LEVELS = 20, 12
 

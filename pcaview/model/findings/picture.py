@@ -7,9 +7,9 @@ import numpy as np
 
 from pcaview.core.arrays import Indices, Mask, Vector
 from pcaview.core.association import group_means
+from pcaview.core.words import listed, percent
 from pcaview.model.findings.finding import Finding, Remedy, sampled, share, shown
 from pcaview.model.frame import Frame
-from pcaview.model.words import listed, percent
 
 _CLEANLY, _LARGELY = 0.1, 0.3  # rows on the wrong side of a cut, as a share of the smaller side
 _LITTLE = 0.4

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from pcaview.core.arrays import Indices
+from pcaview.core.words import counted, listed
 from pcaview.model.findings.cells import find_wild
 from pcaview.model.findings.finding import Finding, leaving_out, row_title, sampled, share, shown
 from pcaview.model.frame import Frame
-from pcaview.model.words import counted, listed
 
 _FEWEST_ROWS = 8
 _STEERING = 0.4  # of a component's variance

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 
+LISTED = 4
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(names: Sequence[str], most: int = 4) -> str:
-    """`a, b and c`, or `a, b, c, d and 7 more`."""
-    shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else list(names)
+def listed(items: Sequence[object], most: int = LISTED, total: int | None = None) -> str:
+    """`a, b and c`, or `a, b, c, d and 7 more`. `total` counts items that were not passed."""
+    shown = [str(item) for item in items[:most]]
+    if more := (total or len(items)) - len(shown):
+        shown.append(f"{more:,} more")
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
