@@ -32,7 +32,8 @@ def load_qt(load=system.load_qt, **options):
 
     def watch(application, run=QApplication.exec):
         window = next(each for each in application.topLevelWidgets() if hasattr(each, "stage"))
-        window.stage.board.painted.connect(lambda: window.workspace.ready and os._exit(0))
+        board = window.stage.board
+        board.painted.connect(lambda: board.handle("map") and os._exit(0))
         return run()
 
     QApplication.exec = watch

@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from pcaview.canvas.canvas import LINE, Canvas, text_width, wrapped
+from pcaview.canvas.canvas import LINE, Canvas, Drawing, text_width, wrapped
 from pcaview.canvas.handle import Cursor, Drag, Handle, Pointer, Tip
 from pcaview.canvas.theme import GAP, LIGHT, ROOM, Type, faded
 
@@ -46,7 +46,7 @@ class Board(QWidget):
     painted = Signal()
     term_clicked = Signal(str)
 
-    def __init__(self, draw: Callable[[Canvas, QRectF], None], largest: float = 1) -> None:
+    def __init__(self, draw: Drawing, largest: float = 1) -> None:
         """The picture is magnified up to `largest` times, as long as it has a projector's room."""
         super().__init__()
         self.draw, self.theme, self.animated = draw, LIGHT, True

@@ -236,6 +236,9 @@ class Canvas:
         self.painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else QColor(fill))
 
 
+Drawing = Callable[[Canvas, QRectF], object]
+
+
 def text_width(text: str, type_: Type = Type.BODY) -> float:
     return metrics(type_).horizontalAdvance(text)
 

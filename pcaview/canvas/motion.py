@@ -49,22 +49,27 @@ class Stopwatch:
 
     def __init__(self) -> None:
         self._began: float | None = None
-        self.seconds = 0.0  # as last drawn
+        self._seconds = 0.0
+
+    @property
+    def seconds(self) -> float:
+        """As last drawn."""
+        return self._seconds * self.running
 
     @property
     def running(self) -> bool:
         return self._began is not None
 
     def start(self) -> None:
-        self._began = time.monotonic()
+        self._began, self._seconds = time.monotonic(), 0.0
 
     def stop(self) -> None:
-        self._began, self.seconds = None, 0.0
+        self._began = None
 
     def read(self, canvas: Canvas) -> float:
-        if self._began is not None:
+        if (began := self._began) is not None:
             canvas.moving = True
-            self.seconds = time.monotonic() - self._began
+            self._seconds = time.monotonic() - began
         return self.seconds
 
 
@@ -72,13 +77,12 @@ class Memo(Generic[T]):
     """The last result, made again when any part of its key differs. Arrays count by identity."""
 
     def __init__(self) -> None:
-        self._key: tuple[Any, ...] | None = None
-        self._value: T
+        self._last: tuple[tuple[Any, ...], T] | None = None  # in one piece, for two threads' sake
 
     def get(self, make: Callable[[], T], *key: Any) -> T:
-        if self._key is None or not all(map(_same, key, self._key)):
-            self._value, self._key = make(), key
-        return self._value
+        if not (last := self._last) or not all(map(_same, key, last[0])):
+            self._last = last = key, make()
+        return last[1]
 
 
 def _same(a: Any, b: Any) -> bool:

@@ -1,18 +1,16 @@
 """Sizes to print at, and a Canvas that ends as the bytes of a PNG, an SVG or a PDF."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPainter, QPdfWriter
 
-from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.canvas import Canvas, Drawing
 from pcaview.canvas.theme import LIGHT, Theme, Type, font
 from pcaview.core.problem import Problem
-
-Drawing = Callable[[Canvas, QRectF], object]
 
 INCH = 25.4  # millimetres
 _LEAST = QSizeF(420, 340)  # of our pixels, below which no view lays out

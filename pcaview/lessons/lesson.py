@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from PySide6.QtCore import QRectF
 
 from pcaview.canvas.axes import Viewport, bounds_of, draw_axes
-from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.canvas import Canvas, Drawing
 from pcaview.canvas.formula import Part
 from pcaview.canvas.motion import Glide
 from pcaview.core.arrays import Matrix, Vector
@@ -18,7 +18,6 @@ from pcaview.views.base import Picture
 from pcaview.views.legend import Legend
 from pcaview.views.scatter import Scatter
 
-Draw = Callable[[Canvas, QRectF], object]
 Figures = Sequence[tuple[str, str]]
 
 
@@ -57,10 +56,10 @@ def percent_guess(low: float = 0) -> Knob:
 class Step:
     kind: Kind
     caption: str | Callable[[], str]  # two lines of some fifty letters
-    picture: Draw
+    picture: Drawing
     notes: str  # for the teacher's screen
     figures: Callable[[], Figures] = tuple
-    aside: Draw | None = None  # under the figures
+    aside: Drawing | None = None  # under the figures
     knob: Knob | None = None
     formula: Callable[[Canvas], Sequence[Part]] | None = None
     enter: Callable[[], object] | None = None

@@ -3,9 +3,11 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.easel import Easel
 from pcaview.lessons.lesson import Figures, Kind, Knob, Lesson, Step
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
@@ -30,7 +32,8 @@ class Player:
                 shown.play()
                 return True
 
-            step = Step(Kind.YOURS, caption, shown.draw_large, notes)
+            picture = partial(Easel(self._own, changed).draw, shown.draw_large)
+            step = Step(Kind.YOURS, caption, picture, notes)
             self.steps.append(replace(step, demo=demo) if shown.plays else step)
             self._own.redraw.connect(changed)
         self._on_entering: dict[int, tuple[Document, dict[str, Any]]] = {}

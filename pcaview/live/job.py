@@ -1,4 +1,4 @@
-"""Long work that a view asks for as it draws, and that can be stopped, fail and be run again."""
+"""Work that a picture asks for as it draws, and that is done again only for other settings."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -18,37 +18,44 @@ class Outcome(Generic[T]):
 
 
 class Job:
-    def __init__(self, worker: Worker, ended: Callable[[], None], inline: bool) -> None:
-        self.worker, self._ended, self._inline = worker, ended, inline
-        self._basis: object = None
-        self._key: Hashable = None
-        self._outcome: Outcome[Any] = Outcome()
+    """A `long` one is stopped by new settings. A short one finishes, which keeps a drag moving."""
 
-    def ask(self, basis: object, key: Hashable, work: Callable[[], T]) -> Outcome[T]:
-        if basis is not self._basis or key != self._key:
-            last = self._outcome.value if basis is self._basis else None
-            self._basis, self._key = basis, key
-            if self._inline:
-                self._outcome = Outcome(work())
-            else:
-                self._outcome = Outcome(last, working=True)
-                self.worker.request(work, self._done, self._failed)
-        return self._outcome
+    def __init__(self, worker: Worker, ended: Callable[["Job"], None], long: bool) -> None:
+        self.worker, self.long, self._ended = worker, long, ended
+        # In one piece, since another thread may read it: the basis, the key and their outcome.
+        self._state: tuple[object, Hashable, Outcome[Any]] = None, None, Outcome()
+
+    @property
+    def trouble(self) -> str:
+        return self._state[2].trouble
+
+    def outcome(self, basis: object, key: Hashable) -> Outcome[Any]:
+        old_basis, old_key, outcome = self._state
+        if basis is old_basis and key == old_key:
+            return outcome
+        return Outcome(outcome.value if basis is old_basis else None, working=True)
+
+    def ask(self, basis: object, key: Hashable, work: Callable[[], object], inline: bool) -> None:
+        renewed = basis is not self._state[0]
+        if renewed or key != self._state[1]:
+            self._state = basis, key, Outcome(work()) if inline else self.outcome(basis, key)
+            if not inline:
+                self.worker.request(work, self._done, self._failed, self.long or renewed)
 
     def stop(self) -> None:
         """Until it is forgotten, or asked for with other settings."""
-        if self._outcome.working:
+        if self.worker.busy:
             self.worker.cancel()
-            self._outcome = Outcome(trouble="Stopped before it was finished.")
+            self._state = *self._state[:2], Outcome(trouble="Stopped before it was finished.")
 
     def forget(self) -> None:
         self.worker.cancel()
-        self._basis, self._key, self._outcome = None, None, Outcome()
+        self._state = None, None, Outcome()
 
     def _done(self, value: object) -> None:
-        self._outcome = Outcome(value)
-        self._ended()
+        self._state = *self._state[:2], Outcome(value)
+        self._ended(self)
 
     def _failed(self, error: Exception) -> None:
-        self._outcome = Outcome(trouble=explain(error))
-        self._ended()
+        self._state = *self._state[:2], Outcome(trouble=explain(error))
+        self._ended(self)

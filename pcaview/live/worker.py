@@ -34,7 +34,7 @@ class Worker(QObject):
         self._thread = ThreadPoolExecutor(1)
         self._running: _Job | None = None
         self._waiting: _Job | None = None
-        self._reported = 0.0
+        self.began = self._reported = 0.0
         self._ended.connect(self._end, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -67,7 +67,7 @@ class Worker(QObject):
     def _start(self) -> None:
         if self._waiting and not self._running:
             self._running, self._waiting = self._waiting, None
-            self.doing, self.fraction = "Working", None
+            self.doing, self.fraction, self.began = "Working", None, time.monotonic()
             self._thread.submit(self._run, self._running)
         self.progressed.emit()
 

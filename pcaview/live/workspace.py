@@ -1,7 +1,8 @@
 """The current Document and its Frame. Views and panels read this, and send it new Documents."""
 
+import threading
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, StrEnum
 from typing import Any, TypeVar
 
@@ -39,12 +40,8 @@ class Tool(StrEnum):
     LASSO = "lasso"
 
 
-@dataclass
-class _Derived:
-    worker: Worker
-    asked: tuple[Hashable, ...] | None = None
-    basis: object = None
-    value: Any = None
+class _Held(threading.local):
+    frame: Frame | None = None
 
 
 class Workspace(QObject):
@@ -52,6 +49,7 @@ class Workspace(QObject):
     redraw = Signal()  # those, or anything else that a picture shows
     progressed = Signal()
     failed = Signal(str, object)  # a sentence, and the Document that could not be worked out
+    _relayed = Signal(object)  # a call for the GUI thread to make
 
     def __init__(self, frame: Frame | None = None, *, inline: bool = False) -> None:
         """An `inline` workspace has no threads: it is for drawing to a file."""
@@ -64,11 +62,12 @@ class Workspace(QObject):
             self.history.push(frame.document)
         self._good_history = self.history.copy()
         self._main = self._worker()
-        self._derived: dict[str, _Derived] = {}
+        self._held = _Held()
         self._errands: dict[str, Worker] = {}
         self._jobs: dict[str, Job] = {}
         self._sides: dict[tuple[object, ...], Document] = {}
         self.changed.connect(self.redraw)
+        self._relayed.connect(self._call)
 
     @property
     def ready(self) -> bool:
@@ -79,7 +78,7 @@ class Workspace(QObject):
     def frame(self) -> Frame:
         """The last that was worked out. It lags behind `document` while the worker is busy."""
         assert self._frame
-        return self._frame
+        return self._held.frame or self._frame
 
     @property
     def document(self) -> Document:
@@ -92,7 +91,9 @@ class Workspace(QObject):
 
     @property
     def at_work(self) -> Worker | None:
-        return next((worker for worker in self._workers() if worker.busy), None)
+        """The worker that has been at its job the longest."""
+        busy = (worker for worker in self._workers() if worker.busy)
+        return min(busy, key=lambda worker: worker.began, default=None)
 
     def open(self, source: Source) -> None:
         self._sides = {}
@@ -142,40 +143,38 @@ class Workspace(QObject):
 
         Meanwhile this gives the last result if only the key has changed, and otherwise None.
         """
-        if name not in self._derived:
-            self._derived[name] = _Derived(self._worker())
-        slot = self._derived[name]
-
-        def done(value: T) -> None:
-            slot.value = value
-            self.redraw.emit()
-
-        if slot.basis is not basis or slot.asked != (key,):
-            renewed = slot.basis is not basis
-            slot.basis, slot.asked, slot.value = basis, (key,), None if renewed else slot.value
-            if self._inline:
-                slot.value = work()
-            else:
-                slot.worker.request(work, done, self._complain, interrupt=renewed)
-        return slot.value
+        return self._ask(name, basis, key, work, long=False).value
 
     def job(self, name: str, basis: object, key: Hashable, work: Callable[[], T]) -> Outcome[T]:
         """Like `derive`, for long work: a new key or another view stops it, and its failure is
         for the picture to tell."""
-        if name not in self._jobs:
-            self._jobs[name] = Job(self._worker(), self.redraw.emit, self._inline)
-        return self._jobs[name].ask(basis, key, work)
+        return self._ask(name, basis, key, work, long=True)
 
     def rerun(self, name: str) -> None:
         """A job that was stopped, or that failed."""
         self._jobs[name].forget()
         self.redraw.emit()
 
-    def errand(self, name: str, work: Callable[[], T], done: Callable[[T], None]) -> None:
+    def errand(
+        self, name: str, work: Callable[[], T], done: Callable[[T], None], interrupt: bool = True
+    ) -> None:
         """Run `work` once on a worker, in place of any earlier errand of this name."""
         if name not in self._errands:
             self._errands[name] = self._worker()
-        self._errands[name].request(work, done, self._complain)
+        self._errands[name].request(work, done, self._complain, interrupt)
+
+    def holding_frame(self, work: Callable[[], T]) -> Callable[[], T]:
+        """For a worker that draws: to `work`, the Frame stays the one of this moment."""
+        frame = self.frame
+
+        def held() -> T:
+            self._held.frame = frame
+            try:
+                return work()
+            finally:
+                self._held.frame = None
+
+        return held
 
     def cancel(self) -> None:
         """Stop all work, and go back to the choices that the picture shows."""
@@ -195,6 +194,31 @@ class Workspace(QObject):
         for worker in self._workers():
             worker.close()
         child.dismiss()
+
+    def _ask(
+        self, name: str, basis: object, key: Hashable, work: Callable[[], T], long: bool
+    ) -> Outcome[T]:
+        frame = self.frame
+
+        def ask() -> None:
+            if frame is self._frame:
+                if name not in self._jobs:
+                    self._jobs[name] = Job(self._worker(), self._end_job, long)
+                self._jobs[name].ask(basis, key, work, self._inline)
+
+        if self._held.frame:
+            self._relayed.emit(ask)
+        else:
+            ask()
+        return job.outcome(basis, key) if (job := self._jobs.get(name)) else Outcome(working=True)
+
+    def _call(self, function: Callable[[], None]) -> None:
+        function()
+
+    def _end_job(self, job: Job) -> None:
+        if job.trouble and not job.long:
+            self.failed.emit(job.trouble, None)
+        self.redraw.emit()
 
     def _side(self, document: Document) -> tuple[object, ...]:
         source, reading = document.source, document.source.reading
@@ -224,12 +248,8 @@ class Workspace(QObject):
         refitted = self._frame and frame.analysis is not self._frame.analysis
         left = self._frame and frame.scene.view != self._frame.scene.view
         for job in self._jobs.values():
-            if refitted or (left and job.worker.busy):
+            if refitted or (left and job.worker.busy if job.long else left and job.trouble):
                 job.forget()
-        if refitted:
-            for slot in self._derived.values():
-                slot.worker.cancel()
-                slot.basis = slot.asked = slot.value = None
         self._frame = frame
         if asked is self._document:
             self._document = frame.document
@@ -257,5 +277,4 @@ class Workspace(QObject):
         return worker
 
     def _workers(self) -> list[Worker]:
-        slots: list[Job | _Derived] = [*self._jobs.values(), *self._derived.values()]
-        return [self._main, *self._errands.values(), *(slot.worker for slot in slots)]
+        return [self._main, *self._errands.values(), *(job.worker for job in self._jobs.values())]

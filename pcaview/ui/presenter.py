@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from pcaview.canvas.board import Board
 from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.easel import Easel
 from pcaview.canvas.theme import ROOM, faded, for_projector
 from pcaview.lessons.catalogue import LESSONS
 from pcaview.live.workspace import Step, Workspace
@@ -73,6 +74,7 @@ class Presenter(QObject):
         self.active = self.blank = self.spotlight = self._swapped = False
         self.board = Board(self._draw, math.inf)
         self.board.setAccessibleName("The picture for the class")
+        self._easel = Easel(workspace, self.board.update)
         self.audience, self.desk = _Screenful(window, self.stop), _Screenful(window, self.stop)
         self.audience.setLayout(column(self.board))
         self.now, self.notes, self.upcoming = (
@@ -105,6 +107,7 @@ class Presenter(QObject):
         self.active = False
         self.audience.hide()
         self.desk.hide()
+        self.board.shows()  # or its handles would keep the table in memory
         self._pause_window(False)
         self._window.activateWindow()
 
@@ -177,7 +180,7 @@ class Presenter(QObject):
         if self._classroom.name:
             self._classroom.draw(canvas, area)
         elif view := self._stage.view:
-            view.draw_large(canvas, area)
+            self._easel.draw(view.draw_large, canvas, area)
         if self.spotlight and (pointer := self.board.pointer) is not None:
             shade = QPainterPath()
             shade.addRect(everything)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
 
 from pcaview.canvas.board import Board
 from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.easel import Easel
 from pcaview.canvas.theme import ROOM
 from pcaview.live.workspace import Workspace
 from pcaview.ui.style import Style, icon
@@ -25,6 +26,7 @@ class Stage(QWidget):
         self.buttons: dict[str, QPushButton] = {}
         self.board = Board(self._draw)
         self.board.setAccessibleName("The plot. Space moves between its handles; arrows drag them.")
+        self._easel = Easel(workspace, self.board.update)
         self.grid: TableView | None = None
         self._pages, self._bar = QStackedLayout(), row(gap=6)
         self._pages.addWidget(self.board)
@@ -54,7 +56,7 @@ class Stage(QWidget):
 
     def _draw(self, canvas: Canvas, area: QRectF) -> None:
         if view := self.view:
-            view.draw(canvas, area)
+            self._easel.draw(view.draw, canvas, area)
         elif self._workspace.at_work:
             canvas.paragraph(area, "Opening…", centred=True)
         else:

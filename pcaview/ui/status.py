@@ -1,5 +1,6 @@
 """The status line with its progress bar, and the banner that says what needs attention."""
 
+import time
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
@@ -10,6 +11,8 @@ from pcaview.core.words import counted
 from pcaview.live.workspace import Step, Workspace
 from pcaview.ui.style import icon
 from pcaview.ui.widgets import Line, button, holding, icon_button, label, row
+
+_PATIENCE = 0.2  # seconds: work that ends sooner would only make the bar flicker
 
 
 class Status(QStatusBar):
@@ -32,9 +35,8 @@ class Status(QStatusBar):
         self.addWidget(line, 1)
         self.progress.hide()
         self.guesses.hide()
-        # Work that ends sooner than this would only make the bar flicker.
-        self._patience = QTimer(self, singleShot=True, interval=200)
-        self._patience.timeout.connect(self.progress.show)
+        self._patience = QTimer(self, singleShot=True)
+        self._patience.timeout.connect(self._follow_work)
         workspace.changed.connect(self._describe)
         # Queued: a paint can start work, and the bar repaints at once when it is set.
         workspace.progressed.connect(self._follow_work, Qt.ConnectionType.QueuedConnection)
@@ -64,8 +66,10 @@ class Status(QStatusBar):
         self.doing.setText(f"{worker.doing}…")
         self.bar.setMaximum(0 if fraction is None else 100)
         self.bar.setValue(round(100 * min(max(fraction or 0, 0), 1)))
-        if self.progress.isHidden() and not self._patience.isActive():
-            self._patience.start()
+        early = worker.began + _PATIENCE - time.monotonic()
+        self.progress.setVisible(early <= 0)
+        if early > 0:
+            self._patience.start(round(1000 * early) + 1)
 
 
 class Banner(QFrame):

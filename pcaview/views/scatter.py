@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -63,10 +64,10 @@ class Scatter(Picture):
         """Zoom and pan are offered about `bounds`, if given. `move` takes the place of panning."""
         frame, looks = self.frame, self.looks
         self._clouds[name].draw(canvas, view, points, looks, camera, shrink)
-        if self._outline and self._outline[0] == name:
+        if (outline := self._outline) and outline[0] == name:
             with canvas.clipped(view.area):
                 accent = canvas.theme.accent
-                canvas.shape(self._outline[1], faded(accent, 0.1), accent, 1.2, dashed=True)
+                canvas.shape(outline[1], faded(accent, 0.1), accent, 1.2, dashed=True)
 
         def place(some: Matrix) -> Matrix:
             return view.pixels(some if camera is None else camera[:2].astype(np.float32) @ some)
@@ -79,17 +80,21 @@ class Scatter(Picture):
             drawn = nearest(points, pointer.at, looks.visible, place)
             self.select([] if drawn is None else [drawn], pointer, toggle=True)
 
+        def within(outline: Matrix) -> RowSet:
+            inside = enclosed(points, outline, view.area, place)
+            return frame.row_set(inside if looks.visible is None else inside & looks.visible)
+
+        zoom = self.scene.zoom
         seen = np.array([view.left, view.right, view.bottom, view.top])
 
         def drag(drag: Drag) -> None:
             if drag.press.shift or self.workspace.tool is not Tool.MOVE:
                 outline = _outline(drag, self.workspace.tool is Tool.BOX)
                 self._outline = None if drag.done else (name, outline)
+                self.workspace.redraw.emit()
                 if drag.done:
-                    inside = enclosed(points, outline, view.area, place)
-                    self.select(
-                        inside if looks.visible is None else inside & looks.visible, drag.press
-                    )
+                    take = partial(select, self.workspace, pointer=drag.press)
+                    self.workspace.errand("select", partial(within, outline), take, interrupt=False)
             elif move:
                 move(drag)
             elif bounds is not None:
@@ -98,11 +103,12 @@ class Scatter(Picture):
 
         def wheel(at: QPointF, notches: float) -> None:
             assert bounds is not None
-            nonlocal seen  # the wheel can turn again before the next paint
+            # The wheel can turn again before the next picture is drawn.
+            now = seen if self.scene.zoom is zoom else self.zoomed(name, bounds)
             pivot = view.data(view.area.center() if move else at).repeat(2)
-            closer = pivot + (seen - pivot) / 1.2**notches
+            closer = pivot + (now - pivot) / 1.2**notches
             if 1e-4 < (closer[1] - closer[0]) / _corner_and_spans(bounds)[1].max() < 12:
-                self._zoom(name, bounds, seen := closer)
+                self._zoom(name, bounds, closer)
 
         moving = self.workspace.tool is Tool.MOVE
         gestures: dict[str, Any] = {}

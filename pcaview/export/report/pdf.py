@@ -6,9 +6,9 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.canvas import LINE, Canvas, text_width, wrapped
+from pcaview.canvas.canvas import LINE, Canvas, Drawing, text_width, wrapped
 from pcaview.canvas.theme import GAP, LIGHT, ROOM, Type
-from pcaview.export.paper import Drawing, Paper, as_pages
+from pcaview.export.paper import Paper, as_pages
 from pcaview.export.report.contents import Block, Grid, Heading, Plate, Point, Report
 
 _A4 = Paper(210, 297, 300, 9)
