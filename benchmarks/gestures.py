@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
 from benchmarks.common import heading, line, table_file
-from benchmarks.window import open_window, timed
+from benchmarks.window import STALL, open_window, timed
 from pcaview.core.scaling import Scaling
 from pcaview.data.source import Source
 from pcaview.model.document import Outline
@@ -18,13 +18,14 @@ from tests.driver import LEFT, PLAIN, SHIFT, Driver
 
 # With the seconds in which a gesture should show its result.
 TABLES = {
+    "2,000 × 20": (partial(table_file, 2000, 20), 0.1),
     "100,000 × 50": (partial(table_file, 100_000, 50), 0.1),
     "1,000,000 × 20": (partial(table_file, 1_000_000, 20), 1),
     "500 × 20,000": (partial(table_file, 500, 20_000), 1),
     "300,000 × 30 untidy": (partial(table_file, 300_000, 30, 500, 0.05, True), 1),
     "10,000,000 × 20": (partial(table_file, 10_000_000, 20), math.inf),
 }
-STALL = 0.1
+PICTURES = ("Heat map", "Circle", "Contributions", "Other columns", "Correlations")
 
 
 def gestures(app: Driver, path: Path) -> Iterator[tuple[str, Callable[[], object]]]:
@@ -37,8 +38,11 @@ def gestures(app: Driver, path: Path) -> Iterator[tuple[str, Callable[[], object
             QTest.mouseMove(board, end := (start + QPointF(*move)).toPoint())
         QTest.mouseRelease(board, LEFT, held, end)
 
-    def hover() -> None:
-        QTest.mouseMove(window.windowHandle(), board.mapTo(window, app.place("map").toPoint()))
+    def hover(key: object) -> None:
+        QTest.mouseMove(window.windowHandle(), board.mapTo(window, app.place(key).toPoint()))
+
+    def click(key: object) -> None:
+        QTest.mouseClick(board, LEFT, PLAIN, app.place(key).toPoint())
 
     def find() -> None:
         window.inspector.search.setText("g1")
@@ -47,33 +51,54 @@ def gestures(app: Driver, path: Path) -> Iterator[tuple[str, Callable[[], object
     def recipe(**changes: object) -> None:
         space.submit(space.document.with_recipe(**changes))
 
+    def act(name: str) -> Callable[[], None]:
+        return window.commands[name].trigger
+
     yield "Open", partial(space.open, Source(path))
-    yield "Hover", hover
+    yield "Hover", partial(hover, "map")
+    yield "Click a point", partial(click, "map")
     yield "Zoom", lambda: space.show(zoom={"map": (0.05, 0.95, 0.05, 0.95)})
+    yield "Pan", partial(drag, "map", (20, 10))
     arrow = next(each.key for each in board.handles if each.key[0] == "arrow")
     yield "Drag an arrow", partial(drag, arrow, (30, 20))
     yield "Back to PCA", lambda: window.stage.buttons["Back to PCA"].click()
     yield "Drag k", partial(drag, "k", (-25, 0))
     yield "Colour by a number", partial(space.show, color="x3")
+    yield "Colour by the first column", partial(space.show, color=app.frame.table.names[0])
     yield "Colour by group", partial(space.show, color="group")
-    yield "Hide a group", partial(space.show, hidden=frozenset({("group", "g0")}))
-    yield "Ellipses", partial(space.show, outline=Outline.DATA, hidden=frozenset())
-    yield "Flip an axis", window.commands["flip_x"].trigger
+    yield "Size by a number", partial(space.show, size="x4")
+    yield "Name the rows", partial(space.show, labels="group", size="")
+    yield "Hide a group", partial(space.show, hidden=frozenset({("group", "g0")}), labels=None)
+    yield "Hulls", partial(space.show, outline=Outline.HULL, hidden=frozenset())
+    yield "Ellipses", partial(space.show, outline=Outline.DATA)
+    yield "Flip an axis", act("flip_x")
     yield "Another component", partial(space.show, axes=(0, 8), outline=Outline.NONE)
+    yield "Click a group", partial(click, ("pick", "group", "g2"))
+    yield "Invert the selection", act("invert")
     yield "Find rows", find
     yield "Lasso", partial(drag, "map", (90, 0), (90, 90), (0, 90), held=SHIFT)
-    yield "Leave rows out", window.commands["leave_out"].trigger
-    yield "Undo", window.commands["undo"].trigger
+    yield "Leave rows out", act("leave_out")
+    yield "Undo", act("undo")
     yield "Change the scaling", partial(recipe, scaling=Scaling.PARETO)
     yield "Untick a column", partial(assign, space, ["x2"], None)
-    yield "Clear the selection", window.commands["deselect"].trigger
+    yield "Filter the rows", partial(recipe, filter="group != g1")
+    yield "Clear the selection", act("deselect")
+    yield "Hold out a fifth", act("hold_out")
+    yield "Forget them", act("forget_new_rows")
+    yield "Dark theme", act("dark")
     for name in ("3d", "axis", "pairs", "loadings", "variance", "rebuild", "outliers", "table"):
         yield f"Open the view `{name}`", partial(window.show_view, name)
+        if name == "3d":
+            yield "Turn in 3D", partial(drag, "3d", (40, 10))
         if name == "axis":
+            yield "Hover there", partial(hover, "axis")
             yield "Turn the line", partial(drag, ("line", 1), (-20, -60))
+        if name == "loadings":
+            yield from ((each, partial(click, ("picture", each))) for each in PICTURES)
         if name == "table":
             yield "Scroll to the end", window.stage.grid.scrollToBottom
     window.show_view("overview")
+    app.act("light")
 
 
 def main() -> None:
@@ -81,7 +106,6 @@ def main() -> None:
     for make, limit in TABLES.values():
         for name, action in gestures(app, make()):
             seconds, stall = timed(app, action)
-            assert not app.problem, app.problem
             marks = ["**" * over for over in (seconds > limit and name != "Open", stall > STALL)]
             cell = "{0}{2:,.0f}{0} / {1}{3:.0f}{1}".format(*marks, 1000 * seconds, 1000 * stall)
             cells.setdefault(name, []).append(cell)

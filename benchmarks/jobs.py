@@ -79,7 +79,6 @@ def main() -> None:
         for jobs in (opening(space, table_file(rows, 30)), exporting(space), analysing(space)):
             for name, action in jobs:
                 seconds, stall = timed(app, action)
-                assert not app.problem, app.problem
                 mark = "**" * (stall > 0.1)
                 cells.setdefault(name, []).append(
                     f"{duration(seconds)} / {mark}{1000 * stall:.0f} ms{mark}"

@@ -1,6 +1,5 @@
 """The real window, with a stopwatch on it."""
 
-import gc
 import os
 import time
 from collections.abc import Callable
@@ -10,8 +9,10 @@ from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import FOLDER
-from pcaview.ui.app import warm_up
+from pcaview.ui.app import collect_on_this_thread, warm_up
 from tests.driver import Driver
+
+STALL = 0.1
 
 
 def open_window() -> Driver:
@@ -19,10 +20,10 @@ def open_window() -> Driver:
     os.environ["XDG_STATE_HOME"] = str(FOLDER)
     if not QApplication.instance():
         QApplication([]).setStyle("fusion")
-    gc.disable()  # as in the product
     settings = QSettings(str(FOLDER / "settings.ini"), QSettings.Format.IniFormat)
     settings.clear()
     app = Driver(settings, (1440, 900)).open("penguins")
+    collect_on_this_thread(app.workspace)
     warm_up(app.workspace)
     return app.settle()
 
@@ -34,7 +35,7 @@ def timed(app: Driver, action: Callable[[], object]) -> tuple[float, float]:
     def beat() -> None:
         nonlocal idle
         beats.append(time.perf_counter())
-        idle = 0 if app.workspace.at_work else idle + 1
+        idle = 0 if app.at_work else idle + 1
         if idle == 3:  # a paint can ask for more work
             loop.quit()
 
@@ -44,4 +45,5 @@ def timed(app: Driver, action: Callable[[], object]) -> tuple[float, float]:
     action()
     loop.exec()
     timer.stop()
+    assert not app.problem, app.problem
     return beats[-1] - beats[0], max(b - a for a, b in pairwise(beats))

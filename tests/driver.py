@@ -60,15 +60,21 @@ class Driver:
         banner = self.window.banner
         return banner.message.text() if banner.isVisible() else None
 
+    @property
+    def at_work(self):
+        """On the open table, or on a lesson's copy of it."""
+        player = self.window.classroom.player
+        return self.workspace.at_work or (player and player.own and player.own.at_work)
+
     def settle(self, seconds=120):
         """Until all work is done and painted. A paint can ask for more work."""
         deadline = time.monotonic() + seconds
         while True:
             QApplication.processEvents()
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            if not self.workspace.at_work:
+            if not self.at_work:
                 QApplication.processEvents()
-                if not self.workspace.at_work:
+                if not self.at_work:
                     return self
             assert time.monotonic() < deadline, "the workspace is still busy"
             time.sleep(0.001)

@@ -22,20 +22,20 @@ class Player:
         """`own` is the user's table, of which the last step shows a copy."""
         self.lesson, self.steps, self._changed = lesson, lesson.steps(), changed
         self.at = 0
-        self._own = Workspace(own) if own and lesson.yours else None
-        if self._own and lesson.yours:
+        self.own = Workspace(own) if own and lesson.yours else None
+        if self.own and lesson.yours:
             view, caption = lesson.yours
             notes = "This is the table that is open in the window. Nothing done here changes it."
-            shown = VIEWS[view](self._own)
+            shown = VIEWS[view](self.own)
 
             def demo(_: float) -> bool:
                 shown.play()
                 return True
 
-            picture = partial(Easel(self._own, changed).draw, shown.draw_large)
+            picture = partial(Easel(self.own, changed).draw, shown.draw_large)
             step = Step(Kind.YOURS, caption, picture, notes)
             self.steps.append(replace(step, demo=demo) if shown.plays else step)
-            self._own.redraw.connect(changed)
+            self.own.redraw.connect(changed)
         self._on_entering: dict[int, tuple[Document, dict[str, Any]]] = {}
         self._on_leaving: dict[int, tuple[Document, dict[str, Any]]] = {}
         self._demo: tuple[float, float, Callable[[float], object]] | None = None
@@ -132,13 +132,13 @@ class Player:
     def reset(self) -> None:
         self._demo, self._played = None, False
         self._restore(self._on_entering[self.at])
-        if self._own:
-            self._own.travel(-self._own.history.depth)
+        if self.own:
+            self.own.travel(-self.own.history.depth)
         self._changed()
 
     def close(self) -> None:
-        if self._own:
-            self._own.close()
+        if self.own:
+            self.own.close()
 
     def advance(self, canvas: Canvas) -> None:
         """Move any demonstration on to the present moment."""
