@@ -51,8 +51,10 @@ def table_file(
 
 def best_times(*works: Callable[[], object], repeats: int = 5) -> list[float]:
     """Taken in turns, so that a busy moment is no kinder to one than to another."""
-    times = np.empty((repeats, len(works)))
+    times = np.zeros((repeats, len(works)))
     for turn, at in np.ndindex(times.shape):
+        # After a product, BLAS's threads spin for a while on the cores that the next one needs.
+        time.sleep(0.15 * (times.sum() > 0.02 * (turn + 1)))
         start = time.perf_counter()
         works[at]()
         times[turn, at] = time.perf_counter() - start

@@ -22,7 +22,7 @@ from pcaview.export.report import save_report
 from pcaview.export.script import save_script
 from pcaview.export.tables import save_tables
 from pcaview.live.workspace import Workspace
-from pcaview.model.hold_out import with_hold_out
+from pcaview.model.hold_out import random_rows, with_hold_out
 
 Jobs = Iterator[tuple[str, Callable[[], object]]]
 _WRITERS: dict[str, Callable[[pd.DataFrame, Path], object]] = {
@@ -68,7 +68,7 @@ def analysing(space: Workspace) -> Jobs:
     for embedder in Embedder:
         if embedder is not Embedder.UMAP or has_umap():
             yield embedder, partial(space.show, view="compare", embedding=Embedding(embedder))
-    held = with_hold_out(plain, space.frame, 0.2)
+    held = with_hold_out(plain, random_rows(plain, space.frame, 0.2))
     yield "Hold out a fifth", partial(space.submit, held)
 
 

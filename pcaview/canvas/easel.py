@@ -2,13 +2,14 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from pcaview.canvas.canvas import Canvas, Drawing
+from pcaview.canvas.handle import Handle, Tip
 from pcaview.canvas.theme import ROOM
 from pcaview.core import progress
 from pcaview.live.workspace import Workspace
@@ -27,6 +28,7 @@ class Easel:
         self._drawn: Canvas | None = None  # the image's, as long as its handles mean something
         self._subject: tuple[Drawing, Prepared] | None = None
         self._asked: object = None
+        self._tip: tuple[Hashable, Tip | None] = None, None
         workspace.redraw.connect(self._outdate)
 
     def draw(self, drawing: Drawing, canvas: Canvas, area: QRectF) -> None:
@@ -66,9 +68,29 @@ class Easel:
         def done(drawn: tuple[QImage, Canvas]) -> None:
             if subject is self._subject:
                 self._image, self._drawn = drawn
+                self._drawn.handles = list(map(self._unhurried, self._drawn.handles))
                 self._finished()
 
         workspace.errand(f"draw {id(self)}", workspace.holding_frame(work), done, interrupt=False)
+
+    def _unhurried(self, handle: Handle) -> Handle:
+        """With its tip found on a worker too, since that can mean a search through every row."""
+        if not callable(find := handle.tip):
+            return handle
+        asked: QPointF | None = None
+
+        def done(tip: Tip | None) -> None:
+            self._tip = handle.key, tip
+            self._finished()
+
+        def last(at: QPointF) -> Tip | None:
+            nonlocal asked
+            if at != asked:
+                asked = at
+                self._workspace.errand("tip", lambda: find(at), done, interrupt=False)
+            return self._tip[1] if self._tip[0] == handle.key else None
+
+        return replace(handle, tip=last)
 
     def _outdate(self) -> None:
         self._asked = None

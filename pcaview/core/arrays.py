@@ -1,6 +1,8 @@
 """Names for array shapes, and the walk over a table that keeps each step in the cache."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,21 +13,41 @@ Vector = NDArray[np.floating]
 Matrix = NDArray[np.floating]
 Indices = NDArray[np.integer]
 Mask = NDArray[np.bool_]
+Kind = TypeVar("Kind", bound=np.generic)
 
 _BLOCK_CELLS, _RUN = 1 << 17, 1 << 15
 
 
+def cut(rows: int, columns: int, least: int = 1) -> list[slice]:
+    """Equal runs of rows that fit the cache, or of about `least` rows if that is more."""
+    count = math.ceil(rows / max(least, _BLOCK_CELLS // max(columns, 1)))
+    return [slice(rows * at // count, rows * (at + 1) // count) for at in range(count)]
+
+
 def blocks(rows: int, columns: int, doing: str, least: int = 1) -> Iterator[slice]:
-    """Runs of at least `least` rows that fit the cache. Reports progress, so can be cancelled."""
-    step = max(least, _BLOCK_CELLS // max(columns, 1))
-    for start in range(0, rows, step):
-        progress.report(doing, start / rows)
-        yield slice(start, min(start + step, rows))
+    """Those of `cut` in turn. Reports progress, so can be cancelled."""
+    for block in cut(rows, columns, least):
+        progress.report(doing, block.start / rows)
+        yield block
 
 
 def runs(count: int) -> Iterator[slice]:
     """For steps over single columns, which are several times faster within the cache."""
     return (slice(start, start + _RUN) for start in range(0, count, _RUN))
+
+
+def among(column: NDArray[Kind], rows: Indices) -> NDArray[Kind]:
+    """For sorted, distinct `rows`. If they are all there are, it is no copy."""
+    return column if len(rows) == len(column) else column[rows]
+
+
+def in_a_row(parts: Sequence[NDArray[np.object_]]) -> NDArray[np.object_]:
+    """As `concatenate`, which for strings would hold the GIL from first to last."""
+    whole, start = np.empty(sum(map(len, parts)), object), 0
+    for part in parts:
+        whole[start : start + len(part)] = part
+        start += len(part)
+    return whole
 
 
 def some_of(rows: Indices, most: int) -> Indices:

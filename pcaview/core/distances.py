@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pcaview.core.arrays import Matrix, Vector, blocks
+from pcaview.core.arrays import Matrix, Vector, cut
+from pcaview.core.cores import for_each
 from pcaview.core.pca import PCA, fit
 from pcaview.core.scaling import Scaling
 
@@ -10,9 +11,12 @@ from pcaview.core.scaling import Scaling
 def squared_distances(pca: PCA, x: Matrix) -> Vector:
     """From the centre."""
     squares = np.empty(len(x))
-    for rows in blocks(len(x), x.shape[1], "Measuring rows", least=64):
+
+    def work(rows: slice) -> None:
         z = pca.scaled(x[rows])
         squares[rows] = np.einsum("ij,ij->i", z, z)
+
+    for_each(work, cut(len(x), x.shape[1], least=64), "Measuring rows")
     return squares
 
 
@@ -20,11 +24,14 @@ def t2_and_q(pca: PCA, x: Matrix, k: int) -> tuple[Vector, Vector]:
     """Hotelling's T² within the first k components, and the squared residual Q off them."""
     t2, q = np.empty((2, len(x)))
     directions = pca.directions[:k]
-    for rows in blocks(len(x), x.shape[1], "Measuring rows", least=64):
+
+    def work(rows: slice) -> None:
         z = pca.scaled(x[rows]).T
         scores = directions @ z
         z -= directions.T @ scores
         t2[rows], q[rows] = 1 / pca.eigenvalues[:k] @ scores**2, np.einsum("ij,ij->j", z, z)
+
+    for_each(work, cut(len(x), x.shape[1], least=64), "Measuring rows")
     return t2, q
 
 

@@ -1,10 +1,12 @@
 """Means and spreads that survive huge offsets and extreme units."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from pcaview.core.arrays import Matrix, Vector, blocks
+from pcaview.core.arrays import Matrix, Vector, cut
+from pcaview.core.cores import side_by_side
 from pcaview.core.problem import Problem
 
 # Sums of squares inside this range have neither overflowed nor lost digits to underflow.
@@ -19,6 +21,10 @@ class Moments:
     squares: Vector
     unit: Vector
     cancelled: Vector  # squares that were summed and then taken off, whose rounding errors remain
+
+    @staticmethod
+    def joined(parts: Iterable["Moments"]) -> "Moments":
+        return Moments(*np.hstack([list(vars(part).values()) for part in parts]))
 
     def deviations(self, divisor: int) -> Vector:
         return np.sqrt(self.squares / divisor) * self.unit
@@ -38,18 +44,18 @@ def scatter(x: Matrix) -> tuple[Matrix, Moments]:
     return products, Moments(shift + rest * unit, products.diagonal().clip(0), unit, sums * rest)
 
 
-def centred(x: Matrix) -> tuple[Matrix, Moments]:
-    """A copy of `x` with each column's mean taken off."""
+def centre(x: Matrix, z: Matrix) -> Moments:
+    """Writes `x` into `z` with each column's mean taken off."""
     shift, unit = _typical(x)[0], np.ones(x.shape[1])
     with np.errstate(over="ignore", invalid="ignore"):
-        z = x - shift
-        rest = np.ones(len(x)) @ z / len(x)
+        np.subtract(x, shift, out=z)
+        rest = np.einsum("ij->j", z) / len(x)
         z -= rest
         squares = np.einsum("ij,ij->j", z, z)
         if _rescue(x, shift, squares, unit):
             z /= unit
             squares = np.einsum("ij,ij->j", z, z)
-    return z, Moments(shift + rest, squares, unit, np.zeros_like(unit))
+    return Moments(shift + rest, squares, unit, np.zeros_like(unit))
 
 
 def _typical(x: Matrix) -> tuple[Vector, Vector]:
@@ -60,14 +66,20 @@ def _typical(x: Matrix) -> tuple[Vector, Vector]:
 
 
 def _shifted_products(x: Matrix, shift: Vector, unit: Vector | None) -> tuple[Matrix, Vector]:
-    products, sums = np.zeros((len(shift), len(shift))), np.zeros(len(shift))
     copied = unit is not None or shift.any()
-    for rows in blocks(len(x), x.shape[1], "Fitting", least=2048 if copied else 32_768):
+
+    def work(rows: slice) -> tuple[Matrix, Vector]:
         block = x[rows] - shift if copied else x[rows]
         if unit is not None:
             block /= unit
-        products += block.T @ block
-        sums += np.ones(len(block)) @ block
+        # `@` holds the GIL for a small result. `dot` never does, but copies a strided block.
+        multiply = np.dot if len(shift) < 24 else np.matmul
+        return multiply(block.T, block), np.einsum("ij->j", block)
+
+    products, sums = np.zeros((len(shift), len(shift))), np.zeros(len(shift))
+    for each in side_by_side(work, cut(len(x), x.shape[1], 2048 if copied else 4096), "Fitting"):
+        products += each[0]
+        sums += each[1]
     return products, sums
 
 

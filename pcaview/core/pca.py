@@ -1,12 +1,15 @@
 """Principal component analysis: the fit, and what follows from it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
 from pcaview.core import moments, progress, solvers
-from pcaview.core.arrays import Matrix, Vector, blocks
+from pcaview.core.arrays import Matrix, Vector, blocks, cut
+from pcaview.core.cores import side_by_side
+from pcaview.core.moments import Moments
 from pcaview.core.problem import Problem
 from pcaview.core.scaling import Convention, Scaling, divisors
 
@@ -62,11 +65,13 @@ class PCA:
         return _count(self.cumulative, keep) <= held or held >= _most(self.rows, len(self.mean))
 
     def scaled(self, x: Matrix) -> Matrix:
-        return (x - self.mean) / self.scale
+        z = x - self.mean
+        z /= self.scale
+        return z
 
-    def project(self, x: Matrix, directions: Matrix) -> Matrix:
+    def project(self, x: Matrix, directions: Matrix, kind: type = float) -> Matrix:
         """Rows' coordinates along any `directions` of the scaled space: (rows, directions)."""
-        return _project(x, self.mean, self.scale, self.variances, directions)
+        return _project(x, self.mean, self.scale, self.variances, directions, kind)
 
     def transform(self, x: Matrix, k: int | None = None) -> Matrix:
         """Scores of fitted or new rows: (rows, k)."""
@@ -96,26 +101,32 @@ def fit(
     rows, features = x.shape
     iterate = keep is not None and min(rows, features) > _LARGE
     tall = rows > features and not iterate
-    data, found = moments.scatter(x) if tall else moments.centred(x)
+
+    def scale_of(x: Matrix, found: Moments) -> Vector:
+        return divisors(x, found.deviations(convention.scale_divisor(rows)), scaling)
+
+    if tall:
+        products, found = moments.scatter(x)
+        scale = scale_of(x, found)
+    else:
+        z, found, scale = _scaled(x, scale_of)
     if not found.squares.any():
         raise Problem("Every row is the same, so there is no variance to analyse.")
-
-    scale = divisors(x, found.deviations(convention.scale_divisor(rows)), scaling)
     divisor, factor = convention.variance_divisor(rows), found.unit / scale
     if not 1e-140 < (found.deviations(divisor) / scale).max() < 1e140:
         raise Problem("These numbers are too large or too small to square. Standardise them.")
     variances = (found.deviations(divisor) / scale) ** 2
 
-    data *= factor
     if tall:
-        data *= factor[:, None]
+        # The columns' rounding errors are unrelated, so they add up as a root and not as a sum.
+        cancelled = found.cancelled * factor * factor
         values, vectors = solvers.exact(
-            data,
+            products * factor * factor[:, None],
             lambda v: _project(x, found.mean, scale, np.zeros(features), v),
-            float(found.cancelled * factor @ factor),
+            float(np.sqrt(cancelled.max()) * np.sqrt(cancelled.sum())),
         )
     else:
-        values, vectors = _solve(data, float(variances.sum()) * divisor, keep, iterate)
+        values, vectors = _solve(z, float(variances.sum()) * divisor, keep, iterate)
     return PCA(found.mean, scale, variances, values / divisor, signed(vectors), rows, divisor)
 
 
@@ -128,6 +139,22 @@ def signed(directions: Matrix) -> Matrix:
     return directions
 
 
+def _scaled(
+    x: Matrix, scale_of: Callable[[Matrix, Moments], Vector]
+) -> tuple[Matrix, Moments, Vector]:
+    """A centred and scaled copy, made a few columns at a time while they are in the cache."""
+    z, scale = np.empty_like(x, float), np.empty(x.shape[1])
+
+    def work(columns: slice) -> Moments:
+        found = moments.centre(x[:, columns], z[:, columns])
+        scale[columns] = scale_of(x[:, columns], found)
+        z[:, columns] *= found.unit / scale[columns]
+        return found
+
+    parts = cut(x.shape[1], len(x) // 4, least=256)
+    return z, Moments.joined(side_by_side(work, parts, "Fitting")), scale
+
+
 def _solve(z: Matrix, total: float, keep: Keep | None, iterate: bool) -> tuple[Vector, Matrix]:
     """For scaled, centred `z` that is wide, or large both ways."""
     if iterate and keep is not None and (found := _iterate(z, total, keep)):
@@ -137,10 +164,16 @@ def _solve(z: Matrix, total: float, keep: Keep | None, iterate: bool) -> tuple[V
         return solvers.exact(z.T @ z, lambda v: z @ v.T)
     # Centring made the rows sum to zero. Reflecting that direction onto the last row and
     # dropping it leaves a matrix with the same ZᵀZ and no eigenvalue that is zero by design.
-    if len(z) > 2:
-        z[:-1] -= z[-1] / (np.sqrt(len(z)) + 1)
-        z = z[:-1]
-    values, row_vectors = solvers.exact(z @ z.T, lambda v: (v @ z).T)
+    last = z[-1] / (np.sqrt(len(z)) + 1) * (len(z) > 2)
+    z = z[:-1] if len(z) > 2 else z
+
+    def gram(columns: slice) -> Matrix:
+        block = z[:, columns]
+        block -= last[columns]
+        return block @ block.T
+
+    products = reduce(np.add, side_by_side(gram, cut(z.shape[1], len(z), 2500), "Fitting"))
+    values, row_vectors = solvers.exact(products, lambda v: (v @ z).T)
     wanted = None if keep is None else max(_count(np.cumsum(values) / total, keep), _FIRST_TRY)
     return values, solvers.from_row_space(z, values, row_vectors[:wanted])
 
@@ -158,16 +191,17 @@ def _iterate(z: Matrix, total: float, keep: Keep) -> tuple[Vector, Matrix] | Non
     return None
 
 
-def _project(x: Matrix, mean: Vector, scale: Vector, variances: Vector, v: Matrix) -> Matrix:
+def _project(
+    x: Matrix, mean: Vector, scale: Vector, variances: Vector, v: Matrix, kind: type = float
+) -> Matrix:
     weights = v / scale
+    scores: Matrix = np.empty((len(v), len(x)), kind)
     # Taking the mean off afterwards saves a pass, and costs digits only when it dwarfs the spread.
-    if (np.abs(mean / scale) <= 1e3 * np.sqrt(variances)).all():
-        scores = weights @ x.T
-        scores -= (weights @ mean)[:, None]
-    else:
-        scores = np.empty((len(v), len(x)))
-        for rows in blocks(len(x), x.shape[1], "Scoring", least=64):
-            scores[:, rows] = weights @ (x[rows] - mean).T
+    afterwards = (np.abs(mean / scale) <= 1e3 * np.sqrt(variances)).all()
+    offset = (weights @ mean)[:, None] if afterwards else 0
+    for rows in blocks(len(x), len(v) if afterwards else x.shape[1], "Scoring", least=256):
+        block = x[rows] if afterwards else x[rows] - mean
+        np.subtract(weights @ block.T, offset, out=scores[:, rows])
     return scores.T
 
 

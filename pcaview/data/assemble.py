@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pcaview.core.arrays import Indices, Mask, Matrix, Vector, blocks
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector, among, blocks
 from pcaview.core.problem import Problem
 from pcaview.data import batches, groups, oddities, phrases, repeats
 from pcaview.data import names as naming
@@ -35,7 +35,7 @@ def assemble(found: Found, title: str) -> tuple[Table, list[Annotation]]:
     place = np.cumsum(rows.kept) - 1
     staying = rows.kept[cells.words.rows]
     words, kinds = cells.words[staying], cells.kinds[staying]
-    words = Words(place[words.rows], words.columns, words.texts)
+    words = replace(words, rows=place[words.rows])
 
     used = _used_columns(cells, words, rows.kept, header.names)
     given = naming.distinct([header.names[column] for column in used])
@@ -43,7 +43,7 @@ def assemble(found: Found, title: str) -> tuple[Table, list[Annotation]]:
     is_text = cells.textual | _lettered_identifiers(cells, words[kinds == Kind.WORD], names)
     textual = used[is_text[used]]
     texts = {
-        names[column]: _texts(cells.numbers[kept, column], mine)
+        names[column]: _texts(among(cells.numbers[:, column], kept), mine)
         for column, mine in zip(textual.tolist(), words.by_column(textual), strict=True)
     }
     columns = used[~is_text[used]]
@@ -51,7 +51,7 @@ def assemble(found: Found, title: str) -> tuple[Table, list[Annotation]]:
     numbers = _compacted(cells.numbers, kept, columns)
     inside = np.isin(words.columns, columns)
     words, kinds = words[inside], kinds[inside]
-    words = Words(words.rows, np.searchsorted(columns, words.columns), words.texts)
+    words = replace(words, columns=np.searchsorted(columns, words.columns))
     infinite, codes = oddities.blank_out_codes(numbers)
     words = Words.joined([words, infinite])
     kinds = np.concatenate([kinds, np.full(len(infinite), Kind.ERROR)])
@@ -107,13 +107,17 @@ def _used_columns(cells: Cells, words: Words, kept: Mask, names: Sequence[str]) 
 
 
 def _texts(numbers: Vector, words: Words) -> Texts:
-    texts = np.full(len(numbers), "", object)
-    plain = np.flatnonzero(~np.isnan(numbers))
-    texts[plain] = [f"{value:.15g}" for value in numbers[plain].tolist()]
-    texts[words.rows] = words.texts
+    texts = np.empty(len(numbers), object)
+    for rows in blocks(len(texts), 2, "Reading"):
+        texts[rows] = ""
+        plain = rows.start + np.flatnonzero(~np.isnan(numbers[rows]))
+        texts[plain] = [f"{value:.15g}" for value in numbers[plain].tolist()]
+    for some in words.in_blocks():
+        texts[some.rows] = some.texts
     sample = texts[spread(len(texts))]
     if len(set(sample)) < len(sample):  # among labels that all differ, NA is Namibia
-        texts[pd.Index(texts, dtype=object).isin(NO_TEXT)] = ""
+        for rows in blocks(len(texts), 2, "Reading"):
+            texts[rows][pd.Index(texts[rows], dtype=object).isin(NO_TEXT)] = ""
     return texts
 
 

@@ -5,9 +5,7 @@ piece, the numbers land straight in their matrix, and the read can be cancelled.
 """
 
 import io
-import os
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
@@ -15,8 +13,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pcaview.core import progress
 from pcaview.core.arrays import Matrix
+from pcaview.core.cores import side_by_side
 from pcaview.data import limits, ragged, wide
 from pcaview.data.contents import Bytes, let_go
 from pcaview.data.grid import Grid, Words, words_among
@@ -24,31 +22,25 @@ from pcaview.data.header import Format
 
 _PIECE_BYTES = 1 << 22
 _BYTES_A_COLUMN = 2000  # pandas' cost for each column of a piece must not outweigh its cells
-_MOST_THREADS = 8
 _LONGEST_QUOTE = 200  # lines
 _SWAP_MARKS = str.maketrans(",.", ".,")
 
 
 def read_rows(data: Bytes, start: int, first_line: int, form: Format) -> Grid:
     spans = list(_spans(data, start, max(_PIECE_BYTES, _BYTES_A_COLUMN * form.width)))
-    pool = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1))
-    run = pool.map if len(spans) > 1 else map
-    try:
-        tops = np.cumsum([0, *run(lambda span: _line_count(data, *span), spans)]).tolist()
-        limits.check_cells(tops[-1], form.width)
-        numbers = np.empty((tops[-1], form.width), order="F")
+    counts = side_by_side(lambda span: _line_count(data, *span), spans, "Counting lines")
+    tops = np.cumsum([0, *counts]).tolist()
+    limits.check_cells(tops[-1], form.width)
+    numbers = np.empty((tops[-1], form.width), order="F")
 
-        def read(at: int) -> Grid:
-            text = memoryview(data)[slice(*spans[at])]
-            return _read_piece(text, numbers[tops[at] : tops[at + 1]], first_line + tops[at], form)
+    def read(at: int) -> Grid:
+        text = memoryview(data)[slice(*spans[at])]
+        return _read_piece(text, numbers[tops[at] : tops[at + 1]], first_line + tops[at], form)
 
-        pieces: list[tuple[int, Grid]] = []
-        for piece in run(read, range(len(spans))):
-            pieces.append((piece.first_line - first_line, piece))
-            let_go(data, spans[max(len(pieces) - 2, 0)][0], spans[len(pieces) - 1][1])
-            progress.report("Reading", len(pieces) / len(spans))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    pieces: list[tuple[int, Grid]] = []
+    for at, piece in enumerate(side_by_side(read, range(len(spans)), "Reading")):
+        pieces.append((tops[at], piece))
+        let_go(data, spans[max(at - 1, 0)][0], spans[at][1])
     return Grid(
         numbers,
         Words.joined([piece.words.moved(top) for top, piece in pieces]),
@@ -138,19 +130,17 @@ def _parsed(text: memoryview, form: Format) -> pd.DataFrame:
 
 
 def _unpack(frame: pd.DataFrame, numbers: Matrix, form: Format) -> Words:
-    plain = np.array([kind.kind in "fiu" for kind in frame.dtypes.tolist()])
-    if plain.all():
-        numbers[:] = frame.to_numpy(float)[1:]
-        return Words.of()
-    numbers[:, plain] = frame.loc[:, plain].to_numpy(float)[1:]
-    columns = np.flatnonzero(~plain)
-    cells = frame.iloc[1:, columns].to_numpy(object)
-    filled = ~pd.isna(cells)
-    mixed = filled & ~np.isin(columns, list(form.header.text_columns))
-    values = np.full(cells.shape, np.nan)
-    values[mixed] = _plain_values(cells[mixed], form.decimal)
-    numbers[:, columns] = values
-    return words_among(cells, filled & np.isnan(values), columns)
+    words = []
+    for at, (_, column) in enumerate(frame.items()):
+        if (cells := column.to_numpy()[1:]).dtype.kind in "fiu":
+            numbers[:, at] = cells
+            continue
+        filled, numbers[:, at] = ~pd.isna(cells := cells.astype(object, copy=False)), np.nan
+        if at not in form.header.text_columns:
+            numbers[filled, at] = _plain_values(cells[filled], form.decimal)
+            filled &= np.isnan(numbers[:, at])
+        words.append(words_among(cells[:, None], filled[:, None], np.array([at])))
+    return Words.joined(words)
 
 
 def _plain_values(cells: NDArray[Any], decimal: str) -> NDArray[Any]:

@@ -52,8 +52,11 @@ def _in_large_pages(path: Path, size: int) -> Bytes:
     memory = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
     with suppress(AttributeError, OSError):  # only Linux has them
         memory.madvise(mmap.MADV_HUGEPAGE)
-    with path.open("rb") as file:
-        count = file.readinto(memory)
+    count = 0
+    with path.open("rb") as file, memoryview(memory) as view:
+        while more := file.readinto(view[count : count + _LARGE]):
+            count += more
+            progress.report("Opening", count / size)
     return memory if count == size else memory[:count]
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pcaview.core.arrays import Indices, Mask, Matrix
+from pcaview.core import progress
+from pcaview.core.arrays import Indices, Mask, Matrix, in_a_row
 from pcaview.data.table import Texts
 
 _SAMPLE_ROWS = 1000
@@ -20,27 +22,44 @@ class Words:
 
     rows: Indices
     columns: Indices
-    texts: Texts
+    # Words are sifted many times, and moving strings is slow and holds the GIL. So these stay put.
+    pool: Texts
+    places: Indices  # in the pool
 
     def __len__(self) -> int:
-        return len(self.texts)
+        return len(self.rows)
 
-    def __getitem__(self, which: Mask | Indices) -> Self:
-        return type(self)(self.rows[which], self.columns[which], self.texts[which])
+    def __getitem__(self, which: Mask | Indices | slice) -> Self:
+        if isinstance(which, np.ndarray) and which.dtype == bool and which.all():
+            return self
+        return type(self)(self.rows[which], self.columns[which], self.pool, self.places[which])
+
+    @cached_property
+    def texts(self) -> Texts:
+        return self.pool[self.places]
+
+    @classmethod
+    def at(cls, rows: Indices, columns: Indices, texts: Texts) -> Self:
+        return cls(rows, columns, texts, np.arange(len(texts)))
 
     @classmethod
     def of(cls, cells: Iterable[tuple[int, int, str]] = ()) -> Self:
         rows, columns, texts = np.array(list(cells), object).reshape(-1, 3).T
-        return cls(rows.astype(np.intp), columns.astype(np.intp), texts)
+        return cls.at(rows.astype(np.intp), columns.astype(np.intp), texts)
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         parts = [cls.of(), *parts]
-        return cls(
+        return cls.at(
             np.concatenate([part.rows for part in parts]),
             np.concatenate([part.columns for part in parts]),
-            np.concatenate([part.texts for part in parts]),
+            in_a_row([part.texts for part in parts]),
         )
+
+    def in_blocks(self, size: int = 1 << 16) -> Iterator[Self]:
+        for start in range(0, len(self), size):
+            progress.report("Reading")
+            yield self[start : start + size]
 
     def by_column(self, columns: Indices) -> Iterator[Self]:
         order = np.argsort(self.columns, kind="stable")
@@ -73,5 +92,5 @@ def spread(count: int, across: int = 1) -> Indices:
 def words_among(cells: NDArray[Any], where: Mask, columns: Indices) -> Words:
     """The chosen cells of an array of strings, whose columns are these of the grid."""
     at, rows = np.nonzero(where.T)
-    texts = np.array(list(map(str.strip, map(str, cells.T[where.T].tolist()))), object)
-    return Words(rows, columns[at], texts)[texts != ""]
+    texts = np.fromiter(map(str.strip, map(str, cells.T[where.T].tolist())), object, len(at))
+    return Words.at(rows, columns[at], texts)[texts != ""]

@@ -12,7 +12,7 @@ from pcaview.core.arrays import Indices, Mask
 from pcaview.core.words import listed
 from pcaview.data import names, phrases
 from pcaview.data.grid import spread
-from pcaview.data.table import Role, Table, Texts
+from pcaview.data.table import Role, Table, Texts, cells_of
 
 _ALLELES = re.compile(r"(?:(.)\1)+")
 
@@ -65,18 +65,18 @@ def spelled_alike(table: Table) -> Table:
     """Names of a group that differ only in case or spaces, all in their commonest spelling."""
     texts, notes = dict(table.texts), []
     for name, column in table.texts.items():
-        if table.roles[name] is Role.GROUP and (usual := _respellings(column.tolist())):
-            texts[name] = np.array([usual.get(text, text) for text in column.tolist()], object)
+        if table.roles[name] is Role.GROUP and (usual := _respellings(column)):
+            texts[name] = np.fromiter((usual.get(text, text) for text in column), object)
             notes.append(_respelling_note(name, usual))
     return replace(table, texts=texts, notes=(*table.notes, *notes))
 
 
-def _respellings(cells: list[str]) -> dict[str, str]:
+def _respellings(column: Texts) -> dict[str, str]:
     alike: dict[str, list[str]] = {}
-    for text in sorted(set(cells)):
+    for text in sorted(set(cells_of(column))):
         alike.setdefault(" ".join(normalize("NFKC", text).casefold().split()), []).append(text)
     rivals = [found for found in alike.values() if len(found) > 1 and not _case_matters(found)]
-    counts = Counter(cells if rivals else ())
+    counts = Counter(cells_of(column) if rivals else ())
     return {
         text: usual
         for found in rivals

@@ -100,7 +100,9 @@ def says_time(name: str) -> bool:
 
 def may_say_total(text: str) -> bool:
     lowered = text.lower()
-    return any(stem in lowered for stem in _TOTAL_STEMS)
+    # In thousands of labels at once, a letter is looked for many times faster than a word.
+    has = lowered.__contains__
+    return any(has(stem) for stem in _TOTAL_STEMS if len(text) < 1000 or all(map(has, stem)))
 
 
 def says_total(name: str) -> bool:

@@ -64,7 +64,7 @@ def _taken_out(part: Matrix, where: Mask, first_column: int) -> Words:
     values, codes = np.unique(part[rows, columns], return_inverse=True)
     part[rows, columns] = np.nan
     texts = np.array([f"{value:.15g}" for value in values], object)[codes]
-    return Words(rows, columns + first_column, texts)
+    return Words.at(rows, columns + first_column, texts)
 
 
 def by_column(cells: Words, names: Sequence[str]) -> dict[str, dict[int, str]]:

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from pcaview.core.arrays import Indices
+from pcaview.core.arrays import Indices, runs
 from pcaview.core.words import counted
 from pcaview.data import phrases
 from pcaview.data.names import says_identifier
@@ -55,13 +56,19 @@ def _copies(table: Table, label: str) -> Indices:
     for weight, column in zip(_WEIGHTS, table.numbers.T[::-1], strict=False):
         sums += weight * column
     sums[np.isnan(sums)] = 0
-    ordered = np.sort(sums)
-    tied = ordered[1:][ordered[1:] == ordered[:-1]]
-    if not len(tied):
-        return np.empty(0, int)
-    rows = np.flatnonzero(pd.Index(sums).isin(tied))
-    labels = table.texts[label] if label in table.texts else table.values(label)
-    rows = rows[pd.Index(labels[rows], dtype=labels.dtype).duplicated(keep=False)]
+    rows = _tied(keys := (sums + 0).view(np.int64))
+    if label in table.texts:
+        labels = (table.texts[label][rows[run]].tolist() for run in runs(len(rows)))
+        marks = np.fromiter(map(hash, chain.from_iterable(labels)), np.int64, len(rows))
+    else:
+        marks = pd.util.hash_array(table.values(label)[rows]).view(np.int64)
+    rows = rows[_tied(keys[rows] ^ marks)]
     texts = pd.DataFrame({name: column[rows] for name, column in table.texts.items()}, dtype=object)
     cells = pd.concat([pd.DataFrame(table.numbers[rows]), texts], axis=1)
     return rows[cells.duplicated().to_numpy()] if len(rows) else rows
+
+
+def _tied(keys: Indices) -> Indices:
+    ordered = np.sort(keys)
+    tied = ordered[1:][ordered[1:] == ordered[:-1]]
+    return np.flatnonzero(pd.Index(keys).isin(tied)) if len(tied) else np.empty(0, int)

@@ -11,7 +11,7 @@ import pandas as pd
 from pcaview.core.arrays import Mask, Matrix, Vector
 from pcaview.data import names
 from pcaview.data.grid import spread
-from pcaview.data.table import Role, Table, Texts
+from pcaview.data.table import Role, Table, Texts, cells_of
 from pcaview.data.totals import total_columns
 
 _MOST_GROUPS = 50
@@ -82,8 +82,8 @@ def guess_text(texts: Texts) -> Guess:
     cells = [cell for cell in texts[spread(len(texts))] if cell]
     levels = len(set(cells))
     if levels <= 1 < len(texts):
-        levels = len(set(texts) - {""})
-        if levels <= 1 and texts.all():
+        levels = len(set(cells_of(texts)) - {""})
+        if levels <= 1 and all(cells_of(texts)):
             return Guess(Role.IGNORED, "the same text in every row")
         return Guess(Role.GROUP, "text")
     if 2 * sum(bool(_DATE.match(cell)) for cell in set(cells)) > levels:

@@ -78,7 +78,8 @@ def _rows_saying(words: Words, row: Texts) -> Indices:
     given = np.count_nonzero(row != "")
     if given < 2:
         return np.empty(0, int)
-    alike = np.bincount(words.rows[words.texts == row[words.columns]])
+    found = [some.rows[some.texts == row[some.columns]] for some in words.in_blocks()]
+    alike = np.bincount(np.concatenate([words.rows[:0], *found]))
     return np.flatnonzero(alike > max(1, given / 2))
 
 
@@ -114,8 +115,8 @@ def _remarks(
     rows, starts, counts = np.unique(words.rows[order], return_index=True, return_counts=True)
     first, last = words.texts[order[starts]], words.texts[order[starts + counts - 1]]
     opens_with_word = cells.kinds[suspect][order[starts]] == Kind.WORD
-    labels = cells.words.texts[~suspect]
-    comment, spaced, prose = _styles(first, labels[spread(len(labels))].tolist())
+    labels = cells.words[~suspect]
+    comment, spaced, prose = _styles(first, labels[spread(len(labels))].texts.tolist())
     numbers = cells.filled[rows][:, columns].sum(axis=1)
     short = np.isin(rows, grid.short)
 

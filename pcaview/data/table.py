@@ -1,15 +1,17 @@
 """A table as read: its numbers in one matrix, its text beside them, and what was guessed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pcaview.core.arrays import Indices, Matrix, Vector
+from pcaview.core.arrays import Indices, Matrix, Vector, blocks, runs
 from pcaview.data.source import Reading
 
 Texts = NDArray[Any]  # of str; "" is missing
@@ -63,18 +65,41 @@ class Table:
 
     def categories(self, name: str) -> Categories:
         """Any column's distinct values, in natural order."""
-        import pandas as pd  # not above: the window needs this module before pandas has loaded
+        if name not in self._categories:
+            numeric = name in self.positions
+            found = _of_numbers(self.values(name)) if numeric else _of_texts(self.texts[name])
+            self._categories[name] = found
+        return self._categories[name]
 
-        if name in self.positions:
-            codes, values = pd.factorize(self.values(name), sort=True)
-            return Categories(codes, tuple(f"{value:.15g}" for value in values.tolist()))
-        codes, found = pd.factorize(self.texts[name])
-        levels = found.tolist()
-        keys = [_natural(level) for level in levels]
-        order = [at for at in sorted(range(len(keys)), key=keys.__getitem__) if levels[at]]
-        ranks = np.full(len(levels), -1)
-        ranks[order] = np.arange(len(order))
-        return Categories(ranks[codes], tuple(levels[at] for at in order))
+    @cached_property
+    def _categories(self) -> dict[str, Categories]:
+        return {}
+
+
+def cells_of(texts: Texts) -> Iterator[str]:
+    """For `set` and the like, which would hold the GIL throughout a whole column."""
+    return chain.from_iterable(texts[rows].tolist() for rows in runs(len(texts)))
+
+
+def _of_numbers(values: Vector) -> Categories:
+    import pandas as pd  # not above: the window needs this module before pandas has loaded
+
+    codes, levels = pd.factorize(values, sort=True)
+    return Categories(codes, tuple(f"{value:.15g}" for value in levels.tolist()))
+
+
+def _of_texts(texts: Texts) -> Categories:
+    import pandas as pd
+
+    codes, places = np.empty(len(texts), np.int32), dict[str, int]()
+    # A block at a time, since work on strings holds the GIL.
+    for rows in blocks(len(texts), 2, "Sorting out groups"):
+        some, found = pd.factorize(texts[rows])
+        codes[rows] = np.take([places.setdefault(text, len(places)) for text in found], some)
+    levels = sorted(filter(None, places), key=_natural)
+    ranks = np.full(len(places), -1, np.int32)
+    ranks[[places[level] for level in levels]] = np.arange(len(levels))
+    return Categories(ranks.take(codes), tuple(levels))
 
 
 def _natural(text: str) -> str:

@@ -38,14 +38,13 @@ def total_rows(numbers: Matrix, columns: Indices, labels: Words, kept: Mask) -> 
 
 
 def _saying_total(labels: Words) -> Iterator[tuple[int, str]]:
-    for start in range(0, len(labels), _LABELS_AT_ONCE):
-        texts = labels.texts[start : start + _LABELS_AT_ONCE].tolist()
+    for some in labels.in_blocks(_LABELS_AT_ONCE):
+        texts = some.texts.tolist()
         if names.may_say_total(" ".join(texts)):
-            progress.report("Reading")
             totals = set(filter(names.says_total, filter(names.may_say_total, set(texts))))
-            for row, text in zip(labels.rows[start:], texts, strict=False):
+            for row, text in zip(some.rows.tolist(), texts, strict=True):
                 if text in totals:
-                    yield int(row), text
+                    yield row, text
 
 
 def _statistics_at_foot(labels: Words, rows: Indices, named: dict[int, str]) -> list[int]:

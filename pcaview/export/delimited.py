@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pcaview.core.arrays import Matrix, blocks
+from pcaview.data.table import cells_of
 from pcaview.export.files import replacing
 from pcaview.model.frame import Frame
 
@@ -23,7 +24,7 @@ _SUSPECT = re.compile(r'[",;\t\r\n]|\0\s*[=+\-@]')
 def write_csv(frame: Frame, table: pd.DataFrame, path: Path) -> None:
     # Excel takes a file without this mark for the system's own code page.
     text = [table.columns, *(table[name] for name in table.select_dtypes(exclude="number"))]
-    plain = all("".join(each.tolist()).isascii() for each in text)
+    plain = all(all(map(str.isascii, cells_of(np.asarray(each)))) for each in text)
     with (
         replacing(path, frame.document) as draft,
         draft.open("w", -1, "utf-8" if plain else "utf-8-sig", "replace", newline="") as file,

@@ -37,7 +37,7 @@ class Analysis:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        aside = int(self.data.fitted.sum()) - self.pca.rows
+        aside = int(np.count_nonzero(self.data.fitted)) - self.pca.rows
         robust = (f"The robust fit sets aside {counted(aside, 'outlying row')}.",) if aside else ()
         return self.table.notes + self.data.notes + robust
 

@@ -5,8 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pcaview.core import progress
-from pcaview.core.arrays import Matrix, Vector, blocks
+from pcaview.core.arrays import Matrix, Vector
 from pcaview.core.varimax import varimax
 from pcaview.core.words import percent
 from pcaview.model.analysis import Analysis
@@ -126,9 +125,4 @@ def components_of(analysis: Analysis, rotated: int) -> Components:
 
 
 def _drawable(analysis: Analysis, directions: Matrix, unit: float) -> Matrix:
-    x = analysis.data.x
-    points = np.empty((len(directions), len(x)), np.float32)
-    for rows in blocks(len(x), x.shape[1], "Scoring", least=1 << 21):
-        with progress.unreported():
-            points[:, rows] = analysis.pca.project(x[rows], directions / unit).T
-    return points
+    return analysis.pca.project(analysis.data.x, directions / unit, np.float32).T

@@ -1,10 +1,12 @@
 """The columns that most set some rows apart from the rest."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
-from pcaview.core.arrays import Mask, blocks
+from pcaview.core.arrays import Mask, Matrix, cut
+from pcaview.core.cores import side_by_side
 from pcaview.model.frame import Frame
 
 
@@ -19,17 +21,18 @@ class Contrast:
 def contrasts(frame: Frame, chosen: Mask, most: int = 8) -> tuple[Contrast, ...]:
     """The widest gaps first. There are none if no drawn row is chosen, or all are."""
     data, pca = frame.analysis.data, frame.analysis.pca
-    sides = np.array([chosen, ~chosen])
-    counts = sides.sum(axis=1)
+    counts = np.array([count := np.count_nonzero(chosen), len(chosen) - count])
     if not counts.all():
         return ()
-    sums, squares = np.zeros((2, len(data.features))), np.zeros(len(data.features))
-    for rows in blocks(len(data.x), data.x.shape[1], "Comparing rows", least=64):
-        z = pca.scaled(data.x[rows])
-        sums += sides[:, rows].astype(float) @ z
-        squares += np.einsum("ij,ij->j", z, z)
-    means = sums / counts[:, None]
-    variances = squares / len(chosen) - (sums.sum(axis=0) / len(chosen)) ** 2
+
+    def work(rows: slice) -> Matrix:
+        z, sides = pca.scaled(data.x[rows]), np.array([chosen[rows], ~chosen[rows]], float)
+        return np.vstack([np.dot(sides, z), np.einsum("ij,ij->j", z, z)])
+
+    parts = cut(len(chosen), len(data.features), least=64)
+    totals = reduce(np.add, side_by_side(work, parts, "Comparing rows"))
+    means, squares = totals[:2] / counts[:, None], totals[2] / len(chosen)
+    variances = squares - (counts @ means / len(chosen)) ** 2
     gaps = (means[0] - means[1]) / np.sqrt(np.where(variances > 0, variances, np.inf))
     inside, outside = data.unlogged(means * pca.scale + pca.mean)
     return tuple(

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pcaview.core import progress
-from pcaview.core.arrays import Indices, Mask, Matrix
+from pcaview.core.arrays import Indices, Mask, Matrix, among
 from pcaview.core.problem import Problem
 from pcaview.data.table import Role, Table
 from pcaview.model.analysis import Analysis, analyse
@@ -70,7 +70,7 @@ class Frame:
     @cached_property
     def selected(self) -> Mask | None:
         selection = self.scene.selection
-        return selection.mask(self.table)[self.rows] if selection else None
+        return among(selection.mask(self.table), self.rows) if selection else None
 
     @cached_property
     def visible(self) -> Mask | None:

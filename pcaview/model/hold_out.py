@@ -7,7 +7,7 @@ import numpy as np
 from pcaview.data.source import Source
 from pcaview.model.document import Document
 from pcaview.model.frame import Frame
-from pcaview.model.rows import NO_ROWS
+from pcaview.model.rows import NO_ROWS, RowSet
 
 
 def without_new_rows(document: Document) -> Document:
@@ -25,10 +25,14 @@ def with_new_rows(document: Document, source: Source) -> Document:
     return replace(document, new_rows=replace(source, reading=reading, reloads=reloads))
 
 
-def with_hold_out(document: Document, frame: Frame, share: float) -> Document:
-    """Each time another random draw, though the same one from the same Document."""
-    before, document = document.held_out, without_new_rows(document)
-    drawn = np.flatnonzero(~document.recipe.left_out.mask(frame.table)[frame.rows])
-    random = np.random.default_rng(int(before.rows.sum()))
-    rows = frame.row_set(np.sort(random.permutation(drawn)[: max(round(share * len(drawn)), 1)]))
+def random_rows(document: Document, frame: Frame, share: float) -> RowSet:
+    """To hold out. Each time another draw, though the same one from the same Document."""
+    left_out = without_new_rows(document).recipe.left_out
+    drawn = np.flatnonzero(~left_out.mask(frame.table)[frame.rows])
+    random = np.random.default_rng(int(document.held_out.rows.sum()))
+    return frame.row_set(np.sort(random.permutation(drawn)[: max(round(share * len(drawn)), 1)]))
+
+
+def with_hold_out(document: Document, rows: RowSet) -> Document:
+    document = without_new_rows(document)
     return replace(document.with_recipe(left_out=document.recipe.left_out | rows), held_out=rows)

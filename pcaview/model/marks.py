@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Vector
+from pcaview.core.arrays import Indices, Vector, among
 from pcaview.data.table import Table
 
 STEPS = 64  # of a colour ramp
@@ -70,12 +70,12 @@ class Marks:
 
 def grouping(table: Table, column: str, rows: Indices) -> Grouping:
     categories = table.categories(column)
-    codes = categories.codes[rows]
+    codes = among(categories.codes, rows)
     return Grouping(column, codes, categories.levels, _counts(codes, len(categories.levels)))
 
 
 def ramp(table: Table, column: str, rows: Indices) -> Ramp:
-    values = table.values(column)[rows]
+    values = among(table.values(column), rows)
     low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
     steps = (values - low) * ((STEPS - 1) / (high - low or 1))
     return Ramp(column, np.nan_to_num(np.rint(steps), nan=-1).astype(np.int8), low, high)

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from pcaview.core import filling
-from pcaview.core.arrays import Indices, Mask, Matrix
+from pcaview.core.arrays import Indices, Mask, Matrix, among, cut
+from pcaview.core.cores import for_each
 from pcaview.core.problem import Problem
 from pcaview.core.words import counted, listed
 from pcaview.data.table import Role, Table
@@ -46,7 +47,7 @@ class Prepared:
 def prepare(table: Table, recipe: Recipe) -> Prepared:
     names = recipe.columns(table, Role.FEATURE)
     rows = filtered(table, recipe.filter)
-    fitted = ~recipe.left_out.mask(table)[rows]
+    fitted = ~among(recipe.left_out.mask(table), rows)
     _require_rows(fitted, "")
     x = cells(table, rows, names)
 
@@ -118,7 +119,7 @@ def normalised(x: Matrix, how: Normalise) -> Matrix:
 
 def subset(x: Matrix | Mask, rows: Mask) -> Matrix:
     """The chosen rows of a column-major array, copied only if they are not all of them."""
-    return x if rows.all() else x.T.compress(rows, axis=1).T  # type: ignore[return-value]
+    return x if rows.all() else _take(x, np.flatnonzero(rows), np.arange(x.shape[1]))  # type: ignore
 
 
 def filtered(table: Table, query: str) -> Indices:
@@ -136,16 +137,28 @@ def _require_rows(fitted: Mask, which: str) -> None:
 
 
 def _take(numbers: Matrix, rows: Indices | None, columns: Indices) -> Matrix:
-    if len(columns) and (np.diff(columns) == 1).all():
-        x = numbers[:, columns[0] : columns[-1] + 1]
-    else:
-        x = numbers.T[columns].T
-    return x if rows is None or len(rows) == len(x) else x.T.take(rows, axis=1).T
+    def of(columns: Indices) -> Matrix:
+        unbroken = len(columns) and (np.diff(columns) == 1).all()
+        return numbers.T[slice(columns[0], columns[-1] + 1) if unbroken else columns]
+
+    whole = rows is None or len(rows) == len(numbers)
+    if whole and (np.diff(columns) == 1).all():
+        return of(columns).T
+    taken = np.empty((len(columns), len(numbers if rows is None else rows)), numbers.dtype)
+
+    def work(part: slice) -> None:
+        if rows is None or whole:
+            taken[part] = of(columns[part])
+        else:  # in any other mode, `take` writes to a copy first
+            of(columns[part]).take(rows, axis=1, out=taken[part], mode="clip")
+
+    for_each(work, cut(len(columns), len(numbers)), "Gathering cells")
+    return taken.T
 
 
 def _holes(x: Matrix) -> Mask | None:
     with np.errstate(all="ignore"):
-        suspect = np.isnan(np.ones(len(x)) @ x).any()
+        suspect = np.isnan(np.dot(np.ones(len(x)), x)).any()
     return holes if suspect and (holes := np.isnan(x)).any() else None
 
 

@@ -12,7 +12,7 @@ from pcaview.canvas.theme import GAP, Type
 from pcaview.core.problem import Problem
 from pcaview.core.words import counted, fixed, number
 from pcaview.live.workspace import Workspace
-from pcaview.model.contrast import contrasts
+from pcaview.model.contrast import Contrast, contrasts
 from pcaview.model.query import matching
 from pcaview.model.rows import NO_ROWS, RowSet
 from pcaview.ui.style import Style
@@ -122,11 +122,12 @@ class Inspector(QWidget):
 
     def _draw_contrasts(self, canvas: Canvas, area: QRectF) -> None:
         frame = self._workspace.frame
-        chosen, selection = frame.selected, frame.scene.selection
-        assert chosen is not None
-        found = self._workspace.derive(
-            "contrasts", frame.analysis, selection, lambda: contrasts(frame, chosen, _LINES)
-        )
+
+        def work() -> tuple[Contrast, ...]:
+            assert frame.selected is not None
+            return contrasts(frame, frame.selected, _LINES)
+
+        found = self._workspace.derive("contrasts", frame.analysis, frame.scene.selection, work)
         if found:
             area = area.adjusted(
                 0,

@@ -10,6 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from pcaview.canvas.axes import Viewport, draw_axes
 from pcaview.canvas.canvas import Canvas, text_width
 from pcaview.canvas.cloud import Cloud, Looks
+from pcaview.canvas.easel import MOST_ROWS
 from pcaview.canvas.handle import Cursor, Drag, Handle, Pointer
 from pcaview.canvas.layout import main_and_sides
 from pcaview.canvas.motion import Glide, Memo
@@ -60,10 +61,16 @@ class Axis(View):
         unmoved = self._columns()[0]
         return self._pair.get(lambda: Pair.of(self.frame, unmoved), unmoved, self.scene.nudged)
 
+    @property
+    def _loose(self) -> bool:
+        """Among more rows no single point moves the line, and the search for it slows the mouse."""
+        return len(self.frame.rows) <= MOST_ROWS
+
     def hint(self) -> str:
         if self.scene.nudged:
             return "Moved points are an experiment: the table has not changed."
-        return "Turn the line until the shadows spread widest. Points can be dragged too."
+        more = " Points can be dragged too." * self._loose
+        return f"Turn the line until the shadows spread widest.{more}"
 
     def remarks(self) -> list[str]:
         said = ["The line that keeps the most variance also loses the least. That line is PC1."]
@@ -138,7 +145,7 @@ class Axis(View):
                 self._shadows.draw(canvas, view, shadows, outlined, shrink=0.62)
             if self.scene.revealed:
                 self._draw_components(canvas, view)
-        if Parts.LOOSE_POINTS in parts and self.workspace.tool is Tool.MOVE:
+        if Parts.LOOSE_POINTS in parts and self._loose and self.workspace.tool is Tool.MOVE:
             self._offer_points(canvas, view)
         reach = 0.45 * min(view.area.width(), view.area.height())
         for end in (1, -1) if Parts.GRIPS in parts else ():

@@ -12,7 +12,7 @@ from pcaview.data.source import Source
 from pcaview.export.files import save_project
 from pcaview.model.document import Document, Missing, Normalise
 from pcaview.model.frame import work_out
-from pcaview.model.hold_out import with_hold_out, with_new_rows
+from pcaview.model.hold_out import random_rows, with_hold_out, with_new_rows
 from pcaview.model.misfits import frame_of_new_rows, misfits
 
 WINE = pd.read_csv(SAMPLES["wine"].path)
@@ -87,7 +87,7 @@ def test_ordinary_rows_of_a_wide_table_are_not_flagged(save):
     random = np.random.default_rng(0)
     x = random.normal(size=(80, 3)) @ random.normal(size=(3, 300)) + random.normal(size=(80, 300))
     frame = work_out(Document(Source(save(pd.DataFrame(x).add_prefix("gene ")))))
-    frame = work_out(with_hold_out(frame.document, frame, 0.5), frame)
+    frame = work_out(with_hold_out(frame.document, random_rows(frame.document, frame, 0.5)), frame)
     assert misfits(frame).flagged.sum() <= 2
 
 

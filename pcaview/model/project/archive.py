@@ -1,5 +1,6 @@
 """Arrays as members of a zip file: numbers as .npy, text as a JSON list."""
 
+import io
 import json
 from tokenize import TokenError
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pcaview.core import progress
+from pcaview.core.arrays import blocks, in_a_row
 from pcaview.data import limits
 
 _WORTH_PACKING = 1 << 22  # bytes; larger arrays are stored as they are, to open quickly
@@ -20,7 +22,13 @@ def write_array(archive: ZipFile, array: NDArray[Any]) -> str:
     progress.report("Saving")
     stem = f"arrays/{len(archive.filelist)}"
     if array.dtype.kind in "OU":
-        archive.writestr(f"{stem}.json", json.dumps(array.tolist(), separators=(",", ":")))
+        with archive.open(f"{stem}.json", "w", force_zip64=len(array) > 1e6) as file:
+            file.write(b"[")
+            # A line for each block, since json holds the GIL for as long as a call takes.
+            for rows in blocks(len(array), 2, "Saving"):
+                line = json.dumps(array[rows].tolist(), separators=(",", ":"))[1:-1]
+                file.write((",\n" * bool(rows.start) + line).encode())
+            file.write(b"]")
         return f"{stem}.json"
     member = ZipInfo(f"{stem}.npy")
     member.compress_type = ZIP_DEFLATED if array.nbytes < _WORTH_PACKING else ZIP_STORED
@@ -33,10 +41,7 @@ def write_array(archive: ZipFile, array: NDArray[Any]) -> str:
 def read_array(archive: ZipFile, name: str) -> NDArray[Any]:
     progress.report("Reading")
     if name.endswith(".json"):
-        texts = read_json(archive, name)
-        if not isinstance(texts, list) or set(map(type, texts)) - {str}:
-            raise ValueError("not a list of text")
-        return np.array(texts, object)
+        return in_a_row([_texts(line) for line in io.BytesIO(_contents(archive, name))])
     with archive.open(name) as file:
         try:
             return np.lib.format.read_array(file, allow_pickle=False)
@@ -45,9 +50,21 @@ def read_array(archive: ZipFile, name: str) -> NDArray[Any]:
 
 
 def read_json(archive: ZipFile, name: str) -> Any:
+    return json.loads(_contents(archive, name))
+
+
+def _texts(line: bytes) -> NDArray[Any]:
+    progress.report("Reading")
+    texts = json.loads(b"[%b]" % line.strip().removeprefix(b"[").rstrip(b",]"))
+    if set(map(type, texts)) - {str}:
+        raise ValueError("not a list of text")
+    return np.array(texts, object)
+
+
+def _contents(archive: ZipFile, name: str) -> bytes:
     with archive.open(name) as file:
         # Asked for everything, zipfile would unpack beyond the size that was declared and checked.
-        return json.loads(file.read(archive.getinfo(name).file_size))
+        return file.read(archive.getinfo(name).file_size)
 
 
 def check_size(archive: ZipFile) -> None:

@@ -1,34 +1,38 @@
 """The Analyse menu: rows that the fit has not seen, and the column of clusters."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from pcaview.data.source import Source
 from pcaview.model.document import Document
-from pcaview.model.hold_out import with_hold_out, with_new_rows, without_new_rows
+from pcaview.model.hold_out import random_rows, with_hold_out, with_new_rows, without_new_rows
 from pcaview.ui.menus.action import Action, Menu
 
 if TYPE_CHECKING:
     from pcaview.ui.window import Window
 
+T = TypeVar("T")
+
 
 def menu(window: "Window") -> Menu:
     space, ready = window.workspace, window.workspace.has_table
 
-    def show_on_the_map(document: Document) -> None:
-        on_map = document.scene.view in ("overview", "map")
-        space.submit(document.with_scene(view=document.scene.view if on_map else "overview"))
+    def show_on_the_map(edit: Callable[[Document, T], Document], rows: T) -> None:
+        view = "map" if space.document.scene.view == "map" else "overview"
+        space.change(lambda document: edit(document, rows).with_scene(view=view))
 
     def has_new_rows() -> bool:
         return ready() and bool(space.frame.new)
 
     def open_new_rows() -> None:
         if path := window.files.choose("Open new rows"):
-            show_on_the_map(with_new_rows(space.document, Source(path)))
+            show_on_the_map(with_new_rows, Source(path))
 
     def hold_out(share: float) -> None:
-        show_on_the_map(with_hold_out(space.document, space.frame, share))
+        draw = partial(random_rows, space.document, space.frame, share)
+        space.errand("hold out", draw, lambda rows: show_on_the_map(with_hold_out, rows))
 
     return [
         Action("new_rows", "Open &new rows…", open_new_rows, "Ctrl+Shift+N", ready),
