@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from itertools import chain
+from operator import countOf
 from typing import Any
 
 import numpy as np
@@ -70,6 +71,12 @@ class Table:
             found = _of_numbers(self.values(name)) if numeric else _of_texts(self.texts[name])
             self._categories[name] = found
         return self._categories[name]
+
+    def missing_counts(self) -> dict[str, int]:
+        counts = {name: countOf(cells_of(texts), "") for name, texts in self.texts.items()}
+        parts = blocks(len(self.positions), self.rows, "Counting missing cells")
+        gaps = [count for at in parts for count in np.isnan(self.numbers[:, at]).sum(axis=0)]
+        return counts | {name: int(gaps[at]) for name, at in self.positions.items()}
 
     @cached_property
     def _categories(self) -> dict[str, Categories]:

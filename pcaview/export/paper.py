@@ -91,12 +91,17 @@ def as_pages(paper: Paper, pages: Sequence[Drawing], theme: Theme = LIGHT) -> by
         QPageSize(size, QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch)
     )
     pdf.setPageMargins(QMarginsF())
-    with QPainter(pdf) as painter:
+    painter = QPainter(pdf)
+    try:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         for number, draw in enumerate(pages):
             if number:
                 pdf.newPage()
             _paint(painter, pdf.width(), paper, draw, theme)
+    except BaseException:
+        painter.end()
+        raise
+    del painter  # which packs the last page as `end` would, but lets go of the GIL meanwhile
     return bytes(buffer.data().data())
 
 

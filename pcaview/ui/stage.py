@@ -75,7 +75,6 @@ class Stage(QWidget):
         if not self.grid:
             self.grid = TableView(self._workspace, self._style)
             self._pages.addWidget(self.grid)
-        self.grid.refresh()
         self._pages.setCurrentWidget(self.grid)
         self._redraw()
 
@@ -84,6 +83,8 @@ class Stage(QWidget):
         self.board.animated = self._style.animated
         self.board.update()
         page = self.view or self.grid
+        if self.grid and page is self.grid:
+            self.grid.refresh()
         self.hint.setText(page.hint() if page else "")
         self._commands = page.commands() if page else []
         looks = theme, [(each.label, each.checked) for each in self._commands]

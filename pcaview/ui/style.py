@@ -49,6 +49,7 @@ class Style(QObject):
         self.theme = DARK if dark else LIGHT
         application, sheet = QApplication.instance(), _sheet(self.theme)
         if isinstance(application, QApplication) and application.styleSheet() != sheet:
+            application.setStyleSheet("")  # Qt replaces a sheet five times slower than it sets one
             application.setPalette(_palette(self.theme))
             application.setStyleSheet(sheet)
         self.changed.emit()

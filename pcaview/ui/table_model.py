@@ -1,8 +1,8 @@
 """The table as read, for a Qt view. Only the cells in sight are ever looked at."""
 
+from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtGui import QColor, QFont
 
@@ -20,13 +20,12 @@ class TableModel(QAbstractTableModel):
         super().__init__(parent)
         self.frame, self._style = frame, style
         self.only: Indices | None = None  # the rows listed, if they are not all
-        self._missing: dict[str, int] = {}
+        self.missing: Mapping[str, int] = {}
 
     def show(self, frame: Frame, only: Indices | None) -> None:
         reset = frame.table is not self.frame.table or only is not self.only
         if reset:
             self.beginResetModel()
-            self._missing = {}
         self.frame, self.only = frame, only
         if reset:
             self.endResetModel()
@@ -45,8 +44,8 @@ class TableModel(QAbstractTableModel):
             return f"{self.row(at) + 1:,}" if role == Data.DisplayRole else None
         name = self.frame.table.names[at]
         if role == Data.DisplayRole:
-            missing = self._count_missing(name)
-            about = f"{standing(self.frame, name)} ▾" + f"  {missing:,} missing" * bool(missing)
+            missing = self.missing.get(name)
+            about = f"{standing(self.frame, name)} ▾" + (f"  {missing:,} missing" if missing else "")
             return f"{' '.join(name.split())}\n{about}"
         if role == Data.ToolTipRole:
             why = self.frame.analysis.data.left_out.get(name)
@@ -91,13 +90,6 @@ class TableModel(QAbstractTableModel):
             return None
         value = number(float(data.unlogged(data.x[drawn, data.places[name]])))
         return value + " (normalised)" * (self.frame.document.recipe.normalise != "none")
-
-    def _count_missing(self, name: str) -> int:
-        if name not in self._missing:
-            table = self.frame.table
-            gaps = table.texts[name] == "" if name in table.texts else np.isnan(table.values(name))
-            self._missing[name] = int(np.count_nonzero(gaps))
-        return self._missing[name]
 
 
 def _place(rows: Indices, row: int) -> int | None:

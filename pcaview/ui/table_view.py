@@ -53,8 +53,10 @@ class TableView(QTableView):
         selection = frame.scene.selection
         self._only_selected &= bool(selection)
         self._model.show(frame, selection.rows if self._only_selected else None)
-        if self._sized is not frame.table:
-            self._sized = frame.table
+        missing = self._workspace.derive("missing", frame.table, None, frame.table.missing_counts)
+        self._model.missing = missing or {}
+        if self._sized != (frame.table, any(self._model.missing.values())):
+            self._sized = frame.table, any(self._model.missing.values())
             self._fit_columns()
         if selection and selection is not self._selection and not self._only_selected:
             self.scrollTo(self._model.index(int(selection.rows[0]), max(self.columnAt(0), 0)))
