@@ -9,7 +9,7 @@ from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import FOLDER
-from pcaview.ui.app import collect_on_this_thread, warm_up
+from pcaview.ui.app import favour_this_thread, warm_up
 from tests.driver import Driver
 
 STALL = 0.1
@@ -23,7 +23,7 @@ def open_window() -> Driver:
     settings = QSettings(str(FOLDER / "settings.ini"), QSettings.Format.IniFormat)
     settings.clear()
     app = Driver(settings, (1440, 900)).open("penguins")
-    collect_on_this_thread(app.workspace)
+    favour_this_thread(app.workspace)
     warm_up(app.workspace)
     return app.settle()
 

@@ -15,6 +15,8 @@ Ticks = Sequence[tuple[float, str]]
 # Given the range and the pixels it covers, where the ticks go and what they say.
 Ticker = Callable[[float, float, float], Ticks]
 
+MARGIN = 0.06  # of the points' range, on each side
+
 
 @dataclass(frozen=True)
 class Viewport:
@@ -62,7 +64,7 @@ class Viewport:
         return (np.array([pixel.x(), pixel.y()]) - self.origin) / self.scale
 
 
-def bounds_of(points: Matrix, margin: float = 0.06) -> Vector:
+def bounds_of(points: Matrix, margin: float = MARGIN) -> Vector:
     low, high = points.min(axis=1).astype(float), points.max(axis=1).astype(float)
     return np.column_stack([low - (high - low) * margin, high + (high - low) * margin]).ravel()
 

@@ -30,7 +30,7 @@ class Canvas:
     dragging: bool = False
     handles: list[Handle] = field(default_factory=list)
     moving: bool = False  # set by whatever needs another frame
-    most_printed: int = 50_000  # points as separate shapes in a file; more become an image
+    compact: bool = False  # for print, but with no more separate markers than on screen
     explain: Callable[[str], None] | None = None  # opens the glossary at a term
 
     def __post_init__(self) -> None:

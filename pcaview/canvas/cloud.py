@@ -30,6 +30,7 @@ from pcaview.core.arrays import Indices, Mask, Matrix, runs
 from pcaview.model.marks import STEPS, Grouping, Marks
 
 MOST_MARKERS = 12_000
+_MOST_PRINTED = 50_000  # as separate shapes in a file
 _SIZES, _DEPTHS = 8, 4
 _LOOKS = (INKS, 7, _SIZES + 1, len(State), 2)
 
@@ -134,7 +135,7 @@ class Cloud:
     ) -> None:
         """`points` is (2, n); or (3, n) with a `camera` whose rows are right, up and towards us."""
         with canvas.clipped(view.area):
-            if len(looks) > (MOST_MARKERS if canvas.live else canvas.most_printed):
+            if len(looks) > (MOST_MARKERS if canvas.live or canvas.compact else _MOST_PRINTED):
                 self._draw_raster(canvas, view, points, looks, camera)
                 rows, radius = looks.highlighted, 3.0
             else:

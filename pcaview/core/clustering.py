@@ -6,7 +6,8 @@ from enum import StrEnum
 import numpy as np
 
 from pcaview.core import progress
-from pcaview.core.arrays import Indices, Mask, Matrix, blocks, some_of, spread
+from pcaview.core.arrays import Indices, Mask, Matrix, cut, some_of, spread
+from pcaview.core.cores import side_by_side
 from pcaview.core.problem import Problem
 
 _SILHOUETTE_ROWS = 3000
@@ -119,19 +120,32 @@ def _labels(x: Matrix, seen: Indices, how: Clustering) -> tuple[Indices, float |
         mixture = GaussianMixture(how.count, covariance_type=shape, n_init=3, random_state=how.seed)
         return mixture.fit(sample).predict(x), None
 
-    near, labels = NearestNeighbors().fit(sample), np.full(len(x), -1)
     if how.method is Clusterer.DBSCAN:
-        reach = near.kneighbors(sample, how.neighbours)[0][:, -1]
+        reach = NearestNeighbors().fit(sample).kneighbors(sample, how.neighbours)[0][:, -1]
         radius = float(np.percentile(reach, how.dense)) * (1 + 1e-9) + 1e-9
         found = DBSCAN(radius, min_samples=how.neighbours).fit_predict(sample)
     else:
         found = AgglomerativeClustering(how.count).fit_predict(sample)
+    labels = found if len(seen) == len(x) else _of_nearest(x, sample, found, radius or np.inf)
     labels[seen] = found
-    rest = np.setdiff1d(np.arange(len(x)), seen, assume_unique=True)
-    for part in blocks(len(rest), x.shape[1], "Placing the other rows", least=1000):
-        distances, nearest = (each[:, 0] for each in near.kneighbors(x[rest[part]], 1))
-        labels[rest[part]] = np.where(distances <= (radius or np.inf), found[nearest], -1)
     return labels, radius
+
+
+def _of_nearest(x: Matrix, sample: Matrix, labels: Indices, radius: float) -> Indices:
+    """Each row's label is that of the nearest in the sample, if that is within `radius`."""
+    # One product ranks them all. With more than a few columns, that beats searching a tree.
+    ranking = np.vstack([-2 * sample.T, np.vecdot(sample, sample)])
+
+    def work(rows: slice) -> Indices:
+        some = np.column_stack([x[rows], np.ones(len(x[rows]))])
+        nearest = np.concatenate(
+            [(some[at] @ ranking).argmin(axis=1) for at in cut(len(some), len(sample), 32)]
+        )
+        within = np.linalg.norm(x[rows] - sample[nearest], axis=1) <= radius
+        return np.where(within, labels[nearest], -1)
+
+    parts = cut(len(x), x.shape[1], least=256)
+    return np.concatenate([*side_by_side(work, parts, "Placing the other rows")])
 
 
 def _by_size(labels: Indices) -> Indices:

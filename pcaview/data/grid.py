@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from pcaview.core import progress
@@ -50,10 +52,12 @@ class Words:
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         parts = [cls.of(), *parts]
-        return cls.at(
+        starts = accumulate((len(part.pool) for part in parts), initial=0)
+        return cls(
             np.concatenate([part.rows for part in parts]),
             np.concatenate([part.columns for part in parts]),
-            in_a_row([part.texts for part in parts]),
+            in_a_row([part.pool for part in parts]),
+            np.concatenate([part.places + at for part, at in zip(parts, starts, strict=False)]),
         )
 
     def in_blocks(self, size: int = 1 << 16) -> Iterator[Self]:
@@ -93,4 +97,6 @@ def words_among(cells: NDArray[Any], where: Mask, columns: Indices) -> Words:
     """The chosen cells of an array of strings, whose columns are these of the grid."""
     at, rows = np.nonzero(where.T)
     texts = np.fromiter(map(str.strip, map(str, cells.T[where.T].tolist())), object, len(at))
-    return Words.at(rows, columns[at], texts)[texts != ""]
+    repeating = 2 * len(set(texts[:200].tolist())) < len(texts[:200])
+    places, pool = pd.factorize(texts) if repeating else (np.arange(len(texts)), texts)
+    return Words(rows, columns[at], pool, places)[(pool != "")[places]]

@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import accumulate, chain, groupby, pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import orjson
 import pandas as pd
-from numpy.typing import NDArray
 
 from pcaview.core.arrays import Matrix, blocks
-from pcaview.data.table import cells_of
 from pcaview.export.files import replacing
 from pcaview.model.frame import Frame
 
@@ -23,8 +20,9 @@ _SUSPECT = re.compile(r'[",;\t\r\n]|\0\s*[=+\-@]')
 
 def write_csv(frame: Frame, table: pd.DataFrame, path: Path) -> None:
     # Excel takes a file without this mark for the system's own code page.
-    text = [table.columns, *(table[name] for name in table.select_dtypes(exclude="number"))]
-    plain = all(all(map(str.isascii, cells_of(np.asarray(each)))) for each in text)
+    blocks_of_text = in_blocks(table.select_dtypes(exclude="number"))
+    texts = chain([table.columns.tolist()], chain.from_iterable(blocks_of_text))
+    plain = all("".join(map(str, each)).isascii() for each in texts)
     with (
         replacing(path, frame.document) as draft,
         draft.open("w", -1, "utf-8" if plain else "utf-8-sig", "replace", newline="") as file,
@@ -46,15 +44,13 @@ def delimited(table: pd.DataFrame, separator: str = ",", decimal: str = ".") -> 
 
 def in_blocks(table: pd.DataFrame) -> Iterator[list[Matrix | list[str]]]:
     """For each run of rows: its columns of text one by one, and its numbers side by side."""
-    parts: list[NDArray[Any]] = []
-    start = 0
-    for dtype, run in groupby(table.dtypes):
-        end = start + len(list(run))
-        values = table.iloc[:, start:end].to_numpy()
-        parts += [values] if dtype.kind in "fiu" else list(values.T)
-        start = end
+    ends = accumulate(len(list(run)) for _, run in groupby(table.dtypes))
+    runs = [table.iloc[:, start:end] for start, end in pairwise([0, *ends])]
     for rows in blocks(*table.shape, "Writing"):
-        yield [part[rows] if part.ndim == 2 else part[rows].tolist() for part in parts]
+        parts: list[Matrix | list[str]] = []
+        for values in (run.iloc[rows].to_numpy() for run in runs):
+            parts += [values] if values.dtype.kind in "fiu" else values.T.tolist()
+        yield parts
 
 
 def digits(numbers: Matrix) -> str:

@@ -1,12 +1,12 @@
 """Sizes to print at, and a Canvas that ends as the bytes of a PNG, an SVG or a PDF."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 
 from pcaview.canvas.canvas import Canvas, Drawing
 from pcaview.canvas.theme import LIGHT, Theme, Type, font
@@ -16,6 +16,7 @@ INCH = 25.4  # millimetres
 _LEAST = QSizeF(420, 340)  # of our pixels, below which no view lays out
 _MOST_PIXELS = 150e6
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_PIECE = re.compile(rb"(?s).{1,1000000}.*?(?:/>\s*</g>|\Z)")
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,7 @@ def as_image(paper: Paper, draw: Drawing, theme: Theme = LIGHT) -> QImage:
     if image.isNull():
         raise MemoryError
     image.fill(theme.paper)
-    with QPainter(image) as painter:
-        _paint(painter, width, paper, draw, theme)
+    _print(image, width, paper, [draw], theme)
     image.setDotsPerMeterX(round(paper.dpi / INCH * 1000))
     image.setDotsPerMeterY(image.dotsPerMeterX())
     return image
@@ -73,10 +73,8 @@ def as_svg(paper: Paper, draw: Drawing, theme: Theme = LIGHT) -> bytes:
     svg.setResolution(round(10 * INCH))
     svg.setSize((QSizeF(paper.width, paper.height) * 10).toSize())
     svg.setViewBox(paper.area)
-    with QPainter(svg) as painter:
-        _paint(painter, paper.area.width(), paper, draw, theme)
-    text = _NOT_XML.sub("", bytes(buffer.data().data()).decode(errors="replace"))
-    return _tidied(text).encode()
+    _print(svg, paper.area.width(), paper, [draw], theme)
+    return b"".join(_tidied(buffer.data().data()))
 
 
 def as_pdf(paper: Paper, draw: Drawing, theme: Theme = LIGHT) -> bytes:
@@ -91,43 +89,51 @@ def as_pages(paper: Paper, pages: Sequence[Drawing], theme: Theme = LIGHT) -> by
         QPageSize(size, QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch)
     )
     pdf.setPageMargins(QMarginsF())
-    painter = QPainter(pdf)
-    try:
-        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        for number, draw in enumerate(pages):
-            if number:
-                pdf.newPage()
-            _paint(painter, pdf.width(), paper, draw, theme)
-    except BaseException:
-        painter.end()
-        raise
-    del painter  # which packs the last page as `end` would, but lets go of the GIL meanwhile
+    _print(pdf, pdf.width(), paper, pages, theme)
     return bytes(buffer.data().data())
 
 
-def _paint(painter: QPainter, width: float, paper: Paper, draw: Drawing, theme: Theme) -> None:
-    """`width` is the paper's, in the painter's own units."""
-    scale = width / paper.area.width()
-    painter.resetTransform()
-    painter.scale(scale, scale)
-    painter.fillRect(paper.area.adjusted(-1, -1, 1, 1), theme.paper)
-    draw(Canvas(painter, theme), paper.area)
+def _print(
+    device: QPaintDevice, width: float, paper: Paper, pages: Sequence[Drawing], theme: Theme
+) -> None:
+    """`width` is the paper's, in the device's own units."""
+    painter, scale = QPainter(device), width / paper.area.width()
+    try:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        for number, draw in enumerate(pages):
+            if number and isinstance(device, QPdfWriter):
+                device.newPage()
+            painter.resetTransform()
+            painter.scale(scale, scale)
+            painter.fillRect(paper.area.adjusted(-1, -1, 1, 1), theme.paper)
+            draw(Canvas(painter, theme), paper.area)
+    except BaseException:
+        painter.end()
+        raise
+    del painter  # which finishes the file as `end` would, but lets go of the GIL meanwhile
 
 
-def _tidied(svg: str) -> str:
+def _tidied(svg: bytes | bytearray | memoryview) -> Iterator[bytes]:
     """Qt repeats the font and the clip for every mark, and names no real font nor a fallback."""
-    svg = re.sub(r"(<g [^>]*?)\s+font-family=[^>]*>", r"\1>", svg)
+    # In pieces that end with a mark, since a pattern holds the GIL while it searches.
+    pieces = [_without_repeats(found[0].decode(errors="replace")) for found in _PIECE.finditer(svg)]
+    used = {name for piece in pieces for name in re.findall(r'clip-path="url\(#(\w+)', piece)}
+    body = font(Type.BODY)
+    real = escape(QFontInfo(body).family())
+    for piece in pieces:
+        piece = re.sub(
+            r'(?s)<clipPath id="(\w+)">.*?</clipPath>\s*', lambda m: m[0] * (m[1] in used), piece
+        )
+        piece = piece.replace(f'font-family="{body.family()}"', f'font-family="{real}"')
+        yield re.sub(r'(<text [^>]*font-family="[^"]*)"', r'\1, sans-serif"', piece).encode()
+
+
+def _without_repeats(svg: str) -> str:
+    svg = re.sub(r"(<g [^>]*?)\s+font-family=[^>]*>", r"\1>", _NOT_XML.sub("", svg))
     svg = svg.replace(' transform="matrix(1,0,0,1,0,0)"', "")
     for _ in range(2):  # an empty group, then the clip around it
         svg = re.sub(r"<g [^>]*>\s*</g>\s*", "", svg)
-    used = set(re.findall(r'clip-path="url\(#(\w+)', svg))
-    svg = re.sub(
-        r'(?s)<clipPath id="(\w+)">.*?</clipPath>\s*', lambda m: m[0] * (m[1] in used), svg
-    )
-    body = font(Type.BODY)
-    real = escape(QFontInfo(body).family())
-    svg = svg.replace(f'font-family="{body.family()}"', f'font-family="{real}"')
-    return re.sub(r'(<text [^>]*font-family="[^"]*)"', r'\1, sans-serif"', svg)
+    return svg
 
 
 def _buffer() -> QBuffer:

@@ -59,9 +59,10 @@ def diagnostics(frame: Frame) -> pd.DataFrame:
         "has filled cells": analysis.data.filled,
     }
     for name, holds in facts.items():
-        answers = np.full(frame.table.rows, "no" if name == "in the fit" else "", object)
-        answers[frame.rows] = np.array(["no", "yes"], object)[holds.astype(int)]
-        result.insert(result.shape[1], _free(name, result), answers)
+        codes = np.full(frame.table.rows, 0 if name == "in the fit" else 2, np.int8)
+        codes[frame.rows] = holds
+        answers = pd.Categorical.from_codes(codes, pd.Index(["no", "yes", ""]))
+        result.insert(result.shape[1], _free(name, result), pd.Series(answers))
     return result
 
 
@@ -82,6 +83,7 @@ def rebuilt(frame: Frame) -> pd.DataFrame:
 TABLES: dict[str, Callable[[Frame], pd.DataFrame]] = {
     table.__name__: table for table in (scores, loadings, variance, diagnostics, rebuilt)
 }
+_BY_ROW = ("scores", "diagnostics", "rebuilt")
 
 
 def save_tables(frame: Frame, path: Path, only: str | None = None) -> str:
@@ -89,9 +91,13 @@ def save_tables(frame: Frame, path: Path, only: str | None = None) -> str:
     if kind_of(path, "A table", [".csv", ".xlsx"]) == ".csv":
         write_csv(frame, TABLES[only or "scores"](frame), path)
         return ""
-    tables = {name: TABLES[name](frame) for name in ([only] if only else TABLES)}
-    sheets = {name.capitalize(): table for name, table in tables.items() if fits_a_sheet(table)}
-    large = [name for name in tables if name.capitalize() not in sheets]
+    wanted = [only] if only else list(TABLES)
+    too_long = () if fits_a_sheet(frame.table.rows, 1) else _BY_ROW
+    tables = {name: TABLES[name](frame) for name in wanted if name not in too_long}
+    sheets = {
+        name.capitalize(): table for name, table in tables.items() if fits_a_sheet(*table.shape)
+    }
+    large = [name for name in wanted if name.capitalize() not in sheets]
     warning = f"Too large for Excel, so to be had only as CSV: {listed(large)}." * bool(large)
     if not sheets:
         raise Problem(warning)
@@ -116,7 +122,9 @@ def _by_row(frame: Frame, values: Matrix, names: Sequence[str]) -> pd.DataFrame:
         values[frame.rows] = scored
     result = pd.DataFrame(values, columns=list(names), copy=False)
     for at, name in enumerate(frame.document.recipe.columns(table, Role.LABEL, Role.GROUP)):
-        result.insert(at, _free(name, result), pd.Series(as_text(table, name), dtype=object))
+        result.insert(
+            at, _free(name, result), pd.Series(as_text(table, name), dtype=object, copy=False)
+        )
     return result
 
 

@@ -33,8 +33,8 @@ _STYLES = (
 )
 
 
-def fits_a_sheet(table: pd.DataFrame) -> bool:
-    return len(table) < _MOST_ROWS and table.shape[1] <= _MOST_COLUMNS
+def fits_a_sheet(rows: int, columns: int) -> bool:
+    return rows < _MOST_ROWS and columns <= _MOST_COLUMNS
 
 
 def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:

@@ -1,6 +1,7 @@
 """Starting the window."""
 
 import gc
+import sys
 from collections.abc import Callable
 from importlib import import_module
 
@@ -28,7 +29,7 @@ def run(
         window = Window(workspace, QSettings())
         mishaps.happened.connect(window.admit)
         application.handed.connect(workspace.open)
-        collect_on_this_thread(workspace)
+        favour_this_thread(workspace)
         QTimer.singleShot(1500, lambda: warm_up(workspace))
         window.unsaved.offer_recovered()
         window.show()
@@ -44,8 +45,10 @@ def warm_up(workspace: Workspace) -> None:
     workspace.errand("warm up", lambda: import_module("scipy.special"), lambda _: None)
 
 
-def collect_on_this_thread(workspace: Workspace) -> None:
-    """Python's cycle collector, left to run on a worker, would destroy Qt's objects there."""
+def favour_this_thread(workspace: Workspace) -> None:
+    # A paint asks for the GIL dozens of times, and a busy worker makes it wait this long for each.
+    sys.setswitchinterval(0.0005)
+    # Python's cycle collector, left to run on a worker, would destroy Qt's objects there.
     gc.disable()
     gc.freeze()  # what start-up made is here to stay, and need never be looked through again
     # After activity and not on a beat, so that an idle window never wakes.

@@ -109,13 +109,13 @@ class Form(QWidget):
         document = self._workspace.document if self._workspace.has_table() else frame.document
         for name, field in self._fields.items():
             control, shown = self.controls[name], offered(name) and field.applies(frame)
-            if shown == control.isHidden() or not self._offered:
+            if shown == control.isHidden():
                 self._layout.setRowVisible(control, shown)
             any_shown |= shown
             if not shown or self.isHidden():
                 continue
-            basis = field.basis(frame)
-            if field.items and isinstance(control, Choice) and self._offered.get(name) != basis:
+            if field.items and self._offered.get(name) != (basis := field.basis(frame)):
+                assert isinstance(control, Choice)
                 control.offer(field.items(frame))
                 self._offered[name] = basis
             control.show_value(field.get(frame, document))

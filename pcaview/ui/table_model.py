@@ -45,7 +45,9 @@ class TableModel(QAbstractTableModel):
         name = self.frame.table.names[at]
         if role == Data.DisplayRole:
             missing = self.missing.get(name)
-            about = f"{standing(self.frame, name)} ▾" + (f"  {missing:,} missing" if missing else "")
+            about = f"{standing(self.frame, name)} ▾" + (
+                f"  {missing:,} missing" if missing else ""
+            )
             return f"{' '.join(name.split())}\n{about}"
         if role == Data.ToolTipRole:
             why = self.frame.analysis.data.left_out.get(name)

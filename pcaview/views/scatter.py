@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.axes import Viewport, bounds_of
+from pcaview.canvas.axes import MARGIN, Viewport, bounds_of
 from pcaview.canvas.canvas import Canvas
 from pcaview.canvas.cloud import Cloud, Looks
 from pcaview.canvas.handle import Cursor, Drag, Handle, Pointer, Tip
@@ -130,14 +130,13 @@ class Scatter(Picture):
         self.workspace.show(Step.QUIET, zoom={**self.scene.zoom, name: shares})
 
 
-def framed(frame: Frame, points: Matrix) -> Vector:
+def framed(frame: Frame, points: Matrix, margin: float = MARGIN) -> Vector:
     """Bounds for these points. A row that was left out for being far away does not widen them."""
     if (fitted := frame.analysis.fitted).all():
-        return bounds_of(points)
+        return bounds_of(points, margin)
     near = bounds_of(points.compress(fitted, axis=1), 0.4).reshape(-1, 2, 1)
-    return bounds_of(
-        points.compress(((near[:, 0] <= points) & (points <= near[:, 1])).all(axis=0), axis=1)
-    )
+    inside = ((near[:, 0] <= points) & (points <= near[:, 1])).all(axis=0)
+    return bounds_of(points.compress(inside, axis=1), margin)
 
 
 def _corner_and_spans(bounds: Vector) -> tuple[Vector, Vector]:

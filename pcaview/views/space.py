@@ -127,7 +127,7 @@ class Space(View):
         points = components.along(UPRIGHT) if self.original else components.points(self.frame.axes)
         squares = np.einsum("ij,ij->j", points, points)
         radius = math.sqrt(squares.max(where=self.frame.analysis.fitted, initial=0))
-        return points, framed(self.frame, points).reshape(3, 2) / 1.12, radius
+        return points, framed(self.frame, points, 0).reshape(3, 2), radius
 
     def _greyed(self) -> Looks:
         looks = self._scatter.looks

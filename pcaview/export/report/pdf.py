@@ -7,7 +7,6 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.canvas.canvas import LINE, Canvas, Drawing, text_width, wrapped
-from pcaview.canvas.cloud import MOST_MARKERS
 from pcaview.canvas.theme import GAP, LIGHT, ROOM, Type
 from pcaview.export.paper import Paper, as_pages
 from pcaview.export.report.contents import Block, Grid, Heading, Plate, Point, Report
@@ -47,7 +46,7 @@ def as_pdf(report: Report) -> bytes:
         y += strip.height
 
     def draw(number: int, canvas: Canvas, area: QRectF) -> None:
-        canvas.most_printed = MOST_MARKERS  # Qt holds the GIL while it packs a page's shapes
+        canvas.compact = True  # Qt holds the GIL while it packs a page's shapes
         for place, drawing in pages[number]:
             drawing(canvas, place)
         foot = QPointF(area.center().x(), area.bottom() - 40)
