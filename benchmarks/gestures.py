@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
 from benchmarks.common import heading, line, table_file
-from benchmarks.window import STALL, open_window, timed
+from benchmarks.window import cell, open_window, timed
 from pcaview.core.scaling import Scaling
 from pcaview.data.source import Source
 from pcaview.model.document import Outline
@@ -105,10 +105,8 @@ def main() -> None:
     app, cells = open_window(), dict[str, list[str]]()
     for make, limit in TABLES.values():
         for name, action in gestures(app, make()):
-            seconds, stall = timed(app, action)
-            marks = ["**" * over for over in (seconds > limit and name != "Open", stall > STALL)]
-            cell = "{0}{2:,.0f}{0} / {1}{3:.0f}{1}".format(*marks, 1000 * seconds, 1000 * stall)
-            cells.setdefault(name, []).append(cell)
+            figures = cell(*timed(app, action), math.inf if name == "Open" else limit)
+            cells.setdefault(name, []).append(figures)
     heading("Result / longest stall, in ms", *TABLES)
     for name, row in cells.items():
         line(name, *row)

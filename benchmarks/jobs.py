@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 import pyreadstat
 
-from benchmarks.common import FOLDER, duration, heading, line, table_file
-from benchmarks.window import open_window, timed
+from benchmarks.common import FOLDER, duration, heading, line, shape, table_file
+from benchmarks.window import cell, open_window, timed
 from pcaview.core.clustering import Clusterer, Clustering
 from pcaview.core.embedding import Embedder, Embedding, has_umap
 from pcaview.core.prediction import Predictor
@@ -24,6 +24,7 @@ from pcaview.export.tables import save_tables
 from pcaview.live.workspace import Workspace
 from pcaview.model.hold_out import random_rows, with_hold_out
 
+SIZES = ((2000, 30), (40_000, 30), (300_000, 20), (200, 5000))
 Jobs = Iterator[tuple[str, Callable[[], object]]]
 _WRITERS: dict[str, Callable[[pd.DataFrame, Path], object]] = {
     "csv.gz": lambda table, path: path.write_bytes(gzip.compress(table.to_csv().encode(), 1)),
@@ -75,15 +76,11 @@ def analysing(space: Workspace) -> Jobs:
 def main() -> None:
     app, cells = open_window(), dict[str, list[str]]()
     space = app.workspace
-    for rows in (2000, 40_000):
-        for jobs in (opening(space, table_file(rows, 30)), exporting(space), analysing(space)):
+    for size in SIZES:
+        for jobs in (opening(space, table_file(*size)), exporting(space), analysing(space)):
             for name, action in jobs:
-                seconds, stall = timed(app, action)
-                mark = "**" * (stall > 0.1)
-                cells.setdefault(name, []).append(
-                    f"{duration(seconds)} / {mark}{1000 * stall:.0f} ms{mark}"
-                )
-    heading("Time / longest stall", "2,000 × 30", "40,000 × 30")
+                cells.setdefault(name, []).append(cell(*timed(app, action)))
+    heading("Result / longest stall, in ms", *(shape(*size) for size in SIZES))
     for name, row in cells.items():
         line(name, *row)
 
@@ -93,7 +90,7 @@ def main() -> None:
     began = time.perf_counter()
     space.cancel()
     space.close()
-    line("From Cancel until t-SNE's process is gone", "", duration(time.perf_counter() - began))
+    line("From Cancel until t-SNE's process is gone", duration(time.perf_counter() - began))
     app.close()
 
 

@@ -8,6 +8,8 @@ import time
 from benchmarks.common import FOLDER, duration, heading, line, shape, table_file, verdict
 
 TARGETS = {(2000, 20): 2, (100_000, 50): 3, (1_000_000, 20): 8, (500, 20_000): 2}
+TARGETS |= dict.fromkeys([(40_000, 30), (10_000, 784)], 2)
+UNTIDY = {"groups": 500, "missing": 0.05, "labels": True}
 
 SCRIPT = """
 import sys
@@ -17,7 +19,9 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
 table = pd.read_csv(sys.argv[1])
-scores = PCA(2).fit_transform(StandardScaler().fit_transform(table.drop(columns="group")))
+x = table.select_dtypes("number")
+x = x.fillna(x.mean()) if "untidy" in sys.argv[3] else x
+scores = PCA(2).fit_transform(StandardScaler().fit_transform(x))
 plt.scatter(*scores.T, c=table["group"].astype("category").cat.codes, s=9)
 plt.savefig(sys.argv[2])
 """
@@ -55,20 +59,23 @@ def run(*arguments: object, **environment: str) -> tuple[float, float]:
 
 def main() -> None:
     heading("CSV to picture", "Script", "`plot`", "Window", "Speed-up", "Target", "Peak memory")
-    for size, target in TARGETS.items():
-        path, picture = table_file(*size), FOLDER / "picture.png"
+    tables = [(shape(*size), table_file(*size), target) for size, target in TARGETS.items()]
+    tables.append(("1,000,000 × 20 with labels", table_file(10**6, 20, labels=True), 2))
+    tables.append(("300,000 × 30 untidy", table_file(300_000, 30, **UNTIDY), 2))
+    for title, path, target in tables:
+        picture = FOLDER / "picture.png"
         runs = [
             (
-                run("-c", SCRIPT, path, picture, MPLBACKEND="agg"),
+                run("-c", SCRIPT, path, picture, title, MPLBACKEND="agg"),
                 run("-m", "pcaview", "plot", path, "-o", picture),
                 run("-c", WINDOW, path),
             )
-            for _ in range(2 if size[0] > 500_000 else 5)
+            for _ in range(2 if path.stat().st_size > 1e8 else 5)
         ]
         script, plot, window = map(min, zip(*runs, strict=True))
         ratios = script[0] / plot[0], script[0] / window[0]
         line(
-            shape(*size),
+            title,
             *(duration(each[0]) for each in (script, plot, window)),
             "{:.1f}×, {:.1f}×".format(*ratios),
             verdict(f"{target}×", min(ratios) >= target),

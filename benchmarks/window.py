@@ -1,5 +1,6 @@
 """The real window, with a stopwatch on it."""
 
+import math
 import os
 import time
 from collections.abc import Callable
@@ -26,6 +27,11 @@ def open_window() -> Driver:
     favour_this_thread(app.workspace)
     warm_up(app.workspace)
     return app.settle()
+
+
+def cell(seconds: float, stall: float, limit: float = math.inf) -> str:
+    marks = ["**" * over for over in (seconds > limit, stall > STALL)]
+    return "{0}{2:,.0f}{0} / {1}{3:.0f}{1}".format(*marks, 1000 * seconds, 1000 * stall)
 
 
 def timed(app: Driver, action: Callable[[], object]) -> tuple[float, float]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPolygonF
 
 from pcaview.canvas.bulk import draw_lines, polygon
 from pcaview.canvas.handle import Cursor, Drag, Handle, around
@@ -226,18 +226,26 @@ class Canvas:
     def _use(
         self, edge: Color | None, fill: Color | None, width: float = 1, dashed: bool = False
     ) -> None:
-        pen = QPen(Qt.PenStyle.NoPen)
-        if edge is not None:
-            pen = QPen(QColor(edge), width)
-            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-            pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-            if dashed:
-                pen.setDashPattern([4 / width, 3 / width])
-        self.painter.setPen(pen)
-        self.painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else QColor(fill))
+        self.painter.setPen(pen(edge, width, dashed))
+        self.painter.setBrush(brush(fill))
 
 
 Drawing = Callable[[Canvas, QRectF], object]
+
+
+def pen(color: Color | None, width: float = 1, dashed: bool = False) -> QPen:
+    if color is None:
+        return QPen(Qt.PenStyle.NoPen)
+    made = QPen(QColor(color), width)
+    made.setCapStyle(Qt.PenCapStyle.FlatCap)
+    made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    if dashed:
+        made.setDashPattern([4 / width, 3 / width])
+    return made
+
+
+def brush(color: Color | None) -> QBrush:
+    return QBrush() if color is None else QBrush(QColor(color))
 
 
 def text_width(text: str, type_: Type = Type.BODY) -> float:

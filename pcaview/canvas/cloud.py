@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtGui import QPaintEngine, QPainter, QPixmap
 
 from pcaview.canvas import raster
 from pcaview.canvas.axes import Viewport
@@ -26,7 +26,7 @@ from pcaview.canvas.markers import (
 )
 from pcaview.canvas.motion import Memo
 from pcaview.canvas.theme import Theme
-from pcaview.core.arrays import Indices, Mask, Matrix, runs
+from pcaview.core.arrays import Indices, Mask, Matrix, blocks, runs
 from pcaview.model.marks import STEPS, Grouping, Marks
 
 MOST_MARKERS = 12_000
@@ -182,11 +182,12 @@ class Cloud:
         x, y = pixels[:, order]
         order = order[(left < x) & (x < right) & (top < y) & (y < bottom)]
 
-        if not canvas.live:
+        if canvas.painter.paintEngine().type() is not QPaintEngine.Type.Raster:
             markers, which = looks.markers(rows)
-            for at in order:
-                place = QPointF(*pixels[:, at].tolist())
-                draw_marker(canvas, place, radius, markers[which[at]], far[at] / depths)
+            for some in blocks(len(order), 64, "Drawing"):
+                each = (part[order[some]].tolist() for part in (pixels.T, which, far / depths))
+                for place, marker, depth in zip(*each, strict=True):
+                    draw_marker(canvas, QPointF(*place), radius, markers[marker], depth)
             return
         key = (radius, depths, canvas.density, canvas.theme)
         sheet, cell, which = self._sheet.get(lambda: _sheet(looks, rows, *key), looks, *key)

@@ -1,14 +1,15 @@
 """How one point looks."""
 
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QBrush, QColor, QPen, QPolygonF
 
-from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.bulk import polygon
+from pcaview.canvas.canvas import Canvas, brush, pen
 from pcaview.canvas.theme import Theme, blend, faded
 from pcaview.core.arrays import Indices, Matrix
 from pcaview.model.marks import STEPS
@@ -71,7 +72,22 @@ def inks(theme: Theme) -> tuple[str, ...]:
 
 def draw_marker(canvas: Canvas, at: QPointF, radius: float, marker: Marker, far: float = 0) -> None:
     """`far`, from 0 to 1, shrinks it and fades it into the paper."""
-    theme = canvas.theme
+    painter = canvas.painter
+    edge, fill, radius, outline = _strokes(canvas.theme, radius, marker, far)
+    painter.setPen(edge)
+    painter.setBrush(fill)
+    if outline is None:
+        painter.drawEllipse(at, radius, radius)
+    else:
+        painter.drawPolygon(outline.translated(at))
+    if marker.filled_in:
+        canvas.circle(at, radius * 0.36, faded(canvas.theme.ink, edge.color().alphaF()))
+
+
+@lru_cache(4096)
+def _strokes(
+    theme: Theme, radius: float, marker: Marker, far: float
+) -> tuple[QPen, QBrush, float, QPolygonF | None]:
     color = blend(inks(theme)[marker.ink], theme.paper, 0.5 * far)
     radius *= marker.size * (1 - 0.35 * far)
     fill: QColor | None = faded(color, 0.82)
@@ -83,9 +99,5 @@ def draw_marker(canvas: Canvas, at: QPointF, radius: float, marker: Marker, far:
     elif marker.state == State.SELECTED:
         fill, edge, width, radius = color, QColor(theme.ink), min(1.3, radius / 3), radius * 1.12
 
-    if (outline := _SHAPES[marker.shape]) is None:
-        canvas.circle(at, radius, fill, edge, width)
-    else:
-        canvas.shape(outline * radius + [[at.x()], [at.y()]], fill, edge, width)
-    if marker.filled_in:
-        canvas.circle(at, radius * 0.36, faded(theme.ink, edge.alphaF()))
+    outline = None if (corners := _SHAPES[marker.shape]) is None else polygon(corners * radius)
+    return pen(edge, width), brush(fill), radius, outline

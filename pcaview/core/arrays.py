@@ -1,7 +1,7 @@
 """Names for array shapes, and the walk over a table that keeps each step in the cache."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 import numpy as np
@@ -41,12 +41,12 @@ def among(column: NDArray[Kind], rows: Indices) -> NDArray[Kind]:
     return column if len(rows) == len(column) else column[rows]
 
 
-def in_a_row(parts: Sequence[NDArray[np.object_]]) -> NDArray[np.object_]:
-    """As `concatenate`, which for strings would hold the GIL from first to last."""
-    whole, start = np.empty(sum(map(len, parts)), object), 0
+def in_a_row(parts: Iterable[NDArray[np.object_]]) -> NDArray[np.object_]:
+    """As `concatenate`, which for strings holds the GIL throughout. So does `empty`."""
+    whole = np.empty(0, object)
     for part in parts:
-        whole[start : start + len(part)] = part
-        start += len(part)
+        whole.resize((start := len(whole)) + len(part), refcheck=False)
+        whole[start:] = part
     return whole
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pcaview.core.arrays import Indices, Mask, Matrix, Vector, among, blocks
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector, among, blocks, in_a_row
 from pcaview.core.problem import Problem
 from pcaview.data import batches, groups, oddities, phrases, repeats
 from pcaview.data import names as naming
@@ -107,13 +107,17 @@ def _used_columns(cells: Cells, words: Words, kept: Mask, names: Sequence[str]) 
 
 
 def _texts(numbers: Vector, words: Words) -> Texts:
-    texts = np.empty(len(numbers), object)
-    for rows in blocks(len(texts), 2, "Reading"):
-        texts[rows] = ""
-        plain = rows.start + np.flatnonzero(~np.isnan(numbers[rows]))
-        texts[plain] = [f"{value:.15g}" for value in numbers[plain].tolist()]
-    for some in words.in_blocks():
-        texts[some.rows] = some.texts
+    places = np.full(len(numbers), -1)
+    places[words.rows] = words.places
+
+    def written(rows: slice) -> Texts:
+        some = np.full(rows.stop - rows.start, "", object)
+        plain, worded = ~np.isnan(numbers[rows]), places[rows] >= 0
+        some[plain] = [f"{value:.15g}" for value in numbers[rows][plain].tolist()]
+        some[worded] = words.pool[places[rows][worded]]
+        return some
+
+    texts = in_a_row(map(written, blocks(len(numbers), 2, "Reading")))
     sample = texts[spread(len(texts))]
     if len(set(sample)) < len(sample):  # among labels that all differ, NA is Namibia
         for rows in blocks(len(texts), 2, "Reading"):

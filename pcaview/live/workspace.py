@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from enum import Enum, StrEnum
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -46,7 +47,7 @@ class _Held(threading.local):
 
 class Workspace(QObject):
     changed = Signal()  # the Document or the Frame
-    redraw = Signal()  # those, or anything else that a picture shows
+    redraw = Signal()  # the Frame, or anything else that a picture shows
     progressed = Signal()
     failed = Signal(str, object)  # a sentence, and the Document that could not be worked out
     _relayed = Signal(object)  # a call for the GUI thread to make
@@ -66,7 +67,6 @@ class Workspace(QObject):
         self._errands: dict[str, Worker] = {}
         self._jobs: dict[str, Job] = {}
         self._sides: dict[tuple[object, ...], Document] = {}
-        self.changed.connect(self.redraw)
         self._relayed.connect(self._call)
 
     @property
@@ -138,17 +138,25 @@ class Workspace(QObject):
         if self.history.can_step(by):
             self._request(self.history.step(by), Step.WHOLE, steady=False)
 
-    def derive(self, name: str, basis: object, key: Hashable, work: Callable[[], T]) -> T | None:
+    def derive(
+        self,
+        name: str,
+        basis: object,
+        key: Hashable,
+        work: Callable[[], T],
+        ended: Callable[[], None] | None = None,
+    ) -> T | None:
         """The result of `work`, which runs on a worker when `basis` or `key` is new.
 
         Meanwhile this gives the last result if only the key has changed, and otherwise None.
+        A panel gives its own `ended`, which spares the picture a redraw.
         """
-        return self._ask(name, basis, key, work, long=False).value
+        return self._ask(name, basis, key, work, ended or self.redraw.emit, long=False).value
 
     def job(self, name: str, basis: object, key: Hashable, work: Callable[[], T]) -> Outcome[T]:
         """Like `derive`, for long work: a new key or another view stops it, and its failure is
         for the picture to tell."""
-        return self._ask(name, basis, key, work, long=True)
+        return self._ask(name, basis, key, work, self.redraw.emit, long=True)
 
     def rerun(self, name: str) -> None:
         """A job that was stopped, or that failed."""
@@ -196,14 +204,20 @@ class Workspace(QObject):
         child.dismiss()
 
     def _ask(
-        self, name: str, basis: object, key: Hashable, work: Callable[[], T], long: bool
+        self,
+        name: str,
+        basis: object,
+        key: Hashable,
+        work: Callable[[], T],
+        ended: Callable[[], None],
+        long: bool,
     ) -> Outcome[T]:
         frame = self.frame
 
         def ask() -> None:
             if frame is self._frame:
                 if name not in self._jobs:
-                    self._jobs[name] = Job(self._worker(), self._end_job, long)
+                    self._jobs[name] = Job(self._worker(), partial(self._end_job, ended), long)
                 self._jobs[name].ask(basis, key, work, self._inline)
 
         if self._held.frame:
@@ -215,10 +229,10 @@ class Workspace(QObject):
     def _call(self, function: Callable[[], None]) -> None:
         function()
 
-    def _end_job(self, job: Job) -> None:
+    def _end_job(self, ended: Callable[[], None], job: Job) -> None:
         if job.trouble and not job.long:
             self.failed.emit(job.trouble, None)
-        self.redraw.emit()
+        ended()
 
     def _side(self, document: Document) -> tuple[object, ...]:
         source, reading = document.source, document.source.reading
@@ -256,6 +270,7 @@ class Workspace(QObject):
             if step is not Step.MOVING:
                 self.history.amend(frame.document)
                 self._good_history = self.history.copy()
+        self.redraw.emit()
         self.changed.emit()
 
     def _fail(self, error: Exception, document: Document) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pcaview.core.arrays import in_a_row, runs
 from pcaview.data.table import Role, Table
 from pcaview.model.document import Document
 from pcaview.model.rows import RowSet
@@ -28,9 +29,10 @@ def with_made_columns(table: Table, document: Document) -> Table:
 
 
 def with_column(table: Table, name: str, groups: Mapping[str, RowSet], others: str) -> Table:
-    column = np.full(table.rows, others, object)
-    for group, rows in groups.items():
-        column[rows.rows] = group
+    names, codes = np.array([others, *groups], object), np.zeros(table.rows, np.int32)
+    for code, rows in enumerate(groups.values(), 1):
+        codes[rows.rows] = code
+    column = in_a_row(names[codes[rows]] for rows in runs(table.rows))
     return replace(
         table,
         names=tuple(dict.fromkeys((*table.names, name))),

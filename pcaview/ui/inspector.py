@@ -127,7 +127,9 @@ class Inspector(QWidget):
             assert frame.selected is not None
             return contrasts(frame, frame.selected, _LINES)
 
-        found = self._workspace.derive("contrasts", frame.analysis, frame.scene.selection, work)
+        found = self._workspace.derive(
+            "contrasts", frame.analysis, frame.scene.selection, work, self.details.update
+        )
         if found:
             area = area.adjusted(
                 0,

@@ -53,7 +53,9 @@ class Notes(QWidget):
         if frame.scene.plane and not isinstance(self._stage.view, ScoreMap):
             frame = replace(frame, document=frame.document.with_scene(plane=None))
         key = (frame.components, frame.marks, frame.axes[:2], frame.steered is None)
-        found = self._workspace.derive("findings", frame.analysis, key, lambda: findings(frame))
+        found = self._workspace.derive(
+            "findings", frame.analysis, key, partial(findings, frame), self._follow
+        )
         said = [("caution" if each.caution else "insight", each) for each in found or ()]
         if (view := self._stage.view) and (remarks := view.remarks()) is not None:
             cautions = [each for each in said if each[0] == "caution"]

@@ -66,23 +66,25 @@ class Stage(QWidget):
         if self._workspace.ready:
             frame = self._workspace.frame
             self.board.shows(frame.analysis.data, frame.scene.view)
+        else:
+            self.board.update()  # to say whether anything is being opened
         if self.view or not self._workspace.ready:
-            self._pages.setCurrentWidget(self.board)
             if self.grid:
                 self.grid.deleteLater()
                 self.grid = None
-            return
-        if not self.grid:
+        elif not self.grid:
             self.grid = TableView(self._workspace, self._style)
             self._pages.addWidget(self.grid)
-        self._pages.setCurrentWidget(self.grid)
-        self._redraw()
+        self._pages.setCurrentWidget(self.grid or self.board)
+        self._refresh_page()
 
     def _redraw(self) -> None:
-        theme = self.board.theme = self._style.theme
-        self.board.animated = self._style.animated
+        self.board.theme, self.board.animated = self._style.theme, self._style.animated
         self.board.update()
-        page = self.view or self.grid
+        self._refresh_page()
+
+    def _refresh_page(self) -> None:
+        page, theme = self.view or self.grid, self._style.theme
         if self.grid and page is self.grid:
             self.grid.refresh()
         self.hint.setText(page.hint() if page else "")

@@ -1,5 +1,6 @@
 """The table as read, for a Qt view. Only the cells in sight are ever looked at."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from typing import Any
 
@@ -95,5 +96,5 @@ class TableModel(QAbstractTableModel):
 
 
 def _place(rows: Indices, row: int) -> int | None:
-    at = int(rows.searchsorted(row))
+    at = bisect_left(rows, row)  # `searchsorted` would give up the GIL for every cell
     return at if at < len(rows) and rows[at] == row else None

@@ -1,8 +1,8 @@
 """The Table tab. Its highlighted rows are the workspace's selection."""
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from pcaview.live.workspace import Step, Workspace
@@ -13,6 +13,15 @@ from pcaview.ui.table_model import TableModel
 from pcaview.views.base import Command
 
 _ROW = 24
+
+
+class _Header(QHeaderView):
+    def __init__(self, orientation: Qt.Orientation) -> None:
+        super().__init__(orientation, sectionsClickable=True)
+
+    def sizeHint(self) -> QSize:
+        """Its size is fixed. Qt would ask the model thousands of questions to suggest one."""
+        return QSize()
 
 
 class TableView(QTableView):
@@ -27,7 +36,9 @@ class TableView(QTableView):
         self.setAccessibleName("The table as read")
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        rows, columns = self.verticalHeader(), self.horizontalHeader()
+        rows, columns = _Header(Qt.Orientation.Vertical), _Header(Qt.Orientation.Horizontal)
+        self.setVerticalHeader(rows)
+        self.setHorizontalHeader(columns)
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setDefaultSectionSize(_ROW)
         rows.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -63,6 +74,10 @@ class TableView(QTableView):
         self._selection = selection
         self.viewport().update()
         self.horizontalHeader().viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # Called from here, Qt keeps the GIL, and need not win it from a worker for every cell.
+        super().paintEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)

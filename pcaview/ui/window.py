@@ -84,7 +84,8 @@ class Window(QMainWindow):
         if not self._arrangement.restore():
             self.toggle_panels()
         self.stage.board.setFocus()
-        workspace.redraw.connect(self.commands.refresh)
+        for change in (workspace.changed, workspace.redraw):
+            change.connect(self.commands.refresh)
         self.keeper.changed.connect(self._follow)
         self.keeper.saved.connect(self.browser.remember)
         self.classroom.moved.connect(self._turn_page)

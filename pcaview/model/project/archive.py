@@ -41,7 +41,7 @@ def write_array(archive: ZipFile, array: NDArray[Any]) -> str:
 def read_array(archive: ZipFile, name: str) -> NDArray[Any]:
     progress.report("Reading")
     if name.endswith(".json"):
-        return in_a_row([_texts(line) for line in io.BytesIO(_contents(archive, name))])
+        return in_a_row(map(_texts, io.BytesIO(_contents(archive, name))))
     with archive.open(name) as file:
         try:
             return np.lib.format.read_array(file, allow_pickle=False)
