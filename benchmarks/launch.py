@@ -4,12 +4,17 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks.common import FOLDER, duration, heading, line, shape, table_file, verdict
 
 TARGETS = {(2000, 20): 2, (100_000, 50): 3, (1_000_000, 20): 8, (500, 20_000): 2}
-TARGETS |= dict.fromkeys([(40_000, 30), (10_000, 784)], 2)
-UNTIDY = {"groups": 500, "missing": 0.05, "labels": True}
+TARGETS |= dict.fromkeys([(40_000, 30), (20_000, 200), (10_000, 784), (3000, 3000)], 2)
+TABLES = [
+    *((shape(*size), size, target) for size, target in TARGETS.items()),
+    ("1,000,000 × 20 with labels", (1_000_000, 20, 3, 0, True), 2),
+    ("300,000 × 30 untidy", (300_000, 30, 500, 0.05, True), 2),
+]
 
 SCRIPT = """
 import sys
@@ -59,11 +64,9 @@ def run(*arguments: object, **environment: str) -> tuple[float, float]:
 
 def main() -> None:
     heading("CSV to picture", "Script", "`plot`", "Window", "Speed-up", "Target", "Peak memory")
-    tables = [(shape(*size), table_file(*size), target) for size, target in TARGETS.items()]
-    tables.append(("1,000,000 × 20 with labels", table_file(10**6, 20, labels=True), 2))
-    tables.append(("300,000 × 30 untidy", table_file(300_000, 30, **UNTIDY), 2))
-    for title, path, target in tables:
-        picture = FOLDER / "picture.png"
+    for title, arguments, target in TABLES:
+        with ProcessPoolExecutor(1) as pool:  # a process inherits its parent's peak of memory
+            path, picture = pool.submit(table_file, *arguments).result(), FOLDER / "picture.png"
         runs = [
             (
                 run("-c", SCRIPT, path, picture, title, MPLBACKEND="agg"),

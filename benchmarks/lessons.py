@@ -1,4 +1,4 @@
-"""Each lesson: opening it, its slowest step, and its last, which shows a large table of one's own."""
+"""Each lesson: opening it, its slowest step, and its last, on a large table of one's own."""
 
 from functools import partial
 

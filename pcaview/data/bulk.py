@@ -17,17 +17,18 @@ from pcaview.core.arrays import Matrix
 from pcaview.core.cores import side_by_side
 from pcaview.data import limits, ragged, wide
 from pcaview.data.contents import Bytes, let_go
-from pcaview.data.grid import Grid, Words, words_among
+from pcaview.data.grid import Grid, Words, as_strings, words_among
 from pcaview.data.header import Format
 
-_PIECE_BYTES = 1 << 22
-_BYTES_A_COLUMN = 2000  # pandas' cost for each column of a piece must not outweigh its cells
+_PIECE_BYTES, _MOST_BYTES = 1 << 22, 1 << 25
+_BYTES_A_COLUMN = 20_000  # pandas' cost for each column of a piece must not outweigh its cells
 _LONGEST_QUOTE = 200  # lines
 _SWAP_MARKS = str.maketrans(",.", ".,")
 
 
 def read_rows(data: Bytes, start: int, first_line: int, form: Format) -> Grid:
-    spans = list(_spans(data, start, max(_PIECE_BYTES, _BYTES_A_COLUMN * form.width)))
+    by_column = 0 if wide.plain_span(form) else min(_BYTES_A_COLUMN * form.width, _MOST_BYTES)
+    spans = list(_spans(data, start, max(_PIECE_BYTES, by_column)))
     counts = side_by_side(lambda span: _line_count(data, *span), spans, "Counting lines")
     tops = np.cumsum([0, *counts]).tolist()
     limits.check_cells(tops[-1], form.width)
@@ -110,36 +111,38 @@ def _read_by_column(text: memoryview, numbers: Matrix, first_line: int, form: Fo
 def _parsed(text: memoryview, form: Format) -> pd.DataFrame:
     """The piece under a row of zeros, from which pandas takes the width that no row may pass."""
     zeros = form.separator.join("0" * form.width).encode() + b"\n"
-    texts = form.header.text_columns
-    marks = form.missing_marks
-    by_column: Any = {at: [""] if at in texts else marks for at in range(form.width)}
     piece = (zeros + text).replace(b"\0", b"\x1a")  # pandas would end a cell at a NUL
+    piece = piece if piece.isascii() else piece.decode(errors="replace").encode()
     return pd.read_csv(
         io.BytesIO(piece),
         sep=r"\s+" if form.separator == " " else form.separator,
         decimal=form.decimal,
         header=None,
-        dtype=dict.fromkeys(texts, object) or None,
-        na_values=by_column if texts else marks,
+        # Given by column, types and missing marks would cost more than the cells do. The space
+        # keeps a label such as NA from being taken for a gap.
+        converters=dict.fromkeys(form.header.text_columns, " ".__add__),
+        na_values=form.missing_marks,
         keep_default_na=False,
         skip_blank_lines=False,
         skipinitialspace=b" " in piece,
         low_memory=False,
-        encoding_errors="replace",
     )
 
 
 def _unpack(frame: pd.DataFrame, numbers: Matrix, form: Format) -> Words:
     words = []
     for at, (_, column) in enumerate(frame.items()):
-        if (cells := column.to_numpy()[1:]).dtype.kind in "fiu":
+        if (cells := np.asarray(column)[1:]).dtype.kind in "fiu":
             numbers[:, at] = cells
             continue
-        filled, numbers[:, at] = ~pd.isna(cells := cells.astype(object, copy=False)), np.nan
-        if at not in form.header.text_columns:
-            numbers[filled, at] = _plain_values(cells[filled], form.decimal)
-            filled &= np.isnan(numbers[:, at])
-        words.append(words_among(cells[:, None], filled[:, None], np.array([at])))
+        if at in form.header.text_columns:
+            numbers[:, at], worded = np.nan, np.ones(len(cells), bool)
+        else:
+            worded, numbers[:, at] = ~pd.isna(cells := cells.astype(object)), np.nan
+            numbers[worded, at] = _plain_values(cells[worded], form.decimal)
+            worded &= np.isnan(numbers[:, at])
+            cells[worded] = as_strings(cells[worded])
+        words.append(words_among(cells[:, None], worded[:, None], np.array([at])))
     return Words.joined(words)
 
 

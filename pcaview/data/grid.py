@@ -93,10 +93,15 @@ def spread(count: int, across: int = 1) -> Indices:
     return np.unique(((np.arange(size) + jitter) * count / size).astype(np.intp))
 
 
-def words_among(cells: NDArray[Any], where: Mask, columns: Indices) -> Words:
+def as_strings(cells: NDArray[Any]) -> Texts:
+    return np.frompyfunc(str, 1, 1)(cells)
+
+
+def words_among(cells: Texts, where: Mask, columns: Indices) -> Words:
     """The chosen cells of an array of strings, whose columns are these of the grid."""
     at, rows = np.nonzero(where.T)
-    texts = np.fromiter(map(str.strip, map(str, cells.T[where.T].tolist())), object, len(at))
+    texts = cells.T[where.T]
     repeating = 2 * len(set(texts[:200].tolist())) < len(texts[:200])
     places, pool = pd.factorize(texts) if repeating else (np.arange(len(texts)), texts)
+    pool = np.fromiter(map(str.strip, pool.tolist()), object, len(pool))
     return Words(rows, columns[at], pool, places)[(pool != "")[places]]

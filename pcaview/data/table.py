@@ -73,10 +73,17 @@ class Table:
         return self._categories[name]
 
     def missing_counts(self) -> dict[str, int]:
-        counts = {name: countOf(cells_of(texts), "") for name, texts in self.texts.items()}
+        counts = {name: self._blanks(name) for name in self.texts}
         parts = blocks(len(self.positions), self.rows, "Counting missing cells")
-        gaps = [count for at in parts for count in np.isnan(self.numbers[:, at]).sum(axis=0)]
+        gaps = [
+            count for at in parts for count in map(np.count_nonzero, np.isnan(self.numbers.T[at]))
+        ]
         return counts | {name: int(gaps[at]) for name, at in self.positions.items()}
+
+    def _blanks(self, name: str) -> int:
+        if known := self._categories.get(name):
+            return int(np.count_nonzero(known.codes < 0))
+        return countOf(cells_of(self.texts[name]), "")
 
     @cached_property
     def _categories(self) -> dict[str, Categories]:

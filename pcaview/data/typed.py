@@ -14,7 +14,7 @@ from pcaview.core.problem import Problem
 from pcaview.data import limits
 from pcaview.data.contents import Bytes
 from pcaview.data.found import Found
-from pcaview.data.grid import Grid, Words, words_among
+from pcaview.data.grid import Grid, Words, as_strings, words_among
 from pcaview.data.header import Header
 from pcaview.data.source import Reading
 
@@ -96,6 +96,6 @@ def _from_frame(frame: pd.DataFrame) -> Found:
     numbers[:, plain] = frame.loc[:, plain].to_numpy(float, na_value=np.nan)
     others = frame.loc[:, ~plain]
     words = words_among(
-        others.to_numpy(object), others.notna().to_numpy(bool), np.flatnonzero(~plain)
+        as_strings(others.to_numpy(object)), others.notna().to_numpy(bool), np.flatnonzero(~plain)
     )
     return Found(Header([str(name).strip() for name in frame]), Grid(numbers, words), Reading())

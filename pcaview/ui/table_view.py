@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from pcaview.live.workspace import Step, Workspace
@@ -74,10 +74,6 @@ class TableView(QTableView):
         self._selection = selection
         self.viewport().update()
         self.horizontalHeader().viewport().update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        # Called from here, Qt keeps the GIL, and need not win it from a worker for every cell.
-        super().paintEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
