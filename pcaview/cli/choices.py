@@ -68,7 +68,9 @@ def frame_of(options: Namespace) -> Frame:
     if new_rows := getattr(options, "apply", None):
         document = with_new_rows(document, Source(new_rows.expanduser().absolute()))
     table = read(document)
-    frame = work_out(_with_columns(document, table, options), table=table)
+    # A window goes on to fit the rest, and a map alone never needs them.
+    hasty = options.command == "window" or (options.command, document.scene.view) == ("plot", "map")
+    frame = work_out(_with_columns(document, table, options), table=table, hasty=hasty)
     if isinstance(options.components, int) and options.components > frame.k:
         most = counted(frame.k, "component")
         raise Problem(f"This table gives {most}, so {options.components} cannot be kept.")

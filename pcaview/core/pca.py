@@ -96,10 +96,15 @@ def fit(
     scaling: Scaling = Scaling.STANDARD,
     convention: Convention = Convention.SKLEARN,
     keep: Keep | None = None,
+    hasty: bool = False,
 ) -> PCA:
-    """Fit finite `x`, (rows, features), with at least the components that `keep` asks for."""
+    """Fit finite `x`, (rows, features), with at least the components that `keep` asks for.
+
+    Where those would take seconds, a `hasty` fit has only the first dozen.
+    """
     rows, features = x.shape
     iterate = keep is not None and min(rows, features) > _LARGE
+    keep = _FIRST_TRY if hasty and iterate and isinstance(keep, float) else keep
     tall = rows > features and not iterate
 
     def scale_of(x: Matrix, found: Moments) -> Vector:

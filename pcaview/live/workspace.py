@@ -86,8 +86,11 @@ class Workspace(QObject):
         return self._document
 
     def has_table(self) -> bool:
-        """Whether there is a table on screen, and it is not about to be replaced."""
-        return bool(self._frame and self.document.source == self._frame.document.source)
+        """Whether there is a table on screen, fully opened and not about to be replaced."""
+        frame = self._frame
+        return bool(
+            frame and self.document.source == frame.document.source and not frame.provisional
+        )
 
     @property
     def at_work(self) -> Worker | None:
@@ -100,7 +103,7 @@ class Workspace(QObject):
         if source.names_a_project and (path := source.path):
             from pcaview.model.project import read_project
 
-            self.begin(lambda: work_out(read_project(path)), Document(source))
+            self.begin(lambda: work_out(read_project(path), hasty=True), Document(source))
             return
         view = self._document.scene.view if self._document else "overview"
         if self._frame and source.path:  # it may be the file on screen, changed since it was read
@@ -247,7 +250,7 @@ class Workspace(QObject):
         elif self._inline:
             self._arrive(work_out(document, previous, steady), document, step)
         else:
-            self._await(lambda: work_out(document, previous, steady), document, step)
+            self._await(lambda: work_out(document, previous, steady, hasty=True), document, step)
 
     def _await(self, work: Callable[[], Frame], document: Document, step: Step) -> None:
         self._main.request(
@@ -259,6 +262,7 @@ class Workspace(QObject):
         self.changed.emit()
 
     def _arrive(self, frame: Frame, asked: Document, step: Step) -> None:
+        opened = not self._frame or frame.document.source != self._frame.document.source
         refitted = self._frame and frame.analysis is not self._frame.analysis
         left = self._frame and frame.scene.view != self._frame.scene.view
         for job in self._jobs.values():
@@ -272,6 +276,8 @@ class Workspace(QObject):
                 self._good_history = self.history.copy()
         self.redraw.emit()
         self.changed.emit()
+        if frame.provisional and opened and self._document is frame.document:
+            self._request(frame.document, Step.QUIET, steady=False)
 
     def _fail(self, error: Exception, document: Document) -> None:
         self._main.cancel()
@@ -284,6 +290,8 @@ class Workspace(QObject):
     def _revert(self) -> None:
         self._document = self._frame.document if self._frame else None
         self.history = self._good_history.copy()
+        if self._frame and self._frame.provisional:  # then make do with the components in hand
+            self.submit(self.document.with_scene(keep=self._frame.k), Step.QUIET)
         self.changed.emit()
 
     def _worker(self) -> Worker:

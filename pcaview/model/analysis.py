@@ -79,7 +79,9 @@ class Analysis:
         return " · ".join(parts + ["robust fit"] * self.recipe.robust)
 
 
-def analyse(table: Table, recipe: Recipe, keep: Keep, previous: Analysis | None = None) -> Analysis:
+def analyse(
+    table: Table, recipe: Recipe, keep: Keep, previous: Analysis | None = None, hasty: bool = False
+) -> Analysis:
     """Fit `table`, doing again only those steps of `previous` that the recipe has changed."""
     same_data = (
         previous is not None
@@ -93,7 +95,7 @@ def analyse(table: Table, recipe: Recipe, keep: Keep, previous: Analysis | None 
         fitted[data.fitted] = inliers(subset(data.x, data.fitted), recipe.scaling)
     # Three components at least, for the 3D view.
     keep = max(keep, 3) if isinstance(keep, int) else keep
-    pca = fit(subset(data.x, fitted), recipe.scaling, recipe.convention, keep)
+    pca = fit(subset(data.x, fitted), recipe.scaling, recipe.convention, keep, hasty)
     return Analysis(table, recipe, data, fitted, pca)
 
 

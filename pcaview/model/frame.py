@@ -49,6 +49,11 @@ class Frame:
         return self.analysis.pca.count(self.scene.keep)
 
     @property
+    def provisional(self) -> bool:
+        """Whether it has the components for its map, but not yet all that are to be kept."""
+        return not self.analysis.pca.covers(self.scene.keep)
+
+    @property
     def axes(self) -> tuple[int, ...]:
         """The components on the x, y and (if there is a third) z axes."""
         count = len(self.components)
@@ -136,10 +141,11 @@ def work_out(
     previous: Frame | None = None,
     steady: bool = False,
     table: Table | None = None,
+    hasty: bool = False,
 ) -> Frame:
     """The Frame for `document`, reusing what it can: a `previous` Frame, or its `table` as read.
 
-    `steady` keeps the axes from flipping.
+    `steady` keeps the axes from flipping. If `hasty`, a newly opened table's may be `provisional`.
     """
     if previous and document.source != previous.document.source:
         table = read(document)
@@ -154,7 +160,8 @@ def work_out(
         analysis = previous.analysis
     else:
         before = previous.analysis if previous else None
-        analysis = analyse(table, document.recipe, scene.keep, before)
+        hasty = hasty and not previous and _plain_map(document)
+        analysis = analyse(table, document.recipe, scene.keep, before, hasty)
 
     rotated = _rotated(analysis, scene)
     if previous and analysis is previous.analysis and rotated == previous.components.rotated:
@@ -198,6 +205,13 @@ def _new_rows(document: Document, analysis: Analysis, previous: Frame | None) ->
     except Problem as problem:
         raise Problem(f"The new rows were not opened. {problem}") from None
     return opened(analysis, table)
+
+
+def _plain_map(document: Document) -> bool:
+    """Whether it shows a map that would be the same for any k."""
+    scene = document.scene
+    usual = scene.axes == Scene().axes and not (scene.varimax or any(_unseen(document)))
+    return usual and scene.view in ("overview", "map")
 
 
 def _unseen(document: Document) -> tuple[object, ...]:
