@@ -21,9 +21,9 @@ class Style(QObject):
 
     def __init__(self, settings: QSettings, parent: QObject) -> None:
         super().__init__(parent)
-        self._settings, self.theme = settings, LIGHT
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
-        self._apply()
+        self._settings = settings
+        self.theme = self._wanted()
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply)
 
     @property
     def choice(self) -> str:
@@ -41,18 +41,21 @@ class Style(QObject):
 
     def choose(self, choice: str) -> None:
         self._settings.setValue("theme", choice)
-        self._apply()
+        self.apply()
 
-    def _apply(self) -> None:
-        system_dark = QGuiApplication.styleHints().colorScheme() is Qt.ColorScheme.Dark
-        dark = system_dark if self.choice == "system" else self.choice == "dark"
-        self.theme = DARK if dark else LIGHT
+    def apply(self) -> None:
+        self.theme = self._wanted()
         application, sheet = QApplication.instance(), _sheet(self.theme)
         if isinstance(application, QApplication) and application.styleSheet() != sheet:
             application.setStyleSheet("")  # Qt replaces a sheet five times slower than it sets one
             application.setPalette(_palette(self.theme))
             application.setStyleSheet(sheet)
         self.changed.emit()
+
+    def _wanted(self) -> Theme:
+        system_dark = QGuiApplication.styleHints().colorScheme() is Qt.ColorScheme.Dark
+        dark = system_dark if self.choice == "system" else self.choice == "dark"
+        return DARK if dark else LIGHT
 
 
 def tint(theme: Theme) -> QColor:

@@ -73,6 +73,7 @@ class Window(QMainWindow):
         )
         self.setCentralWidget(outer)
         self.setStatusBar(self.status)
+        self.look.apply()  # only now: Qt styles a widget anew whenever it is put inside another
         self.setAcceptDrops(True)
         self.setWindowTitle("pcaview")
         size = self.screen().availableSize()
