@@ -187,3 +187,20 @@ def test_a_modest_offset_costs_the_small_eigenvalues_no_digits(offset):
     turn = np.linalg.qr(random.normal(size=(8, 8))).Q
     x = random.normal(size=(50_000, 8)) * [3, 2, 1, 0.1, 0.01, 4e-3, 3.1e-3, 1e-4] @ turn + offset
     assert_allclose(fit(x, Scaling.CENTER).eigenvalues, svd_eigenvalues(x), rtol=2e-9)
+
+
+@pytest.mark.parametrize("alike", [False, True])
+def test_nor_do_the_offsets_of_many_columns(alike):
+    random = np.random.default_rng(0)
+    turn = np.linalg.qr(random.normal(size=(150, 150))).Q
+    x = random.normal(size=(12_000, 150)) * np.logspace(0, -3, 150) @ turn
+    x += 11 * x.std(axis=0) * (1 if alike else random.uniform(-1.5, 1.5, 150))
+    assert_allclose(fit(x).eigenvalues, svd_eigenvalues(preprocessing.scale(x)), rtol=1e-8)
+
+
+@pytest.mark.parametrize("scaling", Scaling)
+@pytest.mark.parametrize("order", "CF")
+def test_a_wide_table_in_many_parts(scaling, order):
+    x = np.asarray(table(60, 20_000), order=order)
+    expected = svd_eigenvalues(SCALERS[scaling](x))[:59]
+    assert_allclose(fit(x, scaling).eigenvalues, expected, rtol=1e-9)

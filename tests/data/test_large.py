@@ -5,6 +5,8 @@ import pytest
 
 from pcaview.core import progress
 from pcaview.data import bulk, contents
+from pcaview.data.load import load
+from pcaview.data.source import Source
 
 VALUES = np.random.default_rng(2).normal(50, 9, (6000, 3)).round(2)
 LINES = ["name,a,b,c", *(f"s{at},{a},{b},{c}" for at, (a, b, c) in enumerate(VALUES))]
@@ -86,3 +88,15 @@ def test_thousands_of_columns(read, gap, labelled):
     np.testing.assert_equal(table.numbers, values)
     assert len("".join(table.notes)) < 500
     assert not labelled or (table.cell(0, "s 0"), table.cell(0, "A")) == ("s 1", "B")
+
+
+def test_groups_and_gaps_are_counted_over_all_the_blocks(tmp_path):
+    names = np.repeat(["plot 10", "", "plot 2", "Plot 1"], 50_000)
+    rows = (f"{name},{at % 7},{at % 11 or ''}\n" for at, name in enumerate(names))
+    (tmp_path / "t.csv").write_text("site,a,b\n" + "".join(rows))
+    table = load(Source(tmp_path / "t.csv"))
+    gaps = {"site": 50_000, "a": 0, "b": 18_182}
+    assert table.missing_counts() == gaps
+    assert table.categories("site").levels == ("Plot 1", "plot 2", "plot 10")
+    assert np.array_equal(table.categories("site").codes, np.repeat([2, -1, 1, 0], 50_000))
+    assert table.missing_counts() == gaps

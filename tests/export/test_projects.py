@@ -20,6 +20,7 @@ from pcaview.export.paper import PAPERS, as_image
 from pcaview.model.document import Missing, Outline, Plane
 from pcaview.model.frame import work_out
 from pcaview.model.project import read_project
+from pcaview.model.project.archive import read_array, write_array
 from pcaview.views.catalogue import VIEWS
 from pcaview.views.slow import SlowView
 from tests.export.made import AWKWARD, GROUPS, frame_of, rows_of, write_table
@@ -210,3 +211,11 @@ def test_no_edited_value_breaks_a_view(qapp, saved):
                 pass
             except Exception as error:
                 raise AssertionError(f"{way} {last} = {value!r}") from error
+
+
+def test_a_long_column_of_awkward_text_comes_back_whole(tmp_path):
+    texts = np.resize(np.array(["a,", "]", "[", "", "two\nlines", '"]', "é"], object), 140_000)
+    with zipfile.ZipFile(tmp_path / "t.zip", "w") as archive:
+        name = write_array(archive, texts)
+    with zipfile.ZipFile(tmp_path / "t.zip") as archive:
+        assert json.loads(archive.read(name)) == read_array(archive, name).tolist() == list(texts)
