@@ -15,6 +15,7 @@ LINES = ["name,a,b,c", *(f"s{at},{a},{b},{c}" for at, (a, b, c) in enumerate(VAL
 @pytest.fixture(autouse=True)
 def small_pieces(monkeypatch):
     monkeypatch.setattr(bulk, "_PIECE_BYTES", 20_000)
+    monkeypatch.setattr(bulk, "_BYTES_A_COLUMN", 2000)
     monkeypatch.setattr(contents, "_LARGE", 20_000)
 
 
