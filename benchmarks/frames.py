@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QEventLoop, QRectF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -73,6 +73,9 @@ def layers(frame: Frame) -> tuple[float, float]:
 def whole_view(app: Driver) -> float:
     def turn(angle: float) -> None:
         app.workspace.show(Step.MOVING, camera=(angle, 0.4))
+        QApplication.processEvents()
+        while app.at_work:  # a large table's picture is drawn on a worker, and then shown
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         QApplication.processEvents()
 
     return frame_time(turn)

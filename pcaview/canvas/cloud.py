@@ -31,6 +31,7 @@ from pcaview.model.marks import STEPS, Grouping, Marks
 
 MOST_MARKERS = 12_000
 _MOST_PRINTED = 50_000  # as separate shapes in a file
+_LARGEST_SHEET = 4000  # of sprites, at one device pixel to ours
 _SIZES, _DEPTHS = 8, 4
 _LOOKS = (INKS, 7, _SIZES + 1, len(State), 2)
 
@@ -182,13 +183,15 @@ class Cloud:
         x, y = pixels[:, order]
         order = order[(left < x) & (x < right) & (top < y) & (y < bottom)]
 
-        if canvas.painter.paintEngine().type() is not QPaintEngine.Type.Raster:
+        if not canvas.live:
             markers, which = looks.markers(rows)
-            for some in blocks(len(order), 64, "Drawing"):
-                each = (part[order[some]].tolist() for part in (pixels.T, which, far / depths))
-                for place, marker, depth in zip(*each, strict=True):
-                    draw_marker(canvas, QPointF(*place), radius, markers[marker], depth)
-            return
+            bitmap = canvas.painter.paintEngine().type() is QPaintEngine.Type.Raster
+            if not bitmap or len(markers) * depths * canvas.density**2 > _LARGEST_SHEET:
+                for some in blocks(len(order), 64, "Drawing"):
+                    each = (part[order[some]].tolist() for part in (pixels.T, which, far / depths))
+                    for place, marker, depth in zip(*each, strict=True):
+                        draw_marker(canvas, QPointF(*place), radius, markers[marker], depth)
+                return
         key = (radius, depths, canvas.density, canvas.theme)
         sheet, cell, which = self._sheet.get(lambda: _sheet(looks, rows, *key), looks, *key)
         sprites, across = (which * depths + far)[order], sheet.width() // cell

@@ -16,6 +16,7 @@ from pcaview.canvas import cloud
 from pcaview.canvas.canvas import Canvas
 from pcaview.core.problem import Problem
 from pcaview.core.scaling import Scaling
+from pcaview.export import paper
 from pcaview.export.figure import Figure, save_figure
 from pcaview.export.methods import methods
 from pcaview.export.paper import PAPERS, as_image
@@ -56,6 +57,17 @@ def test_a_png_has_its_size_resolution_and_white_ground(frame, tmp_path):
     assert image.pixelColor(2007, 2007).name() == "#ffffff"
 
 
+@pytest.mark.parametrize("view", ["map", "3d"])
+def test_stamped_markers_look_like_stroked_ones(frame, view, monkeypatch):
+    def drawn():
+        image = as_image(PAPERS["page"], Figure.of(frame, view).draw)
+        return np.frombuffer(image.constBits(), np.uint8).astype(int)
+
+    stamped = drawn()
+    monkeypatch.setattr(cloud, "_LARGEST_SHEET", 0)
+    assert 0 < np.abs(drawn() - stamped).mean() < 0.1
+
+
 def test_an_svg_has_vectors_and_text_that_stays_text(frame, tmp_path):
     save_figure(Figure(frame), path := tmp_path / "f.svg")
     root = ElementTree.parse(path).getroot()
@@ -64,6 +76,12 @@ def test_an_svg_has_vectors_and_text_that_stays_text(frame, tmp_path):
         assert words in text
     assert root.get("width") == "170mm"
     assert not root.findall(".//{*}image") + root.findall(".//{*}script")
+
+
+def test_an_svg_is_the_same_tidied_in_pieces(frame, monkeypatch):
+    whole = paper.as_svg(PAPERS["page"], Figure(frame).draw)
+    monkeypatch.setattr(paper, "_PIECE", re.compile(paper._PIECE.pattern.replace(b"0000", b"")))
+    assert paper.as_svg(PAPERS["page"], Figure(frame).draw) == whole
 
 
 def test_many_points_alone_become_an_image(frame, tmp_path, monkeypatch):
