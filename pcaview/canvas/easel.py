@@ -39,6 +39,7 @@ class Easel:
             return
         if (drawing, data) != self._subject:
             self._subject, self._drawn, self._asked = (drawing, data), None, None
+            self._tip = None, None
         if self._drawn:
             canvas.handles += self._drawn.handles
             canvas.moving |= self._drawn.moving

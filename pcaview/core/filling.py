@@ -35,10 +35,6 @@ class Filler:
         return filled
 
 
-def with_means(x: Matrix) -> Matrix:
-    return np.where(np.isnan(x), np.nanmean(x, axis=0), x)
-
-
 def learn(
     x: Matrix, rank: int, *, clip: bool = True, tolerance: float | None = None
 ) -> tuple[Matrix, Filler]:
@@ -47,15 +43,19 @@ def learn(
     It stops when the estimates move by less than `tolerance` standard deviations (root mean
     square). `clip` then holds each within its column's observed range.
     """
-    (n, p), filled = x.shape, with_means(x)
+    (n, p), filled = x.shape, x.copy(order="F")
     tolerance = tolerance or (1e-9 if x.size < 50_000 else 1e-5)  # small tables can afford more
     rank = min(rank, p - 1, n - 2)
-    columns, rows = np.nonzero(np.isnan(x.T))
+    cells = filled.reshape(-1, order="F")  # a view, in which the holes lie column by column
+    holes = np.flatnonzero(np.isnan(cells))
+    rows, counts = holes % n, np.diff(holes.searchsorted(np.arange(p + 1) * n))
+    cells[holes] = 0
+    cells[holes] = estimates = (filled.sum(axis=0) / (n - counts)).repeat(counts)
     low, high = np.nanmin(x, axis=0), np.nanmax(x, axis=0)
     if rank < 1:
         none = np.empty((0, p))
         return filled, Filler(filled.mean(axis=0), np.ones(p), none, none, low, high)
-    estimates, first_step = filled[rows, columns], None
+    first_step = None
     for _ in range(1000):
         with progress.unreported():
             pca = fit(filled, convention=Convention.FACTOMINER, keep=rank + 1)
@@ -64,13 +64,13 @@ def learn(
         noise = min(noise, pca.eigenvalues[rank])
         shrink = 1 - noise / pca.eigenvalues[:rank].clip(1e-300)
         loadings = pca.directions[:rank] * shrink[:, None]
-        scaled = sum(
-            score[rows] * loading[columns] for score, loading in zip(scores, loadings, strict=True)
-        )
-        scale = pca.scale[columns]
-        previous, estimates = estimates, scaled * scale + pca.mean[columns]
-        filled[rows, columns] = estimates
-        step = float(np.sqrt(np.sum(((estimates - previous) / scale) ** 2) / max(len(rows), 1)))
+        moves, estimates = estimates, pca.mean.repeat(counts)
+        for score, loading in zip(scores, loadings * pca.scale, strict=True):
+            estimates += score.take(rows) * loading.repeat(counts)
+        cells[holes] = estimates
+        moves -= estimates
+        moves /= pca.scale.repeat(counts)
+        step = float(np.sqrt(np.einsum("i,i", moves, moves) / max(len(rows), 1)))
         if step < tolerance:
             break
         first_step = first_step or step
@@ -78,5 +78,5 @@ def learn(
             "Filling missing cells", np.log(first_step / step) / np.log(first_step / tolerance)
         )
     if clip:
-        filled[rows, columns] = estimates.clip(low[columns], high[columns])
+        cells[holes] = estimates.clip(low.repeat(counts), high.repeat(counts))
     return filled, Filler(pca.mean, pca.scale, pca.directions[:rank], loadings, low, high)

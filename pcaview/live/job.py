@@ -17,6 +17,9 @@ class Outcome(Generic[T]):
     trouble: str = ""  # why there is no value, and none is coming
 
 
+_STOPPED: Outcome[Any] = Outcome(trouble="Stopped before it was finished.")
+
+
 class Job:
     """A `long` one is stopped by new settings. A short one finishes, which keeps a drag moving."""
 
@@ -28,6 +31,10 @@ class Job:
     @property
     def trouble(self) -> str:
         return self._state[2].trouble
+
+    @property
+    def stopped(self) -> bool:
+        return self._state[2] is _STOPPED
 
     def outcome(self, basis: object, key: Hashable) -> Outcome[Any]:
         old_basis, old_key, outcome = self._state
@@ -46,7 +53,7 @@ class Job:
         """Until it is forgotten, or asked for with other settings."""
         if self.worker.busy:
             self.worker.cancel()
-            self._state = *self._state[:2], Outcome(trouble="Stopped before it was finished.")
+            self._state = *self._state[:2], _STOPPED
 
     def forget(self) -> None:
         self.worker.cancel()

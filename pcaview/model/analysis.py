@@ -8,13 +8,14 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pcaview.core.arrays import Mask
+from pcaview.core.gathering import subset
 from pcaview.core.pca import PCA, Keep, fit
 from pcaview.core.robust import inliers
 from pcaview.core.scaling import Scaling
 from pcaview.core.words import counted
 from pcaview.data.table import Table
 from pcaview.model.document import Missing, Recipe
-from pcaview.model.prepare import CONSTANT, Prepared, prepare, subset
+from pcaview.model.prepare import CONSTANT, Prepared, prepare
 
 T = TypeVar("T")
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcaview.core.arrays import Indices, Matrix, Vector
+from pcaview.core.gathering import subset
 from pcaview.core.moments import scatter
 from pcaview.model.analysis import Analysis
 from pcaview.model.frame import Frame
-from pcaview.model.prepare import subset
 
 _MOST_TESTED = 2000
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from pcaview.core.arrays import Mask, Vector
 from pcaview.core.distances import new_t2_limit, q_limit, t2_and_q, unseen_q
+from pcaview.core.gathering import subset
 from pcaview.core.words import counted, percent
 from pcaview.model.analysis import Analysis
 from pcaview.model.document import Document
 from pcaview.model.frame import Frame
 from pcaview.model.marks import marks_of
-from pcaview.model.prepare import subset
 
 _LEVEL = 0.99
 _PLENTY = 50  # rows to a feature, above which fitted rows lie no closer to the fit than new ones

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pcaview.core.arrays import Matrix
+from pcaview.core.gathering import subset
 from pcaview.core.problem import Problem
 from pcaview.data.phrases import named, quoted
 from pcaview.data.table import Table
 from pcaview.model.analysis import Analysis
 from pcaview.model.document import Missing
-from pcaview.model.prepare import Prepared, cells, subset
+from pcaview.model.prepare import Prepared, cells
 from pcaview.model.rows import RowSet
 from pcaview.model.treatment import Treatment
 

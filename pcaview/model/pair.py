@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcaview.core.arrays import Matrix, Vector
+from pcaview.core.gathering import subset
 from pcaview.core.pca import signed
 from pcaview.model.frame import Frame
-from pcaview.model.prepare import subset
 
 
 @dataclass(frozen=True, eq=False)

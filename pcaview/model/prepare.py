@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from pcaview.core import filling
-from pcaview.core.arrays import Indices, Mask, Matrix, among, cut
-from pcaview.core.cores import for_each
+from pcaview.core.arrays import Indices, Mask, Matrix, among
+from pcaview.core.gathering import gathered, subset
 from pcaview.core.problem import Problem
 from pcaview.core.words import counted, listed
 from pcaview.data.table import Role, Table
@@ -104,7 +104,9 @@ def prepare(table: Table, recipe: Recipe) -> Prepared:
 
 def cells(table: Table, rows: Indices, names: Sequence[str]) -> Matrix:
     """As they are in the table: (rows, names), perhaps a view of it."""
-    return _take(table.numbers, rows, np.array([table.positions[name] for name in names], np.intp))
+    return gathered(
+        table.numbers, rows, np.array([table.positions[name] for name in names], np.intp)
+    )
 
 
 def normalised(x: Matrix, how: Normalise) -> Matrix:
@@ -115,11 +117,6 @@ def normalised(x: Matrix, how: Normalise) -> Matrix:
         size = x.std(axis=1, ddof=1) * (np.ptp(x, axis=1) > 0)
         x = x - x.mean(axis=1, keepdims=True)
     return x / np.where(size > 0, size, np.nan)[:, None]
-
-
-def subset(x: Matrix | Mask, rows: Mask) -> Matrix:
-    """The chosen rows of a column-major array, copied only if they are not all of them."""
-    return x if rows.all() else _take(x, np.flatnonzero(rows), np.arange(x.shape[1]))  # type: ignore
 
 
 def filtered(table: Table, query: str) -> Indices:
@@ -134,26 +131,6 @@ def filtered(table: Table, query: str) -> Indices:
 def _require_rows(fitted: Mask, which: str) -> None:
     if (count := int(fitted.sum())) < 2:
         raise Problem(f"PCA needs at least two rows, and this has {counted(count, 'row')}{which}.")
-
-
-def _take(numbers: Matrix, rows: Indices | None, columns: Indices) -> Matrix:
-    def of(columns: Indices) -> Matrix:
-        unbroken = len(columns) and (np.diff(columns) == 1).all()
-        return numbers.T[slice(columns[0], columns[-1] + 1) if unbroken else columns]
-
-    whole = rows is None or len(rows) == len(numbers)
-    if whole and (np.diff(columns) == 1).all():
-        return of(columns).T
-    taken = np.empty((len(columns), len(numbers if rows is None else rows)), numbers.dtype)
-
-    def work(part: slice) -> None:
-        if rows is None or whole:
-            taken[part] = of(columns[part])
-        else:  # in any other mode, `take` writes to a copy first
-            of(columns[part]).take(rows, axis=1, out=taken[part], mode="clip")
-
-    for_each(work, cut(len(columns), len(numbers)), "Gathering cells")
-    return taken.T
 
 
 def _holes(x: Matrix) -> Mask | None:
@@ -189,7 +166,7 @@ def _without(
             f"PCA needs at least two columns of numbers that vary, and this has {has}"
             + (f": {why}." if why else ".")
         )
-    return _take(x, None, columns), [names[column] for column in columns]
+    return gathered(x, None, columns), [names[column] for column in columns]
 
 
 def _chosen(missing: Missing, incomplete_share: float) -> Missing:

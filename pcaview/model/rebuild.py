@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pcaview.core.arrays import Indices, Matrix, Vector, blocks
+from pcaview.core.gathering import subset
 from pcaview.core.pca import PCA, fit
 from pcaview.core.scaling import Scaling
 from pcaview.model.analysis import Analysis
 from pcaview.model.frame import Frame
-from pcaview.model.prepare import subset
 
 
 @dataclass(frozen=True, eq=False)

@@ -120,7 +120,7 @@ class Classroom(QFrame):
             canvas.box(bar, theme.accent, radius=2)
 
     def _begin(self, lesson: Lesson) -> None:
-        own = self._workspace.frame if self._workspace.ready else None
+        own = self._workspace.frame if self._workspace.has_table() else None
         self.player = Player(lesson, own, self.redraw.emit)
         self.moved.emit()
 

@@ -23,7 +23,7 @@ from pcaview.model.pair import Pair
 from pcaview.views import axis_gauges
 from pcaview.views.base import Command, View
 from pcaview.views.legend import Legend
-from pcaview.views.scatter import Scatter
+from pcaview.views.scatter import Scatter, select
 from pcaview.views.score_map import MARK_OPTIONS
 
 _MOST_RESIDUALS = 2500
@@ -183,7 +183,7 @@ class Axis(View):
 
         def click(pointer: Pointer) -> None:
             drawn = under(pointer.at)
-            self.scatter.select([] if drawn is None else [drawn], pointer, toggle=True)
+            select(self.workspace, frame.row_set([] if drawn is None else [drawn]), pointer, True)
 
         def holds(at: QPointF) -> bool:
             return under(at) is not None

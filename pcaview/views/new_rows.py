@@ -73,7 +73,8 @@ class NewPoints(Picture):
         return keys
 
     def draw(self, canvas: Canvas, view: Viewport, points: Matrix, following: bool) -> None:
-        if not (new := self.frame.new):
+        frame = self.frame
+        if not (new := frame.new):
             return
         pixels, judged = view.pixels(self._glide.toward(canvas, points, following)), self.judged
         flagged = judged.found.flagged if judged else np.zeros(pixels.shape[1], bool)
@@ -84,7 +85,7 @@ class NewPoints(Picture):
         def tip(at: QPointF) -> Tip | None:
             if (drawn := nearest(pixels, at)) is None:
                 return None
-            name = frame_of_new_rows(self.frame).row_name(int(new.data.rows[drawn]))
+            name = frame_of_new_rows(frame).row_name(int(new.data.rows[drawn]))
             lines = [("Held out of the fit" if new.held_out else f"From {new.table.title}", "")]
             lines += _distances(judged.found, drawn) if judged else []
             lines += [("Missing cells were estimated", "")] * bool(new.data.filled[drawn])

@@ -16,7 +16,7 @@ from pcaview.canvas.layout import edges
 from pcaview.canvas.motion import Memo
 from pcaview.canvas.picking import enclosed, nearest
 from pcaview.canvas.theme import faded
-from pcaview.core.arrays import Indices, Mask, Matrix, Vector
+from pcaview.core.arrays import Matrix, Vector
 from pcaview.core.words import number
 from pcaview.live.workspace import Step, Tool, Workspace
 from pcaview.model.frame import Frame
@@ -78,7 +78,7 @@ class Scatter(Picture):
 
         def click(pointer: Pointer) -> None:
             drawn = nearest(points, pointer.at, looks.visible, place)
-            self.select([] if drawn is None else [drawn], pointer, toggle=True)
+            select(self.workspace, frame.row_set([] if drawn is None else [drawn]), pointer, True)
 
         def within(outline: Matrix) -> RowSet:
             inside = enclosed(points, outline, view.area, place)
@@ -118,11 +118,6 @@ class Scatter(Picture):
             gestures |= {"wheel": wheel, "anchor": view.area.center(), "step": 16}
         cursor = (Cursor.OpenHandCursor if move else None) if moving else Cursor.CrossCursor
         canvas.offer(Handle(name, view.area, cursor, tip, drag, click, **gestures))
-
-    def select(
-        self, drawn: Mask | Indices | list[int], pointer: Pointer, toggle: bool = False
-    ) -> None:
-        select(self.workspace, self.frame.row_set(drawn), pointer, toggle)
 
     def _zoom(self, name: str, bounds: Vector, seen: Vector) -> None:
         low, span = _corner_and_spans(bounds)

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
-from pcaview.core.filling import learn, with_means
+from pcaview.core.filling import learn
 
 
 def with_iterative_pca(x, rank=2, **options):
@@ -25,7 +25,7 @@ def test_beats_the_mean_and_leaves_what_was_observed():
     whole, holes, x = with_holes(0.5)
     filled = with_iterative_pca(x)
     assert_array_equal(filled[~holes], whole[~holes])
-    assert np.abs(filled - whole).sum() < 0.4 * np.abs(with_means(x) - whole).sum()
+    assert np.abs(filled - whole).sum() < 0.4 * np.abs(learn(x, 0)[0] - whole).sum()
 
 
 def test_estimates_stay_within_the_observed_range():

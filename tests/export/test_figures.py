@@ -16,10 +16,9 @@ from pcaview.canvas import cloud
 from pcaview.canvas.canvas import Canvas
 from pcaview.core.problem import Problem
 from pcaview.core.scaling import Scaling
-from pcaview.export import paper
 from pcaview.export.figure import Figure, save_figure
 from pcaview.export.methods import methods
-from pcaview.export.paper import PAPERS, as_image
+from pcaview.export.paper import _PIECE, PAPERS, as_image, as_svg
 from pcaview.export.report import save_report
 from pcaview.model.document import Missing
 from pcaview.views.catalogue import VIEWS
@@ -79,9 +78,10 @@ def test_an_svg_has_vectors_and_text_that_stays_text(frame, tmp_path):
 
 
 def test_an_svg_is_the_same_tidied_in_pieces(frame, monkeypatch):
-    whole = paper.as_svg(PAPERS["page"], Figure(frame).draw)
-    monkeypatch.setattr(paper, "_PIECE", re.compile(paper._PIECE.pattern.replace(b"0000", b"")))
-    assert paper.as_svg(PAPERS["page"], Figure(frame).draw) == whole
+    whole = as_svg(PAPERS["page"], Figure(frame).draw)
+    small = re.compile(_PIECE.pattern.replace(b"0000", b""))
+    monkeypatch.setattr("pcaview.export.paper._PIECE", small)
+    assert as_svg(PAPERS["page"], Figure(frame).draw) == whole
 
 
 def test_many_points_alone_become_an_image(frame, tmp_path, monkeypatch):
