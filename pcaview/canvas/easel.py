@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from pcaview.canvas.canvas import Canvas, Drawing
 from pcaview.canvas.handle import Handle, Tip
-from pcaview.canvas.theme import ROOM
+from pcaview.canvas.theme import GAP, ROOM, faded
 from pcaview.core import progress
 from pcaview.live.workspace import Workspace
 from pcaview.model.prepare import Prepared
@@ -18,6 +18,7 @@ from pcaview.model.prepare import Prepared
 # Up to these, any picture is drawn within a few frames' time.
 MOST_ROWS, _MOST_CELLS = 200_000, 20_000_000
 _FRAMES_A_SECOND = 60
+_PATIENCE = 0.1  # seconds
 
 
 class Easel:
@@ -27,6 +28,7 @@ class Easel:
         self._image: QImage | None = None
         self._drawn: Canvas | None = None  # the image's, as long as its handles mean something
         self._subject: tuple[Drawing, Prepared] | None = None
+        self._since = 0.0
         self._asked: object = None
         self._tip: tuple[Hashable, Tip | None] = None, None
         workspace.redraw.connect(self._outdate)
@@ -39,30 +41,39 @@ class Easel:
             return
         if (drawing, data) != self._subject:
             self._subject, self._drawn, self._asked = (drawing, data), None, None
-            self._tip = None, None
-        if self._drawn:
-            canvas.handles += self._drawn.handles
-            canvas.moving |= self._drawn.moving
+            self._tip, self._since = (None, None), time.monotonic()
         if self._image:
             canvas.painter.drawImage(QPointF(), self._image)
         else:
             canvas.paragraph(area, "Drawing…", centred=True)
+        if self._drawn:
+            canvas.handles += self._drawn.handles
+            canvas.moving |= self._drawn.moving
+        elif self._image:
+            self._veil(canvas, area)
         beat = int(time.monotonic() * _FRAMES_A_SECOND) * bool(self._drawn and self._drawn.moving)
         looks = canvas.theme, canvas.density, canvas.animated, canvas.hot, canvas.dragging
         if (asked := (QRectF(area), looks, beat)) != self._asked:
             self._asked = asked
             self._begin(drawing, canvas, area)
 
+    def _veil(self, canvas: Canvas, area: QRectF) -> None:
+        """A picture of something else fades, unless its successor comes at once."""
+        share = min(max((time.monotonic() - self._since) / _PATIENCE - 1, 0), 1)
+        canvas.box(area.adjusted(-GAP, -GAP, GAP, GAP), faded(canvas.theme.paper, 0.6 * share))
+        canvas.moving |= share < 1
+
     def _begin(self, drawing: Drawing, like: Canvas, area: QRectF) -> None:
         workspace, subject, density = self._workspace, self._subject, like.density
+        in_motion = like.dragging or bool(self._drawn and self._drawn.moving)
         width, height = (math.ceil((end + ROOM) * density) for end in (area.right(), area.bottom()))
 
         def work() -> tuple[QImage, Canvas]:
-            progress.report("Drawing")
+            progress.report("" if in_motion else "Drawing")  # a bar for each frame would flicker
             image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
             image.setDevicePixelRatio(density)
             image.fill(Qt.GlobalColor.transparent)
-            with QPainter(image) as painter:
+            with QPainter(image) as painter, progress.unreported():
                 drawing(canvas := replace(like, painter=painter, handles=[], moving=False), area)
             return image, canvas
 

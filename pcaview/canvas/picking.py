@@ -7,7 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from pcaview.canvas.bulk import polygon
-from pcaview.core.arrays import Mask, Matrix, runs
+from pcaview.core.arrays import Mask, Matrix, cut, runs
+from pcaview.core.cores import for_each
 
 Place = Callable[[Matrix], Matrix]  # from points to (2, n) pixels
 
@@ -38,10 +39,11 @@ def enclosed(points: Matrix, outline: Matrix, area: QRectF, place: Place) -> Mas
         painter.setBrush(Qt.GlobalColor.black)
         painter.drawPolygon(polygon(outline), Qt.FillRule.WindingFill)
     inside = np.empty(points.shape[1], bool)
-    for run in runs(len(inside)):
-        x, y = place(points[:, run])
-        cells = y.clip(0, height - 1).astype(np.int32) * width + x.clip(0, width - 1).astype(
-            np.int32
-        )
-        inside[run] = stencil.ravel().take(cells)
+
+    def work(rows: slice) -> None:
+        x, y = place(points[:, rows])
+        cells = y.clip(0, height - 1).astype(np.int32) * width
+        inside[rows] = stencil.ravel().take(cells + x.clip(0, width - 1).astype(np.int32))
+
+    for_each(work, cut(len(inside), 2), "Selecting")
     return inside

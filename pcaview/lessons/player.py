@@ -10,7 +10,7 @@ from pcaview.canvas.canvas import Canvas
 from pcaview.canvas.easel import Easel
 from pcaview.lessons.lesson import Figures, Kind, Knob, Lesson, Step
 from pcaview.live.workspace import Workspace
-from pcaview.model.document import Document
+from pcaview.model.document import Document, Scene
 from pcaview.model.frame import Frame
 from pcaview.views.catalogue import VIEWS
 
@@ -22,6 +22,9 @@ class Player:
         """`own` is the user's table, of which the last step shows a copy."""
         self.lesson, self.steps, self._changed = lesson, lesson.steps(), changed
         self.at = 0
+        if own:  # the captions speak of the first components
+            usual = own.document.with_scene(axes=Scene().axes, plane=None, zoom={})
+            own = replace(own, document=usual)
         self.own = Workspace(own) if own and lesson.yours else None
         if self.own and lesson.yours:
             view, caption = lesson.yours

@@ -17,7 +17,7 @@ class Outcome(Generic[T]):
     trouble: str = ""  # why there is no value, and none is coming
 
 
-_STOPPED: Outcome[Any] = Outcome(trouble="Stopped before it was finished.")
+STOPPED = "Stopped before it was finished."
 
 
 class Job:
@@ -34,7 +34,7 @@ class Job:
 
     @property
     def stopped(self) -> bool:
-        return self._state[2] is _STOPPED
+        return self.trouble == STOPPED
 
     def outcome(self, basis: object, key: Hashable) -> Outcome[Any]:
         old_basis, old_key, outcome = self._state
@@ -53,7 +53,7 @@ class Job:
         """Until it is forgotten, or asked for with other settings."""
         if self.worker.busy:
             self.worker.cancel()
-            self._state = *self._state[:2], _STOPPED
+            self._state = *self._state[:2], Outcome(trouble=STOPPED)
 
     def forget(self) -> None:
         self.worker.cancel()

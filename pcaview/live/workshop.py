@@ -51,6 +51,11 @@ class Workshop(QObject):
         busy = (worker for worker in self._workers() if worker.busy)
         return min(busy, key=lambda worker: worker.began, default=None)
 
+    @property
+    def stopped(self) -> bool:
+        """Whether Cancel has left something that was derived undone."""
+        return any(job.stopped and not job.long for job in [*self._jobs.values()])
+
     def derive(
         self,
         name: str,
@@ -71,9 +76,11 @@ class Workshop(QObject):
         for the picture to tell."""
         return self._ask(name, basis, key, work, self.redraw.emit, long=True)
 
-    def rerun(self, name: str) -> None:
-        """A job that was stopped, or that failed."""
-        self._jobs[name].forget()
+    def rerun(self) -> None:
+        """Every job that was stopped, or that failed."""
+        for job in self._jobs.values():
+            if job.trouble:
+                job.forget()
         self.redraw.emit()
 
     def errand(
@@ -116,7 +123,6 @@ class Workshop(QObject):
         refitted = old and frame.analysis is not old.analysis
         left = old and frame.scene.view != old.scene.view
         for job in self._jobs.values():
-            # A short job has no button to run it again, so any change does that.
             if refitted or (left and job.worker.busy if job.long else job.stopped):
                 job.forget()
 

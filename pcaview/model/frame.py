@@ -115,7 +115,8 @@ class Frame:
         return replace(document.afresh(reading), recipe=recipe)
 
     def row_set(self, drawn: Mask | Indices | list[int]) -> RowSet:
-        rows = self.rows[drawn]
+        whole = len(self.rows) == self.table.rows and np.asarray(drawn).dtype == bool
+        rows = np.flatnonzero(drawn) if whole else self.rows[drawn]
         return RowSet(rows, self.table) if len(rows) else NO_ROWS
 
 

@@ -68,7 +68,7 @@ class Notes(QWidget):
             else int(bool(frame.table.odd_cells or frame.document.source.joined))
         )
         shown = notes[:first] + said[:2] + notes[first:] + said[2:]
-        if found is not None and shown != self.shown:
+        if (found is not None or self._workspace.stopped) and shown != self.shown:
             self.shown = shown
             self._fill()
 

@@ -11,7 +11,7 @@ from pcaview.live.workspace import Workspace
 from pcaview.ui.style import Style, icon
 from pcaview.ui.table_view import TableView
 from pcaview.ui.widgets import button, clear, column, holding, label, row
-from pcaview.views.base import Command, View
+from pcaview.views.base import Command, View, run_again
 from pcaview.views.catalogue import VIEWS
 
 
@@ -89,6 +89,8 @@ class Stage(QWidget):
             self.grid.refresh()
         self.hint.setText(page.hint() if page else "")
         self._commands = page.commands() if page else []
+        if self._workspace.stopped and (again := run_again(self._workspace)) not in self._commands:
+            self._commands.append(again)
         looks = theme, [(each.label, each.checked) for each in self._commands]
         if looks == self._looks:
             return

@@ -58,7 +58,7 @@ class Status(QStatusBar):
             self.guesses.setVisible(bool(analysis.table.notes))
 
     def _follow_work(self) -> None:
-        if not (worker := self._workspace.at_work):
+        if not (worker := self._workspace.at_work) or not worker.doing:
             self._patience.stop()
             self.progress.hide()
             return

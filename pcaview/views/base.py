@@ -7,6 +7,7 @@ from typing import ClassVar
 from PySide6.QtCore import QRectF
 
 from pcaview.canvas.canvas import Canvas
+from pcaview.live.job import STOPPED
 from pcaview.live.workspace import Step, Workspace
 from pcaview.model.document import Scene
 from pcaview.model.frame import Frame
@@ -27,6 +28,9 @@ class Picture:
     def scene(self) -> Scene:
         return self.workspace.frame.scene
 
+    def waiting(self, canvas: Canvas, area: QRectF, doing: str = "Working this out…") -> None:
+        canvas.paragraph(area, STOPPED if self.workspace.stopped else doing, centred=True)
+
 
 @dataclass(frozen=True)
 class Command:
@@ -37,6 +41,10 @@ class Command:
     icon: str = ""
     checked: bool | None = None  # None if it is no toggle
     primary: bool = False
+
+
+def run_again(workspace: Workspace) -> Command:
+    return Command("Run again", workspace.rerun, "play", primary=True)
 
 
 class View(Picture):
@@ -72,7 +80,3 @@ class View(Picture):
 
     def settle(self) -> None:
         """Stop any motion, leaving in the Scene what is on screen."""
-
-
-def waiting(canvas: Canvas, area: QRectF) -> None:
-    canvas.paragraph(area, "Working this out…", centred=True)

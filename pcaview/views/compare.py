@@ -18,7 +18,7 @@ from pcaview.core.words import fixed, percent
 from pcaview.live.workspace import Step, Workspace
 from pcaview.model.compare import Curved, compared, curved, flat
 from pcaview.model.frame import Frame
-from pcaview.views.base import Command, waiting
+from pcaview.views.base import Command
 from pcaview.views.legend import Legend
 from pcaview.views.scatter import Scatter
 from pcaview.views.score_map import MARK_OPTIONS
@@ -106,7 +106,7 @@ class Compare(SlowView[Curved]):
             "compared", frame.components, frame.marks, lambda: compared(frame)
         )
         if not (some and pca):
-            return waiting(canvas, area)
+            return self.waiting(canvas, area)
         shown = self._shown.get(lambda: replace(some, document=frame.document), some, frame)
         self._scatter.stand_in = self._legend.stand_in = shown
         left, right = beside(self._legend.draw(canvas, area), 1, 1)

@@ -16,7 +16,7 @@ from pcaview.live.workspace import Workspace
 from pcaview.model import outliers
 from pcaview.model.frame import Frame
 from pcaview.views import bars
-from pcaview.views.base import Command, View, waiting
+from pcaview.views.base import Command, View
 from pcaview.views.legend import Legend
 from pcaview.views.naming import Naming
 from pcaview.views.scatter import Scatter
@@ -76,7 +76,7 @@ class Outliers(View):
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
         if not (plotted := self.plotted):
-            waiting(canvas, area)
+            self.waiting(canvas, area)
             return
         found, unit = plotted.found, self.frame.components.unit
         kept = counted(found.k, "component")

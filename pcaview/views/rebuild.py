@@ -16,7 +16,7 @@ from pcaview.core.arrays import Indices, Matrix, Vector
 from pcaview.core.words import counted, number, percent
 from pcaview.live.workspace import Step, Workspace
 from pcaview.model.rebuild import Rebuilder, rebuilder, row_at
-from pcaview.views.base import View, waiting
+from pcaview.views.base import View
 from pcaview.views.row_plots import RowPlots
 from pcaview.views.scatter import Scatter, framed
 from pcaview.views.score_map import MARK_OPTIONS
@@ -57,7 +57,7 @@ class Rebuild(View):
         frame, noise = self.frame, self.scene.noise
         work = partial(rebuilder, frame.analysis, noise)
         if not (made := self.workspace.derive("rebuild", frame.analysis, noise, work)):
-            waiting(canvas, area)
+            self.waiting(canvas, area)
             return None
         chosen = self._chosen.get(self._choose, frame.marks, self.scene.selection)
         rebuilt = made.rebuild(chosen, frame.k)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +18,7 @@ from pcaview.canvas.theme import faded
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.core.words import number
 from pcaview.live.workspace import Step, Tool, Workspace
+from pcaview.model.document import Document
 from pcaview.model.frame import Frame
 from pcaview.model.rows import NO_ROWS, RowSet
 from pcaview.views.base import Picture
@@ -33,6 +33,7 @@ class Scatter(Picture):
         super().__init__(workspace)
         self._clouds: dict[str, Cloud] = defaultdict(Cloud)
         self._looks: Memo[Looks] = Memo()
+        self._clicked: Document | None = None
         self._outline: tuple[str, Matrix] | None = None
 
     @property
@@ -78,11 +79,15 @@ class Scatter(Picture):
 
         def click(pointer: Pointer) -> None:
             drawn = nearest(points, pointer.at, looks.visible, place)
+            before = self.workspace.document
             select(self.workspace, frame.row_set([] if drawn is None else [drawn]), pointer, True)
+            self._clicked = None if self.workspace.document is before else self.workspace.document
 
-        def within(outline: Matrix) -> RowSet:
-            inside = enclosed(points, outline, view.area, place)
-            return frame.row_set(inside if looks.visible is None else inside & looks.visible)
+        def unzoom() -> None:
+            if self.workspace.document is self._clicked:  # by the first half of this double click
+                self.workspace.travel(-1)
+            others = {key: value for key, value in self.scene.zoom.items() if key != name}
+            self.workspace.show(Step.QUIET, zoom=others)
 
         zoom = self.scene.zoom
         seen = np.array([view.left, view.right, view.bottom, view.top])
@@ -93,8 +98,10 @@ class Scatter(Picture):
                 self._outline = None if drag.done else (name, outline)
                 self.workspace.redraw.emit()
                 if drag.done:
-                    take = partial(select, self.workspace, pointer=drag.press)
-                    self.workspace.errand("select", partial(within, outline), take, interrupt=False)
+                    # At once, since the next key may act on the selection.
+                    inside = enclosed(points, outline, view.area, place)
+                    inside = inside if looks.visible is None else inside & looks.visible
+                    select(self.workspace, frame.row_set(inside), drag.press)
             elif move:
                 move(drag)
             elif bounds is not None:
@@ -113,9 +120,8 @@ class Scatter(Picture):
         moving = self.workspace.tool is Tool.MOVE
         gestures: dict[str, Any] = {}
         if bounds is not None:
-            others = {key: value for key, value in self.scene.zoom.items() if key != name}
-            gestures["double_click"] = lambda: self.workspace.show(Step.QUIET, zoom=others)
-            gestures |= {"wheel": wheel, "anchor": view.area.center(), "step": 16}
+            gestures = {"double_click": unzoom, "wheel": wheel}
+            gestures |= {"anchor": view.area.center(), "step": 16}
         cursor = (Cursor.OpenHandCursor if move else None) if moving else Cursor.CrossCursor
         canvas.offer(Handle(name, view.area, cursor, tip, drag, click, **gestures))
 

@@ -11,7 +11,7 @@ from pcaview.canvas.handle import Handle
 from pcaview.canvas.theme import GAP, ROOM, Type, faded
 from pcaview.live.job import Outcome
 from pcaview.model.frame import Frame
-from pcaview.views.base import Command, View, waiting
+from pcaview.views.base import Command, View, run_again
 
 T = TypeVar("T")
 
@@ -40,8 +40,7 @@ class SlowView(View, Generic[T]):
         return self.workspace.job(self.name, frame.analysis, key, lambda: work(frame))
 
     def commands(self) -> list[Command]:
-        again = Command("Run again", lambda: self.workspace.rerun(self.name), "play", primary=True)
-        return super().commands() + [again] * bool(self.outcome.trouble)
+        return super().commands() + [run_again(self.workspace)] * bool(self.outcome.trouble)
 
     def draw_state(self, canvas: Canvas, area: QRectF) -> None:
         """Say why `area` is empty, or veil what is in it while that is out of date."""
@@ -50,7 +49,7 @@ class SlowView(View, Generic[T]):
             room = area.adjusted(margin, 0, -margin, 0)
             canvas.paragraph(room, trouble, canvas.theme.ink, centred=True)
         elif self.outcome.value is None:
-            waiting(canvas, area)
+            self.waiting(canvas, area)
         elif self.outcome.working:
             canvas.box(area, faded(canvas.theme.paper, 0.45))
 

@@ -13,7 +13,7 @@ from pcaview.model import contributions, correlation
 from pcaview.model.frame import Frame
 from pcaview.model.supplementary import associations, centroids
 from pcaview.views import bars
-from pcaview.views.base import Picture, waiting
+from pcaview.views.base import Picture
 from pcaview.views.scatter import select
 
 _MOST_BARS = 60
@@ -26,7 +26,7 @@ class Statistics(Picture):
             "contributions", frame.components, axes, lambda: _largest(frame)
         )
         if found is None:
-            return waiting(canvas, area)
+            return self.waiting(canvas, area)
         names = [frame.components.name(axis) for axis in axes]
         titles = [*(f"To {name}" for name in names), *(f"cos² {name}" for name in names)]
         parts = (beside if area.width() > 1000 else stacked)(area, 1, 1)
@@ -54,7 +54,7 @@ class Statistics(Picture):
         key = (tuple(indices), frame.table)
         found = derive("associations", frame.components, key, lambda: associations(frame, indices))
         if found is None:
-            return waiting(canvas, area)
+            return self.waiting(canvas, area)
         if not found:
             text = "No column has the role Group or Extra. Give one that role in the Table."
             canvas.paragraph(area, text, centred=True)
@@ -93,7 +93,7 @@ class Statistics(Picture):
             "adequacy", frame.analysis, None, lambda: correlation.adequacy(frame.analysis)
         )
         if found is None:
-            return waiting(canvas, area)
+            return self.waiting(canvas, area)
         sentences = [f"{found.note}." * bool(found.note), _verdict(frame, tests) if tests else ""]
         height = max(canvas.paragraph(area, " ".join(sentences)), 2 * LINE)
         names = [frame.features[at] for at in found.features]

@@ -68,9 +68,10 @@ class Variance(View):
                     theme.group(ink),
                     dashed,
                 )
-        if not isinstance(parallel, Rule):
-            text = parallel or "Running parallel analysis…"
-            canvas.paragraph(next(places), text, type_=Type.SMALL, centred=True)
+        if parallel is None:
+            self.waiting(canvas, next(places), "Running parallel analysis…")
+        elif isinstance(parallel, str):
+            canvas.paragraph(next(places), parallel, type_=Type.SMALL, centred=True)
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
         self.cumulative.draw(canvas, area)

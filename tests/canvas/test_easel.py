@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
 from pcaview.canvas import easel, raster
+from pcaview.canvas.handle import Drag, Pointer
 from pcaview.model.document import Outline
 from pcaview.views.scatter import Scatter
 from tests.driver import SHIFT
@@ -80,6 +81,14 @@ def test_gestures_work_on_it(large):
     corners = area.topRight(), area.bottomRight(), area.bottomLeft()
     large.drag(area.topLeft() + QPointF(3, 3), *corners, held=SHIFT)
     assert len(large.scene.selection) == len(large.frame.rows)
+
+
+def test_a_key_straight_after_a_lasso_acts_on_it(large):
+    area, handle = large.view.view.area, large.board.handle("map")
+    path = [area.topLeft(), area.topRight(), area.center()]
+    handle.drag(Drag(Pointer(path[0], shift=True), path, done=True))
+    chosen = large.scene.selection
+    assert chosen and large.act("leave_out").frame.document.recipe.left_out is chosen
 
 
 def test_a_change_waits_for_no_picture_and_spoils_none(large, monkeypatch):

@@ -179,3 +179,11 @@ def test_the_last_step_works_out_the_open_table(penguins, qtbot):
     while not room.player.is_last:
         penguins.press(room.next)
     qtbot.waitUntil(lambda: "Row 294" in penguins.texts(), timeout=30_000)
+
+
+def test_the_last_step_shows_the_components_that_it_speaks_of(penguins):
+    penguins.workspace.show(axes=(0, 3, 2))
+    classroom = penguins.act("lesson best-shadow").window.classroom
+    while not classroom.player.is_last:
+        classroom.step(1)
+    assert "PC2" in penguins.settle().texts() and penguins.scene.axes == (0, 3, 2)

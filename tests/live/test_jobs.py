@@ -90,3 +90,13 @@ def test_each_view_can_be_drawn_to_a_file_without_scikit_learn_here(cli, tmp_pat
     done = cli("plot", "iris", "--view", view, "-o", "f.png", PYTHONPROFILEIMPORTTIME="1")
     assert (tmp_path / "f.png").stat().st_size > 20_000
     assert "sklearn" not in done.stderr
+
+
+def test_cancel_leaves_no_old_findings_and_no_empty_promise(penguins):
+    assert any("PC2" in each.text for _, each in penguins.window.notes.shown)
+    penguins.workspace.show(axes=(0, 3), view="outliers")
+    penguins.workspace.cancel()
+    assert "Stopped" in penguins.settle().texts()
+    assert not any("PC2" in each.text for _, each in penguins.window.notes.shown)
+    assert "Stopped" not in penguins.press("Run again").texts()
+    assert any("PC4" in each.text for _, each in penguins.window.notes.shown)

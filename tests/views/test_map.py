@@ -185,3 +185,10 @@ def test_a_far_row_that_is_left_out_no_longer_shrinks_the_map(app, tmp_path):
     app.open(path).click(place_of(app, 7)).act("leave_out")
     assert app.view.view.top < 5
     assert "1 left-out row far outside" in app.texts()
+
+
+def test_a_double_click_on_a_point_leaves_the_selection_alone(penguins):
+    chosen = penguins.click(("pick", "species", "Gentoo")).wheel("map", 1).scene.selection
+    at = penguins.view.view.pixel(*penguins.frame.components.points((0, 1))[:, 0].tolist())
+    penguins.click(at).double_click(at)
+    assert penguins.scene.selection is chosen and not penguins.scene.zoom
