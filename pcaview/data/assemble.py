@@ -32,10 +32,10 @@ def assemble(found: Found, title: str) -> tuple[Table, list[Annotation]]:
     kept = np.flatnonzero(rows.kept)
     if not len(kept) or not header.names:
         raise Problem("The table has a header but no rows.")
-    place = np.cumsum(rows.kept) - 1
     staying = rows.kept[cells.words.rows]
     words, kinds = cells.words[staying], cells.kinds[staying]
-    words = replace(words, rows=place[words.rows])
+    if len(kept) < len(rows.kept):
+        words = replace(words, rows=kept.searchsorted(words.rows))
 
     used = _used_columns(cells, words, rows.kept, header.names)
     given = naming.distinct([header.names[column] for column in used])

@@ -130,6 +130,9 @@ def _parsed(text: memoryview, form: Format) -> pd.DataFrame:
 
 
 def _unpack(frame: pd.DataFrame, numbers: Matrix, form: Format) -> Words:
+    if all(kind.kind in "fiu" for kind in frame.dtypes.tolist()):
+        numbers[:] = frame.to_numpy(float)[1:]
+        return Words.of()
     words = []
     for at, (_, column) in enumerate(frame.items()):
         if (cells := np.asarray(column)[1:]).dtype.kind in "fiu":

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pcaview.core import progress
 from pcaview.core.arrays import Indices, Mask, Matrix, in_a_row
 from pcaview.data.table import Texts
 
@@ -31,8 +30,8 @@ class Words:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, which: Mask | Indices | slice) -> Self:
-        if isinstance(which, np.ndarray) and which.dtype == bool and which.all():
+    def __getitem__(self, which: Mask | Indices) -> Self:
+        if which.dtype == bool and which.all():
             return self
         return type(self)(self.rows[which], self.columns[which], self.pool, self.places[which])
 
@@ -59,11 +58,6 @@ class Words:
             in_a_row([part.pool for part in parts]),
             np.concatenate([part.places + at for part, at in zip(parts, starts, strict=False)]),
         )
-
-    def in_blocks(self, size: int = 1 << 16) -> Iterator[Self]:
-        for start in range(0, len(self), size):
-            progress.report("Reading")
-            yield self[start : start + size]
 
     def by_column(self, columns: Indices) -> Iterator[Self]:
         order = np.argsort(self.columns, kind="stable")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from pcaview.core import progress
-from pcaview.core.arrays import Indices, Mask, Matrix, Vector
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector, blocks
 from pcaview.data import names
 from pcaview.data.grid import Words, spread
 from pcaview.data.spreads import as_rounded, statistics_beside
@@ -14,7 +14,7 @@ from pcaview.data.table import Table
 
 _MOST_SUSPECT_COLUMNS = 40
 _TESTED_COLUMNS = 6
-_LABELS_AT_ONCE = 4096
+_LABEL_COST = 32  # in cells
 
 
 def total_rows(numbers: Matrix, columns: Indices, labels: Words, kept: Mask) -> list[int]:
@@ -38,13 +38,14 @@ def total_rows(numbers: Matrix, columns: Indices, labels: Words, kept: Mask) -> 
 
 
 def _saying_total(labels: Words) -> Iterator[tuple[int, str]]:
-    for some in labels.in_blocks(_LABELS_AT_ONCE):
-        texts = some.texts.tolist()
+    saying = np.zeros(len(labels.pool), bool)
+    for block in blocks(len(saying), _LABEL_COST, "Reading"):
+        texts = labels.pool[block].tolist()
         if names.may_say_total(" ".join(texts)):
             totals = set(filter(names.says_total, filter(names.may_say_total, set(texts))))
-            for row, text in zip(some.rows.tolist(), texts, strict=True):
-                if text in totals:
-                    yield row, text
+            saying[block] = [text in totals for text in texts]
+    found = labels[saying[labels.places]]
+    return zip(found.rows.tolist(), found.texts.tolist(), strict=True)
 
 
 def _statistics_at_foot(labels: Words, rows: Indices, named: dict[int, str]) -> list[int]:

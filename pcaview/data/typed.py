@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pcaview.core import progress
+from pcaview.core.child import in_child
 from pcaview.core.problem import Problem
 from pcaview.data import limits
 from pcaview.data.contents import Bytes
@@ -20,6 +22,7 @@ from pcaview.data.source import Reading
 
 _ITEMS_OF_A_SCALE = 3
 _LONGEST_NPY_HEADER = 1 << 16
+_READ_HERE = 1 << 24  # bytes; a smaller file is read sooner than a child process starts
 
 
 @contextmanager
@@ -52,8 +55,16 @@ def read_npy(data: Bytes) -> Found:
 
 
 def read_statistical(data: bytes, kind: str) -> Found:
+    # pyreadstat holds the GIL for long stretches, and cannot be cancelled.
+    return (
+        in_child(_statistical, data, kind) if len(data) > _READ_HERE else _statistical(data, kind)
+    )
+
+
+def _statistical(data: bytes, kind: str) -> Found:
     import pyreadstat
 
+    progress.report("Reading")
     read = {"SPSS": pyreadstat.read_sav, "Stata": pyreadstat.read_dta}[kind]
     with _damage_reported(kind):
         _, about = read(io.BytesIO(data), metadataonly=True)

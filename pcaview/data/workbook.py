@@ -4,6 +4,7 @@ import datetime
 import io
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -87,11 +88,11 @@ def _first_with_table(book: CalamineWorkbook, names: Sequence[str], least: int) 
 def _read_sheet(sheet: Any, head: Head, asked: Reading) -> Found:
     top = sheet.start[0] + 1
     header = read_header(head, range(top, top + len(head.rows)), asked.header_row)
-    rows = sheet.to_python(preserve_errors=True)[header.start :]
-    numbers = np.full((len(rows), sheet.width), np.nan, order="F")
+    rows = islice(sheet.iter_rows(preserve_errors=True), top - 1 + header.start, None)
+    numbers = np.full((sheet.height - header.start, sheet.width), np.nan, order="F")
     parts = []
-    for block in blocks(len(rows), sheet.width, "Reading"):
-        cells = np.array(rows[block], object)
+    for block in blocks(len(numbers), sheet.width, "Reading"):
+        cells = np.array([*islice(rows, block.stop - block.start)], object)
         types = np.frompyfunc(type, 1, 1)(cells)
         plain = np.equal(types, np.array(float)) | np.equal(types, np.array(int))
         numbers[block][plain] = cells[plain]

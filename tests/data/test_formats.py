@@ -123,6 +123,20 @@ def test_value_labels_make_a_group(read, tidy, frame, tmp_path, writer):
     assert table.categories(table.group).levels == ("east", "west")
 
 
+def test_a_large_spss_file_is_read_in_the_child(read, tidy, frame, tmp_path, monkeypatch):
+    monkeypatch.setattr("pcaview.data.typed._READ_HERE", 0)
+    pyreadstat.write_sav(frame, tmp_path / "t.sav")
+    monkeypatch.setattr(pyreadstat, "read_sav", None)
+    tidy.check(read(data := (tmp_path / "t.sav").read_bytes()))
+    with pytest.raises(Problem, match="SPSS file is damaged"):
+        read(data[:200])
+
+
+def test_a_sheet_that_starts_away_from_its_corner(read, tidy, frame):
+    frame.to_excel(file := io.BytesIO(), index=False, startrow=4, startcol=2)
+    tidy.check(read(file.getvalue()))
+
+
 def test_labelled_items_of_one_scale_stay_numbers(read, tmp_path):
     items = pd.DataFrame({"q1": [1, 2, 2, 1], "q2": [2, 2, 1, 1], "q3": [1, 1, 1, 2]})
     labels = {name: {1: "disagree", 2: "agree"} for name in items}
