@@ -31,15 +31,15 @@ def main() -> None:
     app, sizes = open_window(), []
     stall = timed(app, lambda: app.workspace.open(Source(table_file(10**7, 20))))[1]
     line("Its longest stall while opening", duration(stall), verdict("100 ms", stall <= 0.1))
-    for turn in range(240):
+    for turn in range(344):
         app.open(("digits", table_file(100_000, 50), "penguins", "wine")[turn % 4], VIEWS[turn % 9])
         gc.collect()
         sizes.append(psutil.Process().memory_info().rss / 2**20)
-    growth_ = max(sizes[-40:]) - max(sizes[4:40])
+    growth_ = max(sizes[-72:]) - max(sizes[72:144])  # the first rounds fill the caches
     line(
         "200 more rounds of tables and views",
         f"{growth_:+.0f} MiB",
-        verdict("no growth", growth_ < 20),
+        verdict("no growth", growth_ < 10),
     )
 
     app.tab("overview")
