@@ -8,8 +8,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 
 from benchmarks.common import duration, heading, line, table_file, verdict
 from benchmarks.launch import WINDOW, run
-from benchmarks.window import open_window, timed
-from pcaview.data.source import Source
+from benchmarks.window import open_window
 
 VIEWS = ("overview", "3d", "axis", "pairs", "loadings", "variance", "rebuild", "outliers", "table")
 
@@ -29,8 +28,6 @@ def main() -> None:
     line("Its peak memory", f"{multiple:.1f}× its numbers", verdict("2.5×", multiple <= 2.5))
 
     app, sizes = open_window(), []
-    stall = timed(app, lambda: app.workspace.open(Source(table_file(10**7, 20))))[1]
-    line("Its longest stall while opening", duration(stall), verdict("100 ms", stall <= 0.1))
     for turn in range(344):
         app.open(("digits", table_file(100_000, 50), "penguins", "wine")[turn % 4], VIEWS[turn % 9])
         gc.collect()

@@ -33,8 +33,8 @@ class RowSet:
         return RowSet.where(self.mask(self.table) & ~other.mask(self.table), self.table)
 
     def mask(self, table: Table) -> Mask:
-        mask = np.zeros(table.rows, bool)
-        mask[self.on(table).rows] = True
+        mask, rows = np.zeros(table.rows, bool), self.on(table).rows
+        mask[rows if len(rows) < table.rows else slice(None)] = True
         return mask
 
     def on(self, table: Table) -> "RowSet":
