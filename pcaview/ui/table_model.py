@@ -27,6 +27,7 @@ class TableModel(QAbstractTableModel):
         reset = frame.table is not self.frame.table or only is not self.only
         if reset:
             self.beginResetModel()
+        self.missing = self.missing if frame.table is self.frame.table else {}
         self.frame, self.only = frame, only
         if reset:
             self.endResetModel()

@@ -65,7 +65,7 @@ class TableView(QTableView):
         self._only_selected &= bool(selection)
         self._model.show(frame, selection.rows if self._only_selected else None)
         missing = self._workspace.derive("missing", frame.table, None, frame.table.missing_counts)
-        self._model.missing = missing or {}
+        self._model.missing = missing or self._model.missing  # a refit must not blank them
         if self._sized != (frame.table, any(self._model.missing.values())):
             self._sized = frame.table, any(self._model.missing.values())
             self._fit_columns()

@@ -138,3 +138,15 @@ def test_undo_walks_back_through_every_kind_of_change(penguins):
     documents = [penguins.frame.document, *(step().frame.document for step in steps)]
     assert [penguins.act("undo").frame.document for _ in steps] == documents[-2::-1]
     assert [penguins.act("redo").frame.document for _ in steps] == documents[1:]
+
+
+def test_the_table_keeps_a_column_width_through_a_refit(penguins):
+    grid = penguins.tab("table").window.stage.grid
+    grid.setColumnWidth(2, 333)
+    assert penguins.choose("scaling", "Pareto") and grid.columnWidth(2) == 333
+
+
+def test_a_row_number_selects_its_row(penguins):
+    numbers = penguins.tab("table").window.stage.grid.verticalHeader()
+    QTest.mouseClick(numbers.viewport(), LEFT, PLAIN, QPoint(8, numbers.sectionPosition(2) + 9))
+    assert penguins.settle().scene.selection.rows.tolist() == [2]
