@@ -219,3 +219,11 @@ def test_a_long_column_of_awkward_text_comes_back_whole(tmp_path):
         name = write_array(archive, texts)
     with zipfile.ZipFile(tmp_path / "t.zip") as archive:
         assert json.loads(archive.read(name)) == read_array(archive, name).tolist() == list(texts)
+
+
+@pytest.mark.parametrize("listing", ["", '"a"', '["a","b"', '[["a"]]', '["a"]]', "[1]"])
+def test_a_column_that_is_no_list_of_text_is_refused(listing):
+    with zipfile.ZipFile(io.BytesIO(), "w") as archive:
+        archive.writestr("0.json", listing)
+        with pytest.raises(ValueError):
+            read_array(archive, "0.json")

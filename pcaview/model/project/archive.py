@@ -41,7 +41,10 @@ def write_array(archive: ZipFile, array: NDArray[Any]) -> str:
 def read_array(archive: ZipFile, name: str) -> NDArray[Any]:
     progress.report("Reading")
     if name.endswith(".json"):
-        return in_a_row(map(_texts, io.BytesIO(_contents(archive, name))))
+        listing = _contents(archive, name).strip()
+        if not (listing.startswith(b"[") and listing.endswith(b"]")):
+            raise ValueError("not a list of text")
+        return in_a_row(map(_texts, io.BytesIO(listing[1:-1])))
     with archive.open(name) as file:
         try:
             return np.lib.format.read_array(file, allow_pickle=False)
@@ -55,7 +58,7 @@ def read_json(archive: ZipFile, name: str) -> Any:
 
 def _texts(line: bytes) -> NDArray[Any]:
     progress.report("Reading")
-    texts = json.loads(b"[%b]" % line.strip().removeprefix(b"[").rstrip(b",]"))
+    texts = json.loads(b"[%b]" % line.strip().removesuffix(b","))
     if set(map(type, texts)) - {str}:
         raise ValueError("not a list of text")
     return np.array(texts, object)
