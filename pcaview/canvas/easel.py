@@ -48,14 +48,18 @@ class Easel:
             canvas.paragraph(area, "Drawing…", centred=True)
         if self._drawn:
             canvas.handles += self._drawn.handles
-            canvas.moving |= self._drawn.moving
+            canvas.moving |= self._moving
         elif self._image:
             self._veil(canvas, area)
-        beat = int(time.monotonic() * _FRAMES_A_SECOND) * bool(self._drawn and self._drawn.moving)
+        beat = int(time.monotonic() * _FRAMES_A_SECOND) * self._moving
         looks = canvas.theme, canvas.density, canvas.animated, canvas.hot, canvas.dragging
         if (asked := (QRectF(area), looks, beat)) != self._asked:
             self._asked = asked
             self._begin(drawing, canvas, area)
+
+    @property
+    def _moving(self) -> bool:
+        return bool(self._drawn and self._drawn.moving)
 
     def _veil(self, canvas: Canvas, area: QRectF) -> None:
         """A picture of something else fades, unless its successor comes at once."""
@@ -65,7 +69,7 @@ class Easel:
 
     def _begin(self, drawing: Drawing, like: Canvas, area: QRectF) -> None:
         workspace, subject, density = self._workspace, self._subject, like.density
-        in_motion = like.dragging or bool(self._drawn and self._drawn.moving)
+        in_motion = like.dragging or self._moving
         width, height = (math.ceil((end + ROOM) * density) for end in (area.right(), area.bottom()))
 
         def work() -> tuple[QImage, Canvas]:

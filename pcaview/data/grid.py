@@ -1,6 +1,6 @@
 """The cells under a header, held so that no later step visits them one by one."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pcaview.core.arrays import Indices, Mask, Matrix, in_a_row
+from pcaview.core.arrays import Indices, Mask, Matrix, blocks, in_a_row
 from pcaview.data.table import Texts
 
 _SAMPLE_ROWS = 1000
 _SAMPLE_CELLS = 500_000
+_STRING_COST = 32  # in cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,14 @@ class Words:
             in_a_row([part.pool for part in parts]),
             np.concatenate([part.places + at for part, at in zip(parts, starts, strict=False)]),
         )
+
+    def saying(self, wanted: Callable[[list[str]], Set[str]]) -> Self:
+        """Those whose text is among what `wanted` gives for its block of the pool."""
+        chosen = np.zeros(len(self.pool), bool)
+        for block in blocks(len(chosen), _STRING_COST, "Reading"):
+            if found := wanted(texts := self.pool[block].tolist()):
+                chosen[block] = np.fromiter(map(found.__contains__, texts), bool)
+        return self[chosen[self.places]]
 
     def by_column(self, columns: Indices) -> Iterator[Self]:
         order = np.argsort(self.columns, kind="stable")

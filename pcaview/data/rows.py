@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Mask, Matrix, blocks
+from pcaview.core.arrays import Indices, Mask, Matrix
 from pcaview.core.problem import Problem
 from pcaview.data import notation, phrases
 from pcaview.data.grid import Grid, Words, spread
@@ -78,10 +78,7 @@ def _rows_saying(words: Words, row: Texts) -> Indices:
     given = np.count_nonzero(row != "")
     if given < 2:
         return np.empty(0, int)
-    named, names = np.empty(len(words.pool), bool), set(row)
-    for block in blocks(len(named), 2, "Reading"):
-        named[block] = np.fromiter(map(names.__contains__, words.pool[block].tolist()), bool)
-    words = words[named[words.places]]
+    words = words.saying(set(row).intersection)
     alike = np.bincount(words.rows[words.texts == row[words.columns]])
     return np.flatnonzero(alike > max(1, given / 2))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from pcaview.core import progress
-from pcaview.core.arrays import Indices, Mask, Matrix, Vector, blocks
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector
 from pcaview.data import names
 from pcaview.data.grid import Words, spread
 from pcaview.data.spreads import as_rounded, statistics_beside
@@ -14,7 +14,6 @@ from pcaview.data.table import Table
 
 _MOST_SUSPECT_COLUMNS = 40
 _TESTED_COLUMNS = 6
-_LABEL_COST = 32  # in cells
 
 
 def total_rows(numbers: Matrix, columns: Indices, labels: Words, kept: Mask) -> list[int]:
@@ -23,7 +22,9 @@ def total_rows(numbers: Matrix, columns: Indices, labels: Words, kept: Mask) -> 
     if len(rows) < 3 or not len(columns):
         return []
     tested = columns[np.unique(np.linspace(0, len(columns) - 1, _TESTED_COLUMNS).astype(int))]
-    named = {row: text for row, text in _saying_total(labels) if kept[row]}
+    totals = labels.saying(_totals_among)
+    totals = totals[kept[totals.rows]]
+    named = dict(zip(totals.rows.tolist(), totals.texts.tolist(), strict=True))
     data = kept.copy()
     data[list(named)] = False
     statistics = _statistics_at_foot(labels, rows, named)
@@ -37,15 +38,10 @@ def total_rows(numbers: Matrix, columns: Indices, labels: Words, kept: Mask) -> 
     return sorted({*found, *_unlabelled(numbers, columns, data, labels)})
 
 
-def _saying_total(labels: Words) -> Iterator[tuple[int, str]]:
-    saying = np.zeros(len(labels.pool), bool)
-    for block in blocks(len(saying), _LABEL_COST, "Reading"):
-        texts = labels.pool[block].tolist()
-        if names.may_say_total(" ".join(texts)):
-            totals = set(filter(names.says_total, filter(names.may_say_total, set(texts))))
-            saying[block] = [text in totals for text in texts]
-    found = labels[saying[labels.places]]
-    return zip(found.rows.tolist(), found.texts.tolist(), strict=True)
+def _totals_among(texts: list[str]) -> set[str]:
+    if not names.may_say_total(" ".join(texts)):
+        return set()
+    return set(filter(names.says_total, filter(names.may_say_total, set(texts))))
 
 
 def _statistics_at_foot(labels: Words, rows: Indices, named: dict[int, str]) -> list[int]:

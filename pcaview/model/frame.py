@@ -115,8 +115,9 @@ class Frame:
         return replace(document.afresh(reading), recipe=recipe)
 
     def row_set(self, drawn: Mask | Indices | list[int]) -> RowSet:
-        whole = len(self.rows) == self.table.rows and np.asarray(drawn).dtype == bool
-        rows = np.flatnonzero(drawn) if whole else self.rows[drawn]
+        if len(self.rows) == self.table.rows and (mask := np.asarray(drawn)).dtype == bool:
+            return RowSet.where(mask, self.table)
+        rows = self.rows[drawn]
         return RowSet(rows, self.table) if len(rows) else NO_ROWS
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pcaview.core.arrays import among
 from pcaview.data.source import Source
 from pcaview.model.document import Document
 from pcaview.model.frame import Frame
@@ -28,7 +29,7 @@ def with_new_rows(document: Document, source: Source) -> Document:
 def random_rows(document: Document, frame: Frame, share: float) -> RowSet:
     """To hold out. Each time another draw, though the same one from the same Document."""
     left_out = without_new_rows(document).recipe.left_out
-    drawn = np.flatnonzero(~left_out.mask(frame.table)[frame.rows])
+    drawn = np.flatnonzero(~among(left_out.mask(frame.table), frame.rows))
     random = np.random.default_rng(int(document.held_out.rows.sum()))
     return frame.row_set(np.sort(random.permutation(drawn)[: max(round(share * len(drawn)), 1)]))
 

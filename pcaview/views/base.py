@@ -7,6 +7,7 @@ from typing import ClassVar
 from PySide6.QtCore import QRectF
 
 from pcaview.canvas.canvas import Canvas
+from pcaview.canvas.motion import Stopwatch
 from pcaview.live.job import STOPPED
 from pcaview.live.workspace import Step, Workspace
 from pcaview.model.document import Scene
@@ -80,3 +81,20 @@ class View(Picture):
 
     def settle(self) -> None:
         """Stop any motion, leaving in the Scene what is on screen."""
+
+
+class MovingView(View):
+    """One that moves by the clock until it is settled."""
+
+    plays = True
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._motion = Stopwatch()
+
+    def play(self) -> None:
+        if self._motion.running:
+            self.settle()
+        else:
+            self._motion.start()
+            self.workspace.redraw.emit()

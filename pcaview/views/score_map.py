@@ -9,7 +9,7 @@ from pcaview.canvas.axes import Viewport, bounds_of, draw_axes, title_places
 from pcaview.canvas.canvas import LINE, Canvas, text_width, wrapped
 from pcaview.canvas.handle import Cursor, Handle
 from pcaview.canvas.labels import Placer
-from pcaview.canvas.motion import Glide, Memo, Stopwatch
+from pcaview.canvas.motion import Glide, Memo
 from pcaview.canvas.theme import GAP, Type, faded
 from pcaview.core import steering
 from pcaview.core.arrays import Indices, Matrix, Vector
@@ -17,7 +17,7 @@ from pcaview.core.words import counted, percent
 from pcaview.live.workspace import Step, Workspace
 from pcaview.model.document import Plane
 from pcaview.views.arrows import Arrows
-from pcaview.views.base import Command, View
+from pcaview.views.base import Command, MovingView
 from pcaview.views.legend import Legend
 from pcaview.views.naming import Naming
 from pcaview.views.new_rows import NewPoints
@@ -35,10 +35,10 @@ class _Projection:
     bounds: Vector
 
 
-class ScoreMap(View):
+class ScoreMap(MovingView):
     name, title = "map", "Map"
     options = ("x", "y", *MARK_OPTIONS, "labels", "outline", "arrows", "varimax")
-    has_points = plays = True
+    has_points = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -50,11 +50,10 @@ class ScoreMap(View):
         self._arrows: Memo[Arrows] = Memo()
         self._points, self._basis, self._bounds = Glide(), Glide(), Glide()
         self._rows: Indices | None = None
-        self._tour = Stopwatch()
         self.view: Viewport | None = None
 
     def hint(self) -> str:
-        if self.frame.steered is not None or self._tour.running:
+        if self.frame.steered is not None or self._motion.running:
             return "No plane keeps more variance than the first two components do."
         return "Drag the tip of an arrow to turn the map. Scroll to zoom."
 
@@ -62,7 +61,7 @@ class ScoreMap(View):
         return judged.sentences if (judged := self.new.judged) else None
 
     def commands(self) -> list[Command]:
-        commands, touring = super().commands(), self._tour.running
+        commands, touring = super().commands(), self._motion.running
         if self.frame.steered is not None or touring:
             commands.append(Command("Back to PCA", self._go_home, "home", primary=True))
         if touring:
@@ -70,19 +69,19 @@ class ScoreMap(View):
         return [*commands, Command("Play tour", self.play, "play")]
 
     def settle(self) -> None:
-        if self._tour.running:
+        if self._motion.running:
             plane = Plane(self.frame.features, self._toured())
             self._steer(Step.WHOLE, plane)
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         frame, home = self.frame, self._at_home()
-        self._tour.read(canvas)
-        shown = self._away(self._toured() if self._tour.running else frame.steered) or home
+        self._motion.read(canvas)
+        shown = self._away(self._toured() if self._motion.running else frame.steered) or home
         arrows = self._arrows.get(
             lambda: Arrows(frame, home.basis, home.bounds),
             *(home, self.scene.arrows, self.scene.pinned),
         )
-        following = canvas.dragging or self._tour.running
+        following = canvas.dragging or self._motion.running
         self._match_rows()
         points = self._points.toward(canvas, shown.points, following)
         basis = self._basis.toward(canvas, shown.basis, following)
@@ -211,20 +210,13 @@ class ScoreMap(View):
         start = self._at_home().basis if self.frame.steered is None else self.frame.steered
         leading = self.frame.components.directions[:_TOURED]
         space = steering.orthonormal(np.vstack([start, leading]))[: _TOURED + 1]
-        return steering.tour(space, self._tour.seconds)
-
-    def play(self) -> None:
-        if self._tour.running:
-            self.settle()
-        else:
-            self._tour.start()
-            self.workspace.redraw.emit()
+        return steering.tour(space, self._motion.seconds)
 
     def _go_home(self) -> None:
         self._steer(Step.WHOLE, None)
 
     def _steer(self, step: Step, plane: Plane | None) -> None:
-        self._tour.stop()
+        self._motion.stop()
         self.workspace.show(step, plane=plane)
 
 

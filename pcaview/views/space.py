@@ -10,7 +10,7 @@ from pcaview.canvas.canvas import Canvas, text_width
 from pcaview.canvas.cloud import Cloud, Looks
 from pcaview.canvas.handle import Drag
 from pcaview.canvas.labels import Placer
-from pcaview.canvas.motion import Glide, Memo, Stopwatch
+from pcaview.canvas.motion import Glide, Memo
 from pcaview.canvas.theme import Type, faded
 from pcaview.core import steering
 from pcaview.core.arrays import Matrix
@@ -18,7 +18,7 @@ from pcaview.core.words import percent
 from pcaview.live.workspace import Step, Workspace
 from pcaview.model.document import Scene
 from pcaview.model.marks import Marks, Ramp
-from pcaview.views.base import Command, View
+from pcaview.views.base import Command, MovingView
 from pcaview.views.legend import Legend
 from pcaview.views.naming import Naming
 from pcaview.views.scatter import Scatter, framed
@@ -28,10 +28,10 @@ UPRIGHT = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # the third column poi
 _MOST_SHADOWS = 2500
 
 
-class Space(View):
+class Space(MovingView):
     name, title = "3d", "3D"
     options = ("x", "y", "z", *MARK_OPTIONS, "labels")
-    has_points = plays = True
+    has_points = True
     bare = False  # without the floor, the plane and the share, which would give a lesson away
 
     def __init__(self, workspace: Workspace) -> None:
@@ -41,7 +41,7 @@ class Space(View):
         self._cloud: Memo[tuple[Matrix, Matrix, float]] = Memo()
         self._grey: Memo[Looks] = Memo()
         self._points, self._radius, self._flatness = Glide(), Glide(), Glide(1.2)
-        self._spin, self._camera = Stopwatch(), Glide(0.7)
+        self._camera = Glide(0.7)
         self.drawn: Matrix | None = None  # the matrix that took the points to the screen
 
     @property
@@ -64,10 +64,10 @@ class Space(View):
             )
         flat = scene.flattened
         commands.append(Command("Flatten", lambda: show(flattened=not flat), "flatten", flat))
-        return [*commands, Command("Spin", self.play, "spin", self._spin.running)]
+        return [*commands, Command("Spin", self.play, "spin", self._motion.running)]
 
     def settle(self) -> None:
-        if self._spin.running:
+        if self._motion.running:
             self._turn_to(Step.WHOLE, self._angles())
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
@@ -83,9 +83,9 @@ class Space(View):
         bounds = self._radius.toward(canvas, np.array([-1, 1, -0.82, 0.78]) * radius * 1.08)
         view = Viewport.fitting(area, self._scatter.zoomed("3d", bounds), equal=True)
 
-        self._spin.read(canvas)
+        self._motion.read(canvas)
         angles = self._angles()
-        following = canvas.dragging or self._spin.running
+        following = canvas.dragging or self._motion.running
         camera = steering.camera(*self._camera.toward(canvas, np.array(angles), following))
         plane = frame.analysis.pca.directions @ UPRIGHT.T if self.original else np.eye(3)
         flatness = self._flatness.toward(canvas, np.array([float(self.scene.flattened)]))[0]
@@ -173,18 +173,11 @@ class Space(View):
         canvas.text(at, f"{text} of the variance", canvas.theme.muted, backed=True)
 
     def _angles(self) -> tuple[float, float]:
-        return self.scene.camera[0] + 0.5 * self._spin.seconds, self.scene.camera[1]
+        return self.scene.camera[0] + 0.5 * self._motion.seconds, self.scene.camera[1]
 
     def _turn_to(self, step: Step, angles: tuple[float, float]) -> None:
-        self._spin.stop()
+        self._motion.stop()
         self.workspace.show(step, camera=angles)
-
-    def play(self) -> None:
-        if self._spin.running:
-            self.settle()
-        else:
-            self._spin.start()
-            self.workspace.redraw.emit()
 
 
 def _draw_floor(canvas: Canvas, view: Viewport, camera: Matrix, box: Matrix, height: float) -> None:
