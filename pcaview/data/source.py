@@ -56,3 +56,4 @@ class Held:
 
     source: Source
     table: Any  # a Table, whose module needs this one
+    checksum: int | None = None  # of the project file, when it was read

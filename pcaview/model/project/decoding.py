@@ -17,7 +17,9 @@ from pcaview.data.source import Held, Source
 from pcaview.data.table import Table, Texts
 from pcaview.model.project.archive import read_array
 from pcaview.model.project.checks import sound
+from pcaview.model.project.checksum import checksum
 from pcaview.model.project.encoding import stored_fields
+from pcaview.model.project.location import folder_of, restored_path
 from pcaview.model.rows import NO_ROWS, RowSet
 
 _ARRAYS: dict[Any, Any] = {Matrix: np.float64, Indices: np.intp, Mask: np.bool_, Texts: object}
@@ -43,7 +45,7 @@ class Decoder:
         if kind is float:
             return float(_unless(not math.isfinite(data), data))
         if kind is Path:
-            return Path(_unless("\0" in _of(str, data), data))
+            return restored_path(_unless("\0" in _of(str, data), data), folder_of(self._archive))
         if kind is Table:
             return self._tables[self.decode(int, data)]
         if kind is Source:
@@ -83,7 +85,7 @@ class Decoder:
     def _source(self, data: dict[str, Any]) -> Source:
         table = self.decode(Table, data.pop("table"))
         source: Source = self._instance(Source, data)
-        return replace(source, held=Held(source, table))
+        return replace(source, held=Held(source, table, checksum(self._archive)))
 
     def _array(self, name: str, dtype: Any) -> Any:
         # Read once, however often it is named: only the members' own sizes were checked.

@@ -14,6 +14,7 @@ from pcaview.data.table import Table
 from pcaview.model.frame import Frame
 from pcaview.model.project.archive import write_array
 from pcaview.model.project.checks import sound
+from pcaview.model.project.location import folder_of, stored_path
 
 
 def stored_fields(kind: Any) -> list[str]:
@@ -40,7 +41,7 @@ class Encoder:
             case None | bool() | int() | float() | str():
                 return value
             case Path():
-                return str(value.absolute())
+                return stored_path(value, folder_of(self._archive))
             case np.ndarray():
                 return write_array(self._archive, value)
             case Table():
