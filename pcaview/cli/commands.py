@@ -50,9 +50,13 @@ def lesson(options: Namespace) -> int:
 def analyze(options: Namespace) -> None:
     from pcaview.export import tables
     from pcaview.export.delimited import write_csv
+    from pcaview.export.files import same_file
 
-    if options.scores and options.scores == options.loadings:
-        raise Problem("The scores and the loadings need a file each.")
+    def check_outputs() -> None:
+        if options.scores and options.loadings and same_file(options.scores, options.loadings):
+            raise Problem("The scores and the loadings would go to the same file. Name two files.")
+
+    check_outputs()
     for path in filter(None, (options.scores, options.loadings)):
         if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
             raise Problem(f"“{path.name}” would hold CSV. `pcaview tables` writes a workbook.")
@@ -61,6 +65,7 @@ def analyze(options: Namespace) -> None:
         scored = frame_of_new_rows(frame) if options.apply else frame
         for path, make in ((options.scores, tables.scores), (options.loadings, tables.loadings)):
             if path:
+                check_outputs()  # a disk that ignores case shows it only once the first file exists
                 write_csv(frame, make(scored), path)
         text = json.dumps(summary.as_object(frame)) if options.json else summary.as_text(frame)
     print(text)

@@ -13,7 +13,7 @@ from PySide6.QtCore import QLockFile, QObject, Signal
 
 from pcaview.core.problem import Problem, explain
 from pcaview.data.source import PROJECT
-from pcaview.export.files import save_project
+from pcaview.export.files import remove_stale_parts, save_project
 from pcaview.model.frame import Frame
 
 
@@ -62,8 +62,7 @@ class Drafts(QObject):
             for path in sorted(self._folder.glob(f"* *{PROJECT}"), key=lambda p: p.stat().st_mtime):
                 if (draft := _draft(path)).lock.tryLock(0):
                     self.held[path.name.partition(" ")[0]] = draft
-                    for torn in self._folder.glob(f".*{path.name[:16]}*.part"):
-                        torn.unlink()
+        self._queue(partial(remove_stale_parts, self._folder))
 
     def close(self) -> None:
         """Whatever is still held stays, for the next launch."""

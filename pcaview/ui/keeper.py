@@ -60,7 +60,7 @@ class Keeper(QObject):
     def save(self, frame: Frame, path: Path, then: Callable[[], object] | None = None) -> None:
         opening = frame.document.source.opening
 
-        def done(_: None) -> None:
+        def done(_: int) -> None:
             self._works[opening] = _Work(frame.document, path)
             self._update()
             self.saved.emit(path)

@@ -12,7 +12,7 @@ import pytest
 
 from pcaview.core.problem import Problem
 from pcaview.data.source import Source
-from pcaview.export.files import save_bytes, save_project
+from pcaview.export.files import replacing, save_bytes, save_project
 from pcaview.export.tables import save_tables
 from pcaview.model.frame import work_out
 from pcaview.model.project import read_project
@@ -34,6 +34,41 @@ def test_a_save_killed_in_the_middle_is_survived(tmp_path):
     assert run(prelude, "save", "digits", "-o", path).returncode == -signal.SIGKILL
     assert next(tmp_path.glob(".*.part")).stat().st_size
     assert work_out(read_project(path)).table.title == "Iris"
+    assert run("", "save", "wine", "-o", tmp_path / "other.pcaview").returncode == 0
+    assert not list(tmp_path.glob(".*"))
+
+
+def test_only_abandoned_temporary_files_are_removed(tmp_path):
+    frame = frame_of("iris")
+    old, recent, foreign = (
+        tmp_path / name
+        for name in (
+            ".pcaview-00000000-999999999-0000000a.part",
+            ".pcaview-00000000-999999999-0000000b.part",
+            ".pcaview-download.part",
+        )
+    )
+    for path in (old, recent, foreign):
+        path.touch()
+    for path in (old, foreign):
+        os.utime(path, (0, 0))
+    with replacing(tmp_path / "slow.csv", frame.document) as running:
+        save_bytes(frame, tmp_path / "quick.csv", b"")
+        assert set(tmp_path.glob(".*")) == {running, recent, foreign}
+
+
+@posix
+@pytest.mark.parametrize("other", ["../here/s.csv", "../link/s.csv", "soft.csv", "hard.csv"])
+def test_two_outputs_cannot_be_one_file(cli, tmp_path, other):
+    (here := tmp_path / "here").mkdir()
+    (tmp_path / "link").symlink_to(here)
+    (here / "soft.csv").symlink_to(scores := here / "s.csv")
+    if other == "hard.csv":
+        scores.touch()
+        os.link(scores, here / other)
+    done = cli("analyze", "iris", "--scores", "here/s.csv", "--loadings", f"here/{other}", status=2)
+    assert "the same file" in done.stderr
+    assert not scores.exists() or not scores.read_text()
 
 
 @posix
