@@ -32,7 +32,10 @@ def write_csv(frame: Frame, table: pd.DataFrame, path: Path) -> None:
 
 def delimited(table: pd.DataFrame, separator: str = ",", decimal: str = ".") -> Iterator[str]:
     """The header, then runs of lines."""
-    yield separator.join(_cells(table.columns.tolist())) + "\n"
+    names = _cells(table.columns.tolist())
+    if separator != "\t" and names and names[0].startswith("ID"):
+        names[0] = f'"{names[0]}"'  # Excel takes a file that starts with ID for the SYLK format
+    yield separator.join(names) + "\n"
     marks = str.maketrans({",": separator, ".": decimal})
     for block in in_blocks(table):
         parts = [

@@ -4,8 +4,12 @@ import csv
 import io
 
 import numpy as np
+import pandas as pd
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+
+from pcaview.export.delimited import delimited
 
 
 @settings(
@@ -48,3 +52,9 @@ def test_round_trip(
     text.write(f"{end}Source: field notes{end}" * ("footnote" in extras))
 
     np.testing.assert_allclose(read(text.getvalue().encode(encoding)).numbers, expected)
+
+
+@pytest.mark.parametrize("name", ["ID", "IDs", "ID, new"])
+def test_a_written_table_does_not_start_like_a_sylk_file(read, name):
+    text = "".join(delimited(pd.DataFrame({name: ["a", "b", "c"], "x": [1.5, 2.5, 0.5]})))
+    assert text.startswith('"ID') and read(text).names == (name, "x")
