@@ -8,25 +8,42 @@ import pandas as pd
 
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector, among, blocks, in_a_row
 from pcaview.core.problem import Problem
-from pcaview.data import batches, groups, oddities, phrases, repeats
+from pcaview.data import batches, detection, groups, notation, oddities, phrases, repeats
 from pcaview.data import names as naming
+from pcaview.data.blocks import stacked
+from pcaview.data.codes import blank_out_codes
 from pcaview.data.found import Found
-from pcaview.data.grid import Words, spread
-from pcaview.data.notation import NO_TEXT, Kind, kind_of
+from pcaview.data.grid import Words
+from pcaview.data.notation import Kind, kind_of
 from pcaview.data.numbers import Cells, read_numbers
 from pcaview.data.roles import with_roles
-from pcaview.data.rows import find_rows
+from pcaview.data.rows import Rows, find_rows
+from pcaview.data.source import Reading
 from pcaview.data.table import Table, Texts
+from pcaview.data.transpose import stated_in_columns, transposed
 
 Annotation = dict[str, str]  # a row of words, by column
 
 _MOST_ANNOTATIONS = 50
 
 
-def assemble(found: Found, title: str) -> tuple[Table, list[Annotation]]:
-    """The table, and the rows of words that describe its columns. Uses up `found`."""
-    header = found.header
-    grid, moved = batches.aligned(found.grid, header)
+def assemble(found: Found, title: str, asked: Reading) -> Table:
+    """Uses up `found`."""
+    table, annotations, stated = _as_written(found, title, asked.transpose)
+    descriptions = [text for row in annotations for text in row.values()]
+    if asked.transpose:
+        stated, descriptions = stated_in_columns(table)
+        table = transposed(table, annotations, asked.dropped)
+    return detection.with_low_values(table, stated, descriptions)
+
+
+def _as_written(
+    found: Found, title: str, to_transpose: bool
+) -> tuple[Table, list[Annotation], detection.Stated]:
+    """The table, the rows of words that describe its columns, and their detection limits."""
+    grid, header, restacked = stacked(found.grid, found.header)
+    grid, moved = batches.aligned(grid, header)
+    found = replace(found, header=header)
     cells = read_numbers(grid, found.reading.decimal or ".", header.codes)
     rows = find_rows(cells, grid, header)
     kept = np.flatnonzero(rows.kept)
@@ -40,27 +57,29 @@ def assemble(found: Found, title: str) -> tuple[Table, list[Annotation]]:
     used = _used_columns(cells, words, rows.kept, header.names)
     given = naming.distinct([header.names[column] for column in used])
     names = dict(zip(used.tolist(), given, strict=True))
+    stated = _stated_limits(found, cells, rows, names)
     is_text = cells.textual | _lettered_identifiers(cells, words[kinds == Kind.WORD], names)
     textual = used[is_text[used]]
     texts = {
         names[column]: _texts(among(cells.numbers[:, column], kept), mine)
         for column, mine in zip(textual.tolist(), words.by_column(textual), strict=True)
     }
+    text_notes = groups.blank_out_marks(texts, "NA" in header.missing_marks)
     columns = used[~is_text[used]]
     number_names = [names[column] for column in columns.tolist()]
     numbers = _compacted(cells.numbers, kept, columns)
     inside = np.isin(words.columns, columns)
     words, kinds = words[inside], kinds[inside]
     words = replace(words, columns=np.searchsorted(columns, words.columns))
-    infinite, codes = oddities.blank_out_codes(numbers)
+    infinite, codes = blank_out_codes(numbers, found.missing_codes, to_transpose)
     words = Words.joined([words, infinite])
     kinds = np.concatenate([kinds, np.full(len(infinite), Kind.ERROR)])
     odd = Words.joined([words[~np.isin(kinds, (Kind.NUMBER, Kind.MISSING))], codes])
 
-    lines = kept + grid.first_line
-    notes = [*found.notes, *moved]
+    lines = grid.lines(kept)
+    notes = [*found.notes, *restacked, *moved]
     notes += oddities.report(words, kinds, codes, numbers, number_names, lines)
-    notes += _mixed_notes(texts)
+    notes += _mixed_notes(texts) + text_notes
     table = Table(
         title,
         tuple(given),
@@ -76,11 +95,36 @@ def assemble(found: Found, title: str) -> tuple[Table, list[Annotation]]:
     )
     above = [{name: row[column] for column, name in names.items()} for row in header.rows[1:]]
     within = [_annotation(cells.words, row, names) for row in rows.annotations[:_MOST_ANNOTATIONS]]
-    table = with_roles(groups.filled_down(table), any(header.names), above[-1] if above else {})
+    declared = {names[column]: guess for column, guess in found.roles.items() if column in names}
+    marks = above[-1] if above else {}
+    table = with_roles(groups.filled_down(table), any(header.names), marks, declared)
     table = groups.spelled_alike(table)
     notes = [*table.notes, *repeats.name_notes(header.names), *repeats.row_notes(table)]
     notes += [*header.notes, *rows.notes]
-    return replace(table, notes=phrases.gravest_first(notes)), above + within
+    return replace(table, notes=phrases.gravest_first(notes)), above + within, stated
+
+
+def _stated_limits(
+    found: Found, cells: Cells, rows: Rows, names: dict[int, str]
+) -> detection.Stated:
+    """From the rows that are named like a detection limit, in or around the header or the data."""
+    decimal = found.reading.decimal or "."
+    written = {
+        row[0]: dict(enumerate(row))
+        for row in (*found.header.above, *found.header.rows[1:])
+        if row and naming.may_say_limit(row[0])
+    }
+    stated = {}
+    for label, row in rows.limits.items():
+        stated[label] = {name: float(cells.numbers[row, at]) for at, name in names.items()}
+        mine = cells.words[cells.words.rows == row]
+        written[label] = dict(zip(mine.columns.tolist(), mine.texts, strict=True))
+    for label, texts in written.items():
+        limits = {
+            n: notation.stated_limit(texts[at], decimal) for at, n in names.items() if at in texts
+        }
+        stated[label] = stated.get(label, {}) | limits
+    return stated
 
 
 def _lettered_identifiers(cells: Cells, strays: Words, names: dict[int, str]) -> Mask:
@@ -117,12 +161,7 @@ def _texts(numbers: Vector, words: Words) -> Texts:
         some[worded] = words.pool[places[rows][worded]]
         return some
 
-    texts = in_a_row(map(written, blocks(len(numbers), 2, "Reading")))
-    sample = texts[spread(len(texts))]
-    if len(set(sample)) < len(sample):  # among labels that all differ, NA is Namibia
-        for rows in blocks(len(texts), 2, "Reading"):
-            texts[rows][pd.Index(texts[rows], dtype=object).isin(NO_TEXT)] = ""
-    return texts
+    return in_a_row(map(written, blocks(len(numbers), 2, "Reading")))
 
 
 def _compacted(numbers: Matrix, rows: Indices, columns: Indices) -> Matrix:

@@ -12,6 +12,7 @@ from pcaview.core.problem import Problem
 from pcaview.data import phrases
 from pcaview.data.grid import Grid, Words
 from pcaview.data.header import Header
+from pcaview.data.notation import Kind, kind_of, read
 
 
 def aligned(grid: Grid, header: Header) -> tuple[Grid, list[str]]:
@@ -20,6 +21,7 @@ def aligned(grid: Grid, header: Header) -> tuple[Grid, list[str]]:
         return grid, []
     names, numbers, words = header.rows[0], grid.numbers, grid.words
     repeats = dict(_headers(words, names, header.text_columns))
+    repeats = dict(sorted((repeats | dict(_headers_of_numbers(grid, names))).items()))
     bounds = [*repeats, len(numbers)]
     columns, moved = words.columns, []
     for (row, said), stop in zip(repeats.items(), bounds[1:], strict=True):
@@ -64,6 +66,24 @@ def _headers(
     for row, said in sorted(found.items()):
         if len(keys.intersection(map(_key, said.values()))) > max(1, len(keys) / 2):
             yield row, [said.get(column, "") for column in range(len(names))]
+
+
+def _headers_of_numbers(grid: Grid, names: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+    """The rows that repeat a header's words, and its years or wavelengths in whichever columns."""
+    if kind_of(names[-1]) is not Kind.NUMBER and kind_of(names[len(names) // 2]) is not Kind.NUMBER:
+        return
+    numeric = {name: read(name) for name in names if kind_of(name) is Kind.NUMBER}
+    by_value = {value: name for name, written in numeric.items() for value in written[1:3]}
+    repeated = grid.words.saying((set(names) - set(numeric)).intersection)
+    for row in np.unique(repeated.rows).tolist():
+        values = grid.numbers[row].tolist()
+        said = [by_value.get(value, "") for value in values]
+        if len(set(said) - {""}) > max(1, len(numeric) / 2):
+            said = [n or ("" if v != v else f"{v:g}") for n, v in zip(said, values, strict=True)]
+            mine = grid.words[grid.words.rows == row]
+            for column, text in zip(mine.columns.tolist(), mine.texts, strict=True):
+                said[column] = text
+            yield row, said
 
 
 def _places(said: Sequence[str], names: Sequence[str]) -> Indices | None:

@@ -31,18 +31,27 @@ csv.field_size_limit(2**31 - 1)
 
 def as_utf8(data: Bytes, encoding: str | None) -> tuple[Bytes, str]:
     """The text in UTF-8, which pandas reads fastest, and the encoding it came in."""
-    encoding = encoding or _encoding_of(data)
-    try:
-        encoding = codecs.lookup(encoding).name
-        if encoding not in ("utf-8", "utf-8-sig"):
-            data = str(data, encoding, "replace").encode()
-    except (LookupError, ValueError):
-        raise Problem(f"{quoted(encoding)} is not a text encoding. Try cp1252.") from None
+    encoding = encoding_for(data, encoding)
+    if encoding not in ("utf-8", "utf-8-sig"):
+        data = str(data, encoding, "replace").encode(errors="replace")
     if data[:3] == codecs.BOM_UTF8:
         data = data[3:]
     if _MARKUP.match(data[:1000]):
         raise Problem("The file holds HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
     return data, encoding
+
+
+def encoding_for(data: Bytes, asked: str | None) -> str:
+    return codec(asked or _encoding_of(data))
+
+
+def codec(encoding: str) -> str:
+    """Python's name for a text encoding."""
+    try:
+        b"a".decode(encoding, "replace")
+        return codecs.lookup(encoding).name
+    except (LookupError, ValueError):
+        raise Problem(f"{quoted(encoding)} is not a text encoding. Try cp1252.") from None
 
 
 def _encoding_of(data: Bytes) -> str:

@@ -11,6 +11,7 @@ from pcaview.data.contents import contents
 from pcaview.data.delimited import read_delimited
 from pcaview.data.found import Found
 from pcaview.data.source import Reading
+from pcaview.data.statistical import read_statistical
 
 _ZIP = b"PK\x03\x04"
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\x00")
@@ -26,13 +27,13 @@ def read_file(path: Path, asked: Reading) -> Found:
 
         return read_workbook(data[:], asked)
     if start.startswith(b"\x93NUMPY"):
-        return typed.read_npy(data)
+        return typed.read_npy(data, asked)
     if start.startswith((b"$FL2", b"$FL3")):
-        return typed.read_statistical(data[:], "SPSS")
+        return read_statistical(data[:], "SPSS", asked)
     if _STATA.match(start):
-        return typed.read_statistical(data[:], "Stata")
+        return read_statistical(data[:], "Stata", asked)
     if start.startswith(b"PAR1\x15"):
-        return typed.read_parquet(data)
+        return typed.read_parquet(data, asked)
     return read_delimited(data, asked)
 
 

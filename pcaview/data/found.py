@@ -1,10 +1,12 @@
 """What the reader of any format hands on."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from pcaview.data.grid import Grid
 from pcaview.data.header import Header
 from pcaview.data.phrases import quoted
+from pcaview.data.roles import Guess
 from pcaview.data.source import Reading
 
 
@@ -15,6 +17,9 @@ class Found:
     reading: Reading  # with the guesses filled in
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
+    # What the file itself declares.
+    roles: Mapping[int, Guess] = field(default_factory=dict)  # of number columns, by position
+    missing_codes: frozenset[float] = frozenset()
 
 
 def decimal_notes(decimal: str, doubt: str | None) -> tuple[str, ...]:

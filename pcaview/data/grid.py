@@ -84,6 +84,11 @@ class Grid:
     first_line: int = 1
     short: tuple[int, ...] = ()  # rows with fewer cells than the table is wide
     long: tuple[int, ...] = ()  # rows with more, which are left blank
+    block_rows: int | None = None  # the height of each block, if they stood side by side
+
+    def lines(self, rows: Indices) -> Indices:
+        """Where these rows are in the file."""
+        return (rows % self.block_rows if self.block_rows else rows) + self.first_line
 
 
 def spread(count: int, across: int = 1) -> Indices:

@@ -11,7 +11,7 @@ from pcaview.core.problem import Problem
 from pcaview.core.words import counted
 from pcaview.data import layout, phrases
 from pcaview.data.layout import Head, Row, filled_length
-from pcaview.data.names import says_description
+from pcaview.data.names import says_description, says_place
 from pcaview.data.notation import NO_TEXT, Kind, kind_of
 from pcaview.data.phrases import Aside
 
@@ -32,6 +32,7 @@ class Header:
     codes: frozenset[int] = frozenset()  # digits that a number would spoil: 007
     missing_marks: frozenset[str] = frozenset()
     notes: Sequence[str] = ()
+    above: Sequence[Row] = ()  # the rows over the header
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,10 @@ def read_header(
         skipped = [lines[at] for at in range((row or 0) + 1, start) if any(head.rows[at])]
         where = phrases.lines(skipped)
         notes.append(Aside(f"Took {where} for units or descriptions, not for data."))
-    texts, codes, marks = _expected(head, data, len(names))
-    return Header(names, row, start, rows, texts | codes, codes, marks, notes)
+    texts, codes, marks = _expected(head, data, names)
+    return Header(
+        names, row, start, rows, texts | codes, codes, marks, notes, head.rows[: row or 0]
+    )
 
 
 def _chosen_row(head: Head, lines: Sequence[int], chosen: int) -> int | None:
@@ -184,15 +187,16 @@ def _what_was_guessed(head: Head, lines: Sequence[int], row: int | None, start: 
 
 
 def _expected(
-    head: Head, data: list[int], width: int
+    head: Head, data: list[int], names: Sequence[str]
 ) -> tuple[frozenset[int], frozenset[int], frozenset[str]]:
     """The columns of text, the columns of codes, and the marks for a missing number."""
     texts, codes, marks = set(), set(), set()
     for at, column in enumerate(head.probes):
         cells, kinds = [head.cells[row][at] for row in data], head.kinds[data, at]
-        if column >= width or not any(cells):
+        if column >= len(names) or not any(cells):
             continue
-        if not head.numeric[at] and Kind.WORD in kinds:
+        # A long file that is sorted by region may show nothing but NA in its first rows.
+        if not head.numeric[at] and (Kind.WORD in kinds or says_place(names[column])):
             texts.add(column)
         elif _are_codes([cell for cell in cells if cell]):
             codes.add(column)

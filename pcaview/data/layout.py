@@ -36,12 +36,19 @@ class Head:
     @cached_property
     def kinds(self) -> Indices:
         kinds = np.array([list(map(kind_of, row)) for row in self.cells], np.int8)
+        # In a first row of words that all differ, ND and TR are names.
+        top = int(((kinds != Kind.BLANK).sum(axis=1) > 1).argmax())
+        given = [cell for cell in self.cells[top] if cell]
+        if Kind.NUMBER not in kinds[top] and len(set(given)) == len(given):
+            kinds[top, np.isin(kinds[top], (Kind.UNDETECTED, Kind.UNCLEAR))] = Kind.WORD
         kinds[kinds == Kind.LIMIT] = Kind.NUMBER
-        kinds[(kinds == Kind.ERROR) | (kinds == Kind.UNDETECTED)] = Kind.MISSING
+        kinds[(kinds == Kind.ERROR) | (kinds == Kind.UNCLEAR)] = Kind.MISSING
         # "400 nm" is a name above plain numbers, and a number among others like it.
         numbers = kinds == Kind.NUMBER
         united = numbers & np.array([[c[-1:].isalpha() for c in row] for row in self.cells], bool)
         kinds[united & (2 * united.sum(axis=0) <= numbers.sum(axis=0))] = Kind.WORD
+        kinds[(kinds == Kind.UNDETECTED) & numbers.any(axis=0)] = Kind.NUMBER
+        kinds[kinds == Kind.UNDETECTED] = Kind.MISSING
         return kinds
 
     @cached_property

@@ -18,7 +18,6 @@ from pcaview.data.phrases import quoted
 from pcaview.data.samples import SAMPLES
 from pcaview.data.source import Held, Reading, Source
 from pcaview.data.table import Table
-from pcaview.data.transpose import transposed
 
 
 def load(source: Source) -> Table:
@@ -30,10 +29,7 @@ def load(source: Source) -> Table:
     try:
         # A guess may overflow or divide by zero on odd numbers; it then simply fails to match.
         with np.errstate(all="ignore"):
-            table, annotations = assemble(*_found(source))
-            if source.reading.transpose:
-                table = transposed(table, annotations, source.reading.dropped)
-            return _with_information(table, source)
+            return _with_information(assemble(*_found(source), source.reading), source)
     except MemoryError:
         raise Problem("There is not enough free memory to read the table.") from None
 
@@ -84,7 +80,7 @@ def _tables(path: Path, open_sheet: str | None) -> Iterator[Table]:
     try:
         found = read_file(path, Reading())
         if not found.sheets[1:] and not open_sheet:
-            yield assemble(found, path.name)[0]
+            yield assemble(found, path.name, Reading())
             return
     except Problem as problem:
         raise Problem(f"Cannot join {quoted(path.name)}. {problem}") from None
@@ -93,7 +89,7 @@ def _tables(path: Path, open_sheet: str | None) -> Iterator[Table]:
             with suppress(Problem):  # an empty sheet, or a cover
                 read = sheet == found.reading.sheet
                 cells = found if read else read_file(path, Reading(sheet))
-                yield assemble(cells, path.name)[0]
+                yield assemble(cells, path.name, Reading())
 
 
 def _check(reading: Reading) -> None:

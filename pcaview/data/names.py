@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
 _BRACKETED = re.compile(r"\(.*?\)|\[.*?\]")
@@ -19,7 +19,43 @@ _THINGS = _set(
 )
 _IDENTIFIERS = _set("id uid uuid identifier zip zipcode postcode fips isbn barcode code 编号 序号")
 _NUMBERINGS = _set("no nr num number index idx key")
-_AMOUNTS = _set("per of n count total")
+_AMOUNTS = _set("n count total mean average avg")
+# These make a name a phrase, whose last word does not say what the column holds.
+_LINKS = _set(
+    "per of to in at on by for from with without during since until after before about than each "
+    "every last past next this that the an i my me we our you your is are was am be do does have "
+    "has feel how what pro je im am der die das des mit zum zur ich ist par du de la le les au "
+    "avec je por al del el con mi cada"
+)
+_LONGEST_TERM = 4  # words
+_PERIODS = _set("year yr année annee jahr año ano month season day hour quarter")
+# After another word these may also be rated or counted: "roof condition", "native species".
+_AMBIGUOUS = _set("condition status outcome treatment variety kind species target block rep digit")
+_OF_CLASSES = _set(
+    "experimental experiment study trial test control survey interview visit sampling collection "
+    "calendar fiscal school birth start end model harvest marital employment smoking disease"
+)
+_OF_RATINGS = _set("overall general physical mental health perceived self rated")
+_PLACES = _set("region région continent kontinent continente country land pays país market")
+_LIMIT = re.compile(
+    r"(?:(?:method|lower|instrument) )?(?:l?lo[dqr]|mdl|l o [dq]|nwg"
+    r"|(?:det(?:ection)?|quanti\w+|reporting) limits?"
+    r"|limite?s? (?:of|de|di) (?:d[ée]te|quanti|rile)\w+"
+    r"|límite de \w+|nachweisgrenzen?|bestimmungsgrenzen?|检出限|検出限界)(?: \w{1,3}){0,2}"
+)
+_SHORT_LIMITS = frozenset(["dl", "d l", "rl", "mrl", "idl", "pql", "ld", "lq", "ng", "bg"])
+_QUANTIFICATION = re.compile(r"q|bestimm|\bbg\b|report|\bm?rl\b", re.IGNORECASE)
+_CONCENTRATION = re.compile(
+    r"(?<![a-z])(?:pp[mbt]|[mµμunp](?:g|mol|eq)[ /_.·]+(?:[mdµμ]?l|k?g|m3|m³)|wt ?%"
+    r"|conc(?!e[pr]|[lru])"
+    r"|nitr[ai]t|sul(?:f|ph)at|phosph|chlor|ammoni|benzen|toluen|pyrene|phenol"
+    r"|cadmi|arsen|mercur)",
+    re.IGNORECASE,
+)
+_ANALYTES = _set(
+    "Ag Al As Au Ba Ca Cd Cl Co Cr Cu Fe Hg Li Mg Mn Mo Na Ni Pb Sb Se Sn Sr Ti Zn "
+    "NO2 NO3 NH4 PO4 SO4 SiO2 TiO2 MgO CaO MnO"
+)
 _TARGETS = _set(
     "class classe klasse clase target label group groupe gruppe grupo species cluster category "
     "diagnosis outcome condition treatment cultivar variety digit 类别 组"
@@ -59,10 +95,12 @@ def telling(names: Iterable[str]) -> set[str]:
 
 def says_identifier(name: str) -> bool:
     first, *_, last = words(name) * 2 or ["", ""]
+    term = not _is_phrase(name)
     return (
-        last in _IDENTIFIERS
+        (last in _IDENTIFIERS and (term or last != "code"))
         or first == "id"
-        or (first in _THINGS and last in _NUMBERINGS)
+        # "Customer satisfaction index" is a measurement.
+        or (first in _THINGS and last in _NUMBERINGS and term and words(name)[-2] in _THINGS)
         or (len(words(name)) == 1 and last.removesuffix("id") in _THINGS)
     )
 
@@ -78,12 +116,59 @@ def says_label(name: str) -> bool:
 
 
 def says_description(label: str) -> bool:
-    return " ".join(words(label)) in ("units", "detection limit", "lod", "loq", "mdl")
+    return words(label) == ["units"] or says_limit(label)
+
+
+def says_limit(label: str) -> bool:
+    return bool(
+        _LIMIT.fullmatch(" ".join(words(label.replace("LoD", "LOD").replace("LoQ", "LOQ"))))
+    )
+
+
+def may_say_limit(label: str) -> bool:
+    return says_limit(label) or " ".join(words(label)) in _SHORT_LIMITS
+
+
+def says_quantification(text: str) -> bool:
+    """Whether a limit is the one of quantification, which is higher than the one of detection."""
+    return bool(_QUANTIFICATION.search(text))
+
+
+def say_concentrations(texts: Sequence[str]) -> bool:
+    analytes = {re.split(r"[\W_]", text)[0] for text in texts} & _ANALYTES
+    return len(analytes) > 1 or any(map(_CONCENTRATION.search, texts))
+
+
+def says_place(name: str) -> bool:
+    return not _PLACES.isdisjoint(words(name))
+
+
+def _is_phrase(name: str) -> bool:
+    """As "Distance to site", "Cigarettes/day" and "Cigarettes a day" are."""
+    found = words(name)
+    before, over = set(found[:-1]), words(_BRACKETED.sub("", name).rpartition("/")[0])
+    rate = bool(over) and (over[-1] not in _CLASSES or over[-1] == "species" or says_period(name))
+    return rate or len(found) > _LONGEST_TERM or "a" in found[1:-1] or bool(before & _LINKS)
+
+
+def may_say_class(name: str) -> bool:
+    """Whether a name ends in a word for a class, and is no amount, rate, rating or sentence."""
+    *before, last = words(name) or [""]
+    rated = last in _AMBIGUOUS and not _OF_RATINGS.isdisjoint(before)
+    return last in _CLASSES and _AMOUNTS.isdisjoint(before) and not (rated or _is_phrase(name))
 
 
 def says_class(name: str) -> bool:
-    found = words(name)
-    return bool(found) and found[-1] in _CLASSES and _AMOUNTS.isdisjoint(found)
+    """Whether the name alone settles it, as "soil type" does and "sleep hour" does not."""
+    if not may_say_class(name):
+        return False
+    *before, last = (word for word in words(name) if not word.isdigit())
+    plain = last not in _AMBIGUOUS | _PERIODS
+    return plain or not before or before[-1] in _OF_CLASSES | _CLASSES | _THINGS
+
+
+def says_period(name: str) -> bool:
+    return not _PERIODS.isdisjoint(words(name)[-1:])
 
 
 def says_target(name: str) -> bool:
@@ -116,6 +201,11 @@ def says_only_total(name: str) -> bool:
 def says_statistic(name: str) -> bool:
     found = set(words(name)) - {"standard", "st"}
     return bool(found) and found <= _STATISTICS | _TOTALS
+
+
+def extreme_in(label: str) -> str | None:
+    """The extreme that a label names, as "min" or "max"."""
+    return next((w[:3] for w in words(label) if w in ("min", "max", "minimum", "maximum")), None)
 
 
 def mentions_statistic(label: str) -> bool:

@@ -15,6 +15,7 @@ class Kind(IntEnum):
     ERROR = 4  # #DIV/0!, or an infinity
     WORD = 5
     UNDETECTED = 6  # <LOD
+    UNCLEAR = 7  # n.d., which is "not detected" to some and "no data" to others
 
 
 class Written(NamedTuple):
@@ -27,16 +28,24 @@ class Written(NamedTuple):
 # Missing in a column of text too, where "none" and "-" may be levels.
 NO_TEXT = frozenset(["NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "<NA>", "?"])
 _MISSING = re.compile(
-    r"[-.?*_/:…–—]+|n[./]?[ad]\.?|n\. [ad]\.|-?nan|nat|null|none|nil|missing|unknown|<na>|\\n"
+    r"[-.?*_/:…–—]+|n[./]?a\.?|n\. a\.|-?nan|nat|null|none|nil|missing|unknown|<na>|\\n"
     r"|k\.? ?a\.?|no data|not (available|applicable|measured)",
     re.IGNORECASE,
 )
 _ERROR = re.compile(r"#[^\W\d][\w/]*[!?]|#N/[ADV]|#NV|#{3,}|Err:\d+|[-+]?(?i:inf|infinity|∞)")
 _UNDETECTED = re.compile(
-    r"(?:[<≤]|below) ?(?:l?lo[dq]|[mi]?dl|l[dq]|m?rl|d\.l\.|detection(?: limit)?)|bdl|b\.d\.l?\.?"
-    r"|blo?q",
+    r"[<≤](?: ?[^\W\d][^<>]{0,30})?"
+    r"|(?:below|under|less than) (?:the )?"
+    r"(?:l?lo[dqr]|[mi]?dl|m?rl|(?:detect|quant|report|limit).*)"
+    r"|b\.? ?d\.?(?: ?l\.?)?|b\.?l\.?o?[dq]\.?|b[qr]l|n\.? ?[nq]\.?|tr\.?|traces?|spuren"
+    r"|(?:not |non[- ]?|un)(?:detect(?:ed|able|s)?|quantifi(?:ed|able))"
+    r"|nicht nach(?:weisbar|gewiesen)|unter (?:der )?(?:n?w?g|bg|nachweisgrenze)"
+    r"|non (?:d[ée]tect[ée]e?|rilevato|rilevabile)|n(?:o|ão) detecta(?:do|ble)|niet aangetoond"
+    r"|не обнаружено|未检出|未檢出|不検出|불검출",
     re.IGNORECASE,
 )
+_UNCLEAR = re.compile(r"n[./]? ?d\.?", re.IGNORECASE)
+_WITH_ITS_LIMIT = re.compile(r"(\D+?) ?[(\[<=] ?<? ?([0-9.,]*[0-9])[)\]]?")  # ND (0.05)
 # What follows a value without being part of it.
 UNCERTAINTY = re.compile(r" ?(?:±|\+/-) ?[0-9.,]*[0-9](?:[eE][-+]?[0-9]+)?(?: ?%| ?[a-e]{1,3}$)?")
 FOOTNOTE_MARKS = re.compile(r" ?[*†‡§ᵃᵇᶜᵈᵉ]+$")
@@ -82,11 +91,19 @@ def read(text: str) -> Written:
         return _number(match)
     if len(text) <= _LONGEST_NUMBER and (match := _annotated(text)):
         return _number(match)
-    if _UNDETECTED.fullmatch(text):
-        return Written(Kind.UNDETECTED)
+    if (match := _WITH_ITS_LIMIT.fullmatch(text)) and _marked(match[1]):
+        return read(f"<{match[2]}")
+    if kind := _marked(text.rstrip("*")):
+        return Written(kind)
     if _MISSING.fullmatch(text):
         return Written(Kind.MISSING)
     return Written(Kind.ERROR if _ERROR.fullmatch(text) else Kind.WORD)
+
+
+def _marked(text: str) -> Kind | None:
+    if _UNDETECTED.fullmatch(text):
+        return Kind.UNDETECTED
+    return Kind.UNCLEAR if _UNCLEAR.fullmatch(text) else None
 
 
 def _annotated(text: str) -> re.Match[str] | None:
@@ -101,7 +118,7 @@ def _number(match: re.Match[str]) -> Written:
     hyphenated = after == "-" and unit.isalpha()  # 1-Jan
     if not factor or hyphenated or not (point or comma):
         return Written(Kind.WORD)
-    if limit.startswith(("<", "≤")):
+    if limit.startswith(("<", "≤")) and factor > 0:  # half of a negative limit lies above it
         factor /= 2
     power = f"e{power or fortran or 0}"
     with_point = factor * float(digits.translate(_POINT_TO_PLAIN) + power) if point else math.nan
@@ -110,6 +127,13 @@ def _number(match: re.Match[str]) -> Written:
         return Written(Kind.ERROR)
     unit = unit.removesuffix("s") if len(unit) > 3 else unit  # 1 day, 2 days
     return Written(Kind.LIMIT if limit else Kind.NUMBER, with_point, with_comma, currency + unit)
+
+
+def stated_limit(text: str, decimal: str) -> float:
+    """A cell of a row of detection limits, where <0.01 and 0.01 say the same."""
+    written = read(text.lstrip("<≤ "))
+    usual, other = written[1:3] if decimal == "." else written[2:0:-1]
+    return other if math.isnan(usual) else usual
 
 
 def is_currency(unit: str) -> bool:

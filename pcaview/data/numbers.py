@@ -13,6 +13,7 @@ from pcaview.data.notation import Kind
 from pcaview.data.table import Texts
 
 _FLAGGED = re.compile(r"^[-\d.,]+(?= [a-z]$)")  # 12.5 p and 7.1 p are one oddity
+_SURE_MARK = re.compile(r"lo[dq]|dl|detect|\.", re.IGNORECASE)
 _MANY_WORDS = 1000
 _MOST_STRAYS = 0.2  # of a number column's cells
 
@@ -23,7 +24,7 @@ class Cells:
     words: Words
     kinds: Indices  # one a word, as read in its column
     textual: Mask  # one a column
-    filled: Mask  # where `numbers` holds a number
+    filled: Mask  # where a cell holds a result: a number, or a mark such as <LOD
 
 
 def read_numbers(grid: Grid, decimal: str, codes: frozenset[int]) -> Cells:
@@ -47,8 +48,25 @@ def read_numbers(grid: Grid, decimal: str, codes: frozenset[int]) -> Cells:
         heard = np.any(filled, axis=1)
         strays = strays[heard[strays.rows]] if heard.any() else strays
         limits = np.bincount(asked.columns[found == Kind.LIMIT], minlength=width)
-        textual |= _too_many(strays, filled, limits)
+        undetected = np.bincount(asked.columns[found == Kind.UNDETECTED], minlength=width)
+        textual |= _too_many(strays, filled, limits, undetected)
+    marked = asked[(found == Kind.UNDETECTED) | (found == Kind.UNCLEAR)]
+    textual |= _only_codes(marked, filled)
+    marked = marked[~textual[marked.columns]]
+    filled[marked.rows, marked.columns] = True
     return Cells(numbers, words, kinds, textual, filled)
+
+
+def _only_codes(marked: Words, filled: Mask) -> Mask:
+    """Columns with no number whose marks are names after all, such as the countries TR and BD."""
+    found = np.zeros(filled.shape[1], bool)
+    empty = np.flatnonzero(_counts(filled, np.unique(marked.columns)) == 0)
+    marked = marked[np.isin(marked.columns, empty)]
+    columns = np.unique(marked.columns)
+    for column, mine in zip(columns.tolist(), marked.by_column(columns), strict=True):
+        texts = set(mine.texts)
+        found[column] = len(texts) > 1 and not any(map(_SURE_MARK.search, texts))
+    return found
 
 
 def _counts(filled: Mask, columns: Indices) -> Indices:
@@ -85,7 +103,13 @@ def _read_in_columns(
     values = np.where(_written_otherwise(words, usual, other, numbers)[words.columns], other, usual)
     unit_codes, units = pd.factorize(np.array(["", *(entry.unit for entry in written)], object))
     if len(units) > 1:
-        values[~_in_column_unit(words, unit_codes[1:][codes], units, values, filled)] = np.nan
+        unit_codes = unit_codes[1:][codes]
+        # Beside plain numbers, 0.5 U is a laboratory's flag for "undetected at a limit of 0.5".
+        plain = _counts(filled, np.unique(words.columns)) > 0
+        flagged = (units == "U")[unit_codes] & plain[words.columns] & (kinds <= Kind.LIMIT)
+        values[flagged & (kinds == Kind.NUMBER)] /= 2
+        kinds[flagged], unit_codes[flagged] = Kind.LIMIT, 0
+        values[~_in_column_unit(words, unit_codes, units, values, filled)] = np.nan
     kinds[np.isnan(values) & (kinds <= Kind.LIMIT)] = Kind.WORD
     return kinds, values
 
@@ -116,11 +140,12 @@ def _in_column_unit(
     return ~marked | usual | (money & (rivals == 0))
 
 
-def _too_many(strays: Words, filled: Mask, limits: Indices) -> Mask:
+def _too_many(strays: Words, filled: Mask, limits: Indices, undetected: Indices) -> Mask:
     """A few words among numbers are typos. So are more, if they are one or two words repeated."""
     width = filled.shape[1]
     count = np.bincount(strays.columns, minlength=width)
     numbers = _counts(filled, np.flatnonzero(count)) - limits
+    numbers += undetected * (numbers > 0)
     codes, texts = pd.factorize(strays.texts)
     alike, texts = pd.factorize(np.array([_FLAGGED.sub("", text) for text in texts], object))
     codes = alike[codes]

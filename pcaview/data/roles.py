@@ -17,6 +17,7 @@ from pcaview.data.totals import total_columns
 _MOST_GROUPS = 50
 _MOST_COLOURS = 12
 _LONGEST_LABEL = 80
+_LEAST_RATING_LEVELS = 4
 _DATE = re.compile(r"\d{1,4}([-/.])(\d\d?|[^\W\d]{3,9})\1\d{1,4}\b|\d\d?:\d\d|\d{4}-\d\d$")
 
 
@@ -28,8 +29,9 @@ class Guess(NamedTuple):
 _ROW_NUMBER = Guess(Role.LABEL, "a row number")
 _IDENTIFIER = Guess(Role.LABEL, "an identifier")
 _CLASS_CODE = Guess(Role.GROUP, "a class code")
-_NUMBER_DATE = Guess(Role.EXTRA, "a date or time")
+NUMBER_DATE = Guess(Role.EXTRA, "a date or time")
 _TEXT_DATE = Guess(Role.LABEL, "a date or time")
+MEASUREMENT = Guess(Role.FEATURE, "")
 TEXT_LABEL = Guess(Role.LABEL, "text")
 # Orange's header rows, by what they mark a column as.
 _MARKED = {
@@ -40,11 +42,15 @@ _MARKED = {
 }
 
 
-def with_roles(table: Table, headed: bool, marks: Mapping[str, str]) -> Table:
-    """`marks` is what the last header row says of each column."""
+def with_roles(
+    table: Table, headed: bool, marks: Mapping[str, str], declared: Mapping[str, Guess]
+) -> Table:
+    """`marks` is what the last header row says of each column. `declared` roles come first."""
     guesses = {name: guess_text(texts) for name, texts in table.texts.items()}
     guesses |= dict(_non_features(table, headed))
     guesses |= {n: _MARKED[marks[n]] for n in table.positions if marks.get(n) in _MARKED}
+    guesses |= {name: guess for name, guess in declared.items() if name in table.positions}
+    guesses = {name: guess for name, guess in guesses.items() if guess is not MEASUREMENT}
     features = [name for name in table.positions if name not in guesses]
     for name, reason in total_columns(table, features):
         guesses[name] = Guess(Role.EXTRA, reason)
@@ -143,7 +149,7 @@ def _guess_number(
     levels = len(set(sample.tolist()))
     nameless = first and headed and name in (names.unnamed(0), "Unnamed: 0")
     if not nameless and _is_date(name, values, sample):
-        return _NUMBER_DATE
+        return NUMBER_DATE
     if not whole:
         return None
     identifies = nameless or names.says_identifier(name)
@@ -151,12 +157,34 @@ def _guess_number(
     if _counts_rows(values, first) or numbering:
         return _ROW_NUMBER
     few = levels <= min(_MOST_GROUPS, 0.7 * len(sample))
-    if few and (identifies or names.says_class(name)):
+    if few and (identifies or names.says_class(name) or _holds_classes(name, values)):
         return _CLASS_CODE
     if identifies:
         return _IDENTIFIER
-    is_year = names.says_class(name) and sample.min() >= 1500 and sample.max() <= 2200
-    return _NUMBER_DATE if is_year else None
+    return NUMBER_DATE if names.may_say_class(name) and _are_years(sample) else None
+
+
+def _are_years(values: Vector) -> bool:
+    return bool(values.min() >= 1500 and values.max() <= 2200)
+
+
+def _holds_classes(name: str, values: Vector) -> bool:
+    """For a name that leaves it open: years, very few codes, or the layout of an experiment."""
+    if not names.may_say_class(name):
+        return False
+    counts = np.unique(values, return_counts=True)[1]
+    if np.ptp(counts) == 0 or _are_years(values):
+        return True
+    in_blocks = int(np.count_nonzero(np.diff(values))) < len(counts)
+    return not names.says_period(name) and (in_blocks or len(counts) < _LEAST_RATING_LEVELS)
+
+
+def guess_codes(values: Vector) -> Guess:
+    """For numbers that the file declares to be no measurements."""
+    sample = values[spread(len(values))]
+    sample = sample[~np.isnan(sample)]
+    few = len(np.unique(sample)) <= min(_MOST_GROUPS, 0.7 * len(sample))
+    return _CLASS_CODE if few else _IDENTIFIER
 
 
 def _counts_rows(values: Vector, first: bool) -> bool:

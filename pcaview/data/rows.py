@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Mask, Matrix
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector
 from pcaview.core.problem import Problem
-from pcaview.data import notation, phrases
+from pcaview.data import names, notation, phrases
 from pcaview.data.grid import Grid, Words, spread
 from pcaview.data.header import Header
 from pcaview.data.layout import Row
@@ -17,6 +17,8 @@ from pcaview.data.totals import total_rows
 
 _REMARK_MARKS = ("#", "*", "//", "†")
 _MOST_LONG_ROWS = 0.1
+_ROWS_AT_AN_END = 10
+_MOST_COLUMNS = 0.75  # of those in which a row of detection limits has a number
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,7 @@ class Rows:
     kept: Mask
     annotations: Indices  # rows of words across the number columns
     notes: list[str]
+    limits: dict[str, int]  # the rows that state detection limits, by their labels
 
 
 def find_rows(cells: Cells, grid: Grid, header: Header) -> Rows:
@@ -42,17 +45,51 @@ def find_rows(cells: Cells, grid: Grid, header: Header) -> Rows:
         rows = np.asarray(rows, int)
         if len(rows := rows[kept[rows]]):
             kept[rows] = False
-            lines = phrases.lines((rows + grid.first_line).tolist())
+            lines = phrases.lines(np.unique(grid.lines(rows)).tolist())
             notes.append(note(f"Left out {lines}: {what}."))
 
     leave_out(_repeated_headers(cells, header, columns), "the header again", phrases.Aside)
     worded = kept & ~numbered & (strays >= max(2, len(columns) / 2))
+    limits = _limit_rows(cells, columns, kept & numbered)
+    leave_out(sorted(limits.values()), "detection limits, not data", phrases.Aside)
     if len(columns):
         leave_out(_below_the_table(cells, columns, kept, blank, worded), "below the table")
         leave_out(_remarks(cells, grid, columns, numbered, strays, blank), "text, not data")
     labels = cells.words[cells.kinds == Kind.WORD]
     leave_out(total_rows(cells.numbers, columns, labels, kept & numbered), "totals or averages")
-    return Rows(kept, np.flatnonzero(worded), notes + _ragged_notes(cells, grid, kept))
+    return Rows(kept, np.flatnonzero(worded), notes + _ragged_notes(cells, grid, kept), limits)
+
+
+def _limit_rows(cells: Cells, columns: Indices, data: Mask) -> dict[str, int]:
+    """Rows near an end that are named like a detection limit and hold low values.
+
+    The name alone will not do: DL may be an airline, and Lod a town.
+    """
+    rows = np.flatnonzero(data)
+    if len(rows) < 3:
+        return {}
+    first, last = rows[:_ROWS_AT_AN_END][-1], rows[-_ROWS_AT_AN_END:][0]
+    near = (cells.words.rows <= first) | (cells.words.rows >= last)
+    labels = cells.words[near & (cells.kinds == Kind.WORD)]
+    named = {
+        text: int(row)
+        for row, text in zip(labels.rows, labels.texts, strict=True)
+        if data[row] and names.may_say_limit(text)
+    }
+    if not named:
+        return {}
+    numbers = cells.numbers[:, columns]
+    others = numbers[np.setdiff1d(rows, list(named.values()))]
+    kinds = cells.kinds[~cells.textual[cells.words.columns]]
+    censored = np.isin(kinds, (Kind.LIMIT, Kind.UNDETECTED, Kind.UNCLEAR)).any()
+
+    def is_low(label: str, row: Vector) -> bool:
+        if censored and names.says_limit(label):
+            return True
+        lowest = ~(np.fmin.reduce(others, initial=np.inf) < row)[~np.isnan(row)]
+        return bool((censored or names.says_limit(label)) and lowest.mean() >= _MOST_COLUMNS)
+
+    return {label: row for label, row in named.items() if is_low(label, numbers[row])}
 
 
 def _repeated_headers(cells: Cells, header: Header, columns: Indices) -> Indices:

@@ -30,13 +30,17 @@ def statistics_beside(
         return []
     apart = is_total | named
     parts = np.split(np.arange(len(rows)), np.flatnonzero(np.diff(apart)) + 1)
+    label = {row: text for row, text in zip(words.rows, words.texts, strict=True) if text in saying}
     values, found = numbers[:, tested][rows], []
     for at, run in enumerate(parts):
         if is_total[run].any() and named[run].any():
             progress.report("Reading")
             sections = parts[max(at - 1, 0) : at] + parts[at + 1 : at + 2]
-            known = [each for section in sections for each in _statistics(values[section])]
-            found += [int(rows[i]) for i in run[named[run]] if _is_among(values[i], known)]
+            found += [
+                int(rows[i])
+                for i in run[named[run]]
+                if any(holds_statistic(label[rows[i]], values[i], values[s]) for s in sections)
+            ]
     return found
 
 
@@ -52,14 +56,19 @@ def _statistics(values: Matrix) -> list[Vector]:
     squares = np.nansum((values - mean) ** 2, axis=0)
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     median = np.nanmedian(np.where(count > 0, values, 0), axis=0)
-    found = [count, low, high, high - low, median]
+    found = [count, mean, low, high, high - low, median]
     for variance in (squares / count, squares / (count - 1)):
         sd = np.sqrt(variance)
         found += [variance, sd, sd / np.sqrt(count), sd / mean, 100 * sd / mean]
     return found
 
 
-def _is_among(row: Vector, statistics: list[Vector]) -> bool:
+def holds_statistic(label: str, row: Vector, values: Matrix) -> bool:
+    """Whether a row holds the extreme of `values` that its label names, or else any statistic."""
+    if extreme := names.extreme_in(label):
+        statistics = [(np.fmin if extreme == "min" else np.fmax).reduce(values)]
+    else:
+        statistics = _statistics(values)
     filled = ~np.isnan(row)
     close = (np.isclose(row, s, rtol=0.005, atol=0) | as_rounded(row, s) for s in statistics)
     return bool(filled.any()) and any(each[filled].mean() > 0.6 for each in close)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -9,11 +10,13 @@ from pcaview.core import progress
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector
 from pcaview.data import names
 from pcaview.data.grid import Words, spread
-from pcaview.data.spreads import as_rounded, statistics_beside
+from pcaview.data.spreads import as_rounded, holds_statistic, statistics_beside
 from pcaview.data.table import Table
 
 _MOST_SUSPECT_COLUMNS = 40
 _TESTED_COLUMNS = 6
+_FOOT_ROWS = 20
+_LONGEST_ABBREVIATION = 5  # letters; a longer name, such as Median, is not a sample's
 
 
 def total_rows(numbers: Matrix, columns: Indices, labels: Words, kept: Mask) -> list[int]:
@@ -27,7 +30,7 @@ def total_rows(numbers: Matrix, columns: Indices, labels: Words, kept: Mask) -> 
     named = dict(zip(totals.rows.tolist(), totals.texts.tolist(), strict=True))
     data = kept.copy()
     data[list(named)] = False
-    statistics = _statistics_at_foot(labels, rows, named)
+    statistics = _statistics_at_foot(numbers, tested, labels, rows, named)
     statistics += statistics_beside(numbers, tested, labels, rows, named)
     data[statistics] = False
     if not data.any():
@@ -44,16 +47,26 @@ def _totals_among(texts: list[str]) -> set[str]:
     return set(filter(names.says_total, filter(names.may_say_total, set(texts))))
 
 
-def _statistics_at_foot(labels: Words, rows: Indices, named: dict[int, str]) -> list[int]:
-    """A last run of rows such as Mean, SD, Max. One alone may be South Dakota, or a person."""
-    foot = labels[labels.rows >= rows[-20:][0]]
-    saying = set(foot.rows[[names.says_statistic(text) for text in foot.texts]].tolist())
-    run = []
-    for row in rows[:-21:-1].tolist():
-        if row not in saying:
-            break
-        run.append(row)
-    return run if len(run) > 1 or named.keys() & run else []
+def _statistics_at_foot(
+    numbers: Matrix, tested: Indices, labels: Words, rows: Indices, named: dict[int, str]
+) -> list[int]:
+    """A last run of rows such as Mean, SD, Max. They may also be South Dakota, or a person."""
+    foot = labels[labels.rows >= rows[-_FOOT_ROWS:][0]]
+    foot = foot[np.array([names.says_statistic(text) for text in foot.texts], bool)]
+    label = dict(zip(foot.rows.tolist(), foot.texts, strict=True))
+    run = [*takewhile(label.__contains__, rows[:0:-1][:_FOOT_ROWS].tolist())][::-1]
+    if len(run) < 2 and not named.keys() & run:
+        return []
+    found: list[int] = []
+    values = numbers[:, tested]
+    for row in run:
+        above = np.setdiff1d(rows[rows < row], [*found, *named], assume_unique=True)
+        plainly = found or row in named or len(label[row]) > _LONGEST_ABBREVIATION
+        if (plainly and not names.extreme_in(label[row])) or (
+            len(above) and holds_statistic(label[row], values[row], values[above])
+        ):
+            found.append(row)
+    return found
 
 
 def _confirmed(numbers: Matrix, tested: Indices, data: Mask, named: dict[int, str]) -> list[int]:

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from pcaview.core.problem import Problem
-from pcaview.data import groups, phrases, roles
+from pcaview.data import groups, notation, phrases, roles
 from pcaview.data import names as naming
+from pcaview.data.grid import spread
 from pcaview.data.table import Role, Table
 
 
@@ -15,13 +16,13 @@ def transposed(
     table: Table, annotations: Sequence[Mapping[str, str]], dropped: Sequence[str]
 ) -> Table:
     matched = tuple(name for name in dropped if name in table.roles)
-    samples = [n for n in table.names if table.roles[n] is Role.FEATURE and n not in matched]
+    limits = _limit_columns(table)
+    numeric = [n for n in table.names if table.roles[n] is Role.FEATURE and n not in limits]
+    samples = [name for name in numeric if name not in matched]
     if not samples:
         raise Problem("The table has no columns of numbers to turn into rows.")
     label = _label(table)
-    features = [
-        (table.cell(row, label) if label else "") or f"Row {row + 1}" for row in range(table.rows)
-    ]
+    features = _row_names(table)
     headings = [
         row.get(label or "") or f"Annotation {at + 1}" for at, row in enumerate(annotations)
     ]
@@ -36,8 +37,10 @@ def transposed(
         for row, text in table.odd_cells.get(name, {}).items():
             odd.setdefault(features[row], {})[at] = text
     notes = table.notes
-    if left := [n for n in table.names if table.roles[n] is not Role.FEATURE and n != label]:
-        notes += (f"Left out {phrases.named(left)} before turning the table.",)
+    if left := [
+        n for n in table.names if n != label and (table.roles[n] is not Role.FEATURE or n in limits)
+    ]:
+        notes += (f"Left out {phrases.named(left)} before transposing the table.",)
     turned = replace(
         table,
         names=(*text_names, *features),
@@ -52,6 +55,36 @@ def transposed(
     turned = roles.assigned(turned, guesses | {text_names[0]: roles.TEXT_LABEL})
     turned = groups.spelled_alike(turned)
     return replace(turned, notes=phrases.gravest_first(turned.notes))
+
+
+def stated_in_columns(table: Table) -> tuple[dict[str, dict[str, float]], list[str]]:
+    """The detection limits and the descriptions that stand beside the features' names."""
+    features = naming.distinct(_row_names(table)) if (limits := _limit_columns(table)) else []
+    stated = {}
+    for name in limits:
+        values = table.values(name).copy()
+        for row, text in table.odd_cells.get(name, {}).items():
+            values[row] = notation.stated_limit(text, table.reading.decimal or ".")
+        stated[name] = dict(zip(features, values.tolist(), strict=True))
+    return stated, [text for column in table.texts.values() for text in column[spread(table.rows)]]
+
+
+def _limit_columns(table: Table) -> list[str]:
+    """A short name such as DL may be a sample's, so it counts only over the lowest values."""
+
+    def is_lowest(name: str) -> bool:
+        lower = (table.numbers < table.values(name)[:, None]).any(axis=1)
+        return bool(table.odd_cells and lower.mean() < 0.5)
+
+    suspects = filter(naming.may_say_limit, table.positions)
+    return [name for name in suspects if naming.says_limit(name) or is_lowest(name)]
+
+
+def _row_names(table: Table) -> list[str]:
+    label = _label(table)
+    return [
+        (table.cell(row, label) if label else "") or f"Row {row + 1}" for row in range(table.rows)
+    ]
 
 
 def _label(table: Table) -> str | None:

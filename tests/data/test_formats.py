@@ -124,7 +124,7 @@ def test_value_labels_make_a_group(read, tidy, frame, tmp_path, writer):
 
 
 def test_a_large_spss_file_is_read_in_the_child(read, tidy, frame, tmp_path, monkeypatch):
-    monkeypatch.setattr("pcaview.data.typed._READ_HERE", 0)
+    monkeypatch.setattr("pcaview.data.statistical._READ_HERE", 0)
     pyreadstat.write_sav(frame, tmp_path / "t.sav")
     monkeypatch.setattr(pyreadstat, "read_sav", None)
     tidy.check(read(data := (tmp_path / "t.sav").read_bytes()))
@@ -145,10 +145,54 @@ def test_labelled_items_of_one_scale_stay_numbers(read, tmp_path):
 
 
 def test_parquet(read, tidy, frame):
-    pytest.importorskip("pyarrow")
     table = read(frame.set_axis(list("abcdefghijkl")).to_parquet())
     tidy.check(table)
     assert table.cell(1, table.names[0]) == "b"
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        pd.RangeIndex(2000, 2012, name="year"),
+        pd.RangeIndex(0, 36, 3),
+        pd.Index([5, 3, 90, 41, 7, 8, 12, 66, 30, 2, 1, 77]),
+        pd.Index(np.linspace(0.5, 9, 12) ** 2, name="depth"),
+        pd.Index([f"{at * at}" for at in range(12)], name="tag"),
+        pd.MultiIndex.from_product([[4, 9, 2], [10, 30, 20, 70]], names=["a", "b"]),
+    ],
+)
+def test_a_parquet_index_is_kept_but_not_fitted(read, tidy, frame, index):
+    table = read(frame.set_axis(index).to_parquet())
+    tidy.check(table)
+    shown = [float(table.cell(row, table.names[0])) for row in range(12)]
+    np.testing.assert_allclose(shown, index.get_level_values(0).astype(float))
+
+
+def test_parquet_with_a_plain_index_and_byte_strings(read, tidy, frame):
+    table = read(frame.assign(site=["Köln".encode(), None, b"Ulm"] * 4).to_parquet())
+    assert table.names == (*tidy.names, "site")
+    assert table.categories("site").levels == ("Köln", "Ulm")
+
+
+@pytest.mark.filterwarnings("ignore:Stored array in format 3.0")
+@pytest.mark.parametrize("name", ["Größe", "ширина", "长度"])
+@pytest.mark.parametrize(
+    ("site", "encoding", "asked"),
+    [("Köln", "utf-8", None), ("Köln", "cp1252", None), ("Омск", "cp1251", "cp1251")],
+)
+def test_npy_names_and_byte_strings(read, tidy, name, site, encoding, asked):
+    array = np.zeros(12, [("site", "S9"), (name, ">f8"), ("xy", "f8", 2)])
+    array["site"] = [site.encode(encoding), b"Ulm"] * 6
+    array[name], array["xy"] = tidy.values[:, 0], tidy.values[:, 1:]
+    table = read(saved(lambda file: np.save(file, array)), encoding=asked)
+    tidy.check(table, [name, "xy 1", "xy 2"])
+    assert table.cell(0, "site") == site
+
+
+@pytest.mark.parametrize("kind", ["S", "U"])
+def test_npy_of_strings_has_a_header(read, tidy, kind):
+    array = np.array([line.split(",") for line in tidy.lines(labelled=True)], kind)
+    tidy.check(read(saved(lambda file: np.save(file, array))))
 
 
 def test_parquet_without_its_extra(read, monkeypatch):

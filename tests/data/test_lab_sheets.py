@@ -116,12 +116,6 @@ def test_a_value_with_an_uncertainty_or_a_mark(read, tidy, form, words, every):
     assert len(table.notes) == 1 and words in table.notes[0]
 
 
-def test_below_a_detection_limit(read, tidy):
-    table = read(beside(tidy, "lead", ["<LOD", "< loq", "BDL", "<LOD", *tidy.values[4:, 0]]))
-    assert np.isnan(table.values("lead")).tolist() == [True] * 4 + [False] * 8
-    assert len(table.notes) == 1 and said(table, "Below a detection limit")
-
-
 def test_an_identifier_with_a_letter_keeps_its_text(read, tidy):
     cells = [*map(str, range(501, 512)), "511b"]
     table = read(beside(tidy, "Sample ID", cells))
@@ -136,10 +130,74 @@ def test_duplicate_rows_are_named_if_they_share_a_label(read, tidy):
     assert not read(tidy.lines() + tidy.lines()[3:4]).notes
 
 
-def test_blocks_side_by_side(read, tidy):
+@pytest.mark.parametrize("gap", [",", ",,"])
+def test_blocks_side_by_side_with_different_samples_are_stacked(read, tidy, gap):
     header, *rows = tidy.lines(labelled=True)
-    pairs = zip([header, *rows[:6]], [header, *rows[6:]], strict=True)
-    assert said(read([",,".join(pair) for pair in pairs]), "side by side")
+    pairs = zip([header, *rows[:7]], [header, *rows[7:], ",,,", ",,,"], strict=True)
+    lines = [gap.join(pair) for pair in pairs]
+    table = read(lines)
+    tidy.check(table)
+    assert table.texts["name"].tolist() == [f"s{at}" for at in range(1, 13)]
+    lines[2] += "x"
+    assert said(read(lines), "row 9, line 3")
+
+
+def test_blocks_side_by_side_with_the_same_samples_are_more_columns(read, tidy):
+    table = read([f"{line},{line}" for line in tidy.lines(labelled=True)])
+    assert table.numbers.shape == (12, 6) and said(table, "side by side")
+
+
+def test_batches_under_headers_of_numbers_are_matched(read, tidy):
+    lines = ["name,2019,2020,2021", *tidy.lines(labelled=True)[1:]]
+    later = [",".join(line.split(",")[at] for at in (0, 3, 1, 2)) for line in lines[:1] + lines[9:]]
+    tidy.check(read(lines[:9] + later), ["2019", "2020", "2021"])
+
+
+@pytest.mark.parametrize(
+    "people", [("Min", "Max"), ("Max", "Min"), ("Dev", "Max"), ("SD", "SE"), ("Minimum", "Maximum")]
+)
+@pytest.mark.parametrize("total", [False, True])
+def test_rows_named_like_statistics_that_they_do_not_hold_are_data(read, tidy, people, total):
+    lines = beside(tidy, "name", [*"abcdefghij", *people])
+    lines += ["Total," + ",".join(map(str, tidy.values.sum(0)))] * total
+    tidy.check(read(lines))
+
+
+def test_extremes_under_a_person_called_max_are_left_out(read, tidy):
+    lines = beside(tidy, "name", [*"abcdefghijk", "Max"])
+    for label, values in {"Min": tidy.values.min(0), "Max": tidy.values.max(0)}.items():
+        lines.append(",".join([label, *map(str, values)]))
+    tidy.check(read(lines))
+
+
+@pytest.mark.parametrize(
+    ("name", "others", "kept"),
+    [
+        ("x", "EU AS", True),
+        ("x", "EU", True),
+        ("x", "EMEA APAC LATAM", True),
+        ("x", "ZA BW ZM", True),
+        ("Kontinent", "AFR EURO", True),
+        ("sex", "M F", False),
+        ("x", "yes no", False),
+        ("x", "YES NO", False),
+        ("x", "AA AG GG", False),
+        ("region", "Europe Asia", False),
+    ],
+)
+def test_na_among_codes_is_a_code(read, tidy, name, others, kept):
+    table = read(beside(tidy, name, np.resize(["NA", *others.split()], 12)))
+    assert table.cell(0, name) == ("NA" if kept else "") and said(table, "“NA”") == kept
+
+
+def test_na_is_missing_among_codes_where_the_numbers_use_it_too(read, tidy):
+    lines = beside(tidy, "state", ["NA", "TX", "NY"] * 4)
+    assert read([*lines, "TX,1,NA,3"]).cell(0, "state") == ""
+
+
+def test_na_fills_the_top_of_a_long_file(read):
+    rows = (f"{'NA' if at < 15_000 else 'EU'},{at % 7},{at % 11}.5" for at in range(16_000))
+    assert read(["region,x,y", *rows]).categories("region").levels == ("EU", "NA")
 
 
 def test_a_workbook_joined_to_itself(write, tidy):

@@ -36,7 +36,7 @@ def test_notations(column, cells, values):
     np.testing.assert_allclose(column(cells).values("x"), values)
 
 
-@pytest.mark.parametrize("mark", ["", "NA", "n/a", "?", "-", "...", ".", "null", "n.d.", "None"])
+@pytest.mark.parametrize("mark", ["", "NA", "n/a", "?", "-", "...", ".", "null", "None"])
 def test_missing_marks_are_quiet(column, mark):
     table = column(["1.5", mark, "2.5", mark, mark])
     np.testing.assert_equal(table.values("x"), [1.5, NAN, 2.5, NAN, NAN])

@@ -64,6 +64,51 @@ def test_a_columns_role(read, name, values, role):
     assert list(table.roles.values()) == [Role.FEATURE] * 3 + [role]
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Cigarettes/day",
+        "cups a day",
+        "drinks_day",
+        "Zigaretten pro Jahr",
+        "visitas/año",
+        "Falls last year",
+        "sleep hour",
+        "Overall condition",
+        "roof condition",
+        "HealthStatus",
+        "I feel tired during the day",
+        "I enjoy my class",
+        "People here are kind",
+        "Satisfaction with treatment",
+        "Distance to site",
+        "Trees/block",
+        "native species",
+        "Lines of code",
+        "Customer satisfaction index",
+    ],
+)
+def test_a_last_word_does_not_make_a_measurement_a_code(read, name):
+    values = np.random.default_rng(2).integers(1, 6, ROWS)
+    assert read([f"a,b,c,{name}", *lines(*MEASURED.T, values)]).roles[name] is Role.FEATURE
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        *((name, FEW * 2 + FEW[::-1]) for name in ("soil type", "Age group", "condition", "day")),
+        *((name, FEW * 2 + FEW[::-1]) for name in ("Marital status", "sampling month")),
+        ("site/block", FEW),
+        ("Vintage year", 1990 + FEW),
+        ("light condition", FEW),
+        ("light condition", np.arange(ROWS) % 5),
+        ("fertiliser treatment", sorted(FEW * 2 + FEW[::-1])),
+    ],
+)
+def test_a_class_may_have_a_name_of_two_words(read, name, values):
+    assert read([f"a,b,c,{name}", *lines(*MEASURED.T, values)]).roles[name] is Role.GROUP
+
+
 def test_without_a_header_the_ends_are_suspect(read):
     table = read(lines(MANY, *MEASURED.T, FEW))
     assert list(table.roles.values()) == [Role.LABEL, *[Role.FEATURE] * 3, Role.GROUP]
