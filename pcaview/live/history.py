@@ -1,5 +1,7 @@
 """Undo and redo."""
 
+from collections.abc import Mapping
+
 from pcaview.model.document import Document
 
 _MOST = 200
@@ -32,6 +34,7 @@ class History:
     def push(self, document: Document) -> None:
         past = self._documents[: self._at + 1]
         if past and past[-1] == document:
+            self.amend(document)
             return
         # Sets of rows hold on to their table, so only the last two pieces of work are kept.
         changes = [at for at in range(1, len(past)) if _differ(past[at], past[at - 1])]
@@ -42,6 +45,10 @@ class History:
 
     def amend(self, document: Document) -> None:
         self._documents[self._at] = document
+
+    def revise(self, revised: Mapping[int, Document]) -> None:
+        """Replace steps by their `id`, so that other steps which are equal to them stay."""
+        self._documents = [revised.get(id(each), each) for each in self._documents]
 
 
 def _differ(a: Document, b: Document) -> bool:

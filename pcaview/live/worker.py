@@ -3,14 +3,23 @@
 import logging
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from pcaview.core import progress
 from pcaview.core.problem import Problem
+
+T = TypeVar("T")
+
+
+def wait_for(future: Future[T], doing: str) -> T:
+    """Wait on a worker, in a way that can be cancelled."""
+    while not wait([future], 0.05).done:
+        progress.report(doing)
+    return future.result()
 
 
 @dataclass(eq=False)
@@ -19,6 +28,7 @@ class _Job:
     done: Callable[[Any], None]
     failed: Callable[[Exception], None]
     cancelled: bool = False
+    interrupted: bool = False
 
 
 class Worker(QObject):
@@ -60,6 +70,11 @@ class Worker(QObject):
             self._running.cancelled = True
             self.progressed.emit()
 
+    def interrupt(self) -> None:
+        """Unlike `cancel`, this still reports the job's end: it may be too late to stop it."""
+        if self._running:
+            self._running.interrupted = True
+
     def close(self) -> None:
         self.cancel()
         self._thread.shutdown()
@@ -73,7 +88,7 @@ class Worker(QObject):
 
     def _run(self, job: _Job) -> None:
         def listen(doing: str, fraction: float | None) -> None:
-            if job.cancelled:
+            if job.cancelled or job.interrupted:
                 raise progress.Cancelled
             self.doing, self.fraction = doing, fraction
             if time.monotonic() - self._reported > 0.05:

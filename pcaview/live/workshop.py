@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from pcaview.core import child
 from pcaview.core.problem import explain
 from pcaview.live.job import Job, Outcome
+from pcaview.live.tasks import Tasks
 from pcaview.live.worker import Worker
 from pcaview.model.frame import Frame
 
@@ -30,9 +31,11 @@ class Workshop(QObject):
         super().__init__()
         self._frame, self._inline, self._held = frame, inline, _Held()
         self._main = self._worker()  # which makes the next Frame
+        self._preview = self._worker()  # which meanwhile applies a new Scene to the last one
         self._errands: dict[str, Worker] = {}
         self._jobs: dict[str, Job] = {}
         self._relayed.connect(self._call)
+        self.tasks = Tasks(self)
 
     @property
     def ready(self) -> bool:
@@ -47,7 +50,12 @@ class Workshop(QObject):
 
     @property
     def at_work(self) -> Worker | None:
-        """The worker that has been at its job the longest."""
+        """A worker that is busy, with a task or with anything else."""
+        return self.computing or next(iter(self.tasks.workers), None)
+
+    @property
+    def computing(self) -> Worker | None:
+        """Of the workers that Cancel stops, the one that has been at its job the longest."""
         busy = (worker for worker in self._workers() if worker.busy)
         return min(busy, key=lambda worker: worker.began, default=None)
 
@@ -105,9 +113,10 @@ class Workshop(QObject):
         return held
 
     def close(self) -> None:
-        for worker in self._workers():
+        workers = [*self._workers(), *self.tasks.workers]
+        for worker in workers:
             worker.cancel()
-        for worker in self._workers():
+        for worker in workers:
             worker.close()
         child.dismiss()
 
@@ -166,4 +175,5 @@ class Workshop(QObject):
         return worker
 
     def _workers(self) -> list[Worker]:
-        return [self._main, *self._errands.values(), *(job.worker for job in self._jobs.values())]
+        jobs = (job.worker for job in self._jobs.values())
+        return [self._main, self._preview, *self._errands.values(), *jobs]

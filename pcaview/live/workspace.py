@@ -10,9 +10,16 @@ from PySide6.QtCore import Signal
 from pcaview.core.problem import explain
 from pcaview.data.source import Source
 from pcaview.live.history import History
+from pcaview.live.request import (
+    FutureFrame,
+    Request,
+    Result,
+    differ_only_in_scene,
+    with_scene_changes,
+)
 from pcaview.live.workshop import Workshop
 from pcaview.model.document import Document
-from pcaview.model.frame import Frame, at_once, work_out
+from pcaview.model.frame import Frame, at_once, needs_fit, work_out
 
 
 class Step(Enum):
@@ -48,6 +55,7 @@ class Workspace(Workshop):
             self.history.push(frame.document)
         self._good_history = self.history.copy()
         self._sides: dict[tuple[object, ...], Document] = {}
+        self._pending: Request | None = None
 
     @property
     def document(self) -> Document:
@@ -60,6 +68,15 @@ class Workspace(Workshop):
         return bool(
             frame and self.document.source == frame.document.source and not frame.provisional
         )
+
+    def has_document(self) -> bool:
+        """Like `has_table`, but also while the table is read again or its fit is completed."""
+        shown = self._frame and self._frame.document.source.opening
+        return bool(shown) and (self.has_table() or self.document.source.opening == shown)
+
+    def future_frame(self) -> FutureFrame:
+        """For whatever is saved, exported or copied, since `frame` may be out of date."""
+        return FutureFrame(self.document, self.frame, self._pending)
 
     def open(self, source: Source) -> None:
         self._sides = {}
@@ -91,12 +108,13 @@ class Workspace(Workshop):
                 self._sides[self._side(self.document)] = self.document
                 document = self._sides.get(self._side(document), document)
             self.submit(document, step)
+        elif self.has_document() and differ_only_in_scene(
+            new := edit(self.document), self.document
+        ):
+            self.submit(new, step)
 
     def submit(self, document: Document, step: Step = Step.WHOLE) -> None:
-        if step is Step.WHOLE:
-            self.history.push(document)
-        elif step is Step.QUIET:
-            self.history.amend(document)
+        _record(self.history, document, step)
         self._request(document, step, steady=True)
 
     def travel(self, by: int) -> None:
@@ -105,7 +123,7 @@ class Workspace(Workshop):
             self._request(self.history.step(by), Step.WHOLE, steady=False)
 
     def cancel(self) -> None:
-        """Stop all work, and go back to the choices that the picture shows."""
+        """Stop all work but the tasks, and go back to the choices that the picture shows."""
         reverting = self._main.busy
         self._stop()
         if reverting:
@@ -118,36 +136,88 @@ class Workspace(Workshop):
         return source.path, source.sample, source.pasted, sheet, reading.transpose
 
     def _request(self, document: Document, step: Step, steady: bool) -> None:
-        self._document, previous = document, self._frame
+        before, self._document, previous = self._document, document, self._frame
         if frame := at_once(document, previous):
+            self._end_request(None)
             self._main.cancel()
-            self._arrive(frame, document, step)
+            self._arrive(frame)
         elif self._inline:
-            self._arrive(work_out(document, previous, steady), document, step)
-        else:
+            self._pending = Request(document)
+            self._finish(self._pending, work_out(document, previous, steady))
+        elif not (before and self._follow_request(before, step)):
             self._await(lambda: work_out(document, previous, steady, hasty=True), document, step)
 
+    def _follow_request(self, before: Document, step: Step) -> bool:
+        """If only the Scene has changed, show that on the old Frame and let the worker go on."""
+        request, frame, document = self._pending, self._frame, self.document
+        if not (request and frame and differ_only_in_scene(document, request.document)):
+            return False
+        shown = with_scene_changes(request.preview or frame.document, before.scene, document.scene)
+        if shown == document and not frame.provisional:
+            return False  # the new change replaces the very one that the worker is busy with
+        request.followers.append(document)
+
+        def show(preview: Frame) -> None:
+            _record(self._good_history, preview.document, step)
+            self._display(preview)
+
+        if ready := at_once(shown, frame, hasty=True):
+            request.preview = shown
+            self._preview.cancel()
+            show(ready)
+            return True
+        if not needs_fit(shown, frame):
+            request.preview = shown
+            # If this fails, so will the request, which says why.
+            self._preview.request(
+                lambda: work_out(shown, frame), show, lambda _: None, step is not Step.MOVING
+            )
+        self.changed.emit()
+        return True
+
     def _await(self, work: Callable[[], Frame], document: Document, step: Step) -> None:
+        self._end_request(None)
+        self._pending = request = Request(document)
         self._main.request(
             work,
-            lambda frame: self._arrive(frame, document, step),
+            lambda frame: self._finish(request, frame),
             lambda error: self._fail(error, document),
             interrupt=step is not Step.MOVING,
         )
         self.changed.emit()
 
-    def _arrive(self, frame: Frame, asked: Document, step: Step) -> None:
+    def _finish(self, request: Request, frame: Frame) -> None:
+        if request is not self._pending:  # an earlier moment of a drag
+            self._display(frame)
+            return
+        self._end_request(Result(frame))
+        asked = [request.document, *request.followers]
+        adjusted = {id(each): request.adjusted(each, frame) for each in asked}
+        self.history.revise(adjusted)
+        self._document = document = adjusted[id(self.document)]
+        if ready := frame if document is frame.document else at_once(document, frame, hasty=True):
+            self._arrive(ready)
+        else:
+            self._await(lambda: work_out(document, frame, steady=True), document, Step.WHOLE)
+
+    def _arrive(self, frame: Frame) -> None:
+        """`frame` is that of the current Document."""
         opened = not self._frame or frame.document.source != self._frame.document.source
-        self._put_up(frame)
-        if asked is self._document:
-            self._document = frame.document
-            if step is not Step.MOVING:
-                self.history.amend(frame.document)
-                self._good_history = self.history.copy()
-        self.redraw.emit()
-        self.changed.emit()
+        self._good_history = self.history.copy()
+        self._display(frame)
         if frame.provisional and opened and self._document is frame.document:
             self._request(frame.document, Step.QUIET, steady=False)
+
+    def _display(self, frame: Frame) -> None:
+        self._put_up(frame)
+        self.redraw.emit()
+        self.changed.emit()
+
+    def _end_request(self, result: Result | None) -> None:
+        self._preview.cancel()
+        request, self._pending = self._pending, None
+        if request:
+            request.outcome.set_result(result)
 
     def _fail(self, error: Exception, document: Document) -> None:
         self._main.cancel()
@@ -155,8 +225,16 @@ class Workspace(Workshop):
         self.failed.emit(explain(error), document)
 
     def _revert(self) -> None:
+        self._end_request(Result(self._frame, reverted=True) if self._frame else None)
         self._document = self._frame.document if self._frame else None
         self.history = self._good_history.copy()
         if self._frame and self._frame.provisional:  # then make do with the components in hand
             self.submit(self.document.with_scene(keep=self._frame.k), Step.QUIET)
         self.changed.emit()
+
+
+def _record(history: History, document: Document, step: Step) -> None:
+    if step is Step.WHOLE:
+        history.push(document)
+    elif step is Step.QUIET:
+        history.amend(document)

@@ -121,21 +121,30 @@ class Frame:
         return RowSet(rows, self.table) if len(rows) else NO_ROWS
 
 
-def at_once(document: Document, previous: Frame | None) -> Frame | None:
-    """The Frame for `document`, if `previous` already holds all the work."""
+def at_once(document: Document, previous: Frame | None, hasty: bool = False) -> Frame | None:
+    """The Frame for `document`, if `previous` already holds all the work.
+
+    If `hasty`, a `provisional` Frame may give another provisional one.
+    """
+    selected_in = document.scene.selection.table
     if (
         previous
         and document.source == previous.document.source
         and _made(document) == _made(previous.document)
         and _unseen(document) == _unseen(previous.document)
-        and _fit_serves(previous.analysis, document)
+        and (_fit_serves(previous.analysis, document) or (hasty and _same_map(previous, document)))
         and _rotated(previous.analysis, document.scene) == previous.components.rotated
         and document.scene.flips == previous.scene.flips
         and _mapping(document) == _mapping(previous.document)
-        and document.scene.selection.on(previous.table) is document.scene.selection
+        and (selected_in is None or selected_in.numbers is previous.table.numbers)
     ):
         return replace(previous, document=document)
     return None
+
+
+def needs_fit(document: Document, previous: Frame) -> bool:
+    same_table = document.source == previous.document.source
+    return not (same_table and _fit_serves(previous.analysis, document))
 
 
 def work_out(
@@ -214,6 +223,13 @@ def _plain_map(document: Document) -> bool:
     scene = document.scene
     usual = scene.axes == Scene().axes and not (scene.varimax or any(_unseen(document)))
     return usual and scene.view in ("overview", "map")
+
+
+def _same_map(previous: Frame, document: Document) -> bool:
+    same = (
+        document.recipe == previous.analysis.recipe and document.scene.keep == previous.scene.keep
+    )
+    return same and _plain_map(document)
 
 
 def _unseen(document: Document) -> tuple[object, ...]:
