@@ -45,6 +45,11 @@ class Source:
         return self.project or self.path
 
     @property
+    def stem(self) -> str:
+        """The name to suggest for files that are made from it."""
+        return self.file.stem if self.file else self.sample or "pasted"
+
+    @property
     def names_a_project(self) -> bool:
         """Whether `path` is a project, yet to be opened, and not a table."""
         return bool(self.path and self.path.suffix.lower() == PROJECT and not self.held)

@@ -1,5 +1,7 @@
 """What the banner says when something fails, and the way out that it offers."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
@@ -18,18 +20,28 @@ class Complaints(QObject):
         self._notice = notice
         self._about: Document | None = None
         self._mishap = ""
+        self._copy_details: tuple[str, Callable[[], object]] | None = None
         workspace.changed.connect(self._follow)
         workspace.failed.connect(self._complain)
 
     def admit(self, message: str, details: str) -> None:
         """An unexpected error."""
         self._about, self._mishap = self._shown(), message
+        self._copy_details = None
         if details:
             short = message if len(message) < 160 else f"{message[:160]}…"
-            copy = "Copy details", lambda: QGuiApplication.clipboard().setText(details)
-            self._banner.say(f"{short} Your work is still here.", copy)
+            self._copy_details = (
+                "Copy details",
+                lambda: QGuiApplication.clipboard().setText(details),
+            )
+            self._banner.say(f"{short} Your work is still here.", self._copy_details)
         else:
             self._banner.say(message)
+
+    def report_failure(self, what: str, why: str) -> None:
+        """Of a task. The message stays, because the user may have gone on to something else."""
+        fix = self._copy_details if why == self._mishap else None
+        self._banner.say(f"{what} {why}", fix, lasting=True)
 
     def _shown(self) -> Document | None:
         return self._workspace.frame.document if self._workspace.ready else None

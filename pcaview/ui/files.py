@@ -11,6 +11,7 @@ from pcaview.data.source import Reading, Source
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
 from pcaview.ui.reading import ReadingForm
+from pcaview.ui.save_dialog import choose_file
 from pcaview.ui.settings import setting
 from pcaview.ui.widgets import column, label
 
@@ -42,8 +43,9 @@ class Files:
         self._workspace.open((data and source_in(data)) or Source(pasted=""))
 
     def reload(self) -> None:
-        document = self._workspace.document
-        self._workspace.submit(document.with_source(reloads=document.source.reloads + 1))
+        if self._workspace.has_document():
+            document = self._workspace.document
+            self._workspace.submit(document.with_source(reloads=document.source.reloads + 1))
 
     def join(self) -> None:
         if path := self.choose("Join a table of sample information"):
@@ -76,18 +78,10 @@ class Files:
 
     def choose_target(self, title: str, stem: str, kinds: dict[str, str]) -> Path | None:
         """A name to write to. `kinds` names each suffix, the usual one first."""
-        suffixes = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
         file = self._workspace.frame.document.source.file
         folder = setting(self._settings, "folder", "")
         folder = str(file.parent) if file and file.parent.is_dir() else folder
-        dialog = QFileDialog(self._window, title, self._last_target or folder, ";;".join(suffixes))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        # The dialog adds the suffix itself, so that it asks before the real name is replaced.
-        dialog.setDefaultSuffix(usual := next(iter(kinds)))
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
-        dialog.selectFile(stem + usual)
-        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-        dialog.deleteLater()
+        path = choose_file(self._window, title, Path(self._last_target or folder, stem), kinds)
         if path:
             self._last_target = str(path.parent)
         return path

@@ -1,13 +1,15 @@
 """Knows what is saved, and sees that work which is not has a draft on disk."""
 
-from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from pcaview.core.problem import Problem
 from pcaview.data.source import Source
-from pcaview.export.files import save_project
+from pcaview.live.request import FutureFrame
+from pcaview.live.worker import wait_for
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
 from pcaview.model.frame import Frame, work_out
@@ -19,89 +21,114 @@ _BYTES_A_MILLISECOND = 5000  # a large table waits longer, since each draft hold
 _REMEMBERED = 3  # undo reaches no further back
 
 
-@dataclass
-class _Work:
-    saved: Document | None  # as it was opened or last saved; None if it came from a draft
-    path: Path | None
+@dataclass(eq=False)
+class Work:
+    """What is known of the files of one opened table."""
+
+    saved: Document | None = None  # as it was opened or last saved; None if it came from a draft
+    path: Path | None = None  # of its project
+    checksum: int | None = None  # of that project, when it was opened or last saved
+    saving_to: Path | None = None  # the file of a save that has not yet finished
+    left: Document | None = None  # as it left the screen, if it has
+
+    def lacks(self, document: Document) -> bool:
+        """Whether `document` has choices, on the user's own data, that no file has."""
+        if document.source.sample and not (self.path or self.saving_to):
+            return False
+        return self.saved is None or self.choices(self.saved) != self.choices(document)
+
+    def choices(self, document: Document) -> Document:
+        """Without what is only a way of looking, and not worth a question."""
+        # A project holds its table, so there a reloaded table is a change.
+        source = document.source if self.path else replace(document.source, reloads=0)
+        looking = {"view": "", "zoom": {}, "camera": (0, 0), "selection": NO_ROWS}
+        return replace(document, source=source).with_scene(**looking)
 
 
 class Keeper(QObject):
     changed = Signal()
     set_aside = Signal(str)  # the opening whose unsaved work has just left the screen
     saved = Signal(Path)
+    reverted = Signal(str)  # why a draft was opened without its last change
 
     def __init__(self, workspace: Workspace, folder: Path, parent: QObject) -> None:
         super().__init__(parent)
         self.drafts, self._workspace = Drafts(folder, self), workspace
-        self._works: dict[str, _Work] = {}
-        self._frame: Frame | None = None
+        self.current: FutureFrame | None = None  # the latest Document of the table on screen
+        self._works: dict[str, Work] = {}
         self._due = QTimer(self, singleShot=True)
         self._due.timeout.connect(self.write_draft)
         workspace.changed.connect(self._follow)
 
     @property
+    def work(self) -> Work:
+        return self._works[self._opening]
+
+    @property
     def path(self) -> Path | None:
-        """Where Save writes to."""
-        return self._works[self._opening].path if self._frame else None
+        """The project that the work on screen was opened from or last saved to."""
+        return self.work.path if self.current else None
 
     @property
     def unsaved(self) -> bool:
-        """Whether there are choices on screen, on the user's own data, that no file has."""
-        if not self._frame or (self._frame.document.source.sample and not self.path):
-            return False
-        saved = self._works[self._opening].saved
-        return saved is None or _choices(saved) != _choices(self._frame.document)
+        return bool(self.current and self.work.lacks(self.current.document))
 
     @property
     def others(self) -> dict[str, Draft]:
         """Unsaved work that is not on screen, by opening, oldest first."""
         return {key: draft for key, draft in self.drafts.held.items() if key != self._opening}
 
-    def save(self, frame: Frame, path: Path, then: Callable[[], object] | None = None) -> None:
-        opening = frame.document.source.opening
-
-        def done(_: int) -> None:
-            self._works[opening] = _Work(frame.document, path)
-            self._update()
-            self.saved.emit(path)
-            if then:
-                then()
-
-        self._workspace.errand(f"write {path}", lambda: save_project(frame, path), done)
+    def mark_saved(
+        self, work: Work, path: Path, asked: Document, written: Document, checksum: int
+    ) -> None:
+        """`written` is `asked` after its fit, which may have changed the signs."""
+        work.saved, work.path, work.checksum = written, path, checksum
+        if work.left and work.choices(work.left) == work.choices(asked):
+            self.drafts.discard(asked.source.opening)
+        self._update()
+        self.saved.emit(path)
 
     def resume(self, opening: str) -> None:
         if not (draft := self.others.get(opening)):
             return
-        written, before = self.drafts.written(), self._works.get(opening)
+        written, work = self.drafts.written(), self._works.setdefault(opening, Work())
+        work.saved = None
 
-        def work() -> Frame:
+        def frame_of(path: Path) -> Frame:
             from pcaview.model.project import read_project
 
-            written.result()
-            document = read_project(draft.path)
-            project = before.path if before else None
-            source = replace(document.source, project=project, opening=opening)
+            document = read_project(path)
+            source = replace(document.source, project=work.path, opening=opening)
             return work_out(replace(document, source=source))
 
-        self._works[opening] = _Work(None, before.path if before else None)
-        self._workspace.begin(work, Document(Source(draft.path)))
+        def read() -> Frame:
+            wait_for(written, "Opening")
+            if draft.pending.exists():
+                try:
+                    return frame_of(draft.pending)
+                except Problem as problem:
+                    self.reverted.emit(str(problem))
+            return frame_of(draft.path)
+
+        self._workspace.begin(read, Document(Source(draft.path)))
 
     def write_draft(self) -> None:
         self._due.stop()
-        if self._frame and self.unsaved:
-            self.drafts.write(self._frame)
+        if self.current and self.unsaved:
+            self.drafts.write(self.current)
 
-    def keep_all(self) -> bool:
-        """For the next launch. Returns whether that could be done."""
-        return not (self._frame and self.unsaved) or self.drafts.write(self._frame).result()
+    def keep_all(self) -> Future[bool]:
+        """Write all unsaved work for the next launch. The result says whether that succeeded."""
+        self.write_draft()
+        return self.drafts.written()
 
     def discard(self, opening: str) -> None:
         self.drafts.discard(opening)
         self.changed.emit()
 
     def discard_all(self) -> None:
-        if self._frame:
-            self._works[self._opening].saved = self._frame.document
+        if self.current:
+            self.work.saved = self.current.document
         for opening in list(self.drafts.held):
             self.discard(opening)
 
@@ -111,33 +138,38 @@ class Keeper(QObject):
 
     @property
     def _opening(self) -> str:
-        return self._frame.document.source.opening if self._frame else ""
+        return self.current.document.source.opening if self.current else ""
 
     def _follow(self) -> None:
-        if not self._workspace.ready or (frame := self._workspace.frame) is self._frame:
+        if not self._workspace.ready:
             return
-        source, left = frame.document.source, ""
+        latest = self._workspace.future_frame()
+        source, left = latest.shown.document.source, ""
+        if latest.document.source.opening != source.opening:  # another table is being opened
+            if source.opening == self._opening:
+                return
+            latest = FutureFrame.of(latest.shown)
+        if latest == self.current:
+            return
         if source.opening != self._opening:
-            left = self._opening * self.unsaved
+            if self.current and self.unsaved:
+                self.work.left = self.current.document
+                left = "" if self.work.saving_to else self._opening
             self.write_draft()
-            first = None if source.opening in self.drafts.held else frame.document
-            work = self._works.pop(source.opening, _Work(first, source.project))
+            first = None if source.opening in self.drafts.held else latest.shown.document
+            checksum = source.held.checksum if source.held else None
+            work = self._works.pop(source.opening, Work(first, source.project, checksum))
+            work.left = None
             self._works = dict([*self._works.items(), (source.opening, work)][-_REMEMBERED:])
-        self._frame = frame
+        self.current = latest
         self._update()
         if left:
             self.set_aside.emit(left)
 
     def _update(self) -> None:
-        if not self._frame or not self.unsaved:
+        if not self.current or not self.unsaved:
             self.drafts.discard(self._opening)
         elif not self._due.isActive():
-            self._due.start(_SOONEST + self._frame.table.numbers.nbytes // _BYTES_A_MILLISECOND)
+            size = self.current.shown.table.numbers.nbytes
+            self._due.start(_SOONEST + size // _BYTES_A_MILLISECOND)
         self.changed.emit()
-
-
-def _choices(document: Document) -> Document:
-    """Without what is only a way of looking, and not worth a question."""
-    source = replace(document.source, reloads=0)
-    looking = {"view": "", "zoom": {}, "camera": (0, 0), "selection": NO_ROWS}
-    return replace(document, source=source).with_scene(**looking)

@@ -1,18 +1,17 @@
-"""The status line with its progress bar, and the banner that says what needs attention."""
+"""The status line with its progress bars, and the banner that says what needs attention."""
 
-import time
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QStatusBar
+from PySide6.QtWidgets import QFrame, QLabel, QStatusBar
 
 from pcaview.canvas.theme import GAP, ROOM
 from pcaview.core.words import counted
+from pcaview.live.worker import Worker
 from pcaview.live.workspace import Step, Workspace
+from pcaview.ui.progress import Progress, task_progress
 from pcaview.ui.style import icon
 from pcaview.ui.widgets import Line, button, holding, icon_button, label, row
-
-_PATIENCE = 0.2  # seconds: work that ends sooner would only make the bar flicker
 
 
 class Status(QStatusBar):
@@ -20,26 +19,22 @@ class Status(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._workspace = workspace
         self._analysis: object = None
-        self.summary, self.doing = Line("muted"), label(style="muted")
+        self.summary, self.news = Line("muted"), label(style="news")
         self.guesses = button("", lambda: workspace.show(Step.QUIET, view="table"), "link")
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setFixedWidth(120)
-        self.cancel = icon_button("close", "Cancel", workspace.cancel)
-        self.news = label(style="news")
         self._stale = QTimer(self, singleShot=True, interval=5000)
         self._stale.timeout.connect(self.news.clear)
-        self.progress = holding(row(self.doing, self.bar, self.cancel))
-        line = holding(layout := row(self.summary, self.news, self.guesses, self.progress))
+        self.progress = Progress(self._computing, workspace.progressed, workspace.cancel)
+        self.bar, self.cancel = self.progress.bar, self.progress.cancel
+        self.task = task_progress(workspace.tasks)
+        for progress in (self.progress, self.task):
+            progress.bar.setMaximumWidth(120)
+            progress.bar.setMinimumWidth(40)
+        layout = row(self.summary, self.news, self.guesses, self.task, self.progress)
         layout.setContentsMargins(GAP, 0, GAP, 0)
-        line.setFixedHeight(24)
+        (line := holding(layout)).setFixedHeight(24)
         self.addWidget(line, 1)
-        self.progress.hide()
         self.guesses.hide()
-        self._patience = QTimer(self, singleShot=True)
-        self._patience.timeout.connect(self._follow_work)
         workspace.changed.connect(self._describe)
-        # Queued: a paint can start work, and the bar repaints at once when it is set.
-        workspace.progressed.connect(self._follow_work, Qt.ConnectionType.QueuedConnection)
 
     def flash(self, news: str) -> None:
         self.news.setText(self.fontMetrics().elidedText(news, Qt.TextElideMode.ElideMiddle, 320))
@@ -57,19 +52,9 @@ class Status(QStatusBar):
             )
             self.guesses.setVisible(bool(analysis.table.notes))
 
-    def _follow_work(self) -> None:
-        if not (worker := self._workspace.at_work) or not worker.doing:
-            self._patience.stop()
-            self.progress.hide()
-            return
-        fraction = worker.fraction
-        self.doing.setText(f"{worker.doing}…")
-        self.bar.setMaximum(0 if fraction is None else 100)
-        self.bar.setValue(round(100 * min(max(fraction or 0, 0), 1)))
-        early = worker.began + _PATIENCE - time.monotonic()
-        self.progress.setVisible(early <= 0)
-        if early > 0:
-            self._patience.start(round(1000 * early) + 1)
+    def _computing(self) -> tuple[str, Worker] | None:
+        worker = self._workspace.computing
+        return (worker.doing, worker) if worker and worker.doing else None
 
 
 class Banner(QFrame):
@@ -94,6 +79,11 @@ class Banner(QFrame):
     def expire(self) -> None:
         """The user has moved on."""
         if not self._lasting:
+            self.hide()
+
+    def withdraw(self, *starts: str) -> None:
+        """Hide a message that begins with one of `starts`, because it is no longer true."""
+        if self.message.text().startswith(starts):
             self.hide()
 
     def say(

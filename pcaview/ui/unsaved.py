@@ -6,26 +6,29 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtCore import QObject
 
-from pcaview.canvas.theme import ROOM
 from pcaview.core.words import listed
+from pcaview.data.phrases import named
+from pcaview.live.tasks import Task
+from pcaview.live.worker import wait_for
 from pcaview.ui.drafts import Draft
-from pcaview.ui.widgets import Line, Part, button, column, label, row
+from pcaview.ui.question import Question
+from pcaview.ui.widgets import Line, label, row
 
 if TYPE_CHECKING:
     from pcaview.ui.window import Window
 
 _MOST_LISTED = 12
+_TITLE = "Unsaved work"
 
 
 class Unsaved(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, self._keeper = window, window.keeper
-        self._settled, self._failure = False, ""
-        self._dialog: QDialog | None = None
+        self._answered, self._failure = False, ""
+        self._keeper.reverted.connect(self._say_reverted)
         self._keeper.set_aside.connect(self._offer_back)
         self._keeper.drafts.failed.connect(self._warn)
 
@@ -44,45 +47,64 @@ class Unsaved(QObject):
             if self._keeper.others:
                 self.show_list()
 
-        lines: list[Part] = []
+        question, lines = Question(self._window, _TITLE), []
         for opening, draft in list(self._keeper.others.items())[::-1][:_MOST_LISTED]:
             (title := Line()).say(draft.title)
-            resume = self._button("Open", partial(self._resume, opening))
-            drop = self._button("Discard", partial(discard, opening))
+            resume = question.answer("Open", partial(self._resume, opening))
+            drop = question.answer("Discard", partial(discard, opening))
             lines.append(row(title, label(_when(draft), "muted"), resume, drop))
-        self._ask(*lines, row(None, self._button("Close")))
+        question.ask(
+            "This work is not saved in a project.",
+            "pcaview keeps a copy of it until you save it or discard it.",
+            *lines,
+            row(None, question.answer("Close", primary=True)),
+        )
 
     def may_close(self) -> bool:
         """If not, this has asked the user, and closes the window when they have answered."""
-        keeper = self._keeper
-        titles = [self._window.workspace.frame.table.title] if keeper.unsaved else []
+        window, keeper = self._window, self._keeper
+        titles = [window.workspace.frame.table.title] if keeper.unsaved else []
         titles += [draft.title for draft in keeper.others.values()]
-        if self._settled or not titles:
+        if self._answered or not titles:
             return True
-        save = partial(self._window.exports.save, partial(self._leave, keep=True))
+        question = Question(window, _TITLE)
         answers = [
-            self._button("Discard" + " all" * (len(titles) > 1), partial(self._leave, keep=False)),
+            question.answer("Discard" + " all" * (len(titles) > 1), self._discard_and_close),
             None,
-            self._button("Cancel"),
-            self._button("Keep for next time", partial(self._leave, keep=True), not keeper.unsaved),
+            question.answer("Cancel"),
+            question.answer("Keep for next time", self._keep_and_close, not keeper.unsaved),
         ]
         if keeper.unsaved:
-            answers.append(self._button("Save" if keeper.path else "Save…", save, True))
-        about = "Work that you keep is offered back when pcaview next starts."
-        self._ask(
-            label(f"Your work on {listed(titles, 3)} is not saved.", "heading", wrap=True),
-            label(about, "muted", wrap=True),
+            save = partial(window.saving.save, partial(window.closing.wait, self._keep_and_close))
+            answers.append(question.answer("Save" if keeper.path else "Save…", save, True))
+        question.ask(
+            f"Your work on {named(titles, 3)} is not saved.",
+            "Work that you keep is offered back when pcaview next starts.",
             row(*answers),
         )
         return False
 
-    def _leave(self, keep: bool) -> None:
-        self._failure = ""
-        if not keep:
-            self._keeper.discard_all()
-        self._settled = not keep or self._keeper.keep_all()
-        if self._settled:
-            self._window.close()
+    def _discard_and_close(self) -> None:
+        self._keeper.discard_all()
+        self._close()
+
+    def _keep_and_close(self) -> None:
+        window, self._failure = self._window, ""
+        if not (self._keeper.unsaved or self._keeper.others):
+            self._close()
+            return
+
+        def ended(outcome: object) -> None:
+            if outcome is not True:
+                window.closing.stay_open()
+
+        work = partial(wait_for, self._keeper.keep_all(), "Saving")
+        window.workspace.tasks.start(Task("Keeping your unsaved work", self, work, ended, ended))
+        window.closing.wait(self._close)
+
+    def _close(self) -> None:
+        self._answered = True
+        self._answered = self._window.close()
 
     def _offer_back(self, opening: str) -> None:
         title = self._keeper.others[opening].title
@@ -99,32 +121,12 @@ class Unsaved(QObject):
     def _warn(self, why: str) -> None:
         if why != self._failure:
             self._failure = why
-            self._window.banner.say(f"Save your work: no safety copy could be kept. {why}")
+            message = f"Save your work: no safety copy could be kept. {why}"
+            self._window.banner.say(message, lasting=True)
 
-    def _button(
-        self, text: str, run: Callable[[], object] | None = None, primary: bool = False
-    ) -> QWidget:
-        def press() -> None:
-            if self._dialog:
-                self._dialog.close()
-            if run:
-                run()
-
-        made = button(text, press, "primary" * primary)
-        made.setAutoDefault(primary)
-        made.setDefault(primary)
-        return made
-
-    def _ask(self, *parts: Part) -> None:
-        if self._dialog:
-            self._dialog.close()
-            self._dialog.deleteLater()
-        self._dialog = dialog = QDialog(self._window)
-        dialog.setWindowTitle("Unsaved work")
-        dialog.setWindowModality(Qt.WindowModality.WindowModal)
-        dialog.setLayout(column(*parts, margin=ROOM, gap=12))
-        dialog.setMinimumWidth(460)
-        dialog.show()
+    def _say_reverted(self, why: str) -> None:
+        message = f"Your work was opened without its last change, which failed. {why}"
+        self._window.notice.say(message, lasting=True)
 
 
 def _when(draft: Draft) -> str:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 from pcaview.live.workspace import Step, Workspace
 from pcaview.ui.browser import Browser
 from pcaview.ui.classroom import Classroom
+from pcaview.ui.closing import Closing
 from pcaview.ui.complaints import Complaints
 from pcaview.ui.exports import Exports
 from pcaview.ui.files import Files, source_in
@@ -18,8 +19,11 @@ from pcaview.ui.menus import analyse, edit, file, help, lessons, view
 from pcaview.ui.menus.action import Actions
 from pcaview.ui.notes import Notes
 from pcaview.ui.options import Options
+from pcaview.ui.outputs import Outputs
 from pcaview.ui.presenter import Presenter
 from pcaview.ui.reference import Lookup, glossary_window
+from pcaview.ui.reload_offer import ReloadOffer
+from pcaview.ui.saving import Saving
 from pcaview.ui.settings import Arrangement, state_folder
 from pcaview.ui.stage import Stage
 from pcaview.ui.status import Banner, Status
@@ -38,6 +42,8 @@ class Window(QMainWindow):
         # First, so that old messages have gone before the keeper has a new one.
         self.complaints = Complaints(workspace, self.banner, self.notice, self.files)
         self.keeper = Keeper(workspace, state_folder() / "unsaved", self)
+        self.closing, self.outputs = Closing(self, workspace.tasks), Outputs(self)
+        self.saving, self.reload_offer = Saving(self), ReloadOffer(workspace, self.files.reload)
         self.exports, self.unsaved = Exports(self, settings), Unsaved(self)
         self.classroom = Classroom(workspace, self.look, settings, self.present)
         menus = {
@@ -68,9 +74,8 @@ class Window(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(holding(below_tabs, "paper"))
         self._pages.addWidget(self.classroom)
-        outer = _split(
-            self._sides[0], holding(column(self.banner, self.notice, self._pages, gap=0)), 1
-        )
+        banners = self.banner, self.notice, self.reload_offer
+        outer = _split(self._sides[0], holding(column(*banners, self._pages, gap=0)), 1)
         self.setCentralWidget(outer)
         self.setStatusBar(self.status)
         self.look.apply()  # only now: Qt styles a widget anew whenever it is put inside another
@@ -110,9 +115,13 @@ class Window(QMainWindow):
 
     def show_view(self, name: str) -> None:
         self.classroom.leave()
+        self.stop_motion()
+        self.workspace.show(Step.QUIET, view=name)
+
+    def stop_motion(self) -> None:
+        """Stop any spin or tour, so that the Document says what is on screen."""
         if shown := self.stage.view:
             shown.settle()
-        self.workspace.show(Step.QUIET, view=name)
 
     def admit(self, message: str, details: str) -> None:
         """An unexpected error, after which worse may follow."""
@@ -143,7 +152,7 @@ class Window(QMainWindow):
             self.workspace.open(source)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.unsaved.may_close():
+        if not (self.closing.may_close() and self.unsaved.may_close()):
             event.ignore()
             return
         self._arrangement.save(self.panels_shown)

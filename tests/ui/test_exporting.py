@@ -3,21 +3,9 @@
 from xml.etree import ElementTree
 
 import pytest
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QPushButton
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from pcaview.ui.figure_dialog import FigureDialog
-
-
-@pytest.fixture
-def target(app, tmp_path, monkeypatch):
-    """Answers the next file dialog with a name in the test's folder."""
-
-    def answer(name):
-        monkeypatch.setattr(app.window.files, "choose_target", lambda *_: tmp_path / name)
-        return tmp_path / name
-
-    return answer
 
 
 @pytest.mark.parametrize(
@@ -70,14 +58,3 @@ def test_a_tour_is_exported_where_it_has_got_to(penguins):
 def test_a_failed_export_is_a_sentence(penguins, target):
     target("absent/s.csv")
     assert "could not be written" in penguins.act("export_scores").problem
-
-
-def test_a_bare_name_gets_its_suffix(penguins, tmp_path):
-    def answer():
-        dialog = penguins.window.findChild(QFileDialog)
-        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / "mine"))
-        dialog.accept()
-
-    QTimer.singleShot(0, answer)
-    penguins.act("save")
-    assert (tmp_path / "mine.pcaview").exists()

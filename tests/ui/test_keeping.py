@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -128,7 +129,7 @@ def test_undo_goes_back_to_work_that_is_still_unsaved(worked):
 
 
 def test_a_draft_is_offered_only_once_its_window_has_gone(worked, launch, drafts):
-    worked.window.keeper.keep_all()
+    assert worked.window.keeper.keep_all().result()
     assert not launch().window.keeper.others
     worked.window.close()
     answer(worked, "Keep")
@@ -152,3 +153,23 @@ def test_work_is_offered_back_after_a_crash(table, launch):
     app = launch()
     assert "mine.csv" in app.window.notice.message.text()
     assert app.press(app.window.notice.fix).scene.flips == {0}
+
+
+def test_a_draft_finds_its_table_without_holding_the_full_path(worked, table, drafts, launch):
+    worked.window.close()
+    answer(worked, "Keep")
+    with zipfile.ZipFile(*drafts()) as draft:
+        assert table.parent.name.encode() not in draft.read("project.json")
+    write_table(table, rows=30)
+    again = launch()
+    assert again.press(again.window.notice.fix).act("reload").frame.table.rows == 30
+
+
+def test_a_draft_that_failed_is_written_before_closing(worked, drafts, tmp_path):
+    (obstacle := tmp_path / "pcaview").write_text("not a folder")
+    worked.open("iris").window.close()
+    assert answer(worked, "Keep").window.isVisible()
+    obstacle.unlink()
+    worked.window.close()
+    assert not answer(worked, "Keep").window.isVisible()
+    assert read_project(*drafts()).scene.flips == {0}

@@ -12,7 +12,13 @@ if TYPE_CHECKING:
 
 def menu(window: "Window") -> Menu:
     space, files, exports = window.workspace, window.files, window.exports
-    ready = window.at_own_table
+
+    def savable() -> bool:
+        return space.has_document() and not window.classroom.name
+
+    def ready() -> bool:
+        return savable() and not space.frame.provisional
+
     exported = (
         Action(f"export_{name}", f"&{title}…", partial(exports.tables, name), "", ready)
         for name, title in TABLES.items()
@@ -31,14 +37,14 @@ def menu(window: "Window") -> Menu:
             "&Reload",
             files.reload,
             "Ctrl+R",
-            lambda: space.has_table() and space.document.source.path,
+            lambda: space.has_table() and ((s := space.document.source).path or s.joined),
         ),
         Action(
             "unsaved", "&Unsaved work…", window.unsaved.show_list, "", lambda: window.keeper.others
         ),
         None,
-        Action("save", "&Save the project", exports.save, "Ctrl+S", ready),
-        Action("save_as", "Save the project &as…", exports.save_as, "Ctrl+Shift+S", ready),
+        Action("save", "&Save the project", window.saving.save, "Ctrl+S", savable),
+        Action("save_as", "Save the project &as…", window.saving.save_as, "Ctrl+Shift+S", savable),
         None,
         Action("export_figure", "Export the &figure…", exports.figure, "Ctrl+E", ready),
         Submenu("Export &tables", [workbook, None, *exported]),
