@@ -27,6 +27,7 @@ _LINKS = _set(
     "has feel how what pro je im am der die das des mit zum zur ich ist par du de la le les au "
     "avec je por al del el con mi cada"
 )
+_KINDS = _set("type tipo typ kind art code código name nom numéro")
 _LONGEST_TERM = 4  # words
 _PERIODS = _set("year yr année annee jahr año ano month season day hour quarter")
 # After another word these may also be rated or counted: "roof condition", "native species".
@@ -96,11 +97,11 @@ def telling(names: Iterable[str]) -> set[str]:
 def says_identifier(name: str) -> bool:
     first, *_, last = words(name) * 2 or ["", ""]
     term = not _is_phrase(name)
+    scored = last == "index" and len(words(name)) > 2  # as "Customer satisfaction index" is
     return (
         (last in _IDENTIFIERS and (term or last != "code"))
         or first == "id"
-        # "Customer satisfaction index" is a measurement.
-        or (first in _THINGS and last in _NUMBERINGS and term and words(name)[-2] in _THINGS)
+        or (first in _THINGS and last in _NUMBERINGS and term and not scored)
         or (len(words(name)) == 1 and last.removesuffix("id") in _THINGS)
     )
 
@@ -146,6 +147,8 @@ def says_place(name: str) -> bool:
 def _is_phrase(name: str) -> bool:
     """As "Distance to site", "Cigarettes/day" and "Cigarettes a day" are."""
     found = words(name)
+    if len(found) == 3 and found[0] in _KINDS and found[1] in _LINKS:  # "Type de site"
+        return False
     before, over = set(found[:-1]), words(_BRACKETED.sub("", name).rpartition("/")[0])
     rate = bool(over) and (over[-1] not in _CLASSES or over[-1] == "species" or says_period(name))
     return rate or len(found) > _LONGEST_TERM or "a" in found[1:-1] or bool(before & _LINKS)
@@ -164,7 +167,7 @@ def says_class(name: str) -> bool:
         return False
     *before, last = (word for word in words(name) if not word.isdigit())
     plain = last not in _AMBIGUOUS | _PERIODS
-    return plain or not before or before[-1] in _OF_CLASSES | _CLASSES | _THINGS
+    return plain or not before or before[-1] in _OF_CLASSES | _CLASSES | _THINGS | _LINKS
 
 
 def says_period(name: str) -> bool:

@@ -34,9 +34,9 @@ _MISSING = re.compile(
 )
 _ERROR = re.compile(r"#[^\W\d][\w/]*[!?]|#N/[ADV]|#NV|#{3,}|Err:\d+|[-+]?(?i:inf|infinity|∞)")
 _UNDETECTED = re.compile(
-    r"[<≤](?: ?[^\W\d][^<>]{0,30})?"
+    r"[<≤](?: ?[^\W\d][^<>=:]{0,30})?"
     r"|(?:below|under|less than) (?:the )?"
-    r"(?:l?lo[dqr]|[mi]?dl|m?rl|(?:detect|quant|report|limit).*)"
+    r"(?:l?lo[dqr]|[mi]?dl|m?rl|(?:detect|quant|report|limit)\w*(?: \w+){0,2})"
     r"|b\.? ?d\.?(?: ?l\.?)?|b\.?l\.?o?[dq]\.?|b[qr]l|n\.? ?[nq]\.?|tr\.?|traces?|spuren"
     r"|(?:not |non[- ]?|un)(?:detect(?:ed|able|s)?|quantifi(?:ed|able))"
     r"|nicht nach(?:weisbar|gewiesen)|unter (?:der )?(?:n?w?g|bg|nachweisgrenze)"

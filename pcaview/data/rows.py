@@ -49,6 +49,7 @@ def find_rows(cells: Cells, grid: Grid, header: Header) -> Rows:
             notes.append(note(f"Left out {lines}: {what}."))
 
     leave_out(_repeated_headers(cells, header, columns), "the header again", phrases.Aside)
+    leave_out(_legends(cells), "a legend, not data", phrases.Aside)
     worded = kept & ~numbered & (strays >= max(2, len(columns) / 2))
     limits = _limit_rows(cells, columns, kept & numbered)
     leave_out(sorted(limits.values()), "detection limits, not data", phrases.Aside)
@@ -58,6 +59,21 @@ def find_rows(cells: Cells, grid: Grid, header: Header) -> Rows:
     labels = cells.words[cells.kinds == Kind.WORD]
     leave_out(total_rows(cells.numbers, columns, labels, kept & numbered), "totals or averages")
     return Rows(kept, np.flatnonzero(worded), notes + _ragged_notes(cells, grid, kept), limits)
+
+
+def _legends(cells: Cells) -> list[int]:
+    """Rows of two cells that explain a mark, such as "ND" and "not detected"."""
+    phrase = cells.words[cells.kinds == Kind.UNDETECTED]
+    rows = np.unique(phrase.rows[np.array([" " in text for text in phrase.texts], bool)])
+    rows = rows[np.isnan(cells.numbers[rows]).all(axis=1)][-_ROWS_AT_AN_END:]
+    marks = (Kind.UNDETECTED, Kind.UNCLEAR)
+    said = {row: cells.words[cells.words.rows == row].texts.tolist() for row in rows.tolist()}
+    return [
+        row
+        for row, texts in said.items()
+        if len(texts) == 2 and all(notation.kind_of(text) in marks for text in texts)
+        if 2 * min(map(len, texts)) < max(map(len, texts))
+    ]
 
 
 def _limit_rows(cells: Cells, columns: Indices, data: Mask) -> dict[str, int]:
@@ -74,7 +90,9 @@ def _limit_rows(cells: Cells, columns: Indices, data: Mask) -> dict[str, int]:
     named = {
         text: int(row)
         for row, text in zip(labels.rows, labels.texts, strict=True)
-        if data[row] and names.may_say_limit(text)
+        if data[row]
+        and names.may_say_limit(text)
+        and np.isfinite(cells.numbers[row, columns]).any()
     }
     if not named:
         return {}

@@ -15,7 +15,7 @@ from pcaview.core.arrays import Vector
 from pcaview.core.child import in_child
 from pcaview.core.problem import Problem
 from pcaview.core.words import counted
-from pcaview.data import dialect, limits, roles
+from pcaview.data import dialect, limits, names, roles
 from pcaview.data.found import Found
 from pcaview.data.notation import Kind, kind_of
 from pcaview.data.phrases import Aside, named
@@ -86,7 +86,7 @@ def _read(data: bytes, kind: str, encoding: str | None) -> Found:
                 worded.add(name)
         elif name in categories:
             guesses[name] = roles.guess_codes(frame[name].to_numpy(float))
-        elif each.has_ordered_labels:
+        elif each.has_ordered_labels and not names.says_target(name):
             guesses[name] = roles.MEASUREMENT
 
     found = from_frame(frame)

@@ -20,7 +20,7 @@ def transposed(
     numeric = [n for n in table.names if table.roles[n] is Role.FEATURE and n not in limits]
     samples = [name for name in numeric if name not in matched]
     if not samples:
-        raise Problem("The table has no columns of numbers to turn into rows.")
+        raise Problem("The table has no columns of numbers to transpose.")
     label = _label(table)
     features = _row_names(table)
     headings = [

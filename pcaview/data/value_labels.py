@@ -49,7 +49,7 @@ _DEGREE = re.compile(
 )
 _SURVEY_CODE = re.compile(r"[6-9]|([6-9])\1+|9+[5-9]")  # 8, 77, 98, 997
 _ITEMS_OF_A_SCALE = 3
-_MOST_POINTS = 11  # of a rating scale
+_LEAST_POINTS, _MOST_POINTS = 4, 11  # of a rating scale
 _MOSTLY_LABELLED = 0.75  # of a column's different values
 _CLEAR_CORRELATION = 3  # standard errors
 _COMPARED_ITEMS = 50
@@ -73,11 +73,16 @@ class Variable:
         """The codes whose labels say that there is no answer."""
         texts = {code: _OWN_CODE.sub("", label) for code, label in self.labels.items()}
         among_initials = any(len(t) == 2 and t.isupper() for t in {*texts.values()} - _INITIALS)
-        return {
+        found = {
             code
             for code, text in texts.items()
             if _NO_ANSWER.match(text) or (text in _INITIALS and not among_initials)
         }
+        # Beside "partial response", "no response" is an answer.
+        endings = {code: text.casefold().rpartition(" ")[2] for code, text in texts.items()}
+        answers = {ending for code, ending in endings.items() if code not in found}
+        apart = {code for code in found if code < 0 or _SURVEY_CODE.fullmatch(f"{code:g}")}
+        return {code for code in found if code in apart or endings[code] not in answers}
 
     @cached_property
     def off_the_scale(self) -> set[float]:
@@ -124,7 +129,8 @@ class Variable:
         degrees = sum(
             label == f"{code:g}" or bool(_DEGREE.search(label)) for code, label in labels.items()
         )
-        return degrees >= max(2, len(labels) / 2) or (degrees >= 2 and self.is_short_scale)
+        some_suffice = self.is_short_scale and self.measure != "nominal"
+        return degrees >= (2 if some_suffice else max(2, len(labels) / 2))
 
 
 def _is_open_end(code: float, label: str) -> bool:
@@ -143,11 +149,13 @@ def categorical(variables: Mapping[str, Variable], measures: Collection[str]) ->
         and (declared or each.is_coded)
         and not (np.abs(each.values - np.rint(each.values)) > 0).any()
     }
+    rated = {name for name, each in variables.items() if each.has_ordered_labels}
+    if len(rated) < _ITEMS_OF_A_SCALE:  # a lone "low, medium, high" is a factor of an experiment
+        rated = {name for name in rated if len(variables[name].points) >= _LEAST_POINTS}
     doubtful = {
         name: each
         for name, each in variables.items()
-        if (name in nominal or (each.measure != "ordinal" and each.is_coded))
-        and not each.has_ordered_labels
+        if (name in nominal or (each.measure != "ordinal" and each.is_coded)) and name not in rated
     }
     items = _items(doubtful, nominal, measurements=len(measures) - len(doubtful))
     for name, each in doubtful.items():

@@ -92,6 +92,11 @@ def test_clean_sites_after_a_blank_row_are_still_rows(read):
     assert table.values("a").tolist()[-2:] == [1, 1]
 
 
+@pytest.mark.parametrize("legend", ["BDL;below detection limit", ";<LOD = not detected"])
+def test_a_legend_is_no_sample(read, legend):
+    assert read(sheet(["BDL", 3, *LEAD], foot=["", legend])).rows == 10
+
+
 def test_a_sample_named_like_a_limit_is_data(read):
     assert read(sheet([3, 3, *LEAD], foot=["Lod;9;40"])).rows == 11
     assert read(sheet(["BDL", 3, *LEAD], foot=["DL;9;40"])).rows == 11

@@ -111,6 +111,16 @@ def test_a_nominal_column_need_not_have_every_label(read, saved, labels):
     assert table.roles["job"] is Role.GROUP and len(table.categories("job").levels) == 5
 
 
+@pytest.mark.parametrize(
+    "words", [["low", "medium", "high"], ["No response", "Partial response", "Full response"]]
+)
+def test_a_lone_factor_is_a_group_with_all_its_levels(read, saved, words):
+    table = read(
+        saved("dta", {"x": np.resize([1.0, 2, 3], ROWS)}, {"x": dict(enumerate(words, 1))})
+    )
+    assert table.texts["x"][:3].tolist() == words
+
+
 def test_labels_that_look_like_numbers_stay_as_written(read, saved):
     labels = {1: "<18", 2: "18", 3: "19", 4: "20", 5: "adult"}
     table = read(saved("dta", {"age": ITEMS.p}, {"age": labels}))
@@ -174,6 +184,15 @@ def test_the_encoding_reaches_the_reader(read, saved, kind, encoding, word):
     data = saved(kind, {"x": np.resize([1.0, 2], ROWS)}, {"x": {1: "WXYZ", 2: "Ulm"}})
     table = read(data.replace(b"WXYZ", word.encode(encoding)), encoding=encoding)
     assert table.cell(0, "x") == word
+
+
+def test_the_window_offers_the_encoding(app, saved, tmp_path):
+    data = saved("sav", {"x": ["WXYZ", "Ulm"] * (ROWS // 2)})
+    (path := tmp_path / "t.sav").write_bytes(data.replace(b"WXYZ", "Ям".encode()))
+    reading = app.open(path).window.options.reading
+    choice = reading.choices["encoding"]
+    assert choice.isVisibleTo(reading) and not reading.choices["separator"].isVisibleTo(reading)
+    assert app.choose(choice, "Cyrillic").frame.table.cell(0, "x") == "Ям".encode().decode("cp1251")
 
 
 @both
