@@ -42,7 +42,7 @@ _LIMIT = re.compile(
     r"(?:(?:method|lower|instrument) )?(?:l?lo[dqr]|mdl|l o [dq]|nwg"
     r"|(?:det(?:ection)?|quanti\w+|reporting) limits?"
     r"|limite?s? (?:of|de|di) (?:d[ée]te|quanti|rile)\w+"
-    r"|límite de \w+|nachweisgrenzen?|bestimmungsgrenzen?|检出限|検出限界)(?: \w{1,3}){0,2}"
+    r"|límite de \w+|nachweisgrenzen?|bestimmungsgrenzen?|检出限|検出限界)(?: [^\W\d]{1,3}){0,2}"
 )
 _SHORT_LIMITS = frozenset(["dl", "d l", "rl", "mrl", "idl", "pql", "ld", "lq", "ng", "bg"])
 _QUANTIFICATION = re.compile(r"q|bestimm|\bbg\b|report|\bm?rl\b", re.IGNORECASE)
@@ -121,13 +121,17 @@ def says_description(label: str) -> bool:
 
 
 def says_limit(label: str) -> bool:
-    return bool(
-        _LIMIT.fullmatch(" ".join(words(label.replace("LoD", "LOD").replace("LoQ", "LOQ"))))
-    )
+    return bool(_LIMIT.fullmatch(_limit_words(label)))
 
 
 def may_say_limit(label: str) -> bool:
-    return says_limit(label) or " ".join(words(label)) in _SHORT_LIMITS
+    return says_limit(label) or _limit_words(label) in _SHORT_LIMITS
+
+
+def _limit_words(label: str) -> str:
+    """Nothing for a cell such as >LOQ, which is a result and no label."""
+    compares = any(sign in _BRACKETED.sub("", label) for sign in "<>≤≥")
+    return "" if compares else " ".join(words(label.replace("LoD", "LOD").replace("LoQ", "LOQ")))
 
 
 def says_quantification(text: str) -> bool:

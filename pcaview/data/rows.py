@@ -87,6 +87,7 @@ def _limit_rows(cells: Cells, columns: Indices, data: Mask) -> dict[str, int]:
     first, last = rows[:_ROWS_AT_AN_END][-1], rows[-_ROWS_AT_AN_END:][0]
     near = (cells.words.rows <= first) | (cells.words.rows >= last)
     labels = cells.words[near & (cells.kinds == Kind.WORD)]
+    labels = labels[cells.textual[labels.columns] | (labels.columns == 0)]
     named = {
         text: int(row)
         for row, text in zip(labels.rows, labels.texts, strict=True)

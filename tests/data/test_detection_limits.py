@@ -97,6 +97,11 @@ def test_a_legend_is_no_sample(read, legend):
     assert read(sheet(["BDL", 3, *LEAD], foot=["", legend])).rows == 10
 
 
+@pytest.mark.parametrize("row", ["t;>LOQ;40", "t;LOD;40", "MDL-2;9;40", ">LOQ;9;40"])
+def test_a_row_that_only_mentions_a_limit_is_data(read, row):
+    assert read(sheet(["BDL", 3, *LEAD], under=[row], foot=[row])).rows == 12
+
+
 def test_a_sample_named_like_a_limit_is_data(read):
     assert read(sheet([3, 3, *LEAD], foot=["Lod;9;40"])).rows == 11
     assert read(sheet(["BDL", 3, *LEAD], foot=["DL;9;40"])).rows == 11
