@@ -116,10 +116,11 @@ def _add_recipe(parser: ArgumentParser) -> None:
     add("--groups", metavar="A,B", help="treat these columns as groups")
     add("--label", metavar="COLUMN", help="the column that names the rows")
     add("--filter", metavar="QUERY", help="only rows that match, such as 'year > 2007'")
-    add("--missing", choices=("drop", "mean", "iterative"))
-    add("--fill-rank", metavar="N", type=_positive, help="components used to fill cells (2)")
+    add("--missing", choices=("auto", "drop", "em", "mean", "iterative"))
+    add("--fill-rank", metavar="N", type=_positive, help="components for `iterative` (2)")
     add("--normalise", "--normalize", choices=("total", "snv"), help="each row")
-    add("--log", action="store_true", default=None, help="log10, of x + 1 if there is a zero")
+    add("--log", action="store_true", default=None, help="log10, with an offset if there is a zero")
+    add("--log-offset", metavar="C", type=_amount, help="take log10(x + C); implies --log")
     add("--scale", choices=("standard", "center", "pareto", "robust"))
     add("--convention", choices=("sklearn", "r", "factominer"), help="whose numbers to match")
     add("--robust", action="store_true", default=None, help="fit without the outlying rows")
@@ -135,6 +136,16 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"“{text}” is not a whole number above 0")
     return int(text)
+
+
+def _amount(text: str) -> float:
+    try:
+        amount = float(text)
+    except ValueError:
+        amount = 0
+    if not 0 < amount < 1e300:
+        raise ArgumentTypeError(f"“{text}” is not a number above 0")
+    return amount
 
 
 def _size(text: str) -> str | tuple[float, ...]:

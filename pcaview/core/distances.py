@@ -1,5 +1,7 @@
 """How far rows lie from a fit's centre and from its components, in scaled units."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from pcaview.core.arrays import Matrix, Vector, cut
@@ -62,9 +64,17 @@ def unseen_q(z: Matrix, k: int, folds: int = 5) -> Vector:
     return q
 
 
-def q_limit(q: Vector, level: float) -> float:
-    """The quantile of the scaled χ² that has the mean and variance of the fitted rows' `q`."""
+def q_limits(pca: PCA, k: int, q: Vector, levels: Sequence[float], unseen: Vector) -> Vector:
+    """Quantiles of a scaled χ² with the mean and variance of `unseen`, for a complete row.
+
+    `q` is of the fitted rows. `unseen` is `q` again, or the same rows' under fits without them.
+    """
     from scipy.special import gammaincinv
 
-    shape = 1 / max(float(np.var(q / q.mean())), 1e-12)
-    return float(q.mean() * gammaincinv(shape, level) / shape)
+    observed = np.ones(len(q))  # the share of each row's Q that lies in its observed cells
+    if pca.uncertainty and (gaps := pca.uncertainty.counts).any():
+        lacking = max(1 - q.mean() * pca.rows / max(pca.squared_error(k), 1e-300), 0)
+        observed = (1 - lacking * gaps / gaps.mean()).clip(0.01)
+    mean = unseen.sum() / observed.sum()
+    shape = 1 / max(float(np.sum((unseen / mean - observed) ** 2) / observed.sum()), 1e-12)
+    return mean * gammaincinv(shape, levels) / shape

@@ -7,6 +7,7 @@ import numpy as np
 
 from pcaview.core.arrays import Matrix, Vector, cut
 from pcaview.core.cores import side_by_side
+from pcaview.core.gaps.estimate import Uncertainty
 from pcaview.core.problem import Problem
 
 # Sums of squares inside this range have neither overflowed nor lost digits to underflow.
@@ -30,17 +31,22 @@ class Moments:
         return np.sqrt(self.squares / divisor) * self.unit
 
 
-def scatter(x: Matrix) -> tuple[Matrix, Moments]:
-    """The centred columns' cross-products, (features, features), without a copy of `x`."""
+def scatter(x: Matrix, uncertainty: Uncertainty | None = None) -> tuple[Matrix, Moments]:
+    """The centred columns' cross-products, (features, features), without a copy of `x`.
+
+    With the `uncertainty` of its estimated cells, they are estimates of the complete table's.
+    """
     (shift, spread), unit = _typical(x), np.ones(x.shape[1])
     with np.errstate(all="ignore"):
         if np.mean((shift / spread) ** 2) < 100:  # so near zero that shifting would gain little
             shift = np.zeros_like(shift)
-        products, sums = _shifted_products(x, shift, None)
+        products, sums = _shifted_products(x, shift, None, uncertainty)
         if _rescue(x, shift, products.diagonal(), unit):
-            products, sums = _shifted_products(x, shift, unit)
+            products, sums = _shifted_products(x, shift, unit, uncertainty)
     rest = sums / len(x)
     products -= np.outer(sums, rest)
+    if uncertainty:
+        products += (more := uncertainty.more / unit).T @ more
     return products, Moments(shift + rest * unit, products.diagonal().clip(0), unit, sums * rest)
 
 
@@ -65,11 +71,14 @@ def _typical(x: Matrix) -> tuple[Vector, Vector]:
     return some[len(some) // 2], some[len(some) * 3 // 4] - some[len(some) // 4]
 
 
-def _shifted_products(x: Matrix, shift: Vector, unit: Vector | None) -> tuple[Matrix, Vector]:
+def _shifted_products(
+    x: Matrix, shift: Vector, unit: Vector | None, uncertainty: Uncertainty | None
+) -> tuple[Matrix, Vector]:
     copied = unit is not None or shift.any()
 
     def work(rows: slice) -> tuple[Matrix, Vector]:
-        block = x[rows] - shift if copied else x[rows]
+        block = uncertainty.restored(x, rows) if uncertainty else x[rows]
+        block = block - shift if copied else block
         if unit is not None:
             block /= unit
         # `@` holds the GIL for a small result. `dot` never does, but copies a strided block.

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from itertools import chain
 
 import numpy as np
 
 from pcaview.core import moments, progress, solvers
 from pcaview.core.arrays import Matrix, Vector, blocks, cut
 from pcaview.core.cores import side_by_side
+from pcaview.core.gaps.estimate import Uncertainty
 from pcaview.core.moments import Moments
 from pcaview.core.problem import Problem
 from pcaview.core.scaling import Convention, Scaling, divisors
@@ -32,6 +34,7 @@ class PCA:
     directions: Matrix  # (components, features), orthonormal; perhaps fewer than the eigenvalues
     rows: int
     divisor: int  # of the variances and eigenvalues: rows - 1, or rows
+    uncertainty: Uncertainty | None = None  # of the fitted rows' estimated cells
 
     @cached_property
     def total_variance(self) -> float:
@@ -97,24 +100,28 @@ def fit(
     convention: Convention = Convention.SKLEARN,
     keep: Keep | None = None,
     hasty: bool = False,
+    uncertainty: Uncertainty | None = None,
 ) -> PCA:
     """Fit finite `x`, (rows, features), with at least the components that `keep` asks for.
 
-    Where those would take seconds, a `hasty` fit has only the first dozen.
+    Where those would take seconds, a `hasty` fit has only the first dozen. With the `uncertainty`
+    of its estimated cells, the fit is an estimate of the complete table's.
     """
     rows, features = x.shape
     iterate = keep is not None and min(rows, features) > _LARGE
     keep = _FIRST_TRY if hasty and iterate and isinstance(keep, float) else keep
     tall = rows > features and not iterate
 
-    def scale_of(x: Matrix, found: Moments) -> Vector:
-        return divisors(x, found.deviations(convention.scale_divisor(rows)), scaling)
+    def scale_of(columns: slice, found: Moments) -> Vector:
+        deviations = found.deviations(convention.scale_divisor(rows))
+        holes = uncertainty.holes[:, columns] if uncertainty else None
+        return divisors(x[:, columns], deviations, scaling, holes)
 
     if tall:
-        products, found = moments.scatter(x)
-        scale = scale_of(x, found)
+        products, found = moments.scatter(x, uncertainty)
+        scale = scale_of(slice(None), found)
     else:
-        z, found, scale = _scaled(x, scale_of)
+        z, found, scale = _scaled(x, scale_of, uncertainty)
     if not found.squares.any():
         raise Problem("Every row is the same, so there is no variance to analyse.")
     divisor, factor = convention.variance_divisor(rows), found.unit / scale
@@ -122,17 +129,26 @@ def fit(
         raise Problem("These numbers are too large or too small to square. Standardise them.")
     variances = (found.deviations(divisor) / scale) ** 2
 
+    def project(v: Matrix) -> Matrix:
+        if not uncertainty:
+            return _project(x, found.mean, scale, np.zeros(features), v)
+        parts = (
+            uncertainty.restored(x, at) - found.mean for at in blocks(rows, features, "Fitting")
+        )
+        return np.vstack([part / scale @ v.T for part in chain(parts, [uncertainty.more])])
+
     if tall:
         # The columns' rounding errors are unrelated, so they add up as a root and not as a sum.
         cancelled = found.cancelled * factor * factor
         values, vectors = solvers.exact(
             products * factor * factor[:, None],
-            lambda v: _project(x, found.mean, scale, np.zeros(features), v),
+            project,
             float(np.sqrt(cancelled.max()) * np.sqrt(cancelled.sum())),
         )
     else:
         values, vectors = _solve(z, float(variances.sum()) * divisor, keep, iterate)
-    return PCA(found.mean, scale, variances, values / divisor, signed(vectors), rows, divisor)
+    values /= divisor
+    return PCA(found.mean, scale, variances, values, signed(vectors), rows, divisor, uncertainty)
 
 
 def signed(directions: Matrix) -> Matrix:
@@ -145,14 +161,15 @@ def signed(directions: Matrix) -> Matrix:
 
 
 def _scaled(
-    x: Matrix, scale_of: Callable[[Matrix, Moments], Vector]
+    x: Matrix, scale_of: Callable[[slice, Moments], Vector], uncertainty: Uncertainty | None
 ) -> tuple[Matrix, Moments, Vector]:
     """A centred and scaled copy, made a few columns at a time while they are in the cache."""
     z, scale = np.empty_like(x, float), np.empty(x.shape[1])
 
     def work(columns: slice) -> Moments:
-        found = moments.centre(x[:, columns], z[:, columns])
-        scale[columns] = scale_of(x[:, columns], found)
+        whole = uncertainty.restored(x, columns=columns) if uncertainty else x[:, columns]
+        found = moments.centre(whole, z[:, columns])
+        scale[columns] = scale_of(columns, found)
         z[:, columns] *= found.unit / scale[columns]
         return found
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from pcaview.core import progress
 from pcaview.core.arrays import Indices, Matrix, Vector, spread
+from pcaview.core.gaps.estimate import Uncertainty
 from pcaview.core.pca import PCA, fit
 from pcaview.core.problem import Problem
 from pcaview.core.scaling import Scaling
@@ -21,7 +22,7 @@ FOLDS, NEIGHBOURS = 5, 5
 _EVERY_K, _MOST_K = 15, 200
 
 # Given training rows and test rows, both made ready by what is learnt from the first alone.
-Prepare = Callable[[Matrix, Matrix], tuple[Matrix, Matrix]]
+Prepare = Callable[[Matrix, Matrix], tuple[Matrix, Matrix, Uncertainty | None]]
 
 
 class Predictor(StrEnum):
@@ -117,10 +118,9 @@ def fit_fold(
 ) -> Fold:
     from sklearn.feature_selection import f_classif, r_regression
 
-    if prepare:
-        train, test = prepare(train, test)
+    train, test, uncertainty = prepare(train, test) if prepare else (train, test, None)
     began = perf_counter()
-    pca = fit(train, scaling, keep=k)
+    pca = fit(train, scaling, keep=k, uncertainty=uncertainty)
     seconds, train, test = perf_counter() - began, pca.scaled(train), pca.scaled(test)
     merit = f_classif(train, y)[0] if _is_classes(y) else np.abs(r_regression(train, y))
     ranking, unit = np.argsort(-np.nan_to_num(merit), kind="stable"), spread(train)

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from pcaview.core.arrays import Matrix, Vector, blocks
+from pcaview.core.arrays import Mask, Matrix, Vector, blocks
 
 
 class Scaling(StrEnum):
@@ -26,7 +26,7 @@ class Convention(StrEnum):
         return rows if self is Convention.FACTOMINER else rows - 1
 
 
-def divisors(x: Matrix, deviations: Vector, scaling: Scaling) -> Vector:
+def divisors(x: Matrix, deviations: Vector, scaling: Scaling, holes: Mask | None = None) -> Vector:
     """What each centred column is divided by, given its standard deviation. 1 if it is constant."""
     match scaling:
         case Scaling.STANDARD:
@@ -36,7 +36,11 @@ def divisors(x: Matrix, deviations: Vector, scaling: Scaling) -> Vector:
         case Scaling.PARETO:
             scale = np.sqrt(deviations)
         case Scaling.ROBUST:
-            spread = _interquartile_ranges(x)
+            spread = (
+                _interquartile_ranges(x)
+                if holes is None
+                else _estimated_ranges(x, holes, deviations)
+            )
             # A column that is mostly one value has no such range, yet its unit must not matter.
             scale = np.where(spread > 0, spread, deviations)
     return np.where(scale > 0, scale, 1.0)
@@ -48,3 +52,24 @@ def _interquartile_ranges(x: Matrix) -> Vector:
         for columns in blocks(x.shape[1], len(x), "Finding quartiles")
     ]
     return np.diff(np.hstack(quartiles), axis=0)[0]
+
+
+def _estimated_ranges(x: Matrix, holes: Mask, deviations: Vector) -> Vector:
+    """Those of the observed cells, times the estimated over the observed standard deviation.
+
+    Estimated cells lie near the middle, so they would make the range too small.
+    """
+    ranges = np.empty(x.shape[1])
+    for columns in blocks(x.shape[1], len(x), "Finding quartiles"):
+        # `nanquantile` would take the columns one by one.
+        ordered = np.sort(np.where(holes.T[columns], np.nan, x.T[columns]))
+        places = np.outer((~holes.T[columns]).sum(axis=1) - 1, [0.25, 0.75])
+        low, high = (
+            np.take_along_axis(ordered, near(places).astype(int), 1) for near in (np.floor, np.ceil)
+        )
+        observed = np.diff(low + (high - low) * (places % 1))
+        if (gappy := np.isnan(ordered[:, -1]) & (observed[:, 0] > 0)).any():
+            spreads = np.nanstd(ordered[gappy] / observed[gappy], axis=1)
+            observed[gappy, 0] = deviations[columns][gappy] / spreads
+        ranges[columns] = observed[:, 0]
+    return ranges

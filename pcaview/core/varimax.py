@@ -1,38 +1,67 @@
 """The varimax rotation, with Kaiser's normalisation."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from pcaview.core import progress
-from pcaview.core.arrays import Matrix, Vector
+from pcaview.core.arrays import Mask, Matrix, Vector
 from pcaview.core.pca import signed
 
-_BUDGET = 6e9  # multiply-adds, counted once a step: a second or two in all
-_FEWEST_STEPS, _MOST_STEPS = 4, 1000
+# Sizes are components² × features, to which the cost of a sweep or an SVD step is proportional.
+_SMALL, _FOR_STARTS, _FOR_SWEEPS, _FOR_STEPS = 1e6, 3e5, 4e8, 6e9
+_MOST_STARTS, _MOST_SWEEPS, _FEWEST_STEPS, _MOST_STEPS = 20, 1000, 4, 1000
 
 
-def varimax(directions: Matrix, eigenvalues: Vector) -> tuple[Matrix, Matrix, Vector]:
+@dataclass(frozen=True, eq=False)
+class Rotation:
+    turn: Matrix  # orthogonal; times the loadings, (components, features), it rotates them
+    converged: bool
+    plain: bool  # whether sweeps from the unrotated components are all that is needed to find it
+
+
+def varimax(directions: Matrix, eigenvalues: Vector) -> Rotation:
+    """Maximises the variance of the squared, normalised loadings within each component."""
+    unit = normalised_loadings(directions, eigenvalues)
+    k, size = len(unit), len(unit) * unit.size
+    if size > _SMALL:
+        turns, converged = _swept(unit, svd_iteration(unit)[None], 1e-5)
+        return Rotation(turns[0], bool(converged[0]), plain=False)
+    # With three components or more, the criterion can have several local maxima.
+    others = int(min(_FOR_STARTS // size, _MOST_STARTS - 1)) if k > 2 else 0
+    starts = np.linalg.qr(np.random.default_rng(0).normal(size=(others, k, k))).Q
+    turns, converged = _swept(unit, np.concatenate([np.eye(k)[None], starts]), 1e-10)
+    criteria = ((turns @ unit) ** 2).var(axis=2).sum(axis=1)
+    best = int(np.argmax(criteria >= criteria.max() - 1e-10))
+    return Rotation(turns[best], bool(converged[best]), best == 0 and bool(converged[0]))
+
+
+def rotated(directions: Matrix, eigenvalues: Vector, turn: Matrix) -> tuple[Matrix, Matrix, Vector]:
     """Weights, unit directions and variances of the rotated components, largest first.
 
     Scores made with the weights are uncorrelated, and times the directions give the same rows back.
     """
     deviations = np.sqrt(eigenvalues / eigenvalues[0])[:, None]
-    turn = _rotation(directions * deviations)
     loadings = turn @ (directions * deviations)
     lengths = np.linalg.norm(loadings, axis=1, keepdims=True)
-    rotated = signed(loadings / lengths)
+    turned = signed(loadings / lengths)
     # Each row's dot product with its own direction is its length, with the sign it was given.
-    weights = (turn * np.vecdot(rotated, loadings)[:, None]) @ (directions / deviations)
+    weights = (turn * np.vecdot(turned, loadings)[:, None]) @ (directions / deviations)
     order = np.argsort(-lengths[:, 0], kind="stable")
-    return weights[order], rotated[order], lengths[order, 0] ** 2 * eigenvalues[0]
+    return weights[order], turned[order], lengths[order, 0] ** 2 * eigenvalues[0]
 
 
-def _rotation(loadings: Matrix) -> Matrix:
-    """The orthogonal T that gives the squares of `T @ loadings` most variance along each row."""
-    k, features = loadings.shape
+def normalised_loadings(directions: Matrix, eigenvalues: Vector) -> Matrix:
+    loadings = directions * np.sqrt(eigenvalues / eigenvalues[0])[:, None]
     reach = np.linalg.norm(loadings, axis=0)
     # Normalising would turn the rounding error of a column with no loading into a full vote.
-    unit = loadings / np.where(reach > 1e-14, reach, np.inf)
-    steps = int(np.clip(_BUDGET / (k * k * (features + 8 * k)), _FEWEST_STEPS, _MOST_STEPS))
+    return loadings / np.where(reach > 1e-14, reach, np.inf)
+
+
+def svd_iteration(unit: Matrix) -> Matrix:
+    """The usual method. Its steps are cheap, but it can stop or swing far from the maximum."""
+    k, features = unit.shape
+    steps = int(np.clip(_FOR_STEPS / (k * k * (features + 8 * k)), _FEWEST_STEPS, _MOST_STEPS))
     turn, best = np.eye(k), 0.0
     for step in range(steps):
         progress.report("Rotating", step / steps)
@@ -48,3 +77,34 @@ def _rotation(loadings: Matrix) -> Matrix:
             break
         best = values.sum()
     return turn
+
+
+def _swept(unit: Matrix, starts: Matrix, tolerance: float) -> tuple[Matrix, Mask]:
+    """Kaiser's method from each of the `starts`, and whether each converged.
+
+    Every pair of components in turn is rotated by its best angle, so the criterion never falls.
+    """
+    k, features = unit.shape
+    first, second = np.triu_indices(k, 1)
+    # The pairs of one round share no component, so they are rotated together.
+    rounds = [(first[at], second[at]) for n in range(k) if (at := (first + second) % k == n).any()]
+    both = np.concatenate([starts @ unit, starts], axis=2)
+    moving = np.ones(len(starts), bool)
+    sweeps = int(min(_FOR_SWEEPS // (k * k * (features + k)), _MOST_SWEEPS))
+    for sweep in range(sweeps):
+        some, largest = both[moving], np.zeros(moving.sum())
+        for i, j in rounds:
+            progress.report("Rotating", sweep / sweeps)
+            pairs = np.empty((len(some), len(i), features + k), complex)
+            pairs.real, pairs.imag = some[:, i], some[:, j]
+            squares = pairs[..., :features] ** 2
+            spread = np.einsum("...i,...i", squares, squares) - squares.sum(-1) ** 2 / features
+            angles = np.where(np.abs(spread) > 1e-12 * features, np.angle(spread) / 4, 0)
+            pairs *= np.exp(-1j * angles)[..., None]
+            some[:, i], some[:, j] = pairs.real, pairs.imag
+            largest = np.maximum(largest, np.abs(angles).max(axis=1))
+        both[moving] = some
+        moving[moving] = largest > tolerance
+        if not moving.any():
+            break
+    return both[..., features:], ~moving

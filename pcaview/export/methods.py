@@ -8,6 +8,8 @@ from pcaview.core.words import counted, listed, percent
 from pcaview.model.analysis import SCALED
 from pcaview.model.document import Missing, Normalise
 from pcaview.model.frame import Frame
+from pcaview.model.missing import FILLED_BY
+from pcaview.model.prepare import log_formula
 
 _SCALED = {
     Scaling.STANDARD: "centred and divided by its standard deviation",
@@ -39,7 +41,7 @@ def methods(frame: Frame) -> list[str]:
     ]
     if recipe.normalise in _NORMALISED:
         said.append(f"Each observation was {_NORMALISED[recipe.normalise]}.")
-    logged = "" if offset is None else f"transformed to log10(x{' + 1' * bool(offset)}), then "
+    logged = "" if offset is None else f"transformed to {log_formula(offset)}, then "
     said += [
         f"Each variable was {logged}{_SCALED[recipe.scaling]}.",
         _CONVENTIONS[recipe.convention],
@@ -54,9 +56,10 @@ def methods(frame: Frame) -> list[str]:
         f"explaining {percent(float(components.shares[:k].sum()))} of the variance"
         + (f" ({', '.join(shares)})." if k > 1 else ".")
     )
-    if components.rotated:
+    if components.rotation:
         said.append(
-            f"The first {components.rotated} were rotated by varimax with Kaiser normalisation."
+            f"The first {components.rotated} were rotated by varimax with Kaiser normalisation"
+            + ("." if components.rotation.converged else ", which did not converge.")
         )
     flipped = [components.name(at) for at in sorted(components.flips) if at < max(k, 2)]
     return [
@@ -83,9 +86,8 @@ def method_in_brief(frame: Frame) -> str:
         f"{listed(steps)}, on {f'{used:,} of ' * (used < rows)}{counted(rows, 'row')}",
         *[f"{rotated} components rotated by varimax"] * bool(rotated),
     ]
-    if analysis.data.filled.any():
-        how = "means" if analysis.data.missing is Missing.MEAN else "iterative PCA"
-        parts.append(f"missing cells filled by {how}")
+    if analysis.data.missing and analysis.data.filled.any():
+        parts.append(f"missing cells filled by {FILLED_BY[analysis.data.missing]}")
     return "; ".join(parts) + "."
 
 
@@ -99,7 +101,11 @@ def _rows(frame: Frame) -> list[str]:
     if filled := int(np.count_nonzero(data.filled)):
         iterative = f"regularised iterative PCA (Josse and Husson) of rank {recipe.fill_rank}"
         how = "the variable's mean" if data.missing is Missing.MEAN else iterative
+        if data.uncertainty:
+            how = f"their expected values under {data.uncertainty.model}"
         said.append(f"Missing values in {counted(filled, 'observation')} were imputed by {how}.")
+        if data.uncertainty:
+            said.append("The variances and covariances include the uncertainty of these values.")
     if ghosts := int(np.count_nonzero(~data.fitted)):
         said.append(
             f"A further {_observations(ghosts)} left out of the fit and projected afterwards."

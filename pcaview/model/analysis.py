@@ -7,14 +7,16 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pcaview.core.arrays import Mask
+from pcaview.core.arrays import Indices, Mask, Matrix
 from pcaview.core.gathering import subset
+from pcaview.core.moments import Moments, scatter
 from pcaview.core.pca import PCA, Keep, fit
 from pcaview.core.robust import inliers
 from pcaview.core.scaling import Scaling
 from pcaview.core.words import counted
 from pcaview.data.table import Table
-from pcaview.model.document import Missing, Recipe
+from pcaview.model.document import Recipe
+from pcaview.model.missing import FILLED_BY
 from pcaview.model.prepare import CONSTANT, Prepared, prepare
 
 T = TypeVar("T")
@@ -47,6 +49,18 @@ class Analysis:
         """Constant columns count, rebuilt exactly, as in scikit-learn."""
         return len(self.data.features) + list(self.data.left_out.values()).count(CONSTANT)
 
+    def scatter(self, features: Indices) -> tuple[Matrix, Moments]:
+        """Some features' cross-products over the fitted rows, as the fit estimated them."""
+        x, uncertainty = self.data.x, self.pca.uncertainty
+        if len(features) == x.shape[1] and (np.diff(features) > 0).all():
+            return scatter(subset(x, self.fitted), uncertainty)
+        if not uncertainty:
+            return scatter(subset(x.T[features].T, self.fitted))
+        some = uncertainty.restored(subset(x, self.fitted), columns=features)
+        # As rows on both sides of the mean, the further deviations leave it where it is.
+        mean, more = some.mean(axis=0), uncertainty.more[:, features] / np.sqrt(2)
+        return scatter(np.vstack([some, mean + more, mean - more]))
+
     def mean_squared_error(self, k: int) -> float:
         """Per cell, in scaled units."""
         return self.pca.squared_error(k) / self.pca.rows / self.cells_in_a_row
@@ -74,9 +88,8 @@ class Analysis:
             parts.append(f"{counted(len(data.left_out), 'column')} left out")
         if data.incomplete:
             parts.append(f"{counted(data.incomplete, 'incomplete row')} dropped")
-        if filled := int(np.count_nonzero(data.filled)):
-            how = "means" if data.missing is Missing.MEAN else "iterative PCA"
-            parts.append(f"{counted(filled, 'row')} filled by {how}")
+        if data.missing and (filled := int(np.count_nonzero(data.filled))):
+            parts.append(f"{counted(filled, 'row')} filled by {FILLED_BY[data.missing]}")
         return " · ".join(parts + ["robust fit"] * self.recipe.robust)
 
 
@@ -88,15 +101,20 @@ def analyse(
         previous is not None
         and previous.table is table
         and _preparation(previous.recipe) == _preparation(recipe)
+        and not (previous.recipe.robust and previous.data.uncertainty)
     )
     data = previous.data if previous and same_data else prepare(table, recipe)
     fitted = data.fitted
-    if recipe.robust:
-        fitted = fitted.copy()
+    # The first estimates of missing cells are bent by the outliers, so the search is made twice.
+    for _ in range(recipe.robust * (2 if data.uncertainty else 1)):
+        fitted = data.fitted.copy()
         fitted[data.fitted] = inliers(subset(data.x, data.fitted), recipe.scaling)
+        data = data.learnt_from(fitted, table, recipe)
     # Three components at least, for the 3D view.
     keep = max(keep, 3) if isinstance(keep, int) else keep
-    pca = fit(subset(data.x, fitted), recipe.scaling, recipe.convention, keep, hasty)
+    pca = fit(
+        subset(data.x, fitted), recipe.scaling, recipe.convention, keep, hasty, data.uncertainty
+    )
     return Analysis(table, recipe, data, fitted, pca)
 
 

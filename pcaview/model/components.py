@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from pcaview.core import varimax
 from pcaview.core.arrays import Matrix, Vector
-from pcaview.core.varimax import varimax
+from pcaview.core.gathering import subset
 from pcaview.core.words import percent
 from pcaview.model.analysis import Analysis
 
@@ -29,6 +30,7 @@ class Components:
     flips: frozenset[int]
     unit: float  # of all that is drawn: 1, unless float32 could not hold the scores
     ready: Matrix  # (a few components, rows), float32, in `unit`s
+    rotation: varimax.Rotation | None = None
 
     def __len__(self) -> int:
         return len(self.directions)
@@ -68,6 +70,16 @@ class Components:
         pca, fitted = self.analysis.pca, self.analysis.fitted
         squares = np.einsum("ij,ij->j", points, points).sum(where=fitted, dtype=float)
         return float(squares * self.unit**2 / pca.divisor / pca.total_variance)
+
+    def share_along(self, directions: Matrix) -> float:
+        """The share of the variance in perpendicular `directions`, with that of missing cells."""
+        analysis, pca = self.analysis, self.analysis.pca
+        if not pca.uncertainty:
+            return self.share_of(self.along(directions))
+        x = pca.uncertainty.restored(subset(analysis.data.x, analysis.fitted))
+        squares = np.square(pca.project(x, directions)).sum()
+        squares += np.square(pca.uncertainty.more / pca.scale @ directions.T).sum()
+        return float(squares / pca.divisor / pca.total_variance)
 
     def correlations(self, indices: list[int]) -> Matrix:
         """Of each feature with these components: (components, features)."""
@@ -111,17 +123,21 @@ def components_of(analysis: Analysis, rotated: int) -> Components:
     pca = analysis.pca
     weights = directions = pca.directions
     variances = pca.eigenvalues[: len(directions)]
+    rotation = None
     if rotated:
         weights, directions, variances = weights.copy(), directions.copy(), variances.copy()
         first = slice(rotated)
-        weights[first], directions[first], variances[first] = varimax(
-            directions[first], variances[first]
+        rotation = varimax.varimax(directions[first], variances[first])
+        weights[first], directions[first], variances[first] = varimax.rotated(
+            directions[first], variances[first], rotation.turn
         )
     magnitude = np.floor(np.log10(variances[0]) / 2)
     unit = 1.0 if -4 <= magnitude <= 5 else float(10**magnitude)
     count = min(max(_READY_CELLS // len(analysis.data.rows), _FEWEST_READY), _MOST_READY)
     ready = _drawable(analysis, weights[:count], unit)
-    return Components(analysis, weights, directions, variances, rotated, frozenset(), unit, ready)
+    return Components(
+        analysis, weights, directions, variances, rotated, frozenset(), unit, ready, rotation
+    )
 
 
 def _drawable(analysis: Analysis, directions: Matrix, unit: float) -> Matrix:

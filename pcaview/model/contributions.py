@@ -25,7 +25,7 @@ def of_rows(components: Components, indices: list[int]) -> Contributions:
     analysis = components.analysis
     pca, x = analysis.pca, analysis.data.x
     squares = pca.project(x, components.weights[indices]).T ** 2
-    totals = components.variances[indices, None] * pca.divisor
+    totals = squares.sum(axis=1, where=analysis.fitted, keepdims=True)
     shares = np.where(analysis.fitted, squares / np.where(totals > 0, totals, np.inf), np.nan)
     distances = squared_distances(pca, x)
     if components.rotated:

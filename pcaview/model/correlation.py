@@ -5,8 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcaview.core.arrays import Indices, Matrix, Vector
-from pcaview.core.gathering import subset
-from pcaview.core.moments import scatter
 from pcaview.model.analysis import Analysis
 from pcaview.model.frame import Frame
 
@@ -69,6 +67,8 @@ def adequacy(analysis: Analysis) -> Adequacy | str:
     plain, partials = (((each - np.eye(p)) ** 2).sum(axis=0) for each in (correlation, partial))
     # As correlations fade, the partial ones come to equal them, and the measure tends to a half.
     plain, partials = plain + 1e-24, partials + 1e-24
+    if uncertainty := analysis.pca.uncertainty:  # estimated cells are no evidence
+        n -= int(uncertainty.holes.sum(axis=0).max())
     chi_squared = max(-(n - 1 - (2 * p + 5) / 6) * float(np.log(values).sum()), 0.0)
     freedom = p * (p - 1) // 2
     return Adequacy(
@@ -81,9 +81,7 @@ def adequacy(analysis: Analysis) -> Adequacy | str:
 
 
 def _correlation(analysis: Analysis, features: Indices) -> tuple[Matrix, Vector]:
-    x = analysis.data.x
-    x = x if len(features) == x.shape[1] else x.T[features].T
-    products, moments = scatter(subset(x, analysis.fitted))
+    products, moments = analysis.scatter(features)
     lengths = np.where(moments.squares > 0, np.sqrt(moments.squares), np.inf)
     correlation = (products / lengths / lengths[:, None]).clip(-1, 1)
     return correlation, moments.deviations(analysis.pca.divisor)

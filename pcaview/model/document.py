@@ -22,6 +22,7 @@ class Missing(StrEnum):
     DROP = "drop"
     MEAN = "mean"
     ITERATIVE = "iterative"
+    EM = "em"
 
 
 class Normalise(StrEnum):
@@ -48,6 +49,7 @@ class Recipe:
     fill_rank: int = 2
     normalise: Normalise = Normalise.NONE
     log: bool = False
+    log_offset: float | None = None  # added before the log; None takes it from the data
     scaling: Scaling = Scaling.STANDARD
     convention: Convention = Convention.SKLEARN
     robust: bool = False
@@ -131,6 +133,8 @@ class Document:
     clusters: Mapping[str, RowSet] = field(default_factory=dict)  # as they were when kept
     new_rows: Source | None = None  # a second table, to be scored by the fit
     held_out: RowSet = NO_ROWS  # those of the rows left out that are shown as new ones
+    # How the numbers differ from those that an older project was saved with.
+    corrections: tuple[str, ...] = field(default=(), compare=False, metadata={"stored": False})
 
     @staticmethod
     def of(source: Source) -> "Document":

@@ -60,6 +60,12 @@ class Marks:
     def groups(self) -> Grouping | None:
         return self.color if isinstance(self.color, Grouping) else self.shape
 
+    @property
+    def groupings(self) -> tuple[Grouping, ...]:
+        """Those of the colours and of the shapes, each column once."""
+        found = (each for each in (self.color, self.shape) if isinstance(each, Grouping))
+        return tuple({each.column: each for each in found}.values())
+
     def among(self, drawn: Indices) -> "Marks":
         """For some of the rows only."""
         color, size = self.color and self.color.among(drawn), self.size and self.size.among(drawn)

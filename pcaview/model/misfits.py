@@ -5,16 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pcaview.core.arrays import Mask, Vector
-from pcaview.core.distances import new_t2_limit, q_limit, t2_and_q, unseen_q
-from pcaview.core.gathering import subset
+from pcaview.core.distances import t2_and_q
 from pcaview.core.words import counted, percent
-from pcaview.model.analysis import Analysis
 from pcaview.model.document import Document
 from pcaview.model.frame import Frame
 from pcaview.model.marks import marks_of
-
-_LEVEL = 0.99
-_PLENTY = 50  # rows to a feature, above which fitted rows lie no closer to the fit than new ones
+from pcaview.model.outliers import new_limits
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +32,8 @@ def misfits(frame: Frame) -> Misfits:
     k = min(frame.k, pca.rank)
     t2, q = t2_and_q(pca, x, k)
     kept = 1 - q.sum() / (np.square(pca.scaled(x)).sum() or 1)
-    off = None if k == len(frame.features) else q / _q_limit(analysis, k)
-    return Misfits(t2 / new_t2_limit(pca, k, _LEVEL), off, float(kept))
+    within, off = new_limits(analysis, k)
+    return Misfits(t2 / within[1], None if off is None else q / off[1], float(kept))
 
 
 def described(frame: Frame, found: Misfits) -> list[str]:
@@ -66,11 +62,3 @@ def frame_of_new_rows(frame: Frame) -> Frame:
     analysis = replace(frame.analysis, table=table, data=data, fitted=data.fitted)
     marks = marks_of(table, data.rows, "", False, "", "")
     return Frame(document, table, frame.components.on(analysis), marks)
-
-
-def _q_limit(analysis: Analysis, k: int) -> float:
-    pca, x = analysis.pca, subset(analysis.data.x, analysis.fitted)
-    plenty = len(x) > _PLENTY * x.shape[1] or len(x) < 5
-    q = t2_and_q(pca, x, k)[1] if plenty else unseen_q(pca.scaled(x), k)
-    rounding = 1e-16 * pca.total_variance
-    return q_limit(q, _LEVEL) if q.mean() > rounding else rounding * 100

@@ -10,7 +10,7 @@ from pcaview.core.problem import Problem
 from pcaview.data.phrases import named, quoted
 from pcaview.data.table import Table
 from pcaview.model.analysis import Analysis
-from pcaview.model.document import Missing
+from pcaview.model.missing import FILLED_BY
 from pcaview.model.prepare import Prepared, cells
 from pcaview.model.rows import RowSet
 from pcaview.model.treatment import Treatment
@@ -28,11 +28,12 @@ def opened(analysis: Analysis, table: Table) -> NewRows:
     data, recipe = analysis.data, analysis.recipe
     raw = _matched(table, data.inputs)
     holes = np.isnan(raw)
-    fills = (data.missing or recipe.missing) in (Missing.MEAN, Missing.ITERATIVE)
+    fills = (data.missing or recipe.missing) in FILLED_BY
     rows = np.flatnonzero(~(holes.all(axis=1) if fills else holes.any(axis=1)))
     filled = np.logical_or.reduce(holes[rows], axis=1)
     # The fitted rows are needed only to learn again how their own cells were filled.
-    seen = cells(analysis.table, data.rows[data.fitted], data.inputs) if filled.any() else raw[:0]
+    taught = analysis.fitted if data.uncertainty else data.fitted
+    seen = cells(analysis.table, data.rows[taught], data.inputs) if filled.any() else raw[:0]
     x = Treatment.of(recipe, data)(seen, raw[rows])[1]
     x = x[:, [name in data.places for name in data.inputs]]
     whole = np.isfinite(x).all(axis=1)

@@ -34,6 +34,12 @@ class Pair:
         mean = fitted.mean(axis=1)
         fitted -= mean[:, None]
         covariance = fitted @ fitted.T / pca.divisor
+        if pca.uncertainty:  # the points of estimated cells vary less than the real values would
+            features = np.array(frame.pair)
+            products, moments = frame.analysis.scatter(features)
+            factor = moments.unit / pca.scale[features] / frame.components.unit
+            drawn = np.cov(subset(unmoved.T, frame.analysis.fitted).T, ddof=pca.rows - pca.divisor)
+            covariance += products * np.outer(factor, factor) / pca.divisor - drawn
         variances, vectors = np.linalg.eigh(covariance)
         directions = signed(vectors.T[::-1])
         return Pair(points, fitted, mean, covariance, variances[::-1].clip(0), directions)

@@ -72,7 +72,7 @@ def _predict(frame: Frame, name: str, predictor: Predictor) -> Prediction:
         y[rows],
         predictor,
         analysis.recipe.scaling,
-        prepare=Treatment.of(analysis.recipe, data),
+        prepare=Treatment.of(analysis.recipe, data, without=name),
     )
     sampled_from = len(usable) if len(rows) < len(usable) else None
     return Prediction(name, predictor, classes, len(features), len(rows), sampled_from, validation)

@@ -1,22 +1,23 @@
 """From a Table to the complete matrix of numbers that a Recipe asks for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from pcaview.core import filling
 from pcaview.core.arrays import Indices, Mask, Matrix, among
+from pcaview.core.gaps.estimate import Uncertainty
 from pcaview.core.gathering import gathered, subset
+from pcaview.core.logarithm import Offset, offset_for
 from pcaview.core.problem import Problem
 from pcaview.core.words import counted, listed
 from pcaview.data.table import Role, Table
 from pcaview.model.document import Missing, Normalise, Recipe
+from pcaview.model.missing import FILLED_BY, chosen, learn, lost_groups
 from pcaview.model.query import matching
 
 CONSTANT, EMPTY, MOSTLY_EMPTY = "constant", "empty", "more than half empty"
-_MOST_DROPPED = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +29,12 @@ class Prepared:
     filled: Mask  # which of `rows` had a cell estimated
     incomplete: int  # rows left out for missing cells
     missing: Missing | None  # what was done about missing cells, if there were any
-    log_offset: float | None  # x is log10(value + this)
+    log_offset: Offset | None  # x is log10(value + this)
     left_out: dict[str, str]  # every other column → why
     notes: tuple[str, ...]
     inputs: tuple[str, ...]  # the features, and any column that normalising made constant
+    uncertainty: Uncertainty | None = None  # of the cells that EM estimated, in the rows it saw
+    lost_groups: tuple[str, ...] = ()  # most of whose rows were left out for missing cells
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -42,6 +45,14 @@ class Prepared:
 
     def unlogged(self, x: Matrix) -> Matrix:
         return x if self.log_offset is None else 10**x - self.log_offset
+
+    def learnt_from(self, rows: Mask, table: Table, recipe: Recipe) -> "Prepared":
+        """With the cells that EM filled estimated again, from these `rows` alone."""
+        if not self.uncertainty or (rows.all() and len(self.uncertainty.holes) == len(rows)):
+            return self
+        holes = np.isnan(cells(table, self.rows, self.features))
+        x, uncertainty = _filled(np.where(holes, np.nan, self.x), rows, Missing.EM, recipe)
+        return replace(self, x=x, uncertainty=uncertainty)
 
 
 def prepare(table: Table, recipe: Recipe) -> Prepared:
@@ -62,10 +73,13 @@ def prepare(table: Table, recipe: Recipe) -> Prepared:
     x, names = _without(x, names, tests, unusable)
 
     missing, incomplete, filled = None, 0, np.zeros(len(rows), bool)
+    lost: list[str] = []
     if holes is not None and (holes := _holes(x)) is not None:
         gappy = np.logical_or.reduce(holes, axis=1)
-        missing = _chosen(recipe.missing, float(gappy[fitted].mean()))
-        kept = ~gappy if missing is Missing.DROP else ~np.logical_and.reduce(holes, axis=1)
+        empty = np.logical_and.reduce(holes, axis=1)
+        missing = chosen(table, recipe, rows[fitted], gappy[fitted], empty[fitted])
+        kept = ~gappy if missing is Missing.DROP else ~empty
+        lost = lost_groups(table, recipe, rows, ~kept)
         incomplete = int((~kept).sum())
         x, rows, fitted, filled = subset(x, kept), rows[kept], fitted[kept], gappy[kept]
         _require_rows(fitted, " without missing cells. Fill them instead of dropping rows")
@@ -74,11 +88,13 @@ def prepare(table: Table, recipe: Recipe) -> Prepared:
     inputs = tuple(names)
     # A row's total needs all its cells; otherwise estimates are better made on the log scale.
     if recipe.normalise is not Normalise.NONE:
-        x = normalised(_filled(x, fitted, missing, recipe), recipe.normalise)
+        given, x = x, normalised(_filled(x, fitted, missing, recipe)[0], recipe.normalise)
         _require_normalised(x, recipe.normalise, rows)
+        if missing is Missing.EM:  # which estimates them again, on the scale that is fitted
+            x[np.isnan(given)] = np.nan
         x, names = _without(x, names, {CONSTANT: _constant(x, fitted)}, unusable)
-    x, log_offset = _logged(x, names) if recipe.log else (x, None)
-    x = _filled(x, fitted, missing, recipe)
+    x, log_offset = _logged(x, names, fitted, recipe) if recipe.log else (x, None)
+    x, uncertainty = _filled(x, fitted, missing, recipe)
 
     features = set(names)
     left_out = {
@@ -86,7 +102,7 @@ def prepare(table: Table, recipe: Recipe) -> Prepared:
         for name in table.names
         if name not in features
     }
-    notes = _notes(unusable, incomplete, int(filled.sum()), missing, log_offset)
+    notes = _notes(unusable, incomplete, int(filled.sum()), missing, log_offset, lost)
     return Prepared(
         tuple(names),
         rows,
@@ -99,6 +115,8 @@ def prepare(table: Table, recipe: Recipe) -> Prepared:
         left_out,
         notes,
         inputs,
+        uncertainty,
+        tuple(lost),
     )
 
 
@@ -126,6 +144,15 @@ def filtered(table: Table, query: str) -> Indices:
     if len(rows) < 2:
         raise Problem(f"The filter “{query}” leaves {counted(len(rows), 'row')}; PCA needs two.")
     return rows
+
+
+def log_formula(offset: Offset) -> str:
+    if not isinstance(offset, np.ndarray):
+        return f"log10(x + {offset:g})" if offset else "log10(x)"
+    return (
+        "log10(x + c), where c is 1 for counts, about the smallest positive value for other "
+        "columns that hold a zero, and 0 for the rest"
+    )
 
 
 def _require_rows(fitted: Mask, which: str) -> None:
@@ -169,24 +196,19 @@ def _without(
     return gathered(x, None, columns), [names[column] for column in columns]
 
 
-def _chosen(missing: Missing, incomplete_share: float) -> Missing:
-    if missing is not Missing.AUTO:
-        return missing
-    return Missing.DROP if incomplete_share <= _MOST_DROPPED else Missing.ITERATIVE
-
-
-def _filled(x: Matrix, fitted: Mask, missing: Missing | None, recipe: Recipe) -> Matrix:
-    if missing in (None, Missing.DROP) or _holes(x) is None:
-        return x
-    rank = 0 if missing is Missing.MEAN else recipe.fill_rank
-    whole, filler = filling.learn(subset(x, fitted), rank)
+def _filled(
+    x: Matrix, fitted: Mask, missing: Missing | None, recipe: Recipe
+) -> tuple[Matrix, Uncertainty | None]:
+    if missing is None or missing is Missing.DROP or _holes(x) is None:
+        return x, None
+    whole, fill, uncertainty = learn(subset(x, fitted), missing, recipe.fill_rank)
     if fitted.all():
-        return whole
+        return whole, uncertainty
     # Ghosts must not inform the fit, so theirs are filled from it and not the other way round.
     x = x.copy(order="F")
-    x[~fitted] = filler.fill(x[~fitted])
+    x[~fitted] = fill(x[~fitted])
     x[fitted] = whole
-    return x
+    return x, uncertainty
 
 
 def _require_normalised(x: Matrix, how: Normalise, rows: Indices) -> None:
@@ -196,14 +218,15 @@ def _require_normalised(x: Matrix, how: Normalise, rows: Indices) -> None:
         raise Problem(f"Row {row:,} {fault}, so it cannot be normalised. Filter it out first.")
 
 
-def _logged(x: Matrix, names: list[str]) -> tuple[Matrix, float]:
+def _logged(x: Matrix, names: list[str], fitted: Mask, recipe: Recipe) -> tuple[Matrix, Offset]:
     lowest = np.fmin.reduce(x)
     if negative := [f"“{names[column]}”" for column in np.flatnonzero(lowest < 0)]:
         raise Problem(
             f"There are negative values in {listed(negative)}, and they have no logarithm. "
             "Leave those columns out, or do without the log."
         )
-    offset = float((lowest == 0).any())
+    same_unit = recipe.normalise is not Normalise.NONE
+    offset = recipe.log_offset or offset_for(subset(x, fitted), lowest == 0, same_unit)
     return np.log10(x + offset), offset
 
 
@@ -218,7 +241,8 @@ def _notes(
     incomplete: int,
     filled: int,
     missing: Missing | None,
-    log_offset: float | None,
+    log_offset: Offset | None,
+    lost: list[str],
 ) -> tuple[str, ...]:
     notes = [
         f"Left out as {reason}: {listed(names)}."
@@ -227,9 +251,12 @@ def _notes(
     ]
     if incomplete:
         notes.append(f"Left out for missing cells: {counted(incomplete, 'row')}.")
-    if filled:
-        how = "column means" if missing is Missing.MEAN else "regularised iterative PCA"
-        notes.append(f"Missing cells in {counted(filled, 'row')} were filled by {how}.")
-    if log_offset:
-        notes.append("The features hold a zero, so the log is log10(x + 1).")
+    if lost:
+        notes.append(f"Missing cells remove most or all rows of these groups: {listed(lost, 8)}.")
+    if filled and missing:
+        notes.append(
+            f"Missing cells in {counted(filled, 'row')} were filled by {FILLED_BY[missing]}."
+        )
+    if log_offset is not None and np.any(log_offset):
+        notes.append(f"Zero has no logarithm, so the transformation is {log_formula(log_offset)}.")
     return tuple(notes)

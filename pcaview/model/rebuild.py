@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Matrix, Vector, blocks
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector, blocks
 from pcaview.core.gathering import subset
 from pcaview.core.pca import PCA, fit
 from pcaview.core.scaling import Scaling
@@ -51,9 +51,13 @@ def rebuilder(analysis: Analysis, noise: float) -> Rebuilder:
     clean, x, fitted = analysis.pca, analysis.data.x, analysis.fitted
     cells = clean.rows * analysis.cells_in_a_row
     if not noise:
-        errors = [clean.squared_error(k) for k in range(len(clean.eigenvalues) + 1)]
-        return Rebuilder(analysis, x, clean, np.array(errors) / cells, 0.0)
+        lost = [clean.squared_error(k) for k in range(len(clean.eigenvalues) + 1)]
+        return Rebuilder(analysis, x, clean, np.array(lost) / cells, 0.0)
 
+    if clean.uncertainty:
+        # Errors are estimates of the complete table's, as they are without noise.
+        x = x.copy(order="F")
+        x[fitted] = clean.uncertainty.table(subset(x, fitted))
     random, spread = np.random.default_rng(0), noise * np.sqrt(clean.variances.mean())
     noisy, added = np.empty(x.shape), 0.0
     for rows in blocks(len(x), x.shape[1], "Adding noise", least=64):
@@ -66,7 +70,10 @@ def rebuilder(analysis: Analysis, noise: float) -> Rebuilder:
     pca = replace(pca, mean=clean.mean + pca.mean * clean.scale, scale=clean.scale)
     noisy *= clean.scale
     noisy += clean.mean
-    return Rebuilder(analysis, noisy, pca, _errors(analysis, noisy, pca) / cells, added / cells)
+    errors = _errors(x, fitted, noisy, pca)
+    if clean.uncertainty:
+        noisy += analysis.data.x - x
+    return Rebuilder(analysis, noisy, pca, errors / cells, added / cells)
 
 
 def row_at(frame: Frame, x: float, y: float) -> Vector:
@@ -78,13 +85,13 @@ def row_at(frame: Frame, x: float, y: float) -> Vector:
         return frame.analysis.data.unlogged(scaled * pca.scale + pca.mean)
 
 
-def _errors(analysis: Analysis, noisy: Matrix, pca: PCA) -> Vector:
+def _errors(x: Matrix, fitted: Mask, noisy: Matrix, pca: PCA) -> Vector:
     """Summed squares for every k. Along each direction, keeping it swaps one error for another."""
     total, changes = 0.0, np.zeros(len(pca.directions))
     for rows in blocks(len(noisy), noisy.shape[1], "Rebuilding", least=128):
-        fitted = analysis.fitted[rows]
-        clean = pca.scaled(analysis.data.x[rows][fitted])
-        wanted, got = clean @ pca.directions.T, pca.scaled(noisy[rows][fitted]) @ pca.directions.T
+        used = fitted[rows]
+        clean = pca.scaled(x[rows][used])
+        wanted, got = clean @ pca.directions.T, pca.scaled(noisy[rows][used]) @ pca.directions.T
         total += float(np.einsum("ij,ij->", clean, clean))
         changes += np.einsum("ij,ij->j", got, got - 2 * wanted)
     return np.cumsum([total, *changes]).clip(0)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcaview.core.arrays import Vector
-from pcaview.core.parallel import LARGEST, null_shares
+from pcaview.core.parallel import LARGEST, thresholds
 from pcaview.core.pca import PCA
 
 
@@ -41,10 +41,10 @@ def broken_stick(pca: PCA) -> Rule:
 
 def parallel_analysis(pca: PCA) -> Rule | str:
     """Those above 95% of tables of unrelated columns; or the reason why it cannot be run."""
-    shares = null_shares(pca.rows, pca.variances)
-    if shares is None:
+    holes = pca.uncertainty.holes if pca.uncertainty and pca.uncertainty.counts.any() else None
+    curve = thresholds(pca.rows, pca.variances, holes)
+    if curve is None:
         return f"With over {LARGEST:,} rows and features, parallel analysis needs standardising."
-    curve = np.quantile(shares, 0.95, axis=0, method="weibull")
     return _above("Parallel analysis", np.pad(curve, (0, pca.possible - len(curve))), pca)
 
 

@@ -83,6 +83,11 @@ def _keep(frame: Frame, document: Document) -> tuple[Any, ...]:
     return document.scene.keep, frame.k, float(pca.cumulative[frame.k - 1]), pca.possible
 
 
+def _offsets(frame: Frame) -> Items:
+    offsets = sorted({0.001, 0.01, 0.1, 0.5, 1.0, frame.document.recipe.log_offset or 1.0})
+    return [("Automatic", None), *((f"{offset:g}", offset) for offset in offsets)]
+
+
 _ALL = (Role.GROUP, Role.EXTRA, Role.FEATURE, Role.LABEL, Role.IGNORED)
 
 SHEET = {
@@ -126,12 +131,14 @@ MORE_DATA = {
             {
                 Missing.AUTO: "Automatic",
                 Missing.DROP: "Drop the rows",
+                Missing.EM: "Estimate (EM)",
                 Missing.MEAN: "Fill with means",
-                Missing.ITERATIVE: "Fill by PCA",
+                Missing.ITERATIVE: "Iterative PCA",
             }
         ),
-        "Automatic drops incomplete rows if that costs at most a tenth of them, and otherwise "
-        "fills their cells by regularised iterative PCA.",
+        "Automatic drops incomplete rows if that costs at most a tenth of them and no group "
+        "loses most of its rows. Otherwise it estimates the missing values by the EM algorithm. "
+        "Means make the first components too small, and iterative PCA makes them too large.",
     ),
     "fill_rank": _recipe(
         "fill_rank",
@@ -167,7 +174,19 @@ MORE_DATA = {
         "Programs differ in dividing by n or by n − 1. This gives the same numbers as one of them.",
     ),
     "log": _recipe(
-        "log", "", partial(Switch, "Take logarithms"), "log10, of x + 1 if there are zeros."
+        "log",
+        "",
+        partial(Switch, "Take logarithms"),
+        "log10. If there are zeros, an offset is added first.",
+    ),
+    "log_offset": _recipe(
+        "log_offset",
+        "Log offset",
+        Choice,
+        "The number that is added before the logarithm. Automatic adds nothing unless there are "
+        "zeros. Then it adds 1 to counts, and the smallest positive value to other columns.",
+        items=_offsets,
+        applies=lambda frame: frame.document.recipe.log,
     ),
     "robust": _recipe(
         "robust", "", partial(Switch, "Robust fit"), "Fit without the outlying rows."

@@ -92,7 +92,7 @@ class TableModel(QAbstractTableModel):
         data, drawn = self.frame.analysis.data, self._drawn(row)
         if drawn is None or not data.filled[drawn] or name not in data.places:
             return None
-        value = number(float(data.unlogged(data.x[drawn, data.places[name]])))
+        value = number(float(data.unlogged(data.x[drawn])[data.places[name]]))
         return value + " (normalised)" * (self.frame.document.recipe.normalise != "none")
 
 

@@ -18,14 +18,16 @@ from pcaview.export.figure import Figure
 from pcaview.export.files import save_project
 from pcaview.export.paper import PAPERS, as_image
 from pcaview.model.document import Missing, Outline, Plane
+from pcaview.model.findings import findings
 from pcaview.model.frame import work_out
-from pcaview.model.project import read_project
+from pcaview.model.project import VERSION, read_project
 from pcaview.model.project.archive import read_array, write_array
 from pcaview.views.catalogue import VIEWS
 from pcaview.views.slow import SlowView
 from tests.export.made import AWKWARD, GROUPS, frame_of, rows_of, write_table
 
 VERSION_1 = Path(__file__).with_name("version-1.pcaview")
+OLD = Path(__file__).with_name("version-1")
 SMALL = replace(PAPERS["page"], dpi=40)
 
 
@@ -125,6 +127,44 @@ def test_version_1_still_opens():
     assert frame.components.scores(2)[0] == pytest.approx([-0.3659372, -0.0050919], abs=1e-6)
 
 
+def old(name):
+    """Each was saved by pcaview 1.0, whose numbers are in `numbers.json`."""
+    frame = work_out(read_project(OLD / f"{name}.pcaview"))
+    before = json.loads((OLD / "numbers.json").read_text())[name]
+    same = np.allclose(frame.components.directions[:2], before["loadings"], atol=1e-5)
+    same &= np.allclose(frame.analysis.pca.ratios[:2], before["ratios"], atol=1e-9)
+    return frame, same, [each.text for each in findings(frame) if "was saved with" in each.text]
+
+
+@pytest.mark.parametrize(
+    ("name", "choices"),
+    [
+        ("filled", {"missing": Missing.ITERATIVE}),
+        ("group-dropped", {"missing": Missing.DROP}),
+        ("log-of-counts", {"missing": Missing.AUTO, "log_offset": None}),
+        ("log-of-large-values", {"log_offset": 1.0}),
+        ("varimax-converged", {}),
+    ],
+)
+def test_version_1_keeps_its_numbers_by_explicit_choices(tmp_path, name, choices):
+    frame, same, said = old(name)
+    assert same and not said
+    assert vars(frame.document.recipe).items() >= choices.items()
+    save_project(frame, path := tmp_path / "p.pcaview")
+    assert members(path)[0]["version"] == 2
+    assert read_project(path).recipe == frame.document.recipe
+
+
+@pytest.mark.parametrize(
+    ("name", "why"), [("log-of-shares", "log10(x + 1)"), ("varimax-stuck", "varimax")]
+)
+def test_wrong_numbers_of_version_1_change_and_say_so_until_saved(tmp_path, name, why):
+    frame, same, (said,) = old(name)
+    assert not same and why in said
+    save_project(frame, path := tmp_path / "p.pcaview")
+    assert not read_project(path).corrections
+
+
 def test_absent_fields_take_their_defaults(saved):
     index, contents = members(path := saved[1])
     index["document"] = {"source": index["document"]["source"], "scene": {"arrows": 2}}
@@ -142,7 +182,7 @@ def test_reading_it_another_way_needs_the_original(saved, tmp_path):
 
 def test_a_newer_project_says_so(saved):
     index, contents = members(path := saved[1])
-    for change in ({"version": 2}, {"document": index["document"] | {"hologram": True}}):
+    for change in ({"version": VERSION + 1}, {"document": index["document"] | {"hologram": True}}):
         with pytest.raises(Problem, match="newer pcaview"):
             read_project(packed(path, index | change, contents))
 

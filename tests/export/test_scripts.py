@@ -16,6 +16,7 @@ from pcaview.core.scaling import Convention, Scaling
 from pcaview.export.script import save_script
 from pcaview.model.document import Missing, Normalise
 from tests.export.made import AWKWARD, GROUPS, frame_of, values, write_table
+from tests.model.made import two_pairs
 
 needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
 _R_RESULTS = """
@@ -62,9 +63,9 @@ def reproduce(request, tmp_path):
             "shares": components.shares[:k],
         }.items():
             np.testing.assert_allclose(result(name), wanted.ravel("F"), 1e-7, 1e-6, err_msg=name)
-        assert ("beside this script" in code) == bool(beside)
-        assert len(code.splitlines()) < 90
-        return not beside
+        assert ("beside this script" in code) == ("-data" in beside)
+        assert len(code.splitlines()) < 100 and str(tmp_path) not in code
+        return "-data" not in beside
 
     check.is_r = request.param == ".R"
     return check
@@ -83,7 +84,7 @@ def test_every_scaling_and_convention(reproduce, gappy, scaling, convention):
 @pytest.mark.parametrize(("missing", "log"), list(product(list(Missing)[1:], (False, True))))
 def test_missing_cells_with_rows_left_out(reproduce, gappy, missing, log):
     frame = frame_of(gappy, left_out=[0, 3, 17], missing=missing, log=log)
-    assert reproduce(frame) == (missing is not Missing.ITERATIVE)
+    assert reproduce(frame) == (missing in (Missing.DROP, Missing.MEAN))
 
 
 @pytest.mark.parametrize(
@@ -101,6 +102,10 @@ def test_missing_cells_with_rows_left_out(reproduce, gappy, missing, log):
         {"normalise": Normalise.SNV},
         {"normalise": Normalise.TOTAL, "missing": Missing.MEAN},
         {"robust": True},
+        {"robust": True, "missing": Missing.EM, "scaling": Scaling.ROBUST},
+        {"normalise": Normalise.TOTAL, "log": True, "missing": Missing.EM},
+        {"scene": {"varimax": True, "keep": 3}, "missing": Missing.EM, "convention": Convention.R},
+        {"log": True, "log_offset": 0.5},
         {"robust": True, "missing": Missing.MEAN},
     ],
     ids=str,
@@ -116,6 +121,56 @@ def test_other_choices(reproduce, gappy, choices):
 )
 def test_samples(reproduce, sample, recipe):
     reproduce(frame_of(sample, **recipe))
+
+
+@pytest.mark.parametrize("scaling", Scaling)
+@pytest.mark.parametrize("shape", [(12, 30), (90, 70), (60, 5)])
+def test_estimated_cells(reproduce, tmp_path, shape, scaling):
+    x = values(*shape) / 3.0 ** np.arange(shape[1])
+    x[np.random.default_rng(0).random(shape) < 0.2] = np.nan
+    reproduce(frame_of(numbers(tmp_path, x), scaling=scaling, scene={"keep": 3}))
+
+
+@pytest.mark.parametrize("normalise", [Normalise.NONE, Normalise.TOTAL])
+def test_log_offsets(reproduce, tmp_path, normalise):
+    x = values() / 1000
+    x[3, 0] = x[5, 2] = 0
+    assert reproduce(frame_of(numbers(tmp_path, x), log=True, normalise=normalise))
+
+
+def test_varimax_on_two_pairs_of_items(reproduce, tmp_path):
+    frame = frame_of(numbers(tmp_path, two_pairs(0)), scene={"varimax": True, "keep": 2})
+    assert frame.components.rotation.plain and reproduce(frame)
+
+
+def test_varimax_from_another_start(reproduce, tmp_path):
+    noise = (np.random.default_rng(seed).normal(size=(40, 14)) for seed in range(50))
+    frames = (frame_of(numbers(tmp_path, x), scene={"varimax": True, "keep": 6}) for x in noise)
+    assert reproduce(next(frame for frame in frames if not frame.components.rotation.plain))
+
+
+def numbers(folder, x):
+    (folder / "tables").mkdir(exist_ok=True)
+    table = pd.DataFrame(x, columns=[f"v{at}" for at in range(x.shape[1])])
+    table.to_csv(path := folder / "tables" / "numbers.csv", index=False)
+    return path
+
+
+@needs_r
+@pytest.mark.slow
+def test_an_r_script_finds_its_table_after_a_move_and_from_any_folder(tmp_path):
+    (before := tmp_path / "before").mkdir()
+    save_script(frame_of(numbers(before, values())), before / "a.R")
+    script = before.rename(tmp_path / "moved away") / "a.R"
+    for arguments in ([script], ["-e", f"source('{script}')"]):
+        subprocess.run(["Rscript", *arguments], cwd=tmp_path, check=True, capture_output=True)
+
+
+def test_a_script_outside_the_home_folder_does_not_name_it(tmp_path, monkeypatch):
+    (home := tmp_path / "alice").mkdir()
+    monkeypatch.setenv("HOME", str(home))
+    assert "a-data.csv" in save_script(frame_of(numbers(home, values())), tmp_path / "a.py")
+    assert "alice" not in (tmp_path / "a.py").read_text("utf-8")
 
 
 def test_a_wide_table(reproduce, tmp_path):

@@ -79,6 +79,22 @@ def test_groups_part_later(seed):
     assert after.axes[:2] == (0, 2)
 
 
+def test_the_shape_group_is_examined_too():
+    x, side = healthy(200, 8), np.arange(200) % 2
+    beside = {"tree": np.array(["ash", "elm"])[side], "soil": np.repeat(["clay", "sand"], 100)}
+    for shift, words in ((1.2, "PC3, which is not on the map, separates"), (20, "it separates")):
+        frame = frame_of(x + np.outer(side, [1, 1, -1, -1] * 2) * shift, beside=beside)
+        frame = work_out(frame.document.with_scene(color="soil", shape="tree"), frame)
+        assert any(f"{words} tree = " in finding.text for finding in findings(frame))
+
+
+def test_a_difference_names_both_its_sides():
+    assert findings(sample("cloud"))[1].text == "PC2, 5%, sets y against x."
+    random = np.random.default_rng(0)
+    x = random.normal(size=(300, 1)) + random.normal(size=(300, 4)) * [0.6, 0.1, 0.1, 0.1]
+    assert "sets v0 against v" in findings(frame_of(x))[1].text
+
+
 def test_noise_shows_little_and_has_arbitrary_directions():
     little, close = cautions(frame_of(np.random.default_rng(0).normal(size=(300, 20))))
     assert "shows only" in little and "PC1 and PC2 hold nearly the same" in close

@@ -43,9 +43,7 @@ def test_useless_columns_are_named_and_cost_no_rows(x):
     assert len(data.rows) == 40
 
 
-@pytest.mark.parametrize(
-    ("gappy", "how", "rows"), [(4, Missing.DROP, 36), (5, Missing.ITERATIVE, 40)]
-)
+@pytest.mark.parametrize(("gappy", "how", "rows"), [(4, Missing.DROP, 36), (5, Missing.EM, 40)])
 def test_rows_are_dropped_only_up_to_a_tenth(x, gappy, how, rows):
     x[:gappy, 0] = np.nan
     data = prepare(table_of(x), Recipe())
@@ -65,13 +63,64 @@ def test_left_out_rows_do_not_inform_the_filling(x):
     assert prepare(table, recipe).x[0, 0] == pytest.approx(x[2:, 0].mean())
 
 
-def test_the_log_adds_one_only_for_a_zero_and_names_a_negative_column(x):
+def test_the_log_adds_one_to_counts_with_a_zero_and_names_a_negative_column(x):
+    x = x.round()
     assert_allclose(prepare(table_of(x), Recipe(log=True)).x, np.log10(x))
     x[0, 0] = 0
     assert_allclose(prepare(table_of(x), Recipe(log=True)).x, np.log10(x + 1))
     x[0, 3] = -1
     with pytest.raises(Problem, match="“c3”"):
         prepare(table_of(x), Recipe(log=True))
+
+
+def with_zeros(seed=0):
+    counts = np.random.default_rng(seed).poisson(np.geomspace(1, 300, 6), (40, 6)).astype(float)
+    assert (counts == 0).any()
+    return counts
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_change_of_units_changes_the_logged_table(seed):
+    x = with_zeros(seed) * np.random.default_rng(seed).uniform(1, 1.1, (40, 6))
+    units = 10.0 ** np.random.default_rng(seed).integers(-9, 9, 6)
+    before, after = (prepare(table_of(each), Recipe(log=True)) for each in (x, x * units))
+    assert_allclose(after.x - np.log10(units), before.x, atol=1e-12)
+    assert_allclose(after.unlogged(after.x) / units, x, atol=1e-9)
+    assert after.log_offset[-1] == 0
+
+
+def test_proportions_share_one_offset_of_their_own_size():
+    shares = (counts := with_zeros()) / counts.sum(axis=1, keepdims=True)
+    for x, how in ((counts, Normalise.TOTAL), (shares, Normalise.NONE)):
+        data = prepare(table_of(x), Recipe(log=True, normalise=how))
+        assert data.log_offset == pytest.approx(shares[shares > 0].min(), rel=0.005)
+        assert f"log10(x + {data.log_offset})" in data.notes[-1]
+
+
+def test_one_tiny_value_does_not_set_the_offset(x):
+    x[0, 0], x[1, 0] = 0, 1e-17
+    assert prepare(table_of(x), Recipe(log=True)).log_offset[0] > 1e-3
+
+
+def test_large_whole_numbers_are_no_counts(x):
+    x = (x * 1e6).round()
+    x[0, 0] = 0
+    assert prepare(table_of(x), Recipe(log=True)).log_offset[0] > 1e6
+    assert_allclose(prepare(table_of(x), Recipe(log=True, log_offset=1.0)).x, np.log10(x + 1))
+
+
+@pytest.mark.parametrize("gappy", [3, 4])
+def test_a_group_is_not_lost_by_default_and_is_named_if_it_is(x, gappy):
+    x[:gappy, 0] = np.nan
+    table = table_of(x, kind=["rare"] * 4 + ["common"] * 36)
+    assert len(prepare(table, Recipe()).rows) == 40
+    assert f"kind = rare ({gappy} of 4)" in prepare(table, Recipe(missing=Missing.DROP)).notes[-1]
+
+
+def test_a_group_with_no_numbers_at_all_is_named(x):
+    x[:3] = np.nan
+    data = prepare(table_of(x, kind=["rare"] * 3 + ["common"] * 37), Recipe())
+    assert data.lost_groups == ("kind = rare (3 of 3)",)
 
 
 def test_rows_can_be_normalised(x):

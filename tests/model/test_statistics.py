@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -11,7 +13,9 @@ from pcaview.model import contributions, rules, supplementary
 from pcaview.model.contrast import contrasts
 from pcaview.model.correlation import adequacy, covariances
 from pcaview.model.document import Outline
+from pcaview.model.frame import work_out
 from pcaview.model.marks import Grouping
+from pcaview.model.misfits import misfits
 from pcaview.model.outliers import blame, outliers
 from pcaview.model.outlines import ON_A_LINE, TOO_FEW, outlines
 from pcaview.model.rebuild import rebuilder, row_at
@@ -46,6 +50,20 @@ def test_limits_hold_their_share_of_normal_rows(convention):
     for distance in (found.t2, found.q):
         assert np.mean(distance.values > distance.limit95) == pytest.approx(0.05, abs=0.01)
         assert np.mean(distance.beyond) == pytest.approx(0.01, abs=0.005)
+
+
+@pytest.mark.parametrize(("shape", "k"), [((30, 12), 8), ((30, 200), 5), ((8, 40), 7)])
+def test_rows_left_out_are_judged_as_new_rows(shape, k):
+    flagged = []
+    for seed in range(6):
+        frame = frame_of(healthy(shape[0] + 100, shape[1], seed), keep=k)
+        frame = changed(frame, left_out=frame.row_set(np.arange(100)))
+        found = outliers(frame)
+        held = work_out(replace(frame.document, held_out=frame.document.recipe.left_out), frame)
+        assert (misfits(held).flagged == found.flagged[:100]).all()
+        assert found.t2.new_limit99 > found.t2.limit99
+        flagged.append(found.flagged[:100])
+    assert np.mean(flagged) < 0.05
 
 
 def test_blame_adds_up_and_names_the_column():

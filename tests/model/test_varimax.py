@@ -3,8 +3,12 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.decomposition._factor_analysis import _ortho_rotation
 
+from pcaview.core import varimax
+from pcaview.core.pca import fit
 from pcaview.core.scaling import Scaling
-from tests.model.made import changed, sample
+from pcaview.export.methods import methods
+from pcaview.model.findings import findings
+from tests.model.made import changed, factors, sample, two_pairs
 
 
 @pytest.mark.parametrize("scaling", [Scaling.STANDARD, Scaling.CENTER])
@@ -28,3 +32,45 @@ def test_the_rotation_is_scikit_learns_on_normalised_loadings():
     theirs = theirs[np.argsort(-np.linalg.norm(theirs, axis=1))]
     ours = sample("wine", keep=3, varimax=True).components.correlations([0, 1, 2])
     assert_allclose(np.abs(ours), np.abs(theirs), atol=1e-5)
+
+
+def criterion(turned):
+    return (turned**2).var(axis=-1).sum(axis=-1)
+
+
+def rotation(x, k):
+    pca = fit(x)
+    first = pca.directions[:k], pca.eigenvalues[:k]
+    return varimax.varimax(*first), varimax.normalised_loadings(*first)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_angle_is_better_for_two_components(seed):
+    found, unit = rotation(two_pairs(seed) if seed % 2 else factors(50, 7, seed % 3, seed), 2)
+    cos, sin = (each(np.linspace(0, np.pi / 2, 2000)) for each in (np.cos, np.sin))
+    turns = np.array([[cos, sin], [-sin, cos]]).transpose(2, 0, 1)
+    assert found.converged
+    assert criterion(found.turn @ unit) >= criterion(turns @ unit).max() - 1e-12
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_other_start_is_better(seed):
+    found, unit = rotation(factors(40, 12, 0, seed), 5)
+    for start in np.linalg.qr(np.random.default_rng(seed + 1).normal(size=(8, 5, 5))).Q:
+        other = varimax.svd_iteration(start @ unit) @ start
+        assert criterion(found.turn @ unit) >= criterion(other @ unit) - 1e-9
+
+
+def test_a_large_rotation_converges_to_the_same(monkeypatch):
+    small, _ = rotation(two_pairs(0), 2)
+    monkeypatch.setattr(varimax, "_SMALL", 0)
+    large, _ = rotation(two_pairs(0), 2)
+    assert large.converged
+    assert_allclose(np.abs(small.turn @ large.turn.T).max(axis=1), 1)
+
+
+def test_a_rotation_that_is_cut_short_says_so(monkeypatch):
+    monkeypatch.setattr(varimax, "_MOST_SWEEPS", 1)
+    frame = sample("wine", keep=5, varimax=True)
+    assert "did not converge" in findings(frame)[0].text
+    assert "did not converge" in " ".join(methods(frame))

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from pcaview.core import prediction
 from pcaview.core.scaling import Scaling
 from pcaview.data.samples import SAMPLES
-from pcaview.model.document import Normalise
+from pcaview.model.document import Missing, Normalise
 from pcaview.model.treatment import Treatment
 
 
@@ -40,8 +40,9 @@ def test_the_scores_are_those_of_a_scikit_learn_pipeline():
     assert_allclose(prediction.cross_validate(x, y, ks=[2, 4]).components.scores[1], expected)
 
 
-@pytest.mark.parametrize("rank, normalise", [(0, Normalise.NONE), (2, Normalise.TOTAL)])
-def test_test_rows_cannot_reach_the_fit(monkeypatch, rank, normalise):
+@pytest.mark.parametrize("missing", [Missing.MEAN, Missing.ITERATIVE, Missing.EM])
+@pytest.mark.parametrize("normalise", [Normalise.NONE, Normalise.TOTAL])
+def test_test_rows_cannot_reach_the_fit(monkeypatch, missing, normalise):
     random, fit_fold, folds = np.random.default_rng(0), prediction.fit_fold, []
     x, y = random.uniform(1, 2, (60, 6)), random.normal(size=60)
     x[random.random(x.shape) < 0.1] = np.nan
@@ -51,7 +52,7 @@ def test_test_rows_cannot_reach_the_fit(monkeypatch, rank, normalise):
 
     def first_fold():
         folds.clear()
-        prepare = Treatment(rank, normalise, 0.0)
+        prepare = Treatment(missing, 2, normalise, 0.0)
         prediction.cross_validate(x, y, scaling=Scaling.STANDARD, ks=[2], prepare=prepare)
         return folds[0]
 

@@ -89,6 +89,8 @@ def _data(frame: Frame) -> list[Block]:
     if analysis.data.incomplete and not analysis.recipe.filter.strip():
         dropped = np.setdiff1d(np.arange(table.rows), frame.rows, assume_unique=True)
         points.append(f"Left out (missing cells): {_named(frame, dropped.tolist())}.")
+    if lost := analysis.data.lost_groups:
+        points.append(f"Groups that lost most or all of their rows: {listed(lost, _NAMES)}.")
     return [
         f"{table.title} has {counted(table.rows, 'row')} and "
         f"{counted(len(table.names), 'column')}. "
@@ -126,14 +128,18 @@ def _unusual(frame: Frame) -> Block:
     flagged, limits = np.flatnonzero(found.flagged), f"99% limit of {' or '.join(distances)}"
     if not len(flagged):
         return f"No row is beyond the {limits}."
-    excess = np.max([each.values[flagged] / each.limit99 for each in distances.values()], axis=0)
+    excess = np.max([each.excess[flagged] for each in distances.values()], axis=0)
     rows = [
         [frame.row_name(frame.rows[at]), *(number(each.values[at]) for each in distances.values())]
         for at in flagged[np.argsort(-excess)[:_ROWS]]
     ]
+    rows.append(["Limit", *(number(each.limit99) for each in distances.values())])
+    if not frame.analysis.fitted.all():
+        new = (number(each.new_limit99) for each in distances.values())
+        rows.append(["Limit for rows left out of the fit", *new])
     return Grid(
         f"Table 3. The {'farthest of the ' * (len(flagged) > _ROWS)}{counted(len(flagged), 'row')} "
         f"beyond the {limits}. About 1 row in 100 passes each limit by chance.",
         ["", *distances],
-        [*rows, ["Limit", *(number(each.limit99) for each in distances.values())]],
+        rows,
     )

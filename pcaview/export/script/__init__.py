@@ -4,33 +4,38 @@ import json
 from itertools import count
 from pathlib import Path
 
+from pcaview.core.words import listed
 from pcaview.export.delimited import delimited
 from pcaview.export.files import kind_of, save_bytes
 from pcaview.export.script import python, r
-from pcaview.export.script.plan import Section, plan_of
+from pcaview.export.script.plan import DATA, Section, plan_of
 from pcaview.model.frame import Frame
+from pcaview.model.project.location import relative_path
 
 
 def save_script(frame: Frame, path: Path) -> str:
-    """Returns a sentence about the table that was written beside it, if one had to be."""
-    kind = kind_of(path, "A script", [".py", ".ipynb", ".R"])
-    plan, folder, remark = plan_of(frame, for_r=kind == ".R"), path.absolute().parent, ""
-    if plan.file:
-        data = plan.file.path
-    else:
-        table = "".join(delimited(plan.beside)).encode(errors="replace")
-        data = _free_name(folder, path.stem, table)
-        if not data.exists():
-            save_bytes(frame, data, table)
-        remark = f"It reads {data.name}, which was written beside it."
+    """Returns a sentence about the tables that were written beside it, if any had to be."""
+    kind, folder = kind_of(path, "A script", [".py", ".ipynb", ".R"]), path.resolve().parent
+    source = frame.document.source.path
+    original = relative_path(source, folder) if source else None
+    plan = plan_of(frame, for_r=kind == ".R", may_read_original=original is not None)
+    written = {}
+    for name, table in {**({} if plan.file else {DATA: plan.beside}), **plan.more}.items():
+        contents = "".join(delimited(table)).encode(errors="replace")
+        beside = _free_name(folder, f"{path.stem[:100]}-{name}", contents)
+        if not beside.exists():
+            save_bytes(frame, beside, contents)
+        written[name] = beside.name
+    paths = {DATA: original or "", **written}
     if kind == ".R":
-        text = _commented(r.sections(plan, data))
+        text = _commented(r.sections(plan, paths))
     elif kind == ".py":
-        text = _commented(python.sections(plan, data, folder, notebook=False))
+        text = _commented(python.sections(plan, paths, notebook=False))
     else:
-        text = _notebook(python.sections(plan, data, folder, notebook=True))
+        text = _notebook(python.sections(plan, paths, notebook=True))
     save_bytes(frame, path, text.encode(errors="replace"))
-    return remark
+    names, were = listed(list(written.values())), "were" if len(written) > 1 else "was"
+    return f"It reads {names}, which {were} written beside it." * bool(written)
 
 
 def _free_name(folder: Path, stem: str, contents: bytes) -> Path:
@@ -42,7 +47,7 @@ def _free_name(folder: Path, stem: str, contents: bytes) -> Path:
         except OSError:
             return not path.exists()
 
-    names = (folder / f"{stem[:100]}-data{f'-{at}' * (at > 1)}.csv" for at in count(1))
+    names = (folder / f"{stem}{f'-{at}' * (at > 1)}.csv" for at in count(1))
     return next(filter(usable, names))
 
 

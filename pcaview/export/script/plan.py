@@ -3,12 +3,15 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from pcaview import __version__
-from pcaview.core.arrays import Indices
+from pcaview.core.arrays import Indices, Vector
+from pcaview.core.gathering import subset
+from pcaview.core.logarithm import Offset
 from pcaview.core.scaling import Convention, Scaling
 from pcaview.data.names import distinct
 from pcaview.export.delimited import defused
@@ -20,6 +23,7 @@ from pcaview.model.marks import Grouping
 from pcaview.model.prepare import cells, filtered
 
 IN_FIT = "in the fit"
+DATA, COMPLETE, ROTATED = "data", "complete", "rotated"
 _MOST_LISTED = 25
 _SCALED = {
     Scaling.STANDARD: "Divide each column by its standard deviation, so that no unit rules.",
@@ -47,7 +51,7 @@ class Steps:
 
     missing: Missing | None = None
     normalise: Normalise = Normalise.NONE
-    log_offset: float | None = None
+    log_offset: Offset | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +64,25 @@ class Plan:
     color: str | None
     steps: Steps
     ghosts: list[int] | None  # data rows, from 0, outside the fit; None if IN_FIT marks them
+
+    @cached_property
+    def more(self) -> dict[str, pd.DataFrame]:
+        """Further tables to be written beside the script and read by it."""
+        analysis, components, tables = self.frame.analysis, self.frame.components, {}
+        if uncertainty := analysis.pca.uncertainty:
+            complete = uncertainty.table(subset(analysis.data.x, analysis.fitted))
+            tables[COMPLETE] = pd.DataFrame(complete, columns=self.features)
+        if components.rotation and not components.rotation.plain:
+            count = components.rotated
+            loadings = components.directions[:count].T * np.sqrt(components.variances[:count])
+            tables[ROTATED] = pd.DataFrame(loadings, columns=[*map(components.name, range(count))])
+        return tables
+
+    @property
+    def given_spreads(self) -> list[str] | None:
+        """Interquartile ranges that rest on knowing which cells were observed."""
+        given = COMPLETE in self.more and self.scaling is Scaling.ROBUST
+        return numerals(self.frame.analysis.pca.scale) if given else None
 
     @property
     def count(self) -> int:
@@ -95,12 +118,21 @@ class Plan:
     def explain(self, step: str) -> str:
         """In the same words for every language."""
         ghosts = " Rows left out of the fit are still scored." * (self.ghosts != [])
+        rotate = "Varimax rotates the components until each feature loads on few of them. " + (
+            "The best rotation took pcaview several starts or many steps, so this turns the "
+            "components to the loadings that it found."
+            if ROTATED in self.more
+            else "Each pair is rotated by its best angle (Kaiser's method), until none moves."
+        )
         return {
+            "complete": "Missing cells hold their best estimates, which vary less than real "
+            "values. So the fit uses a second table, which has the means and covariances that "
+            "the EM algorithm estimated. The scores are those of the first table.",
             "title": f"Principal component analysis, as it was set up in pcaview {__version__}.",
             "read": f"Read the table. {self.about_data}".strip(),
             "prepare": f"Prepare the numbers.{ghosts}",
             "fit": f"{_SCALED[self.scaling]} Then find the directions of most variance.",
-            "rotate": "Varimax turns the components until each feature loads on few of them.",
+            "rotate": rotate,
             "sign": "A component and its mirror image are equally right. Make the largest loading "
             f"of each positive{', then flip as was done in the window' * bool(self.flips)}.",
             "show": "The share of the variance that each component holds, and what it is made of.",
@@ -108,16 +140,18 @@ class Plan:
         }[step]
 
 
-def plan_of(frame: Frame, for_r: bool) -> Plan:
+def plan_of(frame: Frame, for_r: bool, may_read_original: bool) -> Plan:
     analysis, data, source = frame.analysis, frame.analysis.data, frame.document.source
     color = [frame.marks.color.column] if frame.marks.color else []
     others = [name for name in color if name not in frame.features]
     rows = filtered(analysis.table, analysis.recipe.filter)
     steps = Steps(data.missing, analysis.recipe.normalise, data.log_offset)
-    ghosts = frame.rows[~analysis.fitted]
+    # Where the fit has a table of its own, no row of this one needs marking.
+    ghosts = frame.rows[:0] if analysis.pca.uncertainty else frame.rows[~analysis.fitted]
     few, whole = len(ghosts) <= _MOST_LISTED, len(rows) == analysis.table.rows
     sayable = _can_be_said(frame, rows)
-    if sayable and few and whole and source.path and set(others) <= set(analysis.table.names):
+    in_file = may_read_original and set(others) <= set(analysis.table.names)
+    if sayable and few and whole and source.path and in_file:
         file = original_of(source.path, analysis.table, frame.features, others, for_r)
         if file:
             names, shown = list(frame.features), next(iter(color), None)
@@ -161,6 +195,10 @@ def packed(start: str, items: Sequence[str], end: str, indent: str) -> list[str]
     return [start, *(line.rstrip() for line in lines[:-1]), lines[-1].removesuffix(", "), end]
 
 
+def numerals(values: Vector) -> list[str]:
+    return list(map(repr, values.tolist()))
+
+
 def literal(text: str) -> str:
     """A string that means the same, and nothing more, in Python and in R."""
 
@@ -177,7 +215,7 @@ def literal(text: str) -> str:
 def _can_be_said(frame: Frame, rows: Indices) -> bool:
     """Whether the plain steps, taken on the features alone, give the matrix that was fitted."""
     recipe, data = frame.analysis.recipe, frame.analysis.data
-    if data.missing is Missing.ITERATIVE or data.inputs != data.features:
+    if data.missing in (Missing.ITERATIVE, Missing.EM) or data.inputs != data.features:
         return False
     holes, fills = np.isnan(cells(frame.table, rows, data.features)), data.missing is Missing.MEAN
     # A script fills last, and from the rows that it fits.

@@ -1,9 +1,19 @@
 """A Plan in Python, with pandas, scikit-learn and matplotlib."""
 
-from pathlib import Path
+import numpy as np
 
 from pcaview.core.scaling import Convention, Scaling
-from pcaview.export.script.plan import IN_FIT, Plan, Section, literal, packed
+from pcaview.export.script.plan import (
+    COMPLETE,
+    DATA,
+    IN_FIT,
+    ROTATED,
+    Plan,
+    Section,
+    literal,
+    numerals,
+    packed,
+)
 from pcaview.model.document import Missing, Normalise
 
 _INDENT = "    "
@@ -11,30 +21,39 @@ _VARIMAX = """\
 r = {rotated}
 spreads = np.sqrt(variances[:r])
 stretched = directions[:, :r] * spreads
-unit = stretched / np.linalg.norm(stretched, axis=1, keepdims=True)  # Kaiser's normalising
-turn, best = np.eye(r), 0
-for _ in range(1000):
-    z = unit @ turn
-    left, gains, right = np.linalg.svd(unit.T @ (z**3 - z * (z**2).mean(axis=0)))
-    if gains.sum() < 1e-12:
-        break
-    turn = left @ right
-    if gains.sum() < best * (1 + 1e-12):
-        break
-    best = gains.sum()
+{search}
 turn = turn[:, np.argsort(-((stretched @ turn) ** 2).sum(axis=0).round(12), kind="stable")]
 variances[:r] = ((stretched @ turn) ** 2).sum(axis=0)
 directions[:, :r] = stretched @ turn / np.sqrt(variances[:r])
 points[:, :r] = points[:, :r] / spreads @ turn * np.sqrt(variances[:r])"""
 
+_SWEEPS = """\
+unit = stretched / np.linalg.norm(stretched, axis=1, keepdims=True).clip(1e-14 * spreads[0])
+turn = np.eye(r)
+pairs = sorted(zip(*np.triu_indices(r, 1)), key=lambda pair: sum(pair) % r)
+for _ in range(2000):
+    before = turn.copy()
+    for i, j in pairs:
+        w = (unit @ turn[:, i] + 1j * (unit @ turn[:, j])) ** 2
+        gain = (w**2).mean() - w.mean() ** 2
+        a = np.angle(gain) / 4 if abs(gain) > 1e-12 else 0
+        turn[:, [i, j]] = turn[:, [i, j]] @ [[np.cos(a), -np.sin(a)], [np.sin(a), np.cos(a)]]
+    if abs(turn - before).max() < 1e-10:
+        break"""
+_PROCRUSTES = """\
+rotated = pd.read_csv({place}).to_numpy()
+left, _, right = np.linalg.svd((directions[:, :r] / spreads).T @ rotated)
+turn = left @ right"""
 
-def sections(plan: Plan, data: Path, folder: Path, notebook: bool) -> list[Section]:
-    """`data` is the table to read, and `folder` the script's own."""
-    place = literal(data.name if data.parent == folder else str(data))
-    beside = data.parent == folder and not notebook
+
+def sections(plan: Plan, paths: dict[str, str], notebook: bool) -> list[Section]:
+    """`paths` are those of the tables to read, from the script's folder."""
+    # A notebook runs in its own folder.
+    places = {name: "folder / " * (not notebook) + literal(path) for name, path in paths.items()}
+    search = _PROCRUSTES.format(place=places[ROTATED]) if ROTATED in places else _SWEEPS
     (scaler, scaling), rotated = _scaler(plan), plan.frame.components.rotated
     imports = [
-        *["from pathlib import Path", ""] * beside,
+        *["from pathlib import Path", ""] * (not notebook),
         "import matplotlib.pyplot as plt",
         "import numpy as np",
         "import pandas as pd",
@@ -44,10 +63,12 @@ def sections(plan: Plan, data: Path, folder: Path, notebook: bool) -> list[Secti
     ]
     steps = {
         "title": ["", *imports],
-        "read": _read(plan, f"Path(__file__).parent / {place}" if beside else place),
+        "read": ["folder = Path(__file__).resolve().parent"] * (not notebook)
+        + _read(plan, places[DATA]),
         "prepare": _prepare(plan),
+        "complete": [f"complete = pd.read_csv({places[COMPLETE]})"] if COMPLETE in places else [],
         "fit": [*scaling, *_fit(plan, scaler)],
-        "rotate": _VARIMAX.format(rotated=rotated).splitlines() * bool(rotated),
+        "rotate": _VARIMAX.format(rotated=rotated, search=search).splitlines() * bool(rotated),
         "sign": _sign(plan),
         "show": [r'print(shares.round(4), loadings.round(3), scores.head(), sep="\n\n")'],
         "plot": _plot(plan),
@@ -83,8 +104,11 @@ def _prepare(plan: Plan) -> list[str]:
         code.append("X = X.div(X.sum(axis=1), axis=0)  # each row as shares of its total")
     if steps.normalise is Normalise.SNV:
         code.append("X = X.sub(X.mean(axis=1), axis=0).div(X.std(axis=1), axis=0)  # row by row")
-    if steps.log_offset is not None:
-        code.append(f"X = np.log10(X{' + 1' * bool(steps.log_offset)})")
+    if isinstance(offset := steps.log_offset, np.ndarray):
+        code += packed("offsets = [", numerals(offset), "]  # zero has no logarithm", _INDENT)
+        code.append("X = np.log10(X + offsets)")
+    elif offset is not None:
+        code.append(f"X = np.log10(X{f' + {offset!r}' * bool(offset)})")
     if plan.ghosts is None:
         code.append(f"fitted = data.loc[X.index, {literal(IN_FIT)}] == 1")
     elif plan.ghosts:
@@ -96,6 +120,8 @@ def _prepare(plan: Plan) -> list[str]:
 
 
 def _training(plan: Plan) -> str:
+    if COMPLETE in plan.more:
+        return "complete"
     return "X" if plan.ghosts == [] else "X[fitted]"
 
 
@@ -104,6 +130,11 @@ def _scaler(plan: Plan) -> tuple[str, list[str]]:
     x, ddof = _training(plan), int(plan.convention is Convention.R)
     deviation, flat = f"{x}.std(ddof={ddof})", plan.has_flat_columns
     match plan.scaling:
+        case _ if given := plan.given_spreads:
+            code, flat = (
+                packed("spread = [", given, "]  # as pcaview estimated them", _INDENT),
+                False,
+            )
         case Scaling.CENTER:
             return "", []
         case Scaling.STANDARD if not ddof:

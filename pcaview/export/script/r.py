@@ -1,9 +1,19 @@
 """A Plan in base R."""
 
-from pathlib import Path
+import numpy as np
 
 from pcaview.core.scaling import Convention, Scaling
-from pcaview.export.script.plan import IN_FIT, Plan, Section, literal, packed
+from pcaview.export.script.plan import (
+    COMPLETE,
+    DATA,
+    IN_FIT,
+    ROTATED,
+    Plan,
+    Section,
+    literal,
+    numerals,
+    packed,
+)
 from pcaview.model.document import Missing, Normalise
 
 _INDENT = "  "
@@ -11,21 +21,56 @@ _VARIMAX = """\
 r <- 1:{rotated}
 spreads <- sqrt(variances[r])
 stretched <- loadings[, r] %*% diag(spreads)
-turn <- varimax(stretched, eps = 1e-12)$rotmat
+{search}
 turn <- turn[, order(-round(colSums((stretched %*% turn)^2), 12))]
 variances[r] <- colSums((stretched %*% turn)^2)
 loadings[, r] <- stretched %*% turn %*% diag(1 / sqrt(variances[r]))
 scores[, r] <- scores[, r] %*% diag(1 / spreads) %*% turn %*% diag(sqrt(variances[r]))
 colnames(loadings)[r] <- colnames(scores)[r] <- paste0("RC", r)"""
 
+# R's own varimax() can stop far from the maximum.
+_SWEEPS = """\
+unit <- stretched / pmax(sqrt(rowSums(stretched^2)), 1e-14 * spreads[1])
+turn <- diag(length(r))
+pairs <- combn(r, 2)
+for (step in 1:2000) {
+  before <- turn
+  for (pair in asplit(pairs, 2)[order((colSums(pairs) - 2) %% length(r))]) {
+    w <- (unit %*% turn[, pair] %*% c(1, 1i))^2
+    gain <- mean(w^2) - mean(w)^2
+    a <- if (Mod(gain) > 1e-12) Arg(gain) / 4 else 0
+    turn[, pair] <- turn[, pair] %*% matrix(c(cos(a), sin(a), -sin(a), cos(a)), 2)
+  }
+  if (max(abs(turn - before)) < 1e-10) break
+}"""
+_PROCRUSTES = """\
+rotated <- as.matrix(read.csv({place}))
+turn <- with(svd(t(loadings[, r]) %*% rotated / spreads), u %*% t(v))"""
+_FOLDER = """\
+sourced <- rev(unlist(lapply(sys.frames(), function(frame) frame$ofile)))
+started <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
+folders <- c(dirname(c(sourced, gsub("~+~", " ", started, fixed = TRUE))), ".")
+folder <- c(folders[file.exists(file.path(folders, {path}))], ".")[1]  # this script's own"""
 
-def sections(plan: Plan, data: Path) -> list[Section]:
+
+def sections(plan: Plan, paths: dict[str, str]) -> list[Section]:
+    """`paths` are those of the tables to read, from the script's folder."""
+    places = {name: f"file.path(folder, {literal(path)})" for name, path in paths.items()}
+    search = _PROCRUSTES.format(place=places[ROTATED]) if ROTATED in places else _SWEEPS
+    complete = [
+        f"complete <- as.matrix(read.csv({places.get(COMPLETE)}))",
+        "colnames(complete) <- features",
+    ]
     rotated = plan.frame.components.rotated
     steps = {
-        "read": _read(plan, data),
+        "read": [
+            *_FOLDER.format(path=literal(paths[DATA])).splitlines(),
+            *_read(plan, places[DATA]),
+        ],
         "prepare": _prepare(plan),
+        "complete": complete * (COMPLETE in places),
         "fit": _fit(plan),
-        "rotate": _VARIMAX.format(rotated=rotated).splitlines() * bool(rotated),
+        "rotate": _VARIMAX.format(rotated=rotated, search=search).splitlines() * bool(rotated),
         "sign": _sign(plan),
         "show": [
             "shares <- setNames(variances / total, colnames(loadings))",
@@ -39,10 +84,10 @@ def sections(plan: Plan, data: Path) -> list[Section]:
     return [Section(plan.explain("title"), []), *rest]
 
 
-def _read(plan: Plan, data: Path) -> list[str]:
-    arguments = [literal(data.as_posix()), "check.names = FALSE"]
+def _read(plan: Plan, place: str) -> list[str]:
+    arguments = [place, "check.names = FALSE"]
     if file := plan.file:
-        with data.open("rb") as opened:
+        with file.path.open("rb") as opened:
             encoding = "UTF-8-BOM" if opened.read(3) == b"\xef\xbb\xbf" else file.encoding
         blanks = ", ".join(map(literal, ("NA", *file.blanks)))
         arguments += [f"sep = {literal(file.separator)}"] * (file.separator != ",")
@@ -67,8 +112,11 @@ def _prepare(plan: Plan) -> list[str]:
         code.append("x <- x / rowSums(x)  # each row as shares of its total")
     if steps.normalise is Normalise.SNV:
         code.append("x <- (x - rowMeans(x)) / apply(x, 1, sd)  # row by row")
-    if steps.log_offset is not None:
-        code.append(f"x <- log10(x{' + 1' * bool(steps.log_offset)})")
+    if isinstance(offset := steps.log_offset, np.ndarray):
+        code += packed("offsets <- c(", numerals(offset), ")  # zero has no logarithm", _INDENT)
+        code.append('x <- log10(sweep(x, 2, offsets, "+"))')
+    elif offset is not None:
+        code.append(f"x <- log10(x{f' + {offset!r}' * bool(offset)})")
     if plan.ghosts is None:
         code.append(f"fitted <- data[[{literal(IN_FIT)}]] == 1")
     elif plan.ghosts:
@@ -83,6 +131,8 @@ def _prepare(plan: Plan) -> list[str]:
 
 
 def _training(plan: Plan) -> str:
+    if COMPLETE in plan.more:
+        return "complete"
     return "x" if plan.ghosts == [] else "x[fitted, ]"
 
 
@@ -98,6 +148,8 @@ def _fit(plan: Plan) -> list[str]:
             *[f"spread <- ifelse(spread > 0, spread, {deviation})"] * flat,
         ],
     }[plan.scaling]
+    if given := plan.given_spreads:
+        code, flat = packed("spread <- c(", given, ")  # as pcaview estimated them", _INDENT), False
     over_n = " * (n - 1) / n  # over n" * (plan.convention is Convention.FACTOMINER)
     code += [
         *["spread[spread == 0] <- 1"] * (flat and bool(code)),

@@ -1,7 +1,7 @@
 """Sentences that say what the picture shows, and what to be careful of."""
 
 from pcaview.core import progress
-from pcaview.model.findings import cells, columns, picture, rows, turned
+from pcaview.model.findings import cells, columns, numbers, picture, rows, turned
 from pcaview.model.findings.finding import Finding, Remedy
 from pcaview.model.frame import Frame
 
@@ -9,6 +9,8 @@ __all__ = ["Finding", "Remedy", "findings"]
 
 # What would make the description misleading comes before it.
 _CHECKS = (
+    numbers.corrections,
+    numbers.unfinished_rotation,
     turned.samples_in_columns,
     cells.wild_cells,
     columns.ruling_unit,

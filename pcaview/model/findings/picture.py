@@ -10,9 +10,11 @@ from pcaview.core.association import group_means
 from pcaview.core.words import listed, percent
 from pcaview.model.findings.finding import Finding, Remedy, sampled, share, shown
 from pcaview.model.frame import Frame
+from pcaview.model.marks import Grouping
 
 _CLEANLY, _LARGELY = 0.1, 0.3  # rows on the wrong side of a cut, as a share of the smaller side
 _LITTLE = 0.4
+_OPPOSED = 0.5  # the size of a component's terms of one sign, as a share of those of the other
 _SEARCHED, _MOST_GROUPS = 12, 50
 
 
@@ -27,7 +29,8 @@ def descriptions(frame: Frame) -> Iterator[Finding]:
         if axis not in shown(frame):
             yield Finding(f"{name} holds no variance: any spread along it is rounding error.")
             continue
-        parts = filter(None, (_meaning(frame, axis), _separation(frame, axis)))
+        separations = [_separation(frame, groups, axis) for groups in _examined(frame)]
+        parts = filter(None, (_meaning(frame, axis), ", and ".join(filter(None, separations))))
         yield Finding(f"{name}, {share(components.shares[axis])}, {'; it '.join(parts)}.", False)
 
 
@@ -47,12 +50,21 @@ def little_shown(frame: Frame) -> Iterator[Finding]:
 
 
 def groups_part_later(frame: Frame) -> Iterator[Finding]:
-    groups, pca, on_map = frame.marks.groups, frame.analysis.pca, list(shown(frame))
+    for groups in _examined(frame):
+        yield from _part_later(frame, groups)
+
+
+def _examined(frame: Frame) -> list[Grouping]:
+    return [groups for groups in frame.marks.groupings if len(groups.present) <= _MOST_GROUPS]
+
+
+def _part_later(frame: Frame, groups: Grouping) -> Iterator[Finding]:
+    pca, on_map = frame.analysis.pca, list(shown(frame))
     count = min(_SEARCHED, len(frame.components), pca.rank)
-    if not groups or not on_map or len(groups.present) > _MOST_GROUPS:
+    if not on_map:
         return
     axes = on_map + [axis for axis in range(count) if axis not in on_map]
-    rows = _grouped(frame, sampled(frame, len(frame.features)))
+    rows = _grouped(groups, sampled(frame, len(frame.features)))
     if len(axes) == len(on_map) or len(rows) < 6:
         return
     codes = groups.codes[rows]
@@ -69,7 +81,7 @@ def groups_part_later(frame: Frame) -> Iterator[Finding]:
     if gains[later, code] > 0 and overlap <= _LARGELY:
         name, x = frame.components.name(axis), on_map[0]
         yield Finding(
-            f"{name}, which is not on the map, {_separates(frame, code, codes, overlap)}.",
+            f"{name}, which is not on the map, {_separates(groups, code, codes, overlap)}.",
             remedy=Remedy(f"Show {name}", lambda d: d.with_scene(axes=(x, axis, frame.axes[1]))),
         )
 
@@ -111,11 +123,15 @@ def _meaning(frame: Frame, axis: int) -> str:
         return listed([frame.features[at] for at in heaviest])
 
     strong = np.abs(r) >= max(0.3, 0.6 * np.abs(r).max())
+    # A small component is a difference between features, though it may correlate with few or none.
+    up, down = weights > 0, weights < 0
+    terms = weights * np.sqrt(frame.analysis.pca.variances)
+    lighter, heavier = sorted(float(np.linalg.norm(terms[side])) for side in (up, down))
+    if lighter >= _OPPOSED * heavier and not ((strong & up).any() and (strong & down).any()):
+        plus, minus = (named(side & (sizes >= 0.5 * sizes[side].max())) for side in (up, down))
+        return f"sets {plus} against {minus}"
     if not strong.any():
-        # A small component follows no feature, but is still a difference between some.
-        heavy = sizes >= 0.5 * sizes.max()
-        plus, minus = named(heavy & (weights > 0)), named(heavy & (weights < 0))
-        return f"sets {plus} against {minus}" if plus and minus else f"draws on {plus or minus}"
+        return f"draws on {named(sizes >= 0.5 * sizes.max())}"
     if strong.all() and len(r) > 3 and abs(np.sign(r).sum()) == len(r):
         return f"{'rises' if r[0] > 0 else 'falls'} with all {len(r):,} features"
     sides = {"rises": named(strong & (r > 0)), "falls": named(strong & (r < 0))}
@@ -123,11 +139,8 @@ def _meaning(frame: Frame, axis: int) -> str:
     return (", and " if " and " in clauses[0] else " and ").join(clauses)
 
 
-def _separation(frame: Frame, axis: int) -> str:
-    groups = frame.marks.groups
-    if not groups or len(groups.present) > _MOST_GROUPS:
-        return ""
-    rows = _grouped(frame, sampled(frame))
+def _separation(frame: Frame, groups: Grouping, axis: int) -> str:
+    rows = _grouped(groups, sampled(frame))
     scores, codes = frame.components.points((axis,))[0][rows], groups.codes[rows]
     present = np.unique(codes)
     if len(present) < 2:
@@ -137,18 +150,14 @@ def _separation(frame: Frame, axis: int) -> str:
     ends = int(np.nanargmax(means)), int(np.nanargmin(means))
     overlaps = {code: _overlap(scores, codes == code, len(present)) for code in ends}
     code = min(overlaps, key=overlaps.__getitem__)
-    return _separates(frame, code, codes, overlaps[code]) if overlaps[code] <= _LARGELY else ""
+    return _separates(groups, code, codes, overlaps[code]) if overlaps[code] <= _LARGELY else ""
 
 
-def _grouped(frame: Frame, rows: Indices) -> Indices:
-    assert frame.marks.groups
-    return rows[frame.marks.groups.codes[rows] >= 0]
+def _grouped(groups: Grouping, rows: Indices) -> Indices:
+    return rows[groups.codes[rows] >= 0]
 
 
-def _separates(frame: Frame, code: int, codes: Indices, overlap: float) -> str:
-    groups = frame.marks.groups
-    assert groups
-
+def _separates(groups: Grouping, code: int, codes: Indices, overlap: float) -> str:
     def named(code: int) -> str:
         name = groups.name(code)
         speaks = sum(map(str.isalpha, name)) > 3

@@ -41,11 +41,11 @@ def _far_out(frame: Frame, axis: int) -> tuple[Indices, float]:
 
 def _is_a_group(frame: Frame, rows: Indices) -> bool:
     """A small group that stands apart is a result, and no fault."""
-    groups = frame.marks.groups
-    if not groups or len(rows) < 3:
-        return False
-    codes = np.unique(groups.codes[rows])
-    return len(codes) == 1 and len(rows) >= 0.8 * groups.counts[codes[0]]
+    return len(rows) >= 3 and any(
+        len(codes := np.unique(groups.codes[rows])) == 1
+        and len(rows) >= 0.8 * groups.counts[codes[0]]
+        for groups in frame.marks.groupings
+    )
 
 
 def _steering(frame: Frame, axis: int, rows: Indices, held: float) -> Finding:

@@ -14,8 +14,9 @@ from pcaview.model.frame import Frame
 from pcaview.model.project.archive import check_size, read_json
 from pcaview.model.project.decoding import Decoder, Newer
 from pcaview.model.project.encoding import Encoder
+from pcaview.model.project.migration import from_version_1
 
-VERSION = 1
+VERSION = 2
 _INDEX, _FORMAT = "project.json", "pcaview project"
 # What zipfile, json and numpy raise between them, for one kind of damage or another.
 _DAMAGE = (
@@ -59,4 +60,5 @@ def read_project(path: Path) -> Document:
         raise Problem(f"{name} was saved by a newer pcaview. Update pcaview to open it.") from None
     except _DAMAGE:
         raise Problem(f"{name} is damaged or cut short, or is no pcaview project.") from None
-    return replace(document, source=replace(document.source, project=path))
+    document = replace(document, source=replace(document.source, project=path))
+    return from_version_1(document) if index["version"] == 1 else document

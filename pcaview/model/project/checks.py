@@ -28,7 +28,7 @@ def sound(value: object) -> bool:
             sizes = {n: np.fmax.reduce(abs(table.values(n)), initial=1) for n, _ in nudged}
             return all(abs(to) / _FAR**2 <= sizes[name] for name, to in nudged)
         case Recipe():
-            return value.fill_rank > 0
+            return value.fill_rank > 0 and (value.log_offset is None or value.log_offset > 0)
         case Clustering(count=count, neighbours=neighbours, dense=dense):
             return count <= _MANY and 0 < neighbours <= _MANY and 0 < dense <= 100
         case Embedding():

@@ -30,6 +30,12 @@ def stored_path(path: Path, folder: Path) -> str:
     return "/".join([*(_USER if os.path.normcase(f) == user else f for f in folders), name])
 
 
+def relative_path(path: Path, folder: Path) -> str | None:
+    """None if the way from `folder` is not relative, or would show the user's name."""
+    text = stored_path(path, folder)
+    return None if {_HOME, _USER} & {*text.split("/")} or Path(text).is_absolute() else text
+
+
 def restored_path(text: str, folder: Path) -> Path:
     """The inverse of `stored_path`. It also takes the absolute paths of format version 1."""
     places = {_HOME: str(_home()), _USER: _user()}

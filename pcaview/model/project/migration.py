@@ -1,0 +1,81 @@
+"""From a project of format version 1 to a Document that gives the numbers it was saved with.
+
+Where those numbers were wrong, it gives the right ones and says so.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pcaview.core import varimax
+from pcaview.core.problem import Problem
+from pcaview.model.document import Document, Missing, Normalise
+from pcaview.model.frame import read, work_out
+from pcaview.model.prepare import cells, filtered, log_formula, prepare
+
+_MOST_DROPPED = 0.1
+_CHANGED = "The numbers differ from those that this project was saved with."
+
+
+def from_version_1(document: Document) -> Document:
+    try:
+        for step in (_missing_cells, _logarithm, _rotation):
+            document = step(document)
+    except Problem:
+        pass  # it is reported when the Document is worked out
+    return document
+
+
+def _missing_cells(document: Document) -> Document:
+    """Version 1 dropped up to a tenth of the rows, and otherwise used iterative PCA."""
+    recipe, table = document.recipe, read(document)
+    if recipe.missing is not Missing.AUTO:
+        return document
+    data = prepare(
+        table, replace(recipe, missing=Missing.MEAN, log=False, normalise=Normalise.NONE)
+    )
+    if data.missing is None:
+        return document
+    rows = filtered(table, recipe.filter)
+    rows = rows[~recipe.left_out.mask(table)[rows]]
+    few = np.isnan(cells(table, rows, data.inputs)).any(axis=1).mean() <= _MOST_DROPPED
+    return document.with_recipe(missing=Missing.DROP if few else Missing.ITERATIVE)
+
+
+def _logarithm(document: Document) -> Document:
+    """Version 1 added 1 if there was a zero. That is no logarithm of values mostly below 1."""
+    if not document.recipe.log:
+        return document
+    data = prepare(read(document), document.recipe)
+    assert data.log_offset is not None
+    if not np.any(data.log_offset) or np.all(data.log_offset == 1):
+        return document
+    values = data.unlogged(data.x)
+    positive = data.x > np.log10(np.clip(data.log_offset, 1e-300, None)) + 1e-9
+    small = (positive & (values < 1 - 1e-9)).sum(axis=0) > positive.sum(axis=0) / 2
+    if not small.any():
+        return document.with_recipe(log_offset=1.0)
+    return _corrected(
+        document,
+        "It used log10(x + 1), which does not act as a logarithm on values far below 1. "
+        f"It now uses {log_formula(data.log_offset)}.",
+    )
+
+
+def _rotation(document: Document) -> Document:
+    """Version 1 used the SVD iteration alone."""
+    if document.corrections or not document.scene.varimax:
+        return document
+    if not (components := work_out(document).components).rotation:
+        return document
+    pca, count = components.analysis.pca, components.rotated
+    first = pca.directions[:count], pca.eigenvalues[:count]
+    old = varimax.svd_iteration(varimax.normalised_loadings(*first))
+    # Each old component is one of the new, unless they changed by more than rounding shows.
+    if np.abs(old @ components.rotation.turn.T).max(axis=1).min() > np.cos(1e-3):
+        return document
+    return _corrected(document, "Its varimax rotation had not reached the best solution.")
+
+
+def _corrected(document: Document, why: str) -> Document:
+    return replace(document, corrections=(*document.corrections, f"{_CHANGED} {why}"))
