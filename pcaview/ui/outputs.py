@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pcaview.core.problem import explain
 from pcaview.core.progress import Cancelled
+from pcaview.data.source import PROJECT
 from pcaview.live.request import FutureFrame
 from pcaview.live.tasks import Task
 from pcaview.model.frame import Frame
@@ -34,7 +35,9 @@ class Outputs:
         """`done` may return a remark. An error is reported unless it was `handled`."""
         name = path.name
         words = f"Saving {name}", f"Saved {name}", f"{name} was not saved"
-        self._start(os.path.realpath(path), words, future, write, done, handled)
+        # All projects are saved in order, so that the name chosen last is the one that Save uses.
+        target = PROJECT if path.suffix.lower() == PROJECT else os.path.realpath(path)
+        self._start(target, words, future, write, done, handled)
 
     def copy(
         self, what: str, future: FutureFrame, make: Callable[[Frame], T], put: Callable[[T], None]

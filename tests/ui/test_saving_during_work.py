@@ -245,3 +245,16 @@ def test_no_thread_stays_behind_for_a_file(penguins, target):
         target(f"{number}.csv")
         penguins.act("export_scores")
     assert set(threading.enumerate()) <= threads
+
+
+def test_the_window_belongs_to_the_name_that_was_chosen_last(app, saved, refit, target):
+    gate = refit()
+    target("first.pcaview")
+    start(app, "save_as")
+    start(app, "undo")
+    last = target("last.pcaview")
+    start(app, "save_as")
+    # Only the first save still waits for a fit, so nothing but the order holds the second back.
+    assert len(app.workspace.tasks.workers) == 1
+    gate.open()
+    assert (app.settle().window.keeper.path, app.window.isWindowModified()) == (last, False)
