@@ -1,25 +1,26 @@
-"""One frame of turning in 3D with every point drawn, beside pyqtgraph's scatter plot."""
+"""Frames of rotating, panning and zooming with every point drawn, beside ScatterPlotItem."""
 
+import math
 import time
 from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEventLoop, QRectF
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, QRectF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import duration, heading, line, race, table_file, verdict
 from benchmarks.window import open_window
-from pcaview.canvas.axes import Viewport
-from pcaview.canvas.board import Board
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.cloud import Cloud, Looks
 from pcaview.core.steering import camera
 from pcaview.lessons.catalogue import LESSONS
-from pcaview.live.workspace import Step
 from pcaview.model.frame import Frame
-from tests.driver import Driver
+from pcaview.plotting.axes import add_bare_plot
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.points.coordinates import Points
+from pcaview.plotting.points.style import PointStyle
+from pcaview.plotting.widget import PlotWidget
+from tests.driver import LEFT, PLAIN, Driver
 
 TARGETS = {2000: 1, 100_000: 15, 1_000_000: 80}
 
@@ -34,16 +35,24 @@ def frame_time(draw: Callable[[float], object], seconds: float = 1.5) -> float:
     return float(np.median(times))
 
 
+def finish(busy: Callable[[], object]) -> None:
+    """Until the frame is painted. A large table's points are rasterised on a worker first."""
+    QApplication.processEvents()
+    while busy():
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    QApplication.processEvents()
+
+
 def layers(frame: Frame) -> tuple[float, float]:
     """The two point layers alone, in widgets of one size."""
-    points, looks, cloud = frame.components.points((0, 1, 2)), Looks(frame.marks), Cloud()
+    points, style = frame.components.points((0, 1, 2)), PointStyle(frame.marks)
     reach, turn = float(np.abs(points).max()), [0.0]
 
     def draw(canvas: Canvas, area: QRectF) -> None:
-        view = Viewport.fitting(area, (-reach, reach, -reach, reach), equal=True)
-        cloud.draw(canvas, view, points, looks, camera(turn[0], 0.4))
+        plot = add_bare_plot(canvas, "", area, (-reach, reach, -reach, reach), equal=True)
+        plot.points(Points(points, camera(turn[0], 0.4)), style)
 
-    board, plot, item = Board(draw), pg.PlotWidget(), pg.ScatterPlotItem(size=5, pen=None)
+    board, plot, item = PlotWidget(draw), pg.PlotWidget(), pg.ScatterPlotItem(size=5, pen=None)
     plot.addItem(item)
     plot.hideAxis("left")
     plot.hideAxis("bottom")
@@ -54,7 +63,8 @@ def layers(frame: Frame) -> tuple[float, float]:
 
     def ours(angle: float) -> None:
         turn[0] = angle
-        board.repaint()
+        board.refresh()
+        finish(lambda: board.rasteriser.busy)
 
     def theirs(angle: float) -> None:
         item.setData(*camera(angle, 0.4)[:2] @ points, brush=brushes)
@@ -70,15 +80,27 @@ def layers(frame: Frame) -> tuple[float, float]:
     return times[0], times[1]
 
 
-def whole_view(app: Driver) -> float:
-    def turn(angle: float) -> None:
-        app.workspace.show(Step.MOVING, camera=(angle, 0.4))
-        QApplication.processEvents()
-        while app.at_work:  # a large table's picture is drawn on a worker, and then shown
-            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        QApplication.processEvents()
+def gestures(app: Driver) -> dict[str, float]:
+    """Each frame lasts from the mouse event until all the points are painted in their places."""
+    viewport, times = app.board.viewport(), {}
 
-    return frame_time(turn)
+    def drag(progress: float) -> None:
+        offset = QPointF(120 * math.sin(progress), 40 * math.sin(3 * progress))
+        QTest.mouseMove(viewport, (start + offset).toPoint() + QPoint(round(50 * progress) % 2, 0))
+        finish(lambda: app.at_work)
+
+    def scroll(progress: float) -> None:
+        app.turn_wheel(start, (-1) ** round(50 * progress))
+        finish(lambda: app.at_work)
+
+    for name, view, plot in (("Rotating", "3d", "3d"), ("Panning", "overview", "map")):
+        area = app.tab(view).board.handle(plot).region
+        start = area.topLeft() + QPointF(140, 60)
+        QTest.mousePress(viewport, LEFT, PLAIN, start.toPoint())
+        QTest.mouseMove(viewport, start.toPoint() + QPoint(10, 10))
+        times[name] = frame_time(drag)
+        QTest.mouseRelease(viewport, LEFT, PLAIN, start.toPoint())
+    return times | {"Zooming": frame_time(scroll)}
 
 
 def slowest_step(app: Driver, name: str) -> float:
@@ -87,7 +109,7 @@ def slowest_step(app: Driver, name: str) -> float:
     for _ in player.steps:
         if player.can_play:
             player.play()
-            times.append(frame_time(lambda _: app.board.repaint(), 0.5))
+            times.append(frame_time(lambda _: app.board.viewport().repaint(), 0.5))
         player.go(1)
     return max(times)
 
@@ -96,15 +118,19 @@ def main() -> None:
     app, views = open_window(), {}
     heading("One frame, every point", "pcaview", "`ScatterPlotItem`", "Speed-up", "Target")
     for rows, target in TARGETS.items():
-        views[rows] = whole_view(app.open(table_file(rows, 20), "3d"))
+        views[rows] = gestures(app.open(table_file(rows, 20)))
         race(f"{rows:,} points", *layers(app.frame), target)
-    views[10_000_000] = whole_view(app.open(table_file(10_000_000, 20), "3d"))
+    views[10_000_000] = gestures(app.open(table_file(10_000_000, 20)))
 
     app.open("penguins").act("animate").act("present").window.presenter.audience.resize(1280, 720)
     lessons = {name: slowest_step(app, name) for name in LESSONS}
     heading("The whole window", "One frame", "Frames a second", "Target")
     slowest = max(lessons, key=lessons.__getitem__)
-    rows_ = [(f"3D, {rows:,} rows", each, 20 if rows > 1e6 else 60) for rows, each in views.items()]
+    rows_ = [
+        (f"{name} {rows:,} points", each, 20 if rows > 1e6 else 60)
+        for rows, times in views.items()
+        for name, each in times.items()
+    ]
     for title, seconds, target in (
         *rows_,
         (f"The slowest lesson, `{slowest}`", lessons[slowest], 60),

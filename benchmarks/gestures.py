@@ -33,16 +33,16 @@ def gestures(app: Driver, path: Path) -> Iterator[tuple[str, Callable[[], object
 
     def drag(key: object, *moves: tuple[float, float], held: object = PLAIN) -> None:
         start = app.place(key)
-        QTest.mousePress(board, LEFT, held, start.toPoint())
+        QTest.mousePress(board.viewport(), LEFT, held, start.toPoint())
         for move in moves:
-            QTest.mouseMove(board, end := (start + QPointF(*move)).toPoint())
-        QTest.mouseRelease(board, LEFT, held, end)
+            QTest.mouseMove(board.viewport(), end := (start + QPointF(*move)).toPoint())
+        QTest.mouseRelease(board.viewport(), LEFT, held, end)
 
     def hover(key: object) -> None:
         QTest.mouseMove(window.windowHandle(), board.mapTo(window, app.place(key).toPoint()))
 
     def click(key: object) -> None:
-        QTest.mouseClick(board, LEFT, PLAIN, app.place(key).toPoint())
+        QTest.mouseClick(board.viewport(), LEFT, PLAIN, app.place(key).toPoint())
 
     def find() -> None:
         window.inspector.search.setText("g1")

@@ -85,7 +85,7 @@ def main() -> None:
         line(name, *row)
 
     space.show(view="compare", embedding=Embedding(seed=1))
-    app.board.repaint()
+    app.board.viewport().repaint()
     time.sleep(1)
     began = time.perf_counter()
     space.cancel()

@@ -42,7 +42,9 @@ def load_qt(load=system.load_qt, **options):
     def watch(application, run=QApplication.exec):
         window = next(each for each in application.topLevelWidgets() if hasattr(each, "stage"))
         board = window.stage.board
-        board.painted.connect(lambda: board.handle("map") and os._exit(0))
+        board.painted.connect(
+            lambda: board.handle("map") and not board.rasteriser.busy and os._exit(0)
+        )
         return run()
 
     QApplication.exec = watch

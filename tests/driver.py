@@ -2,16 +2,15 @@
 
 import time
 from pathlib import Path
-from unittest import mock
 
 from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QGraphicsSimpleTextItem
 
-from pcaview.canvas.canvas import Canvas
 from pcaview.data.source import Source
 from pcaview.live.workspace import Workspace
+from pcaview.plotting.axis import Axis
 from pcaview.ui.tabs import TABS
 from pcaview.ui.window import Window
 
@@ -64,7 +63,8 @@ class Driver:
     def at_work(self):
         """On the open table, or on a lesson's copy of it."""
         player = self.window.classroom.player
-        return self.workspace.at_work or (player and player.own and player.own.at_work)
+        own = player and player.own and player.own.at_work
+        return self.workspace.at_work or own or self.board.rasteriser.busy
 
     def settle(self, seconds=120):
         """Until all work is done and painted. A paint can ask for more work."""
@@ -87,8 +87,8 @@ class Driver:
     def drop(self, path):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path))])
-        for event in (QDragEnterEvent, QDropEvent):
-            made = event(QPointF(400, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+        for event, at in ((QDragEnterEvent, QPoint(400, 300)), (QDropEvent, QPointF(400, 300))):
+            made = event(at, Qt.DropAction.CopyAction, data, LEFT, PLAIN)
             QApplication.sendEvent(self.window, made)
         return self.settle()
 
@@ -124,9 +124,20 @@ class Driver:
 
     def texts(self):
         """All that the picture writes, as one string."""
-        with mock.patch.object(Canvas, "text", autospec=True, side_effect=Canvas.text) as text:
-            self.board.repaint()
-        return " ".join(call.args[2] for call in text.call_args_list)
+        self.board.refresh()
+        self.board.viewport().repaint()
+        texts = []
+        for item in sorted(self.items(), key=lambda item: item.topLevelItem().zValue()):
+            if isinstance(item, QGraphicsSimpleTextItem):
+                texts.append(item.text())
+            elif isinstance(item, Axis):
+                texts += [*(text for _, text in item.labels), item.label.toPlainText()]
+        return " ".join(texts)
+
+    def items(self, kind=object):
+        """Those that are shown, from back to front."""
+        every = self.board.scene().items(Qt.SortOrder.AscendingOrder)
+        return [item for item in every if item.isVisible() and isinstance(item, kind)]
 
     def place(self, target):
         """A point, or the key of a handle."""
@@ -143,32 +154,39 @@ class Driver:
             QTest.mouseMove(window.windowHandle(), point)
         return self.settle().board.tip
 
-    def click(self, target, held=PLAIN):
-        QTest.mouseClick(self.board, LEFT, held, self._pixel(target))
+    def click(self, target, held=PLAIN, button=LEFT):
+        QTest.mouseClick(self.board.viewport(), button, held, self._pixel(target))
         return self.settle()
 
     def double_click(self, target):
-        QTest.mouseDClick(self.board, LEFT, PLAIN, at := self._pixel(target))
-        QTest.mouseRelease(self.board, LEFT, PLAIN, at)
+        QTest.mouseDClick(self.board.viewport(), LEFT, PLAIN, at := self._pixel(target))
+        QTest.mouseRelease(self.board.viewport(), LEFT, PLAIN, at)
         return self.settle()
 
     def drag(self, start, *path, held=PLAIN, steps=3):
         here = self.place(start)
-        QTest.mousePress(self.board, LEFT, held, self._pixel(here))
+        QTest.mousePress(self.board.viewport(), LEFT, held, self._pixel(here))
         for there in path:
             for step in range(1, steps + 1):
-                QTest.mouseMove(self.board, self._pixel(here + (there - here) * (step / steps)))
+                QTest.mouseMove(
+                    self.board.viewport(), self._pixel(here + (there - here) * (step / steps))
+                )
                 QApplication.processEvents()
             here = there
-        QTest.mouseRelease(self.board, LEFT, held, self._pixel(here))
+        QTest.mouseRelease(self.board.viewport(), LEFT, held, self._pixel(here))
         return self.settle()
 
     def wheel(self, target, notches):
+        self.turn_wheel(target, notches)
+        return self.settle()
+
+    def turn_wheel(self, target, notches):
         at, phase = QPointF(self._pixel(target)), Qt.ScrollPhase.NoScrollPhase
         turn, buttons = QPoint(0, 120 * notches), Qt.MouseButton.NoButton
-        event = QWheelEvent(at, at, QPoint(), turn, buttons, PLAIN, phase, False)
-        QApplication.sendEvent(self.board, event)
-        return self.settle()
+        event = QWheelEvent(
+            at, self.board.mapToGlobal(at), QPoint(), turn, buttons, PLAIN, phase, False
+        )
+        QApplication.sendEvent(self.board.viewport(), event)
 
     def key(self, key, held=PLAIN):
         QTest.keyClick(QApplication.focusWidget() or self.board, key, held)

@@ -19,13 +19,13 @@ HERE = Path(__file__).parent
 
 def steering(app: Driver) -> list[Image.Image]:
     start, frames = app.place(("arrow", "bill depth (mm)")), []
-    QTest.mousePress(app.board, LEFT, PLAIN, start.toPoint())
+    QTest.mousePress(app.board.viewport(), LEFT, PLAIN, start.toPoint())
     for step in range(1, 41):
         angle = 2 * math.pi * step / 40
         offset = QPointF(52 * math.sin(angle), 70 * (1 - math.cos(angle)))
-        QTest.mouseMove(app.board, (start + offset).toPoint())
+        QTest.mouseMove(app.board.viewport(), (start + offset).toPoint())
         frames.append(ImageQt.fromqpixmap(app.settle().board.grab()).convert("RGB"))
-    QTest.mouseRelease(app.board, LEFT, PLAIN, start.toPoint())
+    QTest.mouseRelease(app.board.viewport(), LEFT, PLAIN, start.toPoint())
     palette = frames[10].quantize(96)
     return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
 

@@ -73,9 +73,9 @@ def analyze(options: Namespace) -> None:
 
 def plot(options: Namespace) -> None:
     with _drawing(options) as reading:
-        from pcaview.canvas.theme import DARK, LIGHT
         from pcaview.export.figure import Figure, save_figure
         from pcaview.export.paper import PAPERS
+        from pcaview.plotting.theme import DARK, LIGHT
 
         if options.size in PAPERS:
             paper = PAPERS[options.size]
@@ -139,9 +139,9 @@ def _drawing(options: Namespace) -> Iterator[Future[Frame]]:
     with _progress_bar(), ThreadPoolExecutor(1) as pool:
         reading = pool.submit(copy_context().run, frame_of, options)
         load_qt(display=False)
-        from PySide6.QtGui import QGuiApplication
+        from PySide6.QtWidgets import QApplication
 
-        _application = QGuiApplication(["pcaview"])
+        _application = QApplication(["pcaview"])
         yield reading
 
 

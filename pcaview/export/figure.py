@@ -1,18 +1,20 @@
 """A view as a figure: as it is arranged on screen, above a caption that states the method."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import QRectF
 
-from pcaview.canvas.canvas import LINE, Canvas, wrapped
-from pcaview.canvas.theme import GAP, LIGHT, Theme, Type
-from pcaview.core import progress
 from pcaview.export.files import kind_of, save_bytes
 from pcaview.export.methods import method_in_brief
 from pcaview.export.paper import PAPERS, Paper, as_pdf, as_png, as_svg
-from pcaview.live.workspace import Workspace
+from pcaview.export.scene import Snapshot
 from pcaview.model.frame import Frame
+from pcaview.plotting.annotations.text import LINE, wrapped
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.theme import GAP, LIGHT, Theme, Type
+from pcaview.views.base import View
 from pcaview.views.catalogue import VIEWS
 
 FORMATS = {".png": as_png, ".svg": as_svg, ".pdf": as_pdf}
@@ -58,14 +60,17 @@ class Figure:
         return f"{subject}. {method_in_brief(frame)}{hidden}"
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
-        progress.report("Drawing")
         area = area.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN / 2)
         if self.captioned:
             height = len(wrapped(self.caption, area.width(), Type.SMALL)) * LINE
             foot = area.adjusted(0, area.height() - height, 0, 0)
             canvas.paragraph(foot, self.caption, canvas.theme.ink, Type.SMALL)
             area.setBottom(foot.top() - GAP)
-        VIEWS[self.view](Workspace(self.frame, inline=True)).draw(canvas, area)
+        self._picture.draw(canvas, area)
+
+    @cached_property
+    def _picture(self) -> View:
+        return VIEWS[self.view](Snapshot(self.frame))
 
 
 def save_figure(

@@ -1,4 +1,4 @@
-"""Sizes to print at, and a Canvas that ends as the bytes of a PNG, an SVG or a PDF."""
+"""Sizes to print at, and a picture as the bytes of a PNG, an SVG or a PDF."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,9 +8,11 @@ from html import escape
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 
-from pcaview.canvas.canvas import Canvas, Drawing
-from pcaview.canvas.theme import LIGHT, Theme, Type, font
 from pcaview.core.problem import Problem
+from pcaview.export.scene import strokes_of
+from pcaview.plotting.canvas import Drawing
+from pcaview.plotting.recording import replay
+from pcaview.plotting.theme import LIGHT, Theme, Type, font
 
 INCH = 25.4  # millimetres
 _LEAST = QSizeF(420, 340)  # of our pixels, below which no view lays out
@@ -106,7 +108,7 @@ def _print(
             painter.resetTransform()
             painter.scale(scale, scale)
             painter.fillRect(paper.area.adjusted(-1, -1, 1, 1), theme.paper)
-            draw(Canvas(painter, theme), paper.area)
+            replay(strokes_of(draw, paper.area, theme), painter)
     except BaseException:
         painter.end()
         raise

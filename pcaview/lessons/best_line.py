@@ -4,12 +4,12 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from pcaview.canvas.axes import draw_axes, no_ticks
-from pcaview.canvas.canvas import Canvas
 from pcaview.core.words import percent
 from pcaview.lessons.lesson import Figures, Kind, Step
 from pcaview.lessons.lines import LineLesson, degrees
 from pcaview.lessons.tables import sample
+from pcaview.plotting.axes import add_plot
+from pcaview.plotting.canvas import Canvas
 from pcaview.views.axis import Parts
 
 _TURNING = Parts.LINE | Parts.GRIPS | Parts.SHADOWS | Parts.RESIDUALS
@@ -102,12 +102,13 @@ class BestLine(LineLesson):
             self.note_angles(self._last, self.axis.angle)
         self._last = self.axis.angle
         area.setHeight(min(area.height(), 130))
-        view = draw_axes(
-            canvas, area, (0, 180, 0, 1.1), ("kept, by angle", ""), False, no_ticks, no_ticks
+        zoom, bounds, titles = self.zoom("angles"), (-8, 188, 0, 1.1), ("kept, by angle", "")
+        view = add_plot(
+            canvas, zoom, area, bounds, titles, x_ticks=None, y_ticks=None, limits=bounds
         )
         seen = np.array(sorted(self.values["swept"]), float)
         starts, ends = (
             np.array([at, self.pair.share(np.radians(at))]) for at in (seen, seen + 1.2)
         )
-        canvas.segments(view.pixels(starts), view.pixels(ends), canvas.theme.ink, 1.6)
-        canvas.circle(view.pixel(now % 180, self.kept), 4, canvas.theme.accent)
+        view.segments(starts, ends, canvas.theme.ink, 1.6)
+        view.dots([now % 180, self.kept], 4, canvas.theme.accent)

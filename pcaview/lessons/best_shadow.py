@@ -3,16 +3,19 @@ import math
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from pcaview.canvas.axes import Viewport
-from pcaview.canvas.canvas import LINE, Canvas
-from pcaview.canvas.theme import Type
 from pcaview.core.steering import camera
 from pcaview.core.words import percent
 from pcaview.lessons.lesson import Kind, Lesson, Step
 from pcaview.lessons.tables import sample
 from pcaview.live.workspace import Step as Change
+from pcaview.model.cloud import UPRIGHT
+from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.axes import add_bare_plot
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.points.coordinates import Points
+from pcaview.plotting.theme import Type
 from pcaview.views.scatter import Scatter
-from pcaview.views.space import UPRIGHT, Space
+from pcaview.views.space import Space
 
 _EDGE_ON = (-1.0, -0.1)
 
@@ -94,6 +97,7 @@ class BestShadow(Lesson):
     def draw_guess(self, canvas: Canvas, area: QRectF) -> None:
         shadow = self.frame.components.along(camera(*self.values["guess"])[:2] @ UPRIGHT)
         canvas.paragraph(area, "Your shadow", canvas.theme.contrast, Type.SMALL)
-        view = Viewport.fitting(area.adjusted(0, LINE, 0, 0), (-9, 9, -7, 7), equal=True)
-        canvas.box(view.area, None, canvas.theme.contrast)
-        self._small.draw(canvas, "guess", view, shadow, shrink=0.6)
+        area = area.adjusted(0, LINE, 0, 0)
+        plot = add_bare_plot(canvas, "guess", area, (-9, 9, -7, 7), equal=True)
+        canvas.box(plot.area, None, canvas.theme.contrast)
+        self._small.draw(plot, Points(shadow), shrink=0.6)

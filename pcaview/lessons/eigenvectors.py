@@ -3,16 +3,16 @@ import math
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.formula import Part, Stack
-from pcaview.canvas.handle import Drag
-from pcaview.canvas.theme import Type, faded
 from pcaview.core.arrays import Vector
 from pcaview.core.words import fixed
 from pcaview.lessons.lesson import Figures, Kind, Knob, Step
 from pcaview.lessons.lines import LineLesson, between, degrees
 from pcaview.lessons.tables import sample
 from pcaview.live.workspace import Step as Change
+from pcaview.plotting.annotations.formula import Part, Stack
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.handle import Drag
+from pcaview.plotting.theme import Type, faded
 from pcaview.views.axis import Parts
 
 _NEAR, _ROOMY = np.array([-4.2, 4.2, -2.9, 2.9]), np.array([-5.5, 5.5, -3.4, 5.2])
@@ -102,26 +102,20 @@ class Eigenvectors(LineLesson):
 
     def draw_vectors(self, canvas: Canvas, area: QRectF, held: bool = True) -> None:
         view, theme = self.axis.draw_plane(canvas, area, Parts.NONE, _NEAR), canvas.theme
-        origin = view.pixel(0, 0)
-        canvas.box(view.area, faded(theme.paper, 0.6))
+        origin, layer = view.pixel(0, 0), view.overlay
+        layer.box(view.area, faded(theme.paper, 0.6))
 
         def drag(drag: Drag) -> None:
             self.values["v"] = math.atan2(*view.data(drag.at)[::-1])
 
-        with canvas.clipped(view.area):
-            canvas.circle(origin, view.scale[0], None, theme.muted, dashed=True)
-            for name, tip, color, side in (
-                ("Cv", self.pair.covariance @ self.v, theme.contrast, -1),
-                ("v", self.v, theme.ink, 1),
-            ):
-                canvas.arrow(origin, view.pixel(*tip), color, 2.4)
-                canvas.text(
-                    view.pixel(*tip) + QPointF(self.v[1], self.v[0]) * 17 * side,
-                    name,
-                    color,
-                    Type.FIGURE,
-                    0.5,
-                )
+        layer.circle(origin, view.scale[0], None, theme.muted, dashed=True)
+        for name, tip, color, side in (
+            ("Cv", self.pair.covariance @ self.v, theme.contrast, -1),
+            ("v", self.v, theme.ink, 1),
+        ):
+            layer.arrow(origin, view.pixel(*tip), color, 2.4)
+            at = view.pixel(*tip) + QPointF(self.v[1], self.v[0]) * 17 * side
+            layer.text(at, name, color, Type.FIGURE, 0.5)
         if held:
             canvas.grip(
                 "v", view.pixel(*self.v), drag, "Drag v round the circle", theme.ink, radius=5

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from pcaview.canvas.canvas import Canvas
 from pcaview.core.arrays import Indices, Matrix
 from pcaview.core.child import in_child
 from pcaview.core.embedding import Embedded, Embedder, Embedding, embed, judged
@@ -14,6 +13,7 @@ from pcaview.lessons.lesson import Figures, Kind, Knob, Lesson, Step, percent_gu
 from pcaview.lessons.tables import classes, made_up, neighbour_accuracy, sample, scaled
 from pcaview.model.document import Document
 from pcaview.model.frame import Frame, work_out
+from pcaview.plotting.canvas import Canvas
 
 _DIGITS = 500  # for t-SNE, which is slow
 _PAIRS = ((8, 9), (0, 1), (2, 3), (5, 8))

@@ -1,10 +1,6 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.canvas import LINE, Canvas
-from pcaview.canvas.grids import draw_image
-from pcaview.canvas.layout import grid
-from pcaview.canvas.theme import Type
 from pcaview.core.scaling import Scaling
 from pcaview.core.words import fixed, percent
 from pcaview.lessons.lesson import Figures, Kind, Knob, Lesson, Step
@@ -14,6 +10,11 @@ from pcaview.model.frame import work_out
 from pcaview.model.layout import Pixels, layout
 from pcaview.model.rebuild import Rebuilder, rebuilder
 from pcaview.model.rules import elbow
+from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.charts.images import add_gallery, draw_image
+from pcaview.plotting.layout import grid
+from pcaview.plotting.theme import Type
 from pcaview.views.rebuild import Rebuild
 from pcaview.views.variance_plot import VariancePlot
 
@@ -115,12 +116,15 @@ class HowMany(Lesson):
         ]
 
     def draw_digits(self, canvas: Canvas, area: QRectF) -> None:
+        gallery = add_gallery(canvas, area)
         for row, cell in zip(self.clean.x, grid(area, 21, 7, 6), strict=False):
-            draw_image(canvas, cell, self.pixels.image(row) / _INK, signed=False)
+            draw_image(gallery, cell, self.pixels.image(row) / _INK, signed=False)
 
     def draw_rebuilt(self, canvas: Canvas, area: QRectF, made: Rebuilder, before: str) -> None:
         rebuilt = made.rebuild(_SHOWN, self.frame.k)
         side = area.width() / len(_SHOWN)
+        area.setHeight(2 * (side + LINE))
+        gallery = add_gallery(canvas, area)
         for down, (name, rows) in enumerate(
             ((before, rebuilt.noisy), ("Rebuilt", rebuilt.rebuilt))
         ):
@@ -128,4 +132,4 @@ class HowMany(Lesson):
             canvas.text(corner + QPointF(0, LINE / 2), name, canvas.theme.muted, Type.SMALL)
             for across, row in enumerate(rows):
                 cell = QRectF(corner.x() + across * side, corner.y() + LINE, side - 3, side - 3)
-                draw_image(canvas, cell, self.pixels.image(row) / _INK, signed=False)
+                draw_image(gallery, cell, self.pixels.image(row) / _INK, signed=False)

@@ -4,13 +4,13 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.formula import Part
 from pcaview.core.scaling import Convention
 from pcaview.core.words import fixed, percent
 from pcaview.lessons.lesson import Kind, Step
 from pcaview.lessons.lines import LineLesson, degrees
 from pcaview.lessons.tables import made_up
+from pcaview.plotting.annotations.formula import Part
+from pcaview.plotting.canvas import Canvas
 from pcaview.views.axis import Parts
 
 _TURNING = Parts.LINE | Parts.GRIPS | Parts.RESIDUALS
@@ -87,5 +87,5 @@ class KeptAndLost(LineLesson):
     def draw_regression(self, canvas: Canvas, area: QRectF) -> None:
         view, points = self.axis.draw_plane(canvas, area, Parts.LINE), self.pair.points
         predicted = np.array([points[0], self.slope * points[0]])
-        canvas.segments(view.pixels(points), view.pixels(predicted), canvas.theme.muted)
-        self.draw_ray(canvas, view, math.atan(self.slope), "regression", canvas.theme.ink)
+        view.segments(points, predicted, canvas.theme.muted)
+        self.draw_ray(view, math.atan(self.slope), "regression", canvas.theme.ink)

@@ -1,8 +1,6 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.theme import Type
 from pcaview.core import progress
 from pcaview.core.arrays import Indices, Matrix
 from pcaview.core.pca import PCA, fit
@@ -11,7 +9,9 @@ from pcaview.core.words import percent
 from pcaview.lessons.lesson import Kind, Knob, Lesson, Step, percent_guess
 from pcaview.lessons.tables import classes, sample
 from pcaview.model.frame import work_out
-from pcaview.views.bars import draw_bars
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.charts.bars import draw_bars
+from pcaview.plotting.theme import Type
 
 _K, _FITTED, _TESTED, _DRAWS = 15, 30, 10, 150
 

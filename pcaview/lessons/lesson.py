@@ -7,13 +7,15 @@ from typing import Any, ClassVar
 
 from PySide6.QtCore import QRectF
 
-from pcaview.canvas.axes import Viewport, bounds_of, draw_axes
-from pcaview.canvas.canvas import Canvas, Drawing
-from pcaview.canvas.formula import Part
-from pcaview.canvas.motion import Glide
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
+from pcaview.plotting.annotations.formula import Part
+from pcaview.plotting.axes import add_plot
+from pcaview.plotting.canvas import Canvas, Drawing
+from pcaview.plotting.motion import Tween
+from pcaview.plotting.plot import Plot
+from pcaview.plotting.viewport import bounds_of
 from pcaview.views.base import Picture
 from pcaview.views.legend import Legend
 from pcaview.views.scatter import Scatter
@@ -80,7 +82,7 @@ class Lesson(Picture):
         super().__init__(Workspace(inline=True))
         self.values: dict[str, Any] = {}  # all that the user has set, outside the Document
         self._scatter, self._legend = Scatter(self.workspace), Legend(self.workspace)
-        self._points, self._bounds = Glide(0.9), Glide(0.9)
+        self._points, self._bounds = Tween(0.9), Tween(0.9)
 
     def prepare(self) -> None:
         """Work out the lesson's numbers. This runs on a worker: it must not use the workspace."""
@@ -98,13 +100,11 @@ class Lesson(Picture):
         points: Matrix,
         titles: Sequence[str],
         bounds: Vector | None = None,
-    ) -> Viewport:
+    ) -> Plot:
         """The rows of the table in use, gliding to other coordinates: (2, rows)."""
         bounds = bounds_of(points) if bounds is None else bounds
         shown = self._bounds.toward(canvas, bounds)
-        view = draw_axes(
-            canvas, self._legend.draw(canvas, area), shown, (titles[0], titles[1]), equal=True
-        )
-        drawn = self._points.toward(canvas, points)
-        self._scatter.draw(canvas, "lesson", view, drawn)
+        area, zoom = self._legend.draw(canvas, area), self.zoom("lesson")
+        view = add_plot(canvas, zoom, area, shown, (titles[0], titles[1]), equal=True)
+        self._scatter.draw(view, self._points.points(canvas, points))
         return view

@@ -5,13 +5,13 @@ import math
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.axes import Viewport
-from pcaview.canvas.canvas import Canvas, Color
-from pcaview.canvas.theme import Type
 from pcaview.core.arrays import Vector
 from pcaview.lessons.lesson import Figures, Lesson
 from pcaview.live.workspace import Step
 from pcaview.model.pair import Pair
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.plot import Plot
+from pcaview.plotting.theme import Color, Type
 from pcaview.views.axis import Axis, Parts
 
 
@@ -54,23 +54,16 @@ class LineLesson(Lesson):
 
     def draw_guess(self, canvas: Canvas, area: QRectF, parts: Parts) -> None:
         view = self.axis.draw_plane(canvas, area, parts)
-        self.draw_ray(canvas, view, self.values["line"], "guess", canvas.theme.contrast)
+        self.draw_ray(view, self.values["line"], "guess", canvas.theme.contrast)
 
     def draw_ray(
-        self,
-        canvas: Canvas,
-        view: Viewport,
-        angle: float,
-        name: str,
-        color: Color,
-        through: Vector | None = None,
+        self, view: Plot, angle: float, name: str, color: Color, through: Vector | None = None
     ) -> None:
         """A dashed line with its name."""
-        centre = view.pixel(*(self.pair.mean if through is None else through))
-        heading = QPointF(np.cos(angle), -np.sin(angle))
-        with canvas.clipped(view.area):
-            canvas.line(centre - heading * 2000, centre + heading * 2000, color, 1.8, dashed=True)
-            room = view.area.adjusted(36, 10, -36, -10)
-            places = (centre + heading * length for length in range(600, 0, -8))
-            at = next(filter(room.contains, places), centre)
-            canvas.text(at, name, color, Type.SMALL, 0.5, backed=True)
+        through = self.pair.mean if through is None else through
+        view.line(through, math.degrees(angle), color, 1.8, dashed=True)
+        centre, heading = view.pixel(*through), QPointF(np.cos(angle), -np.sin(angle))
+        room = view.area.adjusted(36, 10, -36, -10)
+        places = (centre + heading * length for length in range(600, 0, -8))
+        at = next(filter(room.contains, places), centre)
+        view.overlay.text(at, name, color, Type.SMALL, 0.5, backed=True)

@@ -3,10 +3,6 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from pcaview.canvas.axes import draw_axes, no_ticks
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.motion import Glide
-from pcaview.canvas.theme import faded
 from pcaview.core.arrays import Indices, Matrix, Vector
 from pcaview.core.child import in_child
 from pcaview.core.clustering import Clustering, agreement, cluster
@@ -15,6 +11,10 @@ from pcaview.core.words import fixed, percent
 from pcaview.lessons.lesson import Kind, Knob, Lesson, Step, percent_guess
 from pcaview.lessons.tables import classes, neighbour_accuracy, sample, scaled
 from pcaview.model.frame import work_out
+from pcaview.plotting.axes import add_plot
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.motion import Tween
+from pcaview.plotting.theme import faded
 
 _NOISE, _WINE_NOISE = (0, 10, 30, 100, 300, 1000), 200
 _EDGES = np.linspace(0, 2.5, 61)
@@ -59,7 +59,7 @@ class ManyDimensions(Lesson):
     def steps(self) -> list[Step]:
         guess, (clean, *_, worst), titles = percent_guess(low=0.5), self.noisy, ("PC1", "PC2")
         noise = Knob("noise", 0, len(_NOISE) - 1, 1, lambda at: f"+{_NOISE[int(at)]:,} noise")
-        self._heights = Glide()
+        self._heights = Tween()
         return [
             Step(
                 Kind.PREDICT,
@@ -111,9 +111,11 @@ class ManyDimensions(Lesson):
 
     def draw_distances(self, canvas: Canvas, area: QRectF) -> None:
         titles = ("distance between rows ÷ its mean", "pairs of rows")
-        view = draw_axes(canvas, area, (0, _EDGES[-1], 0, 1.08), titles, y_ticks=no_ticks)
-        heights = self._heights.toward(canvas, self.now.distances)
-        outline = np.array([np.repeat(_EDGES, 2), np.r_[0, np.repeat(heights, 2), 0]])
-        canvas.shape(
-            view.pixels(outline), faded(canvas.theme.accent, 0.45), canvas.theme.accent, 1.4
+        zoom, bounds, accent = (
+            self.zoom("distances", y=""),
+            (0, _EDGES[-1], 0, 1.08),
+            canvas.theme.accent,
         )
+        plot = add_plot(canvas, zoom, area, bounds, titles, y_ticks=None, limits=bounds)
+        heights = self._heights.toward(canvas, self.now.distances)
+        plot.steps(_EDGES, heights, faded(accent, 0.45), accent)

@@ -3,9 +3,6 @@ import math
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.handle import Drag
-from pcaview.canvas.theme import Type
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.core.pca import fit
 from pcaview.core.scaling import Scaling
@@ -15,6 +12,9 @@ from pcaview.lessons.lines import LineLesson, between, degrees
 from pcaview.lessons.tables import classes, made_up, neighbour_accuracy, sample
 from pcaview.live.workspace import Step as Change
 from pcaview.model.frame import work_out
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.handle import Drag
+from pcaview.plotting.theme import Type
 from pcaview.views.axis import Parts
 
 _FEW, _FAR = 30, np.array([0.0, 10.0])
@@ -121,9 +121,9 @@ class Outliers(LineLesson):
     def draw_cloud(self, canvas: Canvas, area: QRectF, held: bool = False) -> None:
         view, theme = self.axis.draw_plane(canvas, area, Parts.LINE, _WIDE), canvas.theme
         mean = self.frame.analysis.pca.mean
-        canvas.text(view.pixel(*(_FAR - mean)), "×", theme.contrast, Type.FIGURE, 0.5)
+        view.overlay.text(view.pixel(*(_FAR - mean)), "×", theme.contrast, Type.FIGURE, 0.5)
         if self.scene.nudged:
-            self.draw_ray(canvas, view, _angle(self.x[:_FEW]), "before", theme.muted, np.zeros(2))
+            self.draw_ray(view, _angle(self.x[:_FEW]), "before", theme.muted, np.zeros(2))
         at = view.pixel(*self.pair.points[:, 0].tolist())
 
         def drag(drag: Drag) -> None:
@@ -134,4 +134,4 @@ class Outliers(LineLesson):
         if held:
             canvas.grip("far", at, drag, "Drag this point", theme.contrast)
         else:
-            canvas.circle(at, 7, None, theme.contrast, 1.5)
+            view.overlay.circle(at, 7, None, theme.contrast, 1.5)

@@ -2,12 +2,13 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.canvas import Canvas, text_width, wrapped
-from pcaview.canvas.formula import draw_formula
-from pcaview.canvas.slider import draw_slider
-from pcaview.canvas.theme import GAP, Type
 from pcaview.lessons.lesson import Kind, Knob
 from pcaview.lessons.player import Player
+from pcaview.plotting.annotations.formula import draw_formula
+from pcaview.plotting.annotations.slider import draw_slider
+from pcaview.plotting.annotations.text import text_width, wrapped
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.theme import GAP, Type
 
 _SIDE, _CAPTION_LINE, _FIGURE = 124, 19, 36
 
@@ -20,7 +21,7 @@ def draw_page(canvas: Canvas, area: QRectF, player: Player) -> None:
     area = area.adjusted(0, 20, 0, -max(len(lines), 2) * _CAPTION_LINE - 4)
     for at, line in enumerate(lines):
         place = area.bottomLeft() + QPointF(0, 6 + (at + 0.5) * _CAPTION_LINE)
-        canvas.text(place, line, None, Type.CAPTION, terms=True)
+        canvas.glossed(place, line, None, Type.CAPTION)
     if step.knob:
         _draw_knob(canvas, area.adjusted(0, area.height() - 24, 0, 0), player, step.knob)
         area.adjust(0, 0, 0, -26)

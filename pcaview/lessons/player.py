@@ -3,15 +3,13 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.easel import Easel
 from pcaview.lessons.lesson import Figures, Kind, Knob, Lesson, Step
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document, Scene
 from pcaview.model.frame import Frame
+from pcaview.plotting.canvas import Canvas
 from pcaview.views.catalogue import VIEWS
 
 _DEMO_SECONDS, _SWEEP_SECONDS = 3.0, 9.0
@@ -35,8 +33,7 @@ class Player:
                 shown.play()
                 return True
 
-            picture = partial(Easel(self.own, changed).draw, shown.draw_large)
-            step = Step(Kind.YOURS, caption, picture, notes)
+            step = Step(Kind.YOURS, caption, shown.draw_large, notes)
             self.steps.append(replace(step, demo=demo) if shown.plays else step)
             self.own.redraw.connect(changed)
         self._on_entering: dict[int, tuple[Document, dict[str, Any]]] = {}
@@ -187,10 +184,12 @@ class Player:
             self.lesson.values[knob.name] = knob.low
         if self.step.enter:
             self.step.enter()
+        self.lesson.workspace.show(zoom={})
         self._on_entering[self.at], self._played = self._state(), False
 
     def _state(self) -> tuple[Document, dict[str, Any]]:
-        return self.lesson.workspace.document, dict(self.lesson.values)
+        """A zoom is no part of it, so a clicker still plays a step that was only zoomed."""
+        return self.lesson.workspace.document.with_scene(zoom={}), dict(self.lesson.values)
 
     def _restore(self, state: tuple[Document, dict[str, Any]]) -> None:
         self.lesson.values = dict(state[1])

@@ -3,13 +3,14 @@ from itertools import combinations
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from pcaview.canvas.axes import draw_axes, whole_numbers
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.formula import Part
 from pcaview.core.words import fixed, percent
 from pcaview.lessons.lesson import Figures, Kind, Knob, Lesson, Step, percent_guess
 from pcaview.lessons.tables import classes, sample, scaled
 from pcaview.model.frame import work_out
+from pcaview.plotting.annotations.formula import Part
+from pcaview.plotting.axes import add_plot
+from pcaview.plotting.axis import WHOLE_NUMBERS
+from pcaview.plotting.canvas import Canvas
 from pcaview.views.score_map import ScoreMap
 
 
@@ -116,8 +117,10 @@ class ReadingComponents(Lesson):
     def draw_sum(self, canvas: Canvas, area: QRectF) -> None:
         sums, theme = self.sums, canvas.theme
         bounds = (0.4, len(sums) - 0.4, 0, max(sums) * 1.1)
-        view = draw_axes(canvas, area, bounds, ("column", "running total"), x_ticks=whole_numbers)
-        for at in range(1, self.terms + 1):
-            rise = QRectF(view.pixel(at - 0.42, sums[at - 1]), view.pixel(at + 0.42, sums[at]))
-            color = theme.accent if sums[at] >= sums[at - 1] else theme.contrast
-            canvas.box(rise, color, color)
+        zoom, titles = self.zoom("sum"), ("column", "running total")
+        plot = add_plot(canvas, zoom, area, bounds, titles, x_ticks=WHOLE_NUMBERS, limits=bounds)
+        totals = np.array(sums[: self.terms + 1])
+        rising = np.diff(totals) >= 0
+        for which, color in ((rising, theme.accent), (~rising, theme.contrast)):
+            at = np.flatnonzero(which) + 1
+            plot.bars([at - 0.42, totals[at - 1]], [at + 0.42, totals[at]], color)

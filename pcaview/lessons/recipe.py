@@ -1,16 +1,17 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from pcaview.canvas.axes import bounds_of
-from pcaview.canvas.canvas import LINE, Canvas
-from pcaview.canvas.formula import Stack, draw_formula
-from pcaview.canvas.theme import Type
 from pcaview.core.arrays import Matrix
 from pcaview.core.scaling import Convention
 from pcaview.core.words import fixed
 from pcaview.lessons.lesson import Kind, Knob, Lesson, Step
 from pcaview.lessons.tables import sample, scaled
 from pcaview.model.frame import work_out
+from pcaview.plotting.annotations.formula import Stack, draw_formula
+from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.theme import Type
+from pcaview.plotting.viewport import bounds_of
 
 _RAW, _SCALED, _TURNED = (
     ("height (cm)", "arm span (cm)"),
@@ -144,7 +145,7 @@ class Recipe(Lesson):
         view = self.plot(canvas, area, self.clouds[stage], _STAGES[stage][2], bounds_of(span, 0.15))
         if stage in (4, _ROTATED):
             for tip in (self.vectors if stage == 4 else np.eye(2)) * [[2.6], [1.2]]:
-                canvas.arrow(view.pixel(0, 0), view.pixel(*tip), canvas.theme.ink, 2.2)
+                view.overlay.arrow(view.pixel(0, 0), view.pixel(*tip), canvas.theme.ink, 2.2)
 
     def draw_covariance(self, canvas: Canvas, area: QRectF, stage: int) -> None:
         canvas.paragraph(area, "Covariance matrix", type_=Type.SMALL)

@@ -3,7 +3,6 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from pcaview.canvas.canvas import Canvas
 from pcaview.core.arrays import Indices, Matrix
 from pcaview.core.pca import fit
 from pcaview.core.scaling import Scaling
@@ -11,7 +10,8 @@ from pcaview.core.words import percent
 from pcaview.lessons.lesson import Figures, Kind, Knob, Lesson, Step, percent_guess
 from pcaview.lessons.tables import classes, neighbour_accuracy, sample
 from pcaview.model.frame import work_out
-from pcaview.views.bars import draw_bars
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.charts.bars import draw_bars
 
 _UNITS = {"its own unit": 1, "unit × 10": 10, "unit × 100": 100, "unit × 1,000": 1000}
 _CODES = ((1, 2, 3), (1, 3, 2), (2, 1, 3))  # for setosa, versicolor and virginica
@@ -134,5 +134,4 @@ class UnitsAndCodes(Lesson):
         view = self.plot(canvas, area, self.in_order, ("petal length (cm)", "code"))
         pca = fit(self.in_order.T)
         ends = pca.rebuild(np.array([[-2.5], [2.5]]))
-        with canvas.clipped(view.area):
-            canvas.line(view.pixel(*ends[0]), view.pixel(*ends[1]), canvas.theme.accent, 2)
+        view.curve(ends.T, canvas.theme.accent, 2)

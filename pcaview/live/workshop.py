@@ -1,6 +1,5 @@
 """The Frame on show, and the workers that pictures and panels set to work on it."""
 
-import threading
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import TypeVar
@@ -17,24 +16,18 @@ from pcaview.model.frame import Frame
 T = TypeVar("T")
 
 
-class _Held(threading.local):
-    frame: Frame | None = None
-
-
 class Workshop(QObject):
     redraw = Signal()  # the Frame, or anything else that a picture shows
     progressed = Signal()
     failed = Signal(str, object)  # a sentence, and the Document that could not be worked out
-    _relayed = Signal(object)  # a call for the GUI thread to make
 
     def __init__(self, frame: Frame | None, inline: bool) -> None:
         super().__init__()
-        self._frame, self._inline, self._held = frame, inline, _Held()
+        self._frame, self._inline = frame, inline
         self._main = self._worker()  # which makes the next Frame
         self._preview = self._worker()  # which meanwhile applies a new Scene to the last one
         self._errands: dict[str, Worker] = {}
         self._jobs: dict[str, Job] = {}
-        self._relayed.connect(self._call)
         self.tasks = Tasks(self)
 
     @property
@@ -46,7 +39,7 @@ class Workshop(QObject):
     def frame(self) -> Frame:
         """The last that was worked out. It lags behind the Document while the worker is busy."""
         assert self._frame
-        return self._held.frame or self._frame
+        return self._frame
 
     @property
     def at_work(self) -> Worker | None:
@@ -99,19 +92,6 @@ class Workshop(QObject):
             self._errands[name] = self._worker()
         self._errands[name].request(work, done, self._complain, interrupt)
 
-    def holding_frame(self, work: Callable[[], T]) -> Callable[[], T]:
-        """For a worker that draws: to `work`, the Frame stays the one of this moment."""
-        frame = self.frame
-
-        def held() -> T:
-            self._held.frame = frame
-            try:
-                return work()
-            finally:
-                self._held.frame = None
-
-        return held
-
     def close(self) -> None:
         workers = [*self._workers(), *self.tasks.workers]
         for worker in workers:
@@ -144,22 +124,10 @@ class Workshop(QObject):
         ended: Callable[[], None],
         long: bool,
     ) -> Outcome[T]:
-        frame = self.frame
-
-        def ask() -> None:
-            if frame is self._frame:
-                if name not in self._jobs:
-                    self._jobs[name] = Job(self._worker(), partial(self._end_job, ended), long)
-                self._jobs[name].ask(basis, key, work, self._inline)
-
-        if self._held.frame:
-            self._relayed.emit(ask)
-        else:
-            ask()
-        return job.outcome(basis, key) if (job := self._jobs.get(name)) else Outcome(working=True)
-
-    def _call(self, function: Callable[[], None]) -> None:
-        function()
+        if name not in self._jobs:
+            self._jobs[name] = Job(self._worker(), partial(self._end_job, ended), long)
+        self._jobs[name].ask(basis, key, work, self._inline)
+        return self._jobs[name].outcome(basis, key)
 
     def _end_job(self, ended: Callable[[], None], job: Job) -> None:
         if job.trouble and not job.long:

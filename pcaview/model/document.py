@@ -92,6 +92,10 @@ class Scene:
     hidden: frozenset[tuple[str, str]] = frozenset()  # (column, group)
     outline: Outline = Outline.NONE
     arrows: int = 6
+    equal_aspect: bool = True  # whether a unit is as long on the map's y axis as on its x axis
+    log_scree: bool | None = None  # None: logarithmic if many components are in sight
+    # A colour bar's name → the ends of its colours, as shares of the whole range of its values.
+    color_limits: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     # Labels dragged by hand: (plot, a row's number or a feature's name) → offset in pixels.
     moved: Mapping[tuple[str, int | str], tuple[float, float]] = field(default_factory=dict)
     pinned: frozenset[str] = frozenset()  # features that have an arrow however weak they are
@@ -102,12 +106,17 @@ class Scene:
     camera: tuple[float, float] = (-0.6, 0.4)  # turn and tilt, in radians
     original_space: bool = False
     flattened: bool = False
+    plane_shown: bool = True
+    projection_lines: bool = True
+    loading_arrows: bool = False
 
     pair: tuple[str, str] = ("", "")
     angle: float | None = 0.0  # of the line, in radians; None follows PC1
     revealed: bool = False
     # Points dragged as an experiment: (row, feature) → the value it is given instead.
     nudged: Mapping[tuple[int, str], float] = field(default_factory=dict)
+    added: tuple[Mapping[str, float], ...] = ()  # more points for it, each as feature → value
+    removed: frozenset[int] = frozenset()  # rows that are taken out of it
 
     loadings: str = ""  # which of its pictures the Loadings view shows
     correlations: bool = False
@@ -150,7 +159,7 @@ class Document:
 
     def with_source(self, **changes: Any) -> "Document":
         # Row numbers may mean other rows after this.
-        scene = replace(self.scene, nudged={}, moved={})
+        scene = replace(self.scene, nudged={}, added=(), removed=frozenset(), moved={})
         return replace(self, source=replace(self.source, **changes), scene=scene)
 
     def with_reading(self, **changes: Any) -> "Document":

@@ -13,7 +13,7 @@ from pcaview.model.analysis import Analysis, analyse
 from pcaview.model.components import Components, components_of
 from pcaview.model.document import Document, Scene
 from pcaview.model.made_columns import with_made_columns
-from pcaview.model.marks import Marks, marks_of
+from pcaview.model.marks import Marks, limits_name, marks_of
 from pcaview.model.new_rows import NewRows, held_out, opened
 from pcaview.model.rows import NO_ROWS, RowSet
 
@@ -249,8 +249,14 @@ def _rotated(analysis: Analysis, scene: Scene) -> int:
     return count if scene.varimax and count > 1 else 0
 
 
-def _mapping(document: Document) -> tuple[str | None, ...]:
-    return document.scene.color, document.scene.shape, document.scene.size
+def _mapping(document: Document) -> tuple[object, ...]:
+    scene = document.scene
+    return (
+        scene.color,
+        scene.color_limits.get(limits_name(scene.color or "")),
+        scene.shape,
+        scene.size,
+    )
 
 
 def _marks(table: Table, document: Document, rows: Indices) -> Marks:
@@ -265,4 +271,5 @@ def _marks(table: Table, document: Document, rows: Indices) -> Marks:
     usual_shape = color if grouped and scene.shape != "" else ""
     shape = scene.shape if scene.shape and scene.shape in table.roles else usual_shape
     size = scene.size if scene.size in table.positions else ""
-    return marks_of(table, rows, color, grouped, shape, size)
+    limits = scene.color_limits.get(limits_name(color), (0, 1))
+    return marks_of(table, rows, color, grouped, shape, size, limits)

@@ -80,17 +80,34 @@ def grouping(table: Table, column: str, rows: Indices) -> Grouping:
     return Grouping(column, codes, categories.levels, _counts(codes, len(categories.levels)))
 
 
-def ramp(table: Table, column: str, rows: Indices) -> Ramp:
+def limits_name(column: str) -> str:
+    """Its key in `Scene.color_limits`."""
+    return f"column {column}"
+
+
+def ramp(table: Table, column: str, rows: Indices, limits: tuple[float, float] = (0, 1)) -> Ramp:
+    """The steps run between the `limits`, which are shares of the column's range."""
     values = among(table.values(column), rows)
     low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-    steps = (values - low) * ((STEPS - 1) / (high - low or 1))
-    return Ramp(column, np.nan_to_num(np.rint(steps), nan=-1).astype(np.int8), low, high)
+    start, end = (low + (high - low) * share for share in limits)
+    steps = np.rint((values - start) * ((STEPS - 1) / (end - start or 1))).clip(0, STEPS - 1)
+    return Ramp(column, np.nan_to_num(steps, nan=-1).astype(np.int8), low, high)
 
 
 def marks_of(
-    table: Table, rows: Indices, color: str, color_is_group: bool, shape: str, size: str
+    table: Table,
+    rows: Indices,
+    color: str,
+    color_is_group: bool,
+    shape: str,
+    size: str,
+    limits: tuple[float, float] = (0, 1),
 ) -> Marks:
-    colors = (grouping if color_is_group else ramp)(table, color, rows) if color else None
+    colors: Grouping | Ramp | None = None
+    if color:
+        colors = (
+            grouping(table, color, rows) if color_is_group else ramp(table, color, rows, limits)
+        )
     if isinstance(colors, Grouping) and shape == color:
         shapes: Grouping | None = colors
     else:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcaview.core.arrays import Matrix, Vector
+from pcaview.core.arrays import Mask, Matrix, Vector
 from pcaview.core.gathering import subset
 from pcaview.core.pca import signed
 from pcaview.model.frame import Frame
@@ -13,27 +13,38 @@ from pcaview.model.frame import Frame
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    """Two scaled columns, with any points that were dragged, and their own PCA."""
+    """Two scaled columns, with any points that were moved, added or removed, and their own PCA."""
 
     points: Matrix  # (2, drawn rows)
-    fitted: Matrix  # (2, fitted rows), centred
+    present: Mask | None  # the drawn rows that were not removed, if any were
+    added: dict[int, Vector]  # by their place in `Scene.added`
+    fitted: Matrix  # (2, fitted points), centred
     mean: Vector
+    radius: float  # the distance from it to the farthest fitted point
     covariance: Matrix
     variances: Vector
     directions: Matrix
 
     @staticmethod
     def of(frame: Frame, unmoved: Matrix) -> "Pair":
-        points, pca = unmoved.copy() if frame.scene.nudged else unmoved, frame.analysis.pca
-        for axis, feature in enumerate(frame.pair):
-            for (row, name), value in frame.scene.nudged.items():
-                if name == frame.features[feature] and len(at := np.flatnonzero(frame.rows == row)):
-                    scaled = (value - pca.mean[feature]) / pca.scale[feature]
-                    points[axis, at] = scaled / frame.components.unit
-        fitted = subset(points.T, frame.analysis.fitted).T.astype(float)
-        mean = fitted.mean(axis=1)
+        scene, pca = frame.scene, frame.analysis.pca
+        names = [frame.features[at] for at in frame.pair]
+        points, (origin, unit) = unmoved.copy() if scene.nudged else unmoved, units(frame)
+        for (row, name), value in scene.nudged.items():
+            if name in names:
+                axis = names.index(name)
+                points[axis, frame.rows == row] = (value - origin[axis]) / unit[axis]
+        added = {
+            at: (np.array([point[name] for name in names]) - origin) / unit
+            for at, point in enumerate(scene.added)
+            if point.keys() >= set(names)
+        }
+        present = ~np.isin(frame.rows, list(scene.removed)) if scene.removed else None
+        used = frame.analysis.fitted if present is None else frame.analysis.fitted & present
+        fitted = np.column_stack([subset(points.T, used).T, *added.values()]).astype(float)
+        mean = fitted.sum(axis=1) / max(count := fitted.shape[1], 1)
         fitted -= mean[:, None]
-        covariance = fitted @ fitted.T / pca.divisor
+        covariance = fitted @ fitted.T / max(pca.divisor + count - pca.rows, 1)
         if pca.uncertainty:  # the points of estimated cells vary less than the real values would
             features = np.array(frame.pair)
             products, moments = frame.analysis.scatter(features)
@@ -41,8 +52,13 @@ class Pair:
             drawn = np.cov(subset(unmoved.T, frame.analysis.fitted).T, ddof=pca.rows - pca.divisor)
             covariance += products * np.outer(factor, factor) / pca.divisor - drawn
         variances, vectors = np.linalg.eigh(covariance)
-        directions = signed(vectors.T[::-1])
-        return Pair(points, fitted, mean, covariance, variances[::-1].clip(0), directions)
+        variances, directions = variances[::-1].clip(0), signed(vectors.T[::-1])
+        radius = math.sqrt(np.einsum("ij,ij->j", fitted, fitted).max(initial=0))
+        return Pair(points, present, added, fitted, mean, radius, covariance, variances, directions)
+
+    @property
+    def added_points(self) -> Matrix:
+        return np.reshape([*self.added.values()], (-1, 2)).T
 
     @property
     def best_angle(self) -> float:
@@ -53,3 +69,9 @@ class Pair:
         along = np.array([np.cos(angles), np.sin(angles)])
         total = np.trace(self.covariance) or 1
         return np.einsum("i...,ij,j...", along, self.covariance, along) / total
+
+
+def units(frame: Frame) -> tuple[Vector, Vector]:
+    """For the two columns: the value that is drawn at 0, and how much more is drawn at 1."""
+    pca, features = frame.analysis.pca, list(frame.pair)
+    return pca.mean[features], pca.scale[features] * frame.components.unit

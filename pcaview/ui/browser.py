@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, QRectF, QSettings, QSize, Qt
+from PySide6.QtCore import QRectF, QSettings, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QListView,
@@ -17,12 +17,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pcaview.canvas.canvas import LINE, Canvas, wrapped
-from pcaview.canvas.theme import GAP, Type, faded
 from pcaview.data.samples import SAMPLES
 from pcaview.data.source import Source
 from pcaview.lessons.catalogue import LESSONS
 from pcaview.live.workspace import Workspace
+from pcaview.plotting.annotations.text import LINE, fitted, text_width, wrapped
+from pcaview.plotting.theme import GAP, Type, brush, faded, font, pen
 from pcaview.ui.classroom import Classroom
 from pcaview.ui.columns import Index
 from pcaview.ui.settings import setting
@@ -173,21 +173,36 @@ class _Delegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry, theme = self._browser.entries[index.row()], self._style.theme
         painter.save()
-        canvas, area = Canvas(painter, theme), QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5)
-        at, width = area.topLeft() + QPointF(GAP, 5 + LINE / 2), area.width() - 2 * GAP
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        area = QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5)
+        line = QRectF(area.left() + GAP, area.top() + 5, area.width() - 2 * GAP, LINE)
+
+        def write(place: QRectF, text: str, color: str, type_: Type) -> None:
+            painter.setPen(color)
+            painter.setFont(font(type_))
+            painter.drawText(
+                place, Qt.AlignmentFlag.AlignVCenter, fitted(text, place.width(), type_)
+            )
+
         if not entry.open:
-            canvas.text(at + QPointF(0, GAP), entry.title, theme.muted, Type.STRONG)
+            write(line.translated(0, GAP), entry.title, theme.muted, Type.STRONG)
         else:
             hovered = (
                 faded(theme.ink, 0.06) if QStyle.StateFlag.State_MouseOver in option.state else None
             )
-            edge = theme.accent if QStyle.StateFlag.State_HasFocus in option.state else None
-            canvas.box(area, tint(theme) if entry.current else hovered, edge, 6)
-            aside = canvas.text(at + QPointF(width, 0), entry.aside, theme.muted, Type.SMALL, 1)
+            painter.setPen(
+                pen(theme.accent if QStyle.StateFlag.State_HasFocus in option.state else None)
+            )
+            painter.setBrush(brush(tint(theme) if entry.current else hovered))
+            painter.drawRoundedRect(area, 6, 6)
+            aside = text_width(entry.aside, Type.SMALL)
+            write(
+                line.adjusted(line.width() - aside, 0, 1, 0), entry.aside, theme.muted, Type.SMALL
+            )
             type_ = Type.STRONG if entry.current else Type.BODY
-            canvas.text(at, entry.title, None, type_, width=width - aside.width() - 4)
-        for count, line in enumerate(self._lines(entry), 1):
-            canvas.text(at + QPointF(0, 14 * count + 1), line, theme.muted, Type.SMALL, width=width)
+            write(line.adjusted(0, 0, -aside - 4, 0), entry.title, theme.ink, type_)
+        for count, text in enumerate(self._lines(entry), 1):
+            write(line.translated(0, 14 * count + 1), text, theme.muted, Type.SMALL)
         painter.restore()
 
     def _lines(self, entry: Entry) -> list[str]:

@@ -230,6 +230,32 @@ MORE_DISPLAY = {
     "arrows": _scene(
         "arrows", "Arrows", partial(Count, 0, 50, "None"), "How many, strongest first."
     ),
+    "equal_aspect": _scene(
+        "equal_aspect",
+        "",
+        partial(Switch, "Equal aspect ratio"),
+        "With one scale on both axes, distances and angles on the map are true. "
+        "Without it, each axis is stretched to fill the plot.",
+    ),
+    "plane_shown": _scene(
+        "plane_shown",
+        "",
+        partial(Switch, "Plane"),
+        "The plane of the first two components. It dims the points that are behind it.",
+    ),
+    "projection_lines": _scene(
+        "projection_lines",
+        "",
+        partial(Switch, "Projection lines"),
+        "A line from each point to its projection on the plane. "
+        "In a large table, select the rows that are to have one.",
+    ),
+    "loading_arrows": _scene(
+        "loading_arrows",
+        "",
+        partial(Switch, "Loading arrows"),
+        "An arrow in the direction of each of the strongest features.",
+    ),
     "image_width": replace(
         _scene(
             "image_width",

@@ -6,14 +6,14 @@ from PySide6.QtCore import QRectF, QSettings, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
-from pcaview.canvas.board import Board
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.theme import ROOM
 from pcaview.lessons.catalogue import LESSONS
 from pcaview.lessons.lesson import Kind, Lesson
 from pcaview.lessons.page import draw_page
 from pcaview.lessons.player import Player
 from pcaview.live.workspace import Workspace
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.theme import ROOM
+from pcaview.plotting.widget import PlotWidget
 from pcaview.ui.settings import setting
 from pcaview.ui.style import Style
 from pcaview.ui.widgets import button, column, holding, row, rule
@@ -33,7 +33,7 @@ class Classroom(QFrame):
         self.name: str | None = None  # of the lesson that is open, or being prepared
         self.player: Player | None = None
         self._before: Player | None = None  # of the lesson that led to this one
-        self.board = Board(self.draw, _LARGEST)
+        self.board = PlotWidget(self.draw, _LARGEST)
         self.board.setAccessibleName("The lesson's picture")
         self.leave_button, self.present = button("Leave", self.leave), button("Present", present)
         self.reset = button("Reset", lambda: self.player.reset() if self.player else None)
@@ -152,7 +152,7 @@ class Classroom(QFrame):
         self.board.theme, player = self._style.theme, self.player
         self.board.animated = self._style.animated
         self.board.shows(player, player and player.at)
-        self.board.update()
+        self.board.refresh()
         self.back.setEnabled(bool(player and (player.at or self._before)))
         self.show_me.setEnabled(
             bool(player and player.can_play and player.step.kind is not Kind.PREDICT)

@@ -7,11 +7,11 @@ from PySide6.QtCore import QSettings, QSizeF, Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
-from pcaview.canvas.theme import ROOM
 from pcaview.export.figure import Figure
 from pcaview.export.paper import INCH, PAPERS, Paper, as_image
 from pcaview.live.worker import Worker
 from pcaview.model.frame import Frame
+from pcaview.plotting.theme import ROOM
 from pcaview.ui.fields import Switch
 from pcaview.ui.settings import setting
 from pcaview.ui.widgets import Choice, Count, add_field, button, column, form, label, row

@@ -6,10 +6,10 @@ from PySide6.QtCore import QMimeData, QSettings, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
-from pcaview.canvas.theme import ROOM
 from pcaview.data.source import Reading, Source
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
+from pcaview.plotting.theme import ROOM
 from pcaview.ui.reading import ReadingForm
 from pcaview.ui.save_dialog import choose_file
 from pcaview.ui.settings import setting

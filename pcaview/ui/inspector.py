@@ -5,19 +5,20 @@ from PySide6.QtCore import QPointF, QRectF, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from pcaview.canvas.board import Board
-from pcaview.canvas.canvas import LINE, Canvas
-from pcaview.canvas.handle import Handle
-from pcaview.canvas.theme import GAP, Type
 from pcaview.core.problem import Problem
 from pcaview.core.words import counted, fixed, number
 from pcaview.live.workspace import Workspace
 from pcaview.model.contrast import Contrast, contrasts
 from pcaview.model.query import matching
 from pcaview.model.rows import NO_ROWS, RowSet
+from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.charts.bars import draw_bars
+from pcaview.plotting.handle import Handle
+from pcaview.plotting.theme import GAP, Type
+from pcaview.plotting.widget import PlotWidget
 from pcaview.ui.style import Style
 from pcaview.ui.widgets import Line, button, column, holding, icon_button, label, row, search_box
-from pcaview.views.bars import draw_bars
 
 _LINES = 6
 
@@ -33,7 +34,7 @@ class Inspector(QWidget):
         self.search.textEdited.connect(lambda: self._typing.start())
         self.search.returnPressed.connect(self._search)
         self.message, self.title = label(style="muted", wrap=True), Line("heading")
-        self.details = Board(self._draw)
+        self.details = PlotWidget(self._draw)
         self.details.setAccessibleName("What the selected rows hold")
         self.details.setFixedHeight((_LINES + 1) * LINE + 28)
         self.leave_out = button("Leave out", actions["leave_out"].trigger)
@@ -57,7 +58,7 @@ class Inspector(QWidget):
             return
         frame, self.details.theme = self._workspace.frame, self._style.theme
         selection, left_out = frame.scene.selection, frame.document.recipe.left_out
-        self.details.update()
+        self.details.refresh()
         if self._shown == (selection, left_out, frame.label_column):
             return
         self._shown, self._first = (selection, left_out, frame.label_column), 0
@@ -128,7 +129,7 @@ class Inspector(QWidget):
             return contrasts(frame, frame.selected, _LINES)
 
         found = self._workspace.derive(
-            "contrasts", frame.analysis, frame.scene.selection, work, self.details.update
+            "contrasts", frame.analysis, frame.scene.selection, work, self.details.refresh
         )
         if found:
             area = area.adjusted(

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from pcaview.canvas.theme import GAP, ROOM, TIGHT
 from pcaview.live.workspace import Workspace
 from pcaview.model.findings import Finding, findings
+from pcaview.plotting.theme import GAP, ROOM, TIGHT
 from pcaview.ui.stage import Stage
 from pcaview.ui.style import Style, icon
 from pcaview.ui.widgets import button, clear, column, holding, label, row, scrolling

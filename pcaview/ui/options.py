@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from pcaview.canvas.theme import GAP
 from pcaview.data.source import Reading
 from pcaview.live.workspace import Workspace
+from pcaview.plotting.theme import GAP
 from pcaview.ui import choices
 from pcaview.ui.columns import Columns
 from pcaview.ui.fields import Form

@@ -14,12 +14,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QWidget
 
-from pcaview.canvas.board import Board
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.easel import Easel
-from pcaview.canvas.theme import ROOM, faded, for_projector
 from pcaview.lessons.catalogue import LESSONS
 from pcaview.live.workspace import Step, Workspace
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.theme import ROOM, faded, for_projector
+from pcaview.plotting.widget import PlotWidget
 from pcaview.ui.classroom import Classroom
 from pcaview.ui.stage import Stage
 from pcaview.ui.style import Style
@@ -72,9 +71,8 @@ class Presenter(QObject):
         self._window, self._workspace, self._style = window, workspace, style
         self._stage, self._classroom = stage, classroom
         self.active = self.blank = self.spotlight = self._swapped = False
-        self.board = Board(self._draw, math.inf)
+        self.board = PlotWidget(self._draw, math.inf)
         self.board.setAccessibleName("The picture for the class")
-        self._easel = Easel(workspace, self.board.update)
         self.audience, self.desk = _Screenful(window, self.stop), _Screenful(window, self.stop)
         self.audience.setLayout(column(self.board))
         self.now, self.notes, self.upcoming = (
@@ -107,7 +105,7 @@ class Presenter(QObject):
         self.active = False
         self.audience.hide()
         self.desk.hide()
-        self.board.shows()  # or its handles would keep the table in memory
+        self.board.clear()
         self._pause_window(False)
         self._window.activateWindow()
 
@@ -180,12 +178,12 @@ class Presenter(QObject):
         if self._classroom.name:
             self._classroom.draw(canvas, area)
         elif view := self._stage.view:
-            self._easel.draw(view.draw_large, canvas, area)
-        if self.spotlight and (pointer := self.board.pointer) is not None:
+            view.draw_large(canvas, area)
+        if self.spotlight and (pointer := self.board.gestures.pointer) is not None:
             shade = QPainterPath()
             shade.addRect(everything)
             shade.addEllipse(pointer, _SPOT, _SPOT)
-            canvas.painter.fillPath(shade, faded("black", 0.55))
+            canvas.path(shade, faded("black", 0.55))
 
     def _refresh(self) -> None:
         if not self.active:
@@ -200,7 +198,7 @@ class Presenter(QObject):
         )
         self.board.animated = self._style.animated
         self.board.shows(*(player, player.at) if player else (view, frame and frame.analysis.data))
-        self.board.update()
+        self.board.refresh()
         if player:
             following = self._classroom.following
             upcoming = player.upcoming or (LESSONS[following].title if following else "the end")

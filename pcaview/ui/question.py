@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
-from pcaview.canvas.theme import ROOM
+from pcaview.plotting.theme import ROOM
 from pcaview.ui.widgets import Part, button, column, label
 
 _WIDTH = 500

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
-from pcaview.canvas.theme import ROOM
 from pcaview.model.glossary import glossary
+from pcaview.plotting.theme import ROOM
 from pcaview.ui.menus.action import Action
 from pcaview.ui.presenter import KEYS
 from pcaview.ui.widgets import column, holding, label, row, scrolling, search_box

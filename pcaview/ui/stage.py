@@ -3,11 +3,10 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
 
-from pcaview.canvas.board import Board
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.easel import Easel
-from pcaview.canvas.theme import ROOM
-from pcaview.live.workspace import Workspace
+from pcaview.live.workspace import Step, Workspace
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.theme import ROOM
+from pcaview.plotting.widget import PlotWidget
 from pcaview.ui.style import Style, icon
 from pcaview.ui.table_view import TableView
 from pcaview.ui.widgets import button, clear, column, holding, label, row
@@ -24,9 +23,8 @@ class Stage(QWidget):
         self._commands: list[Command] = []
         self._looks: object = None
         self.buttons: dict[str, QPushButton] = {}
-        self.board = Board(self._draw)
+        self.board = PlotWidget(self._draw)
         self.board.setAccessibleName("The plot. Space moves between its handles; arrows drag them.")
-        self._easel = Easel(workspace, self.board.update)
         self.grid: TableView | None = None
         self._pages, self._bar = QStackedLayout(), row(gap=6)
         self._pages.addWidget(self.board)
@@ -39,6 +37,7 @@ class Stage(QWidget):
         workspace.changed.connect(self._follow)
         workspace.redraw.connect(self._redraw)
         style.changed.connect(self._redraw)
+        self.board.zooms_changed.connect(self._refresh_page, Qt.ConnectionType.QueuedConnection)
         self._redraw()
 
     @property
@@ -56,7 +55,7 @@ class Stage(QWidget):
 
     def _draw(self, canvas: Canvas, area: QRectF) -> None:
         if view := self.view:
-            self._easel.draw(view.draw, canvas, area)
+            view.draw(canvas, area)
         elif self._workspace.at_work:
             canvas.paragraph(area, "Opening…", centred=True)
         else:
@@ -65,14 +64,15 @@ class Stage(QWidget):
     def _follow(self) -> None:
         if self._workspace.ready:
             frame = self._workspace.frame
-            self.board.shows(frame.analysis.data, frame.scene.view)
+            self.board.shows(frame.scene.view, frame.analysis.data)
         else:
-            self.board.update()  # to say whether anything is being opened
+            self.board.refresh()  # to say whether anything is being opened
         if self.view or not self._workspace.ready:
             if self.grid:
                 self.grid.deleteLater()
                 self.grid = None
         elif not self.grid:
+            self.board.clear()
             self.grid = TableView(self._workspace, self._style)
             self._pages.addWidget(self.grid)
         self._pages.setCurrentWidget(self.grid or self.board)
@@ -80,8 +80,13 @@ class Stage(QWidget):
 
     def _redraw(self) -> None:
         self.board.theme, self.board.animated = self._style.theme, self._style.animated
-        self.board.update()
+        self.board.refresh()
         self._refresh_page()
+
+    def _reset_zoom(self) -> None:
+        zoom = self._workspace.frame.scene.zoom
+        others = {key: zoom[key] for key in zoom.keys() - self.board.zooms}
+        self._workspace.show(Step.QUIET, zoom=others)
 
     def _refresh_page(self) -> None:
         page, theme = self.view or self.grid, self._style.theme
@@ -89,6 +94,8 @@ class Stage(QWidget):
             self.grid.refresh()
         self.hint.setText(page.hint() if page else "")
         self._commands = page.commands() if page else []
+        if self.view and self.board.zooms & self.view.scene.zoom.keys():
+            self._commands.insert(0, Command("Reset zoom", self._reset_zoom, "fit"))
         if self._workspace.stopped and (again := run_again(self._workspace)) not in self._commands:
             self._commands.append(again)
         looks = theme, [(each.label, each.checked) for each in self._commands]

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLabel, QStatusBar
 
-from pcaview.canvas.theme import GAP, ROOM
 from pcaview.core.words import counted
 from pcaview.live.worker import Worker
 from pcaview.live.workspace import Step, Workspace
+from pcaview.plotting.theme import GAP, ROOM
 from pcaview.ui.progress import Progress, task_progress
 from pcaview.ui.style import icon
 from pcaview.ui.widgets import Line, button, holding, icon_button, label, row

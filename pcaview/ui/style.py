@@ -10,7 +10,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from pcaview.assets import asset
-from pcaview.canvas.theme import DARK, LIGHT, Theme, blend
+from pcaview.plotting.theme import DARK, LIGHT, Theme, blend
 from pcaview.ui.settings import setting
 
 _ICON_INK = b"#7f8896"  # the stroke of the icon files, which suits both themes

@@ -31,6 +31,7 @@ def load_qt(*, display: bool) -> None:
         # With no address, libdbus forks to look for a bus, and a fork hangs any fit in OpenBLAS.
         bus = Path(os.environ.get("XDG_RUNTIME_DIR", "/"), "bus")
         os.environ.setdefault("DBUS_SESSION_BUS_ADDRESS", f"unix:path={quote(str(bus))}")
+    os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"  # whichever binding the user has set for other work
     try:
         from PySide6 import QtCore, QtWidgets  # noqa: F401
     except ImportError as error:

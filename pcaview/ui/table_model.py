@@ -7,10 +7,10 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtGui import QColor, QFont
 
-from pcaview.canvas.theme import blend
 from pcaview.core.arrays import Indices
 from pcaview.core.words import number
 from pcaview.model.frame import Frame
+from pcaview.plotting.theme import blend
 from pcaview.ui.columns import Data, Index, standing
 from pcaview.ui.style import Style, tint, warm
 from pcaview.ui.widgets import tooltip

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabBar, QToolButton, QWidget
 
-from pcaview.canvas.theme import GAP
 from pcaview.live.workspace import Tool, Workspace
+from pcaview.plotting.theme import GAP
 from pcaview.ui.style import icon
 from pcaview.ui.widgets import holding, row
 from pcaview.views.catalogue import VIEWS

@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pcaview.canvas.theme import GAP
+from pcaview.plotting.theme import GAP
 from pcaview.ui.style import icon
 
 Items = Sequence[tuple[str, Any]]

@@ -8,16 +8,17 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from pcaview.canvas.axes import Viewport, round_values
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.handle import Drag, around
-from pcaview.canvas.labels import Placer
-from pcaview.canvas.theme import faded
 from pcaview.core import steering
 from pcaview.core.arrays import Indices, Matrix, Vector
 from pcaview.live.workspace import Step
 from pcaview.model.document import Plane
 from pcaview.model.frame import Frame
+from pcaview.plotting.annotations.labels import Placer
+from pcaview.plotting.axis import multiples, round_step
+from pcaview.plotting.handle import Drag, around
+from pcaview.plotting.plot import Plot
+from pcaview.plotting.theme import faded
+from pcaview.plotting.viewport import Viewport, circle
 from pcaview.views.naming import Label
 
 
@@ -27,14 +28,14 @@ class Arrows:
     def __init__(self, frame: Frame, home: Matrix, bounds: Vector) -> None:
         """`home`, (2, features), is the plane of the components; `bounds` holds its scores."""
         lengths = np.hypot(*home)
-        strongest = _strongest(home, frame.scene.arrows)
+        longest = strongest(home, frame.scene.arrows)
         names = frame.features
         pinned = [names.index(name) for name in sorted(frame.scene.pinned) if name in names]
-        self.features: Indices = np.array([*dict.fromkeys([*pinned, *strongest])], np.intp)
+        self.features: Indices = np.array([*dict.fromkeys([*pinned, *longest])], np.intp)
         self.names = names
-        # As far as the points go, rounded to a figure that a caption can state.
+        # About as far as the points go.
         reach = 0.8 * np.diff(bounds)[::2].mean() / 2 / lengths.max()
-        self.stretch = float(round_values(0, reach, 10)[0][-1])
+        self.stretch = rounded_down(reach)
 
     def within(self, home: Matrix, seen: Vector) -> "Arrows":
         """Short enough for their tips to be in sight, if the origin is."""
@@ -43,7 +44,7 @@ class Arrows:
             return self
         excess = max(float((tips / limits[:, [0]]).max()), float((tips / limits[:, [1]]).max()))
         shorter = copy(self)
-        shorter.stretch = float(round_values(0, self.stretch * min(0.9 / excess, 1), 10)[0][-1])
+        shorter.stretch = rounded_down(self.stretch * min(0.9 / excess, 1))
         return shorter
 
     def tips(self, basis: Matrix) -> Matrix:
@@ -54,30 +55,14 @@ class Arrows:
         which = "arrows" if count == total else f"arrows ({count} of {total:,})"
         return f"Points are scores; {which} are unit directions × {self.stretch:g}" if count else ""
 
-    def draw(self, canvas: Canvas, view: Viewport, tips: Matrix, placer: Placer) -> list[Label]:
-        origin, theme = view.pixel(0, 0), canvas.theme
-        labels: list[Label] = []
-        with canvas.clipped(view.area):
-            if canvas.dragging and isinstance(canvas.hot, tuple) and canvas.hot[0] == "arrow":
-                limit = self.stretch * view.scale[0]
-                canvas.circle(origin, limit, None, faded(theme.accent, 0.6), dashed=True)
-            for name, tip in self._each(view, tips):
-                hot = canvas.hot == ("arrow", name)
-                canvas.line(origin, tip, faded(theme.paper, 0.55), 3)
-                canvas.arrow(origin, tip, theme.accent if hot else faded(theme.ink, 0.8), 1.2 + hot)
-                placer.take(around(tip, 3))
-                placer.avoid(origin, tip)
-                lean = math.atan2(tip.y() - origin.y(), tip.x() - origin.x())
-                labels.append((name, name, tip, lean))
-        return labels
+    def draw(self, view: Plot, tips: Matrix, placer: Placer) -> list[Label]:
+        canvas = view.canvas
+        if canvas.dragging and isinstance(canvas.hot, tuple) and canvas.hot[0] == "arrow":
+            view.curve(circle(self.stretch), faded(canvas.theme.accent, 0.6), 1, dashed=True)
+        return [draw_arrow(view, name, tip, placer) for name, tip in self._each(view, tips)]
 
     def draw_grips(
-        self,
-        canvas: Canvas,
-        view: Viewport,
-        tips: Matrix,
-        basis: Matrix,
-        show: Callable[[Step, Plane], None],
+        self, view: Plot, tips: Matrix, basis: Matrix, show: Callable[[Step, Plane], None]
     ) -> None:
         def steer(feature: int, tip: QPointF, drag: Drag) -> None:
             target = view.data(tip + drag.moved) / self.stretch
@@ -87,20 +72,37 @@ class Arrows:
         for feature, (name, tip) in zip(self.features, self._each(view, tips), strict=True):
             if view.area.contains(tip):
                 hint = f"Drag to turn the map with {name}"
-                canvas.grip(("arrow", name), tip, partial(steer, feature, tip), hint, radius=3.6)
+                view.canvas.grip(
+                    ("arrow", name), tip, partial(steer, feature, tip), hint, radius=3.6
+                )
 
     def _each(self, view: Viewport, tips: Matrix) -> list[tuple[str, QPointF]]:
         pixels = view.pixels(tips).T.tolist()
         return [(self.names[f], QPointF(*at)) for f, at in zip(self.features, pixels, strict=True)]
 
 
-def _strongest(home: Matrix, count: int) -> list[int]:
+def draw_arrow(plot: Plot, name: str, tip: QPointF, placer: Placer) -> Label:
+    """A feature's, from the origin. Returns its label, which is still to be placed."""
+    origin, theme, hot = plot.pixel(0, 0), plot.canvas.theme, plot.canvas.hot == ("arrow", name)
+    plot.overlay.line(origin, tip, faded(theme.paper, 0.55), 3)
+    plot.overlay.arrow(origin, tip, theme.accent if hot else faded(theme.ink, 0.8), 1.2 + hot)
+    placer.take(around(tip, 3))
+    placer.avoid(origin, tip)
+    return name, name, tip, math.atan2(tip.y() - origin.y(), tip.x() - origin.x())
+
+
+def rounded_down(value: float) -> float:
+    """To a figure that a caption can state."""
+    return float(multiples(0, value, round_step(value, 10))[-1])
+
+
+def strongest(home: Matrix, count: int) -> list[int]:
     """The longest arrows. Those that nearly coincide with a longer one count as less long."""
-    lengths = np.hypot(*home)
+    lengths = np.linalg.norm(home, axis=0)
     apart = 0.25 * lengths.max() * (len(lengths) > 3 * count)
     chosen: list[int] = []
     while len(chosen) < count and lengths.max() >= 0:
         chosen.append(best := int(lengths.argmax()))
-        lengths[np.hypot(*(home - home[:, [best]])) < apart] *= 0.6
+        lengths[np.linalg.norm(home - home[:, [best]], axis=0) < apart] *= 0.6
         lengths[best] = -1
     return chosen

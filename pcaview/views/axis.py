@@ -3,27 +3,33 @@
 import math
 from dataclasses import replace
 from enum import Flag
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from pcaview.canvas.axes import Viewport, draw_axes
-from pcaview.canvas.canvas import Canvas, text_width
-from pcaview.canvas.cloud import Cloud, Looks
-from pcaview.canvas.easel import MOST_ROWS
-from pcaview.canvas.handle import Cursor, Drag, Handle, Pointer
-from pcaview.canvas.layout import main_and_sides
-from pcaview.canvas.motion import Glide, Memo
-from pcaview.canvas.picking import nearest
-from pcaview.canvas.theme import Type, faded
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.live.workspace import Step, Tool, Workspace
 from pcaview.model.analysis import SCALED
 from pcaview.model.pair import Pair
+from pcaview.plotting.annotations.text import text_width
+from pcaview.plotting.axes import add_plot
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.handle import Drag
+from pcaview.plotting.layout import beside, main_and_sides, stacked
+from pcaview.plotting.memo import Memo
+from pcaview.plotting.motion import Tween
+from pcaview.plotting.plot import Plot
+from pcaview.plotting.points.coordinates import Points
+from pcaview.plotting.points.layer import MOST_ROWS
+from pcaview.plotting.points.style import PointStyle
+from pcaview.plotting.theme import GAP, ROOM, Type, faded
+from pcaview.plotting.viewport import Viewport
 from pcaview.views import axis_gauges
 from pcaview.views.base import Command, View
 from pcaview.views.legend import Legend
-from pcaview.views.scatter import Scatter, select
+from pcaview.views.point_editor import PointEditor, draw_added
+from pcaview.views.scatter import Scatter
 from pcaview.views.score_map import MARK_OPTIONS
 
 _MOST_RESIDUALS = 2500
@@ -38,7 +44,8 @@ class Parts(Flag):
     SHADOWS = 4
     RESIDUALS = 8
     LOOSE_POINTS = 16
-    ALL = 31
+    NEW_POINTS = 32
+    ALL = 63
 
 
 class Axis(View):
@@ -49,27 +56,31 @@ class Axis(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.scatter, self._legend = Scatter(workspace), Legend(workspace)
-        self._shadows, self._turning = Cloud(), Glide(0.9)
-        self._unmoved: Memo[tuple[Matrix, Vector]] = Memo()
-        self._outlined: Memo[Looks] = Memo()
-        self._pair: Memo[Pair] = Memo()
+        self._editor, self._turning = PointEditor(workspace, self.scatter), Tween(0.9)
+        self._outlined: Memo[PointStyle] = Memo()
+        self._present: Memo[PointStyle] = Memo()
         self.view: Viewport | None = None
         self.angle = 0.0  # as drawn
 
     @property
     def pair(self) -> Pair:
-        unmoved = self._columns()[0]
-        return self._pair.get(lambda: Pair.of(self.frame, unmoved), unmoved, self.scene.nudged)
+        frame, scene, unmoved = self.frame, self.scene, self._columns()[0]
+        edits = scene.nudged, scene.added, scene.removed
+        return self.cached("pair", partial(Pair.of, frame, unmoved), unmoved, *edits)
 
     @property
     def _loose(self) -> bool:
         """Among more rows no single point moves the line, and the search for it slows the mouse."""
         return len(self.frame.rows) <= MOST_ROWS
 
+    @property
+    def _edited(self) -> bool:
+        return bool(self.scene.nudged or self.scene.added or self.scene.removed)
+
     def hint(self) -> str:
-        if self.scene.nudged:
-            return "Moved points are an experiment: the table has not changed."
-        more = " Points can be dragged too." * self._loose
+        if self._edited:
+            return "The table has not changed. Right-click a point to remove it."
+        more = " Click to add a point." * self._loose
         return f"Turn the line until the shadows spread widest.{more}"
 
     def remarks(self) -> list[str]:
@@ -80,8 +91,9 @@ class Axis(View):
 
     def commands(self) -> list[Command]:
         commands, show = super().commands(), self.workspace.show
-        if self.scene.nudged:
-            commands.append(Command("Put points back", lambda: show(nudged={}), "undo"))
+        if self._edited:
+            restore = partial(show, nudged={}, added=(), removed=frozenset())
+            commands.append(Command("Put points back", restore, "undo"))
         find = Command("Find PC1", self.play, "target", primary=True)
         return [*commands, find]
 
@@ -89,22 +101,22 @@ class Axis(View):
         self.workspace.show(angle=None, revealed=True)
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
-        main, spread, curve = main_and_sides(area, 1, 1)
-        frame = self.frame
+        main, rotated, spread, curve = main_and_sides(area, 1, 1, 1)
         self.draw_plane(canvas, main)
-        axis_gauges.draw_spread(canvas, spread, self.pair, self.angle, frame.components.unit)
-        revealed = self.scene.revealed
-        axis_gauges.draw_curve(canvas, curve, self.pair, self.angle, revealed, self._turn_to)
+        self._draw_rotated(canvas, rotated)
+        self._draw_gauges(canvas, spread, curve)
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
-        self.draw_plane(canvas, area.adjusted(0, 0, 0, -36))
-        kept = float(self.pair.share(self.angle))
-        axis_gauges.draw_balance(canvas, area.adjusted(0, area.height() - 32, 0, 0), kept)
+        main, side = beside(area, 1.6, 1, gap=ROOM)
+        self.draw_plane(canvas, main)
+        self._draw_gauges(canvas, *stacked(side, 1.15, 1, gap=GAP))
 
     def draw_plane(
         self, canvas: Canvas, area: QRectF, parts: Parts = Parts.ALL, bounds: Vector | None = None
-    ) -> Viewport:
-        pair, frame, looks, theme = self.pair, self.frame, self.scatter.looks, canvas.theme
+    ) -> Plot:
+        pair, frame, theme = self.pair, self.frame, canvas.theme
+        style = self._style(pair)
+        outlined = self._outlined.get(partial(_outlined, style), style)
         wanted = pair.best_angle if self.scene.angle is None else self.scene.angle
         # A line is the same after half a turn, so go the short way round.
         wanted += math.pi * round((self.angle - wanted) / math.pi)
@@ -119,76 +131,89 @@ class Axis(View):
                 frame.features[frame.pair[1]],
             )
         bounds = self._columns()[1] if bounds is None else bounds
-        area, shown = self._legend.draw(canvas, area), self.scatter.zoomed("axis", bounds)
-        self.view = view = draw_axes(canvas, area, shown, (x, y), equal=True)
+        area = self._legend.draw(canvas, area)
+        self.view = view = add_plot(canvas, self.zoom("axis"), area, bounds, (x, y), equal=True)
 
         along = np.array([math.cos(self.angle), math.sin(self.angle)])
-        onto = np.outer(along, along)
-        shadows = onto.astype(np.float32) @ pair.points
-        shadows += (pair.mean - onto @ pair.mean).astype(np.float32)[:, None]
+        onto, points, added = np.outer(along, along), Points(pair.points), pair.added_points
+        shadows, added_shadows = (
+            Points(each, onto, pair.mean - onto @ pair.mean) for each in (pair.points, added)
+        )
         centre, heading = view.pixel(*pair.mean), QPointF(along[0], -along[1])
 
         def turn(drag: Drag) -> None:
             self._turn_to(drag, math.atan2(*(view.data(drag.at) - pair.mean)[::-1]))
 
-        with canvas.clipped(view.area):
-            if Parts.RESIDUALS in parts and len(looks) <= _MOST_RESIDUALS:
-                seen = slice(None) if looks.visible is None else looks.visible
-                ends = view.pixels(pair.points[:, seen]), view.pixels(shadows[:, seen])
-                canvas.segments(*ends, faded(theme.contrast, 0.8 if len(looks) < 70 else 0.35))
-            move = turn if Parts.GRIPS in parts else None
-            self.scatter.draw(canvas, "axis", view, pair.points, bounds, move=move)
-            if Parts.LINE in parts:
-                canvas.line(centre - heading * 4000, centre + heading * 4000, theme.accent, 2)
-            if Parts.SHADOWS in parts:
-                outlined = self._outlined.get(lambda: _outlined(looks), looks)
-                self._shadows.draw(canvas, view, shadows, outlined, shrink=0.62)
-            if self.scene.revealed:
-                self._draw_components(canvas, view)
-        if Parts.LOOSE_POINTS in parts and self._loose and self.workspace.tool is Tool.MOVE:
-            self._offer_points(canvas, view)
+        if Parts.RESIDUALS in parts and len(style) <= _MOST_RESIDUALS:
+            seen = slice(None) if style.visible is None else np.flatnonzero(style.visible)
+            starts, ends = (
+                np.hstack([points[seen], added]),
+                np.hstack([shadows[seen], added_shadows[:]]),
+            )
+            view.segments(starts, ends, faded(theme.contrast, 0.8 if len(style) < 70 else 0.35))
+        view.points(points, style)
+        draw_added(view, added)
+        if Parts.LINE in parts:
+            view.line(pair.mean, math.degrees(self.angle), theme.accent, 2)
+        if Parts.SHADOWS in parts:
+            view.points(shadows, outlined, shrink=0.62)
+            draw_added(view, added_shadows[:], 2.6)
+        if self.scene.revealed:
+            self._draw_components(view)
+        editing = self._loose and self.workspace.tool is Tool.MOVE
+        add = partial(self._editor.add, view) if editing and Parts.NEW_POINTS in parts else None
+        self.scatter.offer(view, points, style.visible, turn if Parts.GRIPS in parts else None, add)
+        if editing and Parts.LOOSE_POINTS in parts:
+            self._editor.offer(view, pair, style.visible)
         reach = 0.45 * min(view.area.width(), view.area.height())
         for end in (1, -1) if Parts.GRIPS in parts else ():
             if view.area.contains(at := centre + heading * reach * end):
                 canvas.grip(("line", end), at, turn, "Drag to turn the line", radius=7.5)
         return view
 
-    def _draw_components(self, canvas: Canvas, view: Viewport) -> None:
-        pair = self.pair
+    def _style(self, pair: Pair) -> PointStyle:
+        style, present = self.scatter.style, pair.present
+        if present is None:
+            return style
+        visible = present if style.visible is None else present & style.visible
+        return self._present.get(lambda: replace(style, visible=visible), style, present)
+
+    def _draw_rotated(self, canvas: Canvas, area: QRectF) -> None:
+        """The same points, in coordinates that run along the line and across it."""
+        pair, cos, sin = self.pair, math.cos(self.angle), math.sin(self.angle)
+        rotation, style = np.array([[cos, sin], [-sin, cos]]), self._style(pair)
+        at_best = abs(math.sin(self.angle - pair.best_angle)) < 1e-3 and self.scene.revealed
+        titles = ("PC1", "PC2") if at_best else ("Along the line", "Across it")
+        area, reach = canvas.heading(area, "Rotated coordinates"), 1.06 * pair.radius
+        bounds = (-reach, reach, -reach, reach)
+        plot = add_plot(canvas, self.zoom("rotated"), area, bounds, titles, equal=True)
+        points, added = (
+            Points(each, rotation, -rotation @ pair.mean)
+            for each in (pair.points, pair.added_points)
+        )
+        plot.line((0, 0), 0, canvas.theme.accent, 2)
+        plot.points(points, style)
+        draw_added(plot, added[:], 2.6)
+        self.scatter.offer(plot, points, style.visible)
+
+    def _draw_gauges(self, canvas: Canvas, spread: QRectF, curve: QRectF) -> None:
+        pair, angle, unit = self.pair, self.angle, self.frame.components.unit
+        axis_gauges.draw_spread(canvas, self.zoom("spread", y=""), spread, pair, angle, unit)
+        zoom, revealed = self.zoom("angles"), self.scene.revealed
+        axis_gauges.draw_curve(canvas, zoom, curve, pair, angle, revealed, self._turn_to)
+
+    def _draw_components(self, view: Plot) -> None:
+        pair, layer = self.pair, view.overlay
         centre = view.pixel(*pair.mean)
         for index, (variance, direction) in enumerate(
             zip(pair.variances, pair.directions, strict=True)
         ):
             tip = view.pixel(*(pair.mean + 1.5 * math.sqrt(variance) * direction))
-            canvas.arrow(centre, tip, canvas.theme.ink, 2.2)
+            layer.arrow(centre, tip, layer.theme.ink, 2.2)
             aside = QPointF(-direction[1], -direction[0]) * 20
             at = tip + (aside if index == 0 else QPointF(direction[0], -direction[1]) * 16)
             if QLineF(centre, tip).length() > 3:
-                canvas.text(at, f"PC{index + 1}", None, Type.STRONG, 0.5, backed=True)
-
-    def _offer_points(self, canvas: Canvas, view: Viewport) -> None:
-        frame, points, visible = self.frame, self.pair.points, self.scatter.looks.visible
-        pca, features = frame.analysis.pca, list(frame.pair)
-
-        def under(at: QPointF) -> int | None:
-            return nearest(points, at, visible, view.pixels) if view.area.contains(at) else None
-
-        def drag(drag: Drag) -> None:
-            if (drawn := under(drag.press.at)) is not None:
-                scaled = view.data(view.pixel(*points[:, drawn].tolist()) + drag.moved)
-                values = scaled * frame.components.unit * pca.scale[features] + pca.mean[features]
-                cells = [(int(frame.rows[drawn]), frame.features[at]) for at in features]
-                nudged = {**self.scene.nudged, **dict(zip(cells, values.tolist(), strict=True))}
-                self.workspace.show(Step.of_drag(drag.done), nudged=nudged, revealed=True)
-
-        def click(pointer: Pointer) -> None:
-            drawn = under(pointer.at)
-            select(self.workspace, frame.row_set([] if drawn is None else [drawn]), pointer, True)
-
-        def holds(at: QPointF) -> bool:
-            return under(at) is not None
-
-        canvas.offer(Handle("point", holds, Cursor.SizeAllCursor, drag=drag, click=click))
+                layer.text(at, f"PC{index + 1}", None, Type.STRONG, 0.5, backed=True)
 
     def _columns(self) -> tuple[Matrix, Vector]:
         """The two columns as the table has them, and the bounds in which they are shown."""
@@ -200,14 +225,14 @@ class Axis(View):
             points = frame.components.along(axes)
             return points, np.outer(1.12 * np.abs(points).max(axis=1), [-1.0, 1]).ravel()
 
-        return self._unmoved.get(gather, frame.analysis, frame.pair)
+        return self.cached("two columns", gather, frame.analysis, frame.pair)
 
     def _turn_to(self, drag: Drag, angle: float) -> None:
         self.workspace.show(Step.of_drag(drag.done), angle=angle % math.pi)
 
 
-def _outlined(looks: Looks) -> Looks:
+def _outlined(style: PointStyle) -> PointStyle:
     """A few shadows need an outline to be seen on the line. Many would be all outline."""
-    if looks.selected is None and len(looks) < 70:
-        return replace(looks, selected=np.ones(len(looks), bool))
-    return looks
+    if style.selected is None and len(style) < 70:
+        return replace(style, selected=np.ones(len(style), bool))
+    return style

@@ -6,15 +6,20 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.axes import Ticks, draw_axes, no_ticks, percentages
-from pcaview.canvas.canvas import LINE, Canvas
-from pcaview.canvas.handle import Cursor, Drag
-from pcaview.canvas.theme import GAP, Type, faded
 from pcaview.core.words import number, percent
 from pcaview.model.pair import Pair
+from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.axes import add_plot
+from pcaview.plotting.axis import DEGREES, PERCENTAGES
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.handle import Cursor, Drag
+from pcaview.plotting.theme import GAP, Type, faded
+from pcaview.plotting.viewport import Zoom
+
+_MOST_COUNTED = 100_000  # points. The histogram of more would look the same
 
 
-def draw_balance(canvas: Canvas, area: QRectF, kept: float) -> QRectF:
+def _draw_balance(canvas: Canvas, area: QRectF, kept: float) -> QRectF:
     """Kept against lost, along the top of `area`. Returns the room below."""
     theme, y = canvas.theme, area.top() + LINE / 2
     canvas.text(QPointF(area.left(), y), f"Kept {percent(kept)}", theme.accent, Type.STRONG)
@@ -26,26 +31,31 @@ def draw_balance(canvas: Canvas, area: QRectF, kept: float) -> QRectF:
     return area.adjusted(0, LINE + 15 + GAP * 1.5, 0, 0)
 
 
-def draw_spread(canvas: Canvas, area: QRectF, pair: Pair, angle: float, unit: float) -> None:
+def draw_spread(
+    canvas: Canvas, zoom: Zoom, area: QRectF, pair: Pair, angle: float, unit: float
+) -> None:
     """The balance, over a histogram of the shadows."""
     kept = float(pair.share(angle))
-    area = draw_balance(canvas, area, kept)
+    area = _draw_balance(canvas, area, kept)
     variance = kept * pair.variances.sum() * unit**2
     area = canvas.heading(area, "Shadows", f"variance {number(variance)}")
-    rows, reach = pair.fitted.shape[1], 3.5 * math.sqrt(pair.variances[0]) or 1
+    some = pair.fitted[:, :: pair.fitted.shape[1] // _MOST_COUNTED + 1]
+    rows, reach = some.shape[1], 3.5 * math.sqrt(pair.variances[0]) or 1
     bins = 2 * min(round(math.sqrt(rows)), 25) + 5
-    shadows = np.array([math.cos(angle), math.sin(angle)]) * (bins / 2 / reach) @ pair.fitted
+    shadows = np.array([math.cos(angle), math.sin(angle)]) * (bins / 2 / reach) @ some
     counts = np.bincount((shadows + bins / 2).clip(0, bins - 1).astype(int), minlength=bins)
     # A fixed height, so that a narrow pile looks tall and a wide one low.
     bounds = (-reach, reach, 0, max(rows * min(7 / bins, 0.5), counts.max() * 1.05))
-    view = draw_axes(canvas, area, bounds, ("Place on the line", ""), y_ticks=no_ticks)
-    edges = np.linspace(-reach, reach, bins + 1)
-    outline = np.array([np.repeat(edges, 2), np.r_[0, np.repeat(counts, 2), 0]])
-    canvas.shape(view.pixels(outline), faded(canvas.theme.accent, 0.45), canvas.theme.accent)
+    titles, accent = ("Place on the line" * (area.height() > 80), ""), canvas.theme.accent
+    plot = add_plot(canvas, zoom, area, bounds, titles, y_ticks=None, limits=bounds)
+    plot.steps(
+        np.linspace(-reach, reach, bins + 1), counts.astype(float), faded(accent, 0.45), accent
+    )
 
 
 def draw_curve(
     canvas: Canvas,
+    zoom: Zoom,
     area: QRectF,
     pair: Pair,
     angle: float,
@@ -55,26 +65,27 @@ def draw_curve(
     """The share that a line keeps, at every angle."""
     theme, degrees = canvas.theme, math.degrees(angle) % 180
     area = canvas.heading(area, "Variance kept", f"line at {degrees:.0f}°")
-    titles = ("Angle of the line", "")
-    view = draw_axes(canvas, area, (0, 180, 0, 1.12), titles, x_ticks=_degrees, y_ticks=percentages)
-    angles = np.linspace(0, 180, 91)
-    canvas.curve(view.pixels(np.array([angles, pair.share(np.radians(angles))])), theme.ink)
+    titles, bounds = ("Angle of the line" * (area.height() > 100), ""), (-6, 186, 0, 1.12)
+    view = add_plot(
+        canvas, zoom, area, bounds, titles, x_ticks=DEGREES, y_ticks=PERCENTAGES, limits=bounds
+    )
+    angles, layer = np.linspace(0, 180, 181), view.overlay
+    view.curve([angles, pair.share(np.radians(angles))], theme.ink)
     for index, best in enumerate((pair.best_angle, pair.best_angle + math.pi / 2) * revealed):
         at = view.pixel(math.degrees(best) % 180, float(pair.share(best)))
-        canvas.circle(at, 3, theme.ink)
+        if not view.area.contains(at):
+            continue
+        layer.circle(at, 3, theme.ink)
         x = min(max(at.x(), view.area.left() + 16), view.area.right() - 16)
         y = at.y() + (16 if at.y() < view.area.top() + 22 else -14)
-        canvas.text(QPointF(x, y), f"PC{index + 1}", None, Type.SMALL, 0.5, backed=True)
+        layer.text(QPointF(x, y), f"PC{index + 1}", None, Type.SMALL, 0.5, backed=True)
 
     def slide(drag: Drag) -> None:
         turn_to(drag, math.radians(view.data(drag.at)[0]))
 
     at = view.pixel(degrees, float(pair.share(angle)))
-    canvas.line(view.pixel(degrees, 0), at, theme.accent, 1.2)
-    canvas.circle(at, 4, theme.accent)
-    hint = "Drag to turn the line"
-    canvas.grip("angle", at, slide, hint, cursor=Cursor.SizeHorCursor, step=view.scale[0])
-
-
-def _degrees(low: float, high: float, pixels: float) -> Ticks:
-    return [(angle, f"{angle}°") for angle in range(0, 181, 45)]
+    layer.line(view.pixel(degrees, 0), at, theme.accent, 1.2)
+    layer.circle(at, 4, theme.accent)
+    if view.area.contains(at):
+        hint = "Drag to turn the line"
+        canvas.grip("angle", at, slide, hint, cursor=Cursor.SizeHorCursor, step=view.scale[0])

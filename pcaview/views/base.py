@@ -1,17 +1,26 @@
 """What pictures and views have in common."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from PySide6.QtCore import QRectF
 
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.motion import Stopwatch
 from pcaview.live.job import STOPPED
-from pcaview.live.workspace import Step, Workspace
+from pcaview.live.workspace import Workspace
 from pcaview.model.document import Scene
 from pcaview.model.frame import Frame
+from pcaview.plotting.canvas import Canvas, Pending
+from pcaview.plotting.charts.color_bar import ColorScale
+from pcaview.plotting.memo import Key, Memo
+from pcaview.plotting.motion import Stopwatch
+from pcaview.plotting.points.layer import MOST_ROWS
+from pcaview.plotting.viewport import Zoom
+
+T = TypeVar("T")
+
+_MOST_CELLS = 20_000_000  # that a pass over a table covers within a frame's time
 
 
 class Picture:
@@ -20,6 +29,7 @@ class Picture:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.stand_in: Frame | None = None  # drawn instead: some of the rows, or other colours
+        self._memos: dict[str, Memo[Any]] = defaultdict(Memo)
 
     @property
     def frame(self) -> Frame:
@@ -28,6 +38,28 @@ class Picture:
     @property
     def scene(self) -> Scene:
         return self.workspace.frame.scene
+
+    def zoom(self, name: str, x: str | None = None, y: str | None = None) -> Zoom:
+        """Each axis is linked to those with the same key, which is `name` unless it is given."""
+        return Zoom(self.workspace, name, (name if x is None else x, name if y is None else y))
+
+    def color_scale(self, name: str, reach: float, write: Callable[[float], str]) -> ColorScale:
+        """For a heat map, from -`reach` to `reach`."""
+        return ColorScale(self.workspace, name, -reach, reach, write, symmetric=True)
+
+    def cached(self, name: str, work: Callable[[], T], *key: object, lagging: bool = False) -> T:
+        """The result of `work`, which goes through every row, for this `key`.
+
+        For a large table it runs on a worker, and this raises Pending until it is done. A picture
+        asks before it draws anything. If `lagging`, an earlier key's result will do meanwhile.
+        """
+        frame, asked = self.frame, Key(*key)
+        if len(frame.rows) <= MOST_ROWS and frame.analysis.data.x.size <= _MOST_CELLS:
+            return self._memos[name].get(work, *key)
+        found = self.workspace.derive(name, frame.analysis, asked, lambda: (asked, work()))
+        if not found or not (lagging or found[0] == asked):
+            raise Pending(STOPPED * self.workspace.stopped)
+        return found[1]
 
     def waiting(self, canvas: Canvas, area: QRectF, doing: str = "Working this out…") -> None:
         canvas.paragraph(area, STOPPED if self.workspace.stopped else doing, centred=True)
@@ -72,8 +104,6 @@ class View(Picture):
         return None
 
     def commands(self) -> list[Command]:
-        if self.has_points and self.scene.zoom:
-            return [Command("Reset zoom", lambda: self.workspace.show(Step.QUIET, zoom={}), "fit")]
         return []
 
     def play(self) -> None:

@@ -5,15 +5,17 @@ import math
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.axes import draw_axes
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.handle import Handle, Tip
-from pcaview.canvas.labels import Placer
-from pcaview.canvas.picking import nearest
-from pcaview.canvas.theme import faded
 from pcaview.core.words import fixed, percent
 from pcaview.live.workspace import Workspace
 from pcaview.model.supplementary import extra_columns
+from pcaview.plotting.annotations.labels import Placer
+from pcaview.plotting.axes import add_plot
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.handle import Tip
+from pcaview.plotting.points.coordinates import Points
+from pcaview.plotting.points.picking import nearest
+from pcaview.plotting.theme import faded
+from pcaview.plotting.viewport import circle
 from pcaview.views.base import Picture
 from pcaview.views.naming import Label, Naming
 
@@ -35,29 +37,29 @@ class Circle(Picture):
         names = [*frame.features, *(each.column for each in extras)]
         tips = np.column_stack([components.correlations(axes), *(each.values for each in extras)])
         titles = components.title(axes[0]), components.title(axes[1])
-        view = draw_axes(canvas, area, (-1.1, 1.1, -1.1, 1.1), titles, equal=True)
+        bounds = (-1.1, 1.1, -1.1, 1.1)
+        view = add_plot(canvas, self.zoom("circle"), area, bounds, titles, equal=True)
         origin, pixels, placer = view.pixel(0, 0), view.pixels(tips), Placer(view.area)
-        canvas.circle(origin, view.scale[0], None, theme.muted)
-        canvas.circle(origin, view.scale[0] * math.sqrt(0.5), None, theme.border, dashed=True)
+        view.curve(circle(1), theme.muted, 1)
+        view.curve(circle(math.sqrt(0.5)), theme.border, 1, dashed=True)
 
         order = np.argsort(-np.hypot(*tips[:, :count]), kind="stable")
-        rest = pixels[:, order[_MOST_ARROWS:]]
-        dash = np.array([[1], [0]])
-        canvas.segments(rest - dash, rest + dash, faded(theme.accent, 0.6), 2)
+        rest, dash = tips[:, order[_MOST_ARROWS:]], np.array([[1 / view.scale[0]], [0]])
+        view.segments(rest - dash, rest + dash, faded(theme.accent, 0.6), 2)
         labels: list[Label] = []
         for at in [*range(count, len(names))[:_MOST_ARROWS], *order[:_MOST_ARROWS]]:
             tip = QPointF(*pixels[:, at].tolist())
             if at < count:
-                canvas.arrow(origin, tip, theme.accent)
+                view.overlay.arrow(origin, tip, theme.accent)
             else:
-                canvas.line(origin, tip, theme.contrast, 1.3, dashed=True)
-                canvas.circle(tip, 3, theme.contrast)
+                view.overlay.line(origin, tip, theme.contrast, 1.3, dashed=True)
+                view.overlay.circle(tip, 3, theme.contrast)
             placer.avoid(origin, tip)
             text = names[at] if at < count else f"{names[at]} (extra)"
             labels.append((names[at], text, tip, math.atan2(-tips[1, at], tips[0, at])))
 
         def describe(point: QPointF) -> Tip | None:
-            if (at := nearest(pixels, point)) is None:
+            if (at := nearest(Points(pixels), point)) is None:
                 return None
             lines = [
                 (f"r with {components.name(a)}", fixed(r))
@@ -66,5 +68,5 @@ class Circle(Picture):
             lines.append(("cos² in this plane", percent(float(tips[:, at] @ tips[:, at]))))
             return Tip(names[at], lines, QPointF(*pixels[:, at].tolist()))
 
-        canvas.offer(Handle("circle", view.area, tip=describe))
-        self._naming.draw(canvas, view.area, placer, labels)
+        view.offer(tip=describe)
+        self._naming.draw(view, placer, labels)

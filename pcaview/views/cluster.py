@@ -5,19 +5,19 @@ from dataclasses import replace
 
 from PySide6.QtCore import QRectF
 
-from pcaview.canvas.axes import draw_axes
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.layout import beside
-from pcaview.canvas.motion import Memo
-from pcaview.core.arrays import Matrix, Vector
 from pcaview.core.clustering import Clusters
 from pcaview.core.words import counted, fixed, number
 from pcaview.live.workspace import Workspace
 from pcaview.model.clusters import Partition, Partitions, known_column, partitions, with_clusters
 from pcaview.model.frame import Frame
+from pcaview.plotting.axes import add_plot
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.layout import beside
+from pcaview.plotting.memo import Memo
+from pcaview.plotting.points.coordinates import Points
 from pcaview.views.base import Command
 from pcaview.views.legend import Legend
-from pcaview.views.scatter import Scatter, framed
+from pcaview.views.scatter import Scatter
 from pcaview.views.slow import Measure, SlowView, above_measures, draw_measures
 
 _SIDES = ("components", "features")
@@ -36,9 +36,8 @@ class Cluster(SlowView[Partitions]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._legend = Legend(workspace)
-        self._scatters = {side: Scatter(workspace) for side in _SIDES}
+        self._scatters = {side: Scatter(workspace, f"clusters of {side}") for side in _SIDES}
         self._frames = {side: Memo[Frame]() for side in _SIDES}
-        self._map: Memo[tuple[Matrix, Vector]] = Memo()
 
     def job(self, frame: Frame) -> tuple[Hashable, Callable[[Frame], Partitions]]:
         groups = tuple(frame.document.groups.items())
@@ -82,7 +81,11 @@ class Cluster(SlowView[Partitions]):
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         if found := self.outcome.value:
-            self._legend.stand_in = self._shown("components", found.components)
+            for side, partition in zip(_SIDES, (found.components, found.features), strict=True):
+                self._scatters[side].stand_in = self._shown(side, partition)
+                self._scatters[side].prepare()
+                self._scatters[side].scores()
+            self._legend.stand_in = self._scatters["components"].stand_in
             left, right = beside(self._legend.draw(canvas, area), 1, 1)
             features = counted(len(self.frame.features), "feature")
             for side, place, partition, columns in (
@@ -103,17 +106,12 @@ class Cluster(SlowView[Partitions]):
         self, canvas: Canvas, area: QRectF, side: str, partition: Partition, known: str
     ) -> None:
         components, axes, scatter = self.frame.components, self.frame.axes[:2], self._scatters[side]
-        points, bounds = self._map.get(
-            lambda: (points := components.points(axes), framed(self.frame, points)),
-            components,
-            axes,
-        )
+        points, bounds = scatter.scores()
         measures = _measures(partition, known)
         plot, foot = above_measures(area, len(measures))
         titles = components.title(axes[0]), components.title(axes[1])
-        scatter.stand_in = self._shown(side, partition)
-        view = draw_axes(canvas, plot, scatter.zoomed(side, bounds), titles, True)
-        scatter.draw(canvas, side, view, points, bounds, shrink=0.9)
+        zoom = self.zoom(side, x=_SIDES[0], y=_SIDES[0])
+        scatter.draw(add_plot(canvas, zoom, plot, bounds, titles, equal=True), Points(points), 0.9)
         draw_measures(canvas, foot, side, measures)
 
 

@@ -6,18 +6,22 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.axes import bounds_of, draw_axes, no_ticks
-from pcaview.canvas.canvas import LINE, Canvas, text_width
-from pcaview.canvas.layout import beside
-from pcaview.canvas.motion import Glide, Memo
-from pcaview.canvas.slider import draw_slider
-from pcaview.canvas.theme import ROOM, TIGHT, Type
 from pcaview.core.arrays import Matrix
 from pcaview.core.embedding import NEIGHBOURS, Embedded, Embedder, aligned
 from pcaview.core.words import fixed, percent
 from pcaview.live.workspace import Step, Workspace
 from pcaview.model.compare import Curved, compared, curved, flat
 from pcaview.model.frame import Frame
+from pcaview.plotting.annotations.slider import draw_slider
+from pcaview.plotting.annotations.text import LINE, text_width
+from pcaview.plotting.axes import add_plot
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.layout import beside
+from pcaview.plotting.memo import Memo
+from pcaview.plotting.motion import Tween
+from pcaview.plotting.points.coordinates import Points
+from pcaview.plotting.theme import ROOM, TIGHT, Type
+from pcaview.plotting.viewport import bounds_of
 from pcaview.views.base import Command
 from pcaview.views.legend import Legend
 from pcaview.views.scatter import Scatter
@@ -66,7 +70,7 @@ class Compare(SlowView[Curved]):
         self._scatter, self._legend = Scatter(workspace), Legend(workspace)
         self._shown: Memo[Frame] = Memo()
         self._target: Memo[Matrix] = Memo()
-        self._points, self._morph = Glide(0.8), Glide(1.4)
+        self._points, self._morph = Tween(0.8), Tween(1.4)
         self.drawn: Matrix | None = None  # the points on the right, (2, rows)
 
     def job(self, frame: Frame) -> tuple[Hashable, Callable[[Frame], Curved]]:
@@ -145,10 +149,9 @@ class Compare(SlowView[Curved]):
         titles: tuple[str, str] = ("", ""),
     ) -> None:
         """Without ticks, since a curved map has no units."""
-        bounds = bounds_of(points)
-        zoomed = self._scatter.zoomed(name, bounds)
-        view = draw_axes(canvas, area, zoomed, titles, True, no_ticks, no_ticks)
-        self._scatter.draw(canvas, name, view, points, bounds, shrink=0.9)
+        zoom, bounds = self.zoom(name), bounds_of(points)
+        plot = add_plot(canvas, zoom, area, bounds, titles, equal=True, x_ticks=None, y_ticks=None)
+        self._scatter.draw(plot, Points(points), shrink=0.9)
 
     def _draw_slider(self, canvas: Canvas, area: QRectF, method: str, share: float) -> None:
         if not canvas.live and share == 1:

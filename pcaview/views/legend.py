@@ -7,13 +7,22 @@ from itertools import zip_longest
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.canvas import Canvas, text_width
-from pcaview.canvas.cloud import size_factor
-from pcaview.canvas.handle import Cursor, Handle
-from pcaview.canvas.markers import MISSING_INK, Marker, State, draw_marker, group_inks, group_shapes
-from pcaview.canvas.theme import GAP, ROOM, TIGHT, Type
 from pcaview.core.words import counted, number
-from pcaview.model.marks import STEPS, Grouping, Ramp
+from pcaview.model.marks import STEPS, Grouping, Ramp, limits_name
+from pcaview.plotting.annotations.text import text_width
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.charts.color_bar import ColorScale, draw_color_bar
+from pcaview.plotting.handle import Cursor, Handle
+from pcaview.plotting.points.markers import (
+    MISSING_INK,
+    Marker,
+    State,
+    draw_marker,
+    group_inks,
+    group_shapes,
+)
+from pcaview.plotting.points.style import size_factor
+from pcaview.plotting.theme import GAP, ROOM, TIGHT, Type
 from pcaview.views.base import Picture
 from pcaview.views.scatter import select
 
@@ -28,7 +37,7 @@ class _Entry:
 
 
 @dataclass(frozen=True)
-class Key:
+class Symbol:
     """An entry for something that a picture draws beside the table's rows."""
 
     text: str
@@ -36,7 +45,7 @@ class Key:
 
 
 class Legend(Picture):
-    def draw(self, canvas: Canvas, area: QRectF, more: Sequence[Key] = ()) -> QRectF:
+    def draw(self, canvas: Canvas, area: QRectF, more: Sequence[Symbol] = ()) -> QRectF:
         """Along the top of `area`. Returns the room below."""
         marks, entries = self.frame.marks, []
         # On paper nothing can be hovered, so the legend may take more room.
@@ -45,7 +54,7 @@ class Legend(Picture):
         if isinstance(marks.color, Grouping):
             entries += self._groups(canvas, marks.color, room / (1 + own_shapes))
         elif marks.color:
-            entries += [_title(canvas, marks.color.column), *_color_bar(canvas, marks.color)]
+            entries += [_title(canvas, marks.color.column), *self._color_bar(canvas, marks.color)]
         if marks.shape and own_shapes:
             entries += self._groups(canvas, marks.shape, room / 2)
         if marks.size:
@@ -54,7 +63,8 @@ class Legend(Picture):
                 entries.append(
                     _key(canvas, Marker(MISSING_INK, 0, size_factor(step)), number(value))
                 )
-        new, unfitted = self.frame.new, np.count_nonzero(~self.frame.analysis.fitted)
+        new, fitted = self.frame.new, self.frame.analysis.fitted
+        unfitted = len(fitted) - np.count_nonzero(fitted)
         if unfitted > (len(new.data.rows) if more and new and new.held_out else 0):
             entries.append(_key(canvas, Marker(MISSING_INK, state=State.GHOST), "not in the fit"))
         if self.frame.analysis.data.filled.any():
@@ -70,6 +80,14 @@ class Legend(Picture):
             entry.draw(QRectF(x, y, entry.width, _ROW))
             x += entry.width + GAP * 1.5
         return area.adjusted(0, y + _ROW + TIGHT - area.top() if entries else 0, 0, 0)
+
+    def _color_bar(self, canvas: Canvas, ramp: Ramp) -> list[_Entry]:
+        scale = ColorScale(self.workspace, limits_name(ramp.column), ramp.low, ramp.high, number)
+        colors = canvas.theme.ramp(STEPS)
+        bar = _Entry(scale.width, lambda at: draw_color_bar(canvas, at.center(), scale, colors))
+        return (
+            [bar, _key(canvas, Marker(MISSING_INK), "missing")] if ramp.codes.min() < 0 else [bar]
+        )
 
     def _groups(self, canvas: Canvas, groups: Grouping, room: float) -> list[_Entry]:
         entries, present = [_title(canvas, groups.column)], groups.present
@@ -141,27 +159,12 @@ def _key(canvas: Canvas, marker: Marker, text: str, struck: bool = False) -> _En
     return _Entry(_KEY + width, draw)
 
 
-def _other(canvas: Canvas, key: Key) -> _Entry:
+def _other(canvas: Canvas, key: Symbol) -> _Entry:
     def draw(place: QRectF) -> None:
         key.draw(_start(place, GAP))
         canvas.text(_start(place, _KEY + TIGHT), key.text)
 
     return _Entry(_KEY + TIGHT + text_width(key.text), draw)
-
-
-def _color_bar(canvas: Canvas, ramp: Ramp) -> list[_Entry]:
-    low, high, length = number(ramp.low), number(ramp.high), 96
-    start = text_width(low) + 6
-
-    def draw(place: QRectF) -> None:
-        canvas.text(_start(place), low)
-        for step, color in enumerate(canvas.theme.ramp(STEPS)):
-            corner = _start(place, start + step * length / STEPS) - QPointF(0, 5)
-            canvas.box(QRectF(corner.x(), corner.y(), 2.5, 10), color)
-        canvas.text(_start(place, start + length + 7), high)
-
-    bar = _Entry(start + length + text_width(high) + ROOM / 2, draw)
-    return [bar, _key(canvas, Marker(MISSING_INK), "missing")] if ramp.codes.min() < 0 else [bar]
 
 
 def _start(place: QRectF, indent: float = 0) -> QPointF:

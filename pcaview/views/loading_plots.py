@@ -7,17 +7,19 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas import grids
-from pcaview.canvas.canvas import LINE, Canvas
-from pcaview.canvas.layout import grid, stacked
-from pcaview.canvas.motion import Memo
-from pcaview.canvas.profiles import Profile, draw_key, draw_profiles
-from pcaview.canvas.theme import GAP, Type
 from pcaview.core.arrays import Indices, Matrix
 from pcaview.core.words import fixed, number
 from pcaview.live.workspace import Workspace
 from pcaview.model.layout import Ordered, Pixels, layout
-from pcaview.views import bars
+from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.charts.bars import draw_bars, room_for
+from pcaview.plotting.charts.heat_map import draw_heat_map
+from pcaview.plotting.charts.images import add_gallery, draw_image
+from pcaview.plotting.charts.profiles import Profile, draw_key, draw_profiles
+from pcaview.plotting.layout import grid, stacked
+from pcaview.plotting.memo import Memo
+from pcaview.plotting.theme import GAP, Type
 from pcaview.views.base import Picture
 
 
@@ -56,7 +58,7 @@ class LoadingPlots(LaidOut):
     def draw_small(self, canvas: Canvas, area: QRectF) -> None:
         """For the two components on the map."""
         indices, count = list(self.frame.axes[:2]), len(self.frame.features)
-        room, aside = bars.room_for(area.adjusted(0, LINE + 6, 0, 0)), self.meaning
+        room, aside = room_for(area.adjusted(0, LINE + 6, 0, 0)), self.meaning
         if count > room and self.layout is None:
             room, aside = max(room - 1, 1), f"{aside}, strongest of {count:,}"
         area = canvas.heading(area, "Loadings", aside)
@@ -79,7 +81,7 @@ class LoadingPlots(LaidOut):
         for index, values, cell in zip(
             indices, every, grid(area, len(indices), across), strict=False
         ):
-            room = bars.room_for(cell.adjusted(0, LINE * 2, 0, 0))
+            room = room_for(cell.adjusted(0, LINE * 2, 0, 0))
             aside = f"strongest {room} of {count:,}" * (room < count)
             part = canvas.heading(cell, self.frame.components.title(index), aside)
             self._draw_bars(
@@ -90,9 +92,8 @@ class LoadingPlots(LaidOut):
         indices = self.leading(12)
         values, names = self.values(indices), list(map(self.frame.components.name, indices))
         reach = 1 if self.scene.correlations else float(np.abs(values).max())
-        grids.draw_heat_map(
-            canvas, area, self.frame.features, names, values.T, _write(values), reach
-        )
+        scale = self.color_scale("loadings", reach, _write(values))
+        draw_heat_map(canvas, area, self.frame.features, names, values.T, scale)
 
     def draw_curves(self, canvas: Canvas, area: QRectF) -> None:
         profiles = self._profiles(canvas, self.leading(4)[:5])
@@ -111,10 +112,10 @@ class LoadingPlots(LaidOut):
             range(1, len(indices) + 1),
             key=lambda n: min(area.width() / n, area.height() / math.ceil(len(indices) / n) - LINE),
         )
-        cells = grid(area, len(indices), across, GAP)
+        cells, gallery = grid(area, len(indices), across, GAP), add_gallery(canvas, area)
         for index, loadings, cell in zip(indices, values, cells, strict=False):
             image = pixels.image(loadings / (np.abs(loadings).max() or 1), 0)
-            place = grids.draw_image(canvas, cell.adjusted(0, LINE, 0, 0), image, signed=True)
+            place = draw_image(gallery, cell.adjusted(0, LINE, 0, 0), image, signed=True)
             at = QPointF(place.center().x(), place.top() - 9)
             canvas.text(at, self.frame.components.title(index), None, Type.SMALL, 0.5, cell.width())
 
@@ -129,7 +130,19 @@ class LoadingPlots(LaidOut):
     def _draw_profiles(self, canvas: Canvas, area: QRectF, profiles: list[Profile]) -> None:
         assert isinstance(self.layout, Ordered)
         span = np.zeros(len(self.frame.features))
-        draw_profiles(canvas, area, self.frame.features, self.layout, profiles, number, span)
+        zoom = self.zoom("curves", y="")
+        draw_profiles(
+            canvas,
+            zoom,
+            area,
+            self.frame.features,
+            self.layout,
+            profiles,
+            number,
+            span,
+            True,
+            len(profiles) == 1,
+        )
 
     def _draw_bars(
         self,
@@ -148,7 +161,7 @@ class LoadingPlots(LaidOut):
             self.workspace.show(pinned=self.scene.pinned ^ {names[row]})
 
         advice = "Click to pin its arrow to the map"
-        bars.draw_bars(
+        draw_bars(
             canvas,
             area,
             names,

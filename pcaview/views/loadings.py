@@ -5,11 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.canvas import Canvas, text_width
-from pcaview.canvas.handle import Cursor, Handle
-from pcaview.canvas.theme import GAP, Type, faded
 from pcaview.live.workspace import Step, Workspace
 from pcaview.model.layout import Ordered, Pixels
+from pcaview.plotting.annotations.text import text_width
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.handle import Cursor, Handle
+from pcaview.plotting.theme import GAP, Type, faded
 from pcaview.views.base import Command, View
 from pcaview.views.circle import Circle
 from pcaview.views.loading_plots import LoadingPlots

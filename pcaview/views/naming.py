@@ -3,13 +3,13 @@
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from pcaview.canvas.canvas import Canvas, Color, text_width
-from pcaview.canvas.handle import Cursor, Drag, Handle
-from pcaview.canvas.labels import HEIGHT, Placer
-from pcaview.canvas.motion import Memo
-from pcaview.canvas.theme import Type, faded
 from pcaview.core.arrays import Indices, Matrix
 from pcaview.live.workspace import Step, Workspace
+from pcaview.plotting.annotations.labels import HEIGHT, Placer
+from pcaview.plotting.annotations.text import text_width
+from pcaview.plotting.handle import Cursor, Drag, Handle
+from pcaview.plotting.plot import Plot
+from pcaview.plotting.theme import Color, Type, faded
 from pcaview.views.base import Picture
 
 _UNASKED, _MOST = 60, 150  # rows that are named without asking, and when asked
@@ -23,7 +23,6 @@ class Naming(Picture):
     def __init__(self, workspace: Workspace, plot: str) -> None:
         super().__init__(workspace)
         self._plot = plot
-        self._rows: Memo[Indices] = Memo()
         self.places: dict[int | str, QRectF] = {}
 
     def rows(self, home: Matrix, among: Indices | None = None) -> Indices:
@@ -48,7 +47,7 @@ class Naming(Picture):
             return rows[np.argsort(distances)]
 
         key = (home, among, scene.labels, scene.selection, scene.hidden, frame.marks)
-        return self._rows.get(choose, *key)
+        return self.cached(f"names on {self._plot}", choose, *key, lagging=True)
 
     def of_rows(self, rows: Indices, pixels: Matrix) -> list[Label]:
         """`pixels` is (2, rows)."""
@@ -57,10 +56,10 @@ class Naming(Picture):
             for row, pixel in zip(self.frame.rows[rows].tolist(), pixels.T.tolist(), strict=True)
         ]
 
-    def draw(self, canvas: Canvas, area: QRectF, placer: Placer, labels: list[Label]) -> int:
+    def draw(self, plot: Plot, placer: Placer, labels: list[Label]) -> int:
         """Earlier labels get the better places. Returns how many found none."""
         moved = {key: at for (plot, key), at in self.scene.moved.items() if plot == self._plot}
-        unplaced = 0
+        unplaced, area, theme = 0, plot.area, plot.canvas.theme
         self.places = {}
         for key, text, anchor, towards in sorted(labels, key=lambda label: label[0] not in moved):
             if not area.contains(anchor):
@@ -78,21 +77,13 @@ class Naming(Picture):
                 unplaced += 1
                 continue
             self.places[key] = place
-            color = canvas.theme.ink if is_feature else canvas.theme.muted
-            with canvas.clipped(area):
-                self._draw(canvas, key, text, anchor, place, color)
+            self._draw(plot, key, text, anchor, place, theme.ink if is_feature else theme.muted)
         return unplaced
 
     def _draw(
-        self,
-        canvas: Canvas,
-        key: int | str,
-        text: str,
-        anchor: QPointF,
-        place: QRectF,
-        color: Color,
+        self, plot: Plot, key: int | str, text: str, anchor: QPointF, place: QRectF, color: Color
     ) -> None:
-        offset = place.center() - anchor
+        offset, layer = place.center() - anchor, plot.overlay
 
         def drag(drag: Drag) -> None:
             to = offset + drag.moved
@@ -102,13 +93,13 @@ class Naming(Picture):
         handle = Handle(
             ("label", key), place, Cursor.SizeAllCursor, drag=drag, anchor=place.center()
         )
-        if canvas.offer(handle):
-            canvas.box(place.adjusted(-3, -1, 3, 1), None, canvas.theme.accent, 3)
+        if plot.canvas.offer(handle):
+            layer.box(place.adjusted(-3, -1, 3, 1), None, layer.theme.accent, 3)
         edge = QPointF(
             min(max(anchor.x(), place.left()), place.right()),
             min(max(anchor.y(), place.top()), place.bottom()),
         )
         if (length := QLineF(anchor, edge).length()) > 13:
-            canvas.line(anchor + (edge - anchor) * (5 / length), edge, faded(color, 0.75), 0.7)
+            layer.line(anchor + (edge - anchor) * (5 / length), edge, faded(color, 0.75), 0.7)
         backed = isinstance(key, str)
-        canvas.text(place.center(), text, color, Type.SMALL, 0.5, place.width(), backed=backed)
+        layer.text(place.center(), text, color, Type.SMALL, 0.5, place.width(), backed=backed)

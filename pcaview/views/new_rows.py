@@ -3,25 +3,31 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QPointF
 
-from pcaview.canvas.axes import Viewport
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.handle import Handle, Tip
-from pcaview.canvas.layout import edges
-from pcaview.canvas.motion import Glide, Memo
-from pcaview.canvas.picking import nearest
 from pcaview.core.arrays import Matrix
 from pcaview.core.words import counted, number
 from pcaview.live.workspace import Workspace
+from pcaview.model.marks import Marks
 from pcaview.model.misfits import Misfits, described, frame_of_new_rows, misfits
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.handle import Handle, Tip
+from pcaview.plotting.memo import Memo
+from pcaview.plotting.motion import Tween
+from pcaview.plotting.plot import Plot
+from pcaview.plotting.points.markers import (
+    CROSS,
+    FLAGGED_INK,
+    NEW_INK,
+    RINGED_CROSS,
+    Marker,
+    draw_marker,
+)
+from pcaview.plotting.points.picking import nearest
+from pcaview.plotting.points.style import PointStyle
+from pcaview.plotting.viewport import bounds_of
 from pcaview.views.base import Picture
-from pcaview.views.legend import Key
-
-_ARM = 3.6
-# So many in sight would bury the map: rings give way to small crosses, and crosses to specks.
-_MOST_RINGS, _MOST_CROSSES, _MOST_SMALL = 100, 600, 4000
+from pcaview.views.legend import Symbol
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +39,8 @@ class _Judged:
 class NewPoints(Picture):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._points: Memo[Matrix] = Memo()
-        self._glide = Glide()
+        self._style: Memo[PointStyle] = Memo()
+        self._tween = Tween()
 
     @property
     def judged(self) -> _Judged | None:
@@ -46,41 +52,46 @@ class NewPoints(Picture):
 
         return self.workspace.derive("misfits", frame.new, frame.k, work) if frame.new else None
 
-    def points(self, steered: Matrix | None) -> Matrix:
-        """(2, new rows), on a `steered` plane or else on the map's components."""
+    def points(self, steered: Matrix | None) -> tuple[Matrix, Matrix]:
+        """(2, new rows), on a `steered` plane or else on the map's components; and two corners."""
         frame, components = self.frame, self.frame.components
+        if not (new := frame.new):
+            return np.empty((2, 0)), np.empty((2, 0))
 
-        def project() -> Matrix:
-            if not frame.new:
-                return np.empty((2, 0), np.float32)
+        def project() -> tuple[Matrix, Matrix]:
             weights = components.weights[list(frame.axes[:2])] if steered is None else steered
-            points = frame.analysis.pca.project(frame.new.data.x, weights / components.unit)
-            return points.T.clip(-1e15, 1e15).astype(np.float32)
+            points = frame.analysis.pca.project(new.data.x, weights / components.unit)
+            points = points.T.clip(-1e15, 1e15).astype(np.float32)
+            return points, bounds_of(points, 0).reshape(2, 2)
 
-        return self._points.get(project, frame.new, components, frame.axes[:2], steered)
+        return self.cached("new points", project, new, components, frame.axes[:2], steered)
 
-    def keys(self, canvas: Canvas) -> list[Key]:
+    def keys(self, canvas: Canvas) -> list[Symbol]:
         if not (new := self.frame.new):
             return []
 
-        def symbol(at: QPointF, flagged: bool) -> None:
-            _draw_crosses(canvas, np.array([[at.x()], [at.y()]]), flagged)
+        def symbol(text: str, marker: Marker) -> Symbol:
+            return Symbol(text, lambda at: draw_marker(canvas, at, 4, marker))
 
         count = counted(len(new.data.rows), "held-out row" if new.held_out else "new row")
-        keys = [Key(count, lambda at: symbol(at, False))]
+        keys = [symbol(count, Marker(NEW_INK, CROSS))]
         if (judged := self.judged) and (bad := int(judged.found.flagged.sum())):
-            keys.append(Key(f"{bad:,} fit{'s' * (bad == 1)} badly", lambda at: symbol(at, True)))
+            text = f"{bad:,} fit{'s' * (bad == 1)} badly"
+            keys.append(symbol(text, Marker(FLAGGED_INK, RINGED_CROSS)))
         return keys
 
-    def draw(self, canvas: Canvas, view: Viewport, points: Matrix, following: bool) -> None:
-        frame = self.frame
+    def draw(self, view: Plot, places: Matrix, following: bool) -> None:
+        frame, judged = self.frame, self.judged
         if not (new := frame.new):
             return
-        pixels, judged = view.pixels(self._glide.toward(canvas, points, following)), self.judged
-        flagged = judged.found.flagged if judged else np.zeros(pixels.shape[1], bool)
-        with canvas.clipped(view.area):
-            for which in (False, True):
-                _draw_within(canvas, view.area, pixels[:, flagged == which], which)
+
+        def style() -> PointStyle:
+            flagged = judged.found.flagged if judged else np.zeros(len(new.data.rows), bool)
+            return PointStyle(Marks(None, None, None, flagged * np.float32(0.5)), flagged=flagged)
+
+        points = self._tween.points(view.canvas, places, following)
+        view.points(points, self._style.get(style, new, judged))
+        pixels = points.scaled(view.scale, view.origin)
 
         def tip(at: QPointF) -> Tip | None:
             if (drawn := nearest(pixels, at)) is None:
@@ -89,12 +100,12 @@ class NewPoints(Picture):
             lines = [("Held out of the fit" if new.held_out else f"From {new.table.title}", "")]
             lines += _distances(judged.found, drawn) if judged else []
             lines += [("Missing cells were estimated", "")] * bool(new.data.filled[drawn])
-            return Tip(name, lines, QPointF(*pixels[:, drawn].tolist()))
+            return Tip(name, lines, QPointF(*pixels[[drawn]][:, 0].tolist()))
 
         def near(at: QPointF) -> bool:
             return view.area.contains(at) and nearest(pixels, at) is not None
 
-        canvas.offer(Handle("new rows", near, tip=tip))
+        view.canvas.offer(Handle("new rows", near, tip=tip))
 
 
 def _distances(found: Misfits, drawn: int) -> list[tuple[str, str]]:
@@ -104,28 +115,3 @@ def _distances(found: Misfits, drawn: int) -> list[tuple[str, str]]:
         for name, values in distances
         if values is not None
     ]
-
-
-def _draw_within(canvas: Canvas, area: QRectF, pixels: Matrix, flagged: bool) -> None:
-    (x, y), (left, top, right, bottom) = pixels, edges(area)
-    pixels = pixels[:, (left < x) & (x < right) & (top < y) & (y < bottom)]
-    if pixels.shape[1] <= (_MOST_RINGS if flagged else _MOST_CROSSES):
-        _draw_crosses(canvas, pixels, flagged)
-        return
-    # A crowd is stamped into an image, which costs a fraction of stroking it.
-    width, height = int(right) + 5, int(bottom) + 5
-    image, (columns, rows) = np.zeros((height, width), np.uint32), pixels.astype(np.intp)
-    ink = QColor(canvas.theme.contrast if flagged else canvas.theme.ink).rgba()
-    for step in range(5) if pixels.shape[1] <= _MOST_SMALL else [2]:
-        image[rows + step, columns + step] = image[rows + step, columns + 4 - step] = ink
-    canvas.image(QRectF(-2, -2, width, height), image)
-
-
-def _draw_crosses(canvas: Canvas, pixels: Matrix, flagged: bool) -> None:
-    theme = canvas.theme
-    color = theme.contrast if flagged else theme.ink
-    for x, y in pixels.T.tolist() if flagged else ():
-        canvas.circle(QPointF(x, y), 2 * _ARM, theme.paper, color, 1.5)
-    for ink, width in ((theme.paper, 3.4), (color, 1.6)):
-        for reach in _ARM * np.array([[[1], [1]], [[1], [-1]]]):
-            canvas.segments(pixels - reach, pixels + reach, ink, width)

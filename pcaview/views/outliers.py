@@ -1,21 +1,25 @@
 """Hotelling's T² against Q, and the columns to blame for one row."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
-from pcaview.canvas.axes import Viewport, draw_axes
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.labels import Placer
-from pcaview.canvas.layout import main_and_sides
-from pcaview.canvas.theme import Type, faded
 from pcaview.core.arrays import Indices, Matrix, Vector
 from pcaview.core.words import counted, number, percent
 from pcaview.live.workspace import Workspace
 from pcaview.model import outliers
 from pcaview.model.frame import Frame
-from pcaview.views import bars
+from pcaview.plotting.annotations.labels import Placer
+from pcaview.plotting.annotations.text import text_width
+from pcaview.plotting.axes import add_plot
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.charts.bars import draw_bars, room_for
+from pcaview.plotting.layout import main_and_sides
+from pcaview.plotting.plot import Plot
+from pcaview.plotting.points.coordinates import Points
+from pcaview.plotting.theme import Type, faded
 from pcaview.views.base import Command, View
 from pcaview.views.legend import Legend
 from pcaview.views.naming import Naming
@@ -70,68 +74,67 @@ class Outliers(View):
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         main, first, second = main_and_sides(area, 1, 1)
+        frame, plotted = self.frame, self.plotted
+        if not plotted:
+            return self.waiting(canvas, main)
+        key = plotted, frame.scene.selection
+        row, blame = self.cached("blame", partial(_blamed, frame, plotted), *key, lagging=True)
         self.draw_large(canvas, main)
-        if plotted := self.plotted:
-            self._draw_blame(canvas, (first, second), plotted)
+        name = frame.row_name(frame.rows[row])
+        parts = [("T²", blame.t2), ("Q", blame.q)][: 1 + bool(plotted.found.q)]
+        for (distance, values), place in zip(parts, (first, second), strict=False):
+            place = canvas.heading(place, name, f"{distance} = {number(values.sum(), 3)}, made of")
+            order = np.argsort(-values, kind="stable")[: min(room_for(place, False), 12)]
+            names, shares = (
+                [frame.features[at] for at in order],
+                values[order] / (np.abs(values).sum() or 1),
+            )
+            draw_bars(canvas, place, names, [""], shares[None], lambda v: percent(v, 0))
+        return None
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
         if not (plotted := self.plotted):
             self.waiting(canvas, area)
             return
+        self._scatter.prepare()
+        named = self._naming.rows(plotted.points, plotted.worst)
         found, unit = plotted.found, self.frame.components.unit
         kept = counted(found.k, "component")
         up = "Q: distance off them" + f", in units of {unit**2:.0e}" * (unit != 1)
         titles = f"T²: distance along the {kept} kept", up if found.q else "Row (no Q: all is kept)"
         main = self._legend.draw(canvas, area)
-        view = draw_axes(canvas, main, self._scatter.zoomed("outliers", plotted.bounds), titles)
+        view = add_plot(canvas, self.zoom("outliers"), main, plotted.bounds, titles)
         placer = Placer(view.area, view.pixels(plotted.points[:, :601]))
-        with canvas.clipped(view.area):
-            self._draw_limits(canvas, view, found, placer)
-        self._scatter.draw(canvas, "outliers", view, plotted.points, plotted.bounds)
-        named = self._naming.rows(plotted.points, plotted.worst)
+        self._draw_limits(view, found, placer)
+        self._scatter.draw(view, Points(plotted.points))
         labels = self._naming.of_rows(named, view.pixels(plotted.points[:, named]))
-        self._naming.draw(canvas, view.area, placer, labels)
+        self._naming.draw(view, placer, labels)
 
-    def _draw_limits(
-        self, canvas: Canvas, view: Viewport, found: outliers.Outliers, placer: Placer
-    ) -> None:
-        color, area, unit = canvas.theme.contrast, view.area, self.frame.components.unit
-        for level, attribute in (("99%", "limit99"), ("95%", "limit95")):
-            corner = view.pixel(
-                getattr(found.t2, attribute), getattr(found.q, attribute, 0) / unit**2
-            )
-            lines = [(QPointF(corner.x(), area.bottom()), QPointF(corner.x(), area.top()))]
-            if found.q:
-                lines.append((QPointF(area.left(), corner.y()), QPointF(area.right(), corner.y())))
-            for start, end in lines:
-                canvas.line(start, end, faded(color, 0.8), 1.2, dashed=level == "95%")
-                if place := placer.place(end, 26, 2.4 if start.x() == end.x() else -2.4, 1):
-                    canvas.text(place.center(), level, color, Type.SMALL, 0.5)
+    def _draw_limits(self, plot: Plot, found: outliers.Outliers, placer: Placer) -> None:
+        color, unit = plot.canvas.theme.contrast, self.frame.components.unit
+        levels = [("99%", "limit99", color), ("95%", "limit95", color)]
+        if any(each.new_limit99 > 1.02 * each.limit99 for each in (found.t2, found.q) if each):
+            levels.append(("99% for left-out rows", "new_limit99", plot.canvas.theme.muted))
+        for level, attribute, color in levels:
+            t2, q = getattr(found.t2, attribute), getattr(found.q, attribute, 0) / unit**2
+            lines = [(90, (t2, plot.top), 2.4), (0, (plot.right, q), -2.4)][: 1 + bool(found.q)]
+            for degrees, end, lean in lines:
+                plot.line((t2, q), degrees, faded(color, 0.8), dashed=level == "95%")
+                if place := placer.place(plot.pixel(*end), text_width(level, Type.SMALL), lean, 1):
+                    plot.overlay.text(place.center(), level, color, Type.SMALL, 0.5)
 
-    def _draw_blame(self, canvas: Canvas, areas: tuple[QRectF, QRectF], plotted: _Plotted) -> None:
-        frame = self.frame
-        among = plotted.excess if frame.selected is None else plotted.excess * frame.selected
-        row = int(among.argmax())
-        blame, name = outliers.blame(frame, row), frame.row_name(frame.rows[row])
-        parts = [("T²", blame.t2), ("Q", blame.q)][: 1 + bool(plotted.found.q)]
-        for (distance, values), area in zip(parts, areas, strict=False):
-            area = canvas.heading(area, name, f"{distance} = {number(values.sum(), 3)}, made of")
-            order = np.argsort(-values, kind="stable")[: min(bars.room_for(area, False), 12)]
-            names, shares = (
-                [frame.features[at] for at in order],
-                values[order] / (np.abs(values).sum() or 1),
-            )
-            bars.draw_bars(canvas, area, names, [""], shares[None], lambda v: percent(v, 0))
+
+def _blamed(frame: Frame, plotted: _Plotted) -> tuple[int, outliers.Blame]:
+    """The worst of the selected rows, or else of all."""
+    among = plotted.excess if frame.selected is None else plotted.excess * frame.selected
+    return (row := int(among.argmax())), outliers.blame(frame, row)
 
 
 def _plot(frame: Frame) -> _Plotted:
     found, unit = outliers.outliers(frame), frame.components.unit
-    excess, top = found.t2.values / found.t2.limit99, 0.0
+    excess, top = found.t2.excess, 0.0
     if found.q:
-        excess, top = (
-            np.maximum(excess, found.q.values / found.q.limit99),
-            found.q.limit99 / unit**2,
-        )
+        excess, top = np.maximum(excess, found.q.excess), found.q.limit99 / unit**2
     heights = found.q.values / unit**2 if found.q else frame.rows + 1
     points = np.array([found.t2.values, heights], np.float32)
     reach = np.maximum(points.max(axis=1), [found.t2.limit99 * 1.08, top * 1.08])

@@ -1,12 +1,13 @@
 """Hulls and ellipses round the groups on the map, and the caption that names them."""
 
-from pcaview.canvas.axes import Viewport
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.theme import faded
+import numpy as np
+
 from pcaview.core.arrays import Matrix
 from pcaview.core.words import listed
 from pcaview.model.document import Outline
 from pcaview.model.outlines import GroupOutline, outlines
+from pcaview.plotting.plot import Plot
+from pcaview.plotting.theme import faded
 from pcaview.views.base import Picture
 
 NAMES = {
@@ -15,6 +16,7 @@ NAMES = {
     Outline.DATA: "95% data ellipses",
     Outline.MEAN: "95% confidence ellipses of the mean",
 }
+_BREAK = np.full((2, 1), np.nan)
 
 
 class Outlines(Picture):
@@ -44,13 +46,15 @@ class Outlines(Picture):
         excuses = [f"none for {listed(names, 3)} ({why})" for why, names in without.items()]
         return "; ".join([NAMES[self.scene.outline], *excuses])
 
-    def draw(self, canvas: Canvas, view: Viewport, found: tuple[GroupOutline, ...]) -> None:
-        marks = self.frame.marks
-        with canvas.clipped(view.area):
-            for outline in found:
-                if outline.polygon is not None:
-                    colored = marks.groups is marks.color
-                    color = canvas.theme.group(outline.code if colored else -1)
-                    fill = faded(color, 0.1) if len(found) <= 12 else None
-                    width = 1.4 if len(found) <= 40 else 1  # Qt draws hairlines far faster
-                    canvas.shape(view.pixels(outline.polygon), fill, color, width)
+    def draw(self, plot: Plot, found: tuple[GroupOutline, ...]) -> None:
+        marks, few = self.frame.marks, len(found) <= 12
+        by_color: dict[str, list[Matrix]] = {}
+        for outline in found:
+            if (polygon := outline.polygon) is not None:
+                color = plot.canvas.theme.group(outline.code if marks.groups is marks.color else -1)
+                by_color.setdefault(color, []).extend([polygon, polygon[:, :1], _BREAK])
+        for color, pieces in by_color.items():
+            width = 1.4 if len(found) <= 40 else 1  # Qt draws hairlines far faster
+            plot.curve(
+                np.hstack(pieces[:-1]), color, width, fill=faded(color, 0.1) if few else None
+            )

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QRectF
 
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.layout import main_and_sides
 from pcaview.live.workspace import Workspace
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.layout import main_and_sides
 from pcaview.views.loading_plots import LoadingPlots
 from pcaview.views.score_map import ScoreMap
 from pcaview.views.variance_plot import VariancePlot

@@ -1,24 +1,51 @@
 """A grid of the leading components, each against each."""
 
+from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
-from pcaview.canvas.axes import Viewport
-from pcaview.canvas.canvas import LINE, Canvas
-from pcaview.canvas.handle import Handle
-from pcaview.canvas.layout import grid
-from pcaview.canvas.motion import Memo
-from pcaview.canvas.theme import GAP
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.live.workspace import Workspace
+from pcaview.model.frame import Frame
+from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.axes import add_plot
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.layout import grid
+from pcaview.plotting.points.coordinates import Points
+from pcaview.plotting.theme import GAP
+from pcaview.plotting.viewport import Zoom
 from pcaview.views.base import View
 from pcaview.views.legend import Legend
 from pcaview.views.scatter import Scatter, framed
 from pcaview.views.score_map import MARK_OPTIONS
 
 _COUNT = 4
+_KEYS = [f"pairs {at}" for at in range(_COUNT)]
+
+
+@dataclass(frozen=True)
+class _SharedZoom(Zoom):
+    """Each component has one centre in all its panels, and all panels have one magnification."""
+
+    unit: float = 1  # of the shifts of the centres
+
+    def seen(self, whole: Vector, usual: Vector) -> Vector:
+        zoom = self.workspace.frame.scene.zoom
+        low, high = np.array([zoom.get(key, (0, 1))[:2] for key in self.keys]).T
+        centres = whole.reshape(2, 2).mean(axis=1) + ((low + high) / 2 - 0.5) * self.unit
+        halves = np.diff(whole)[::2] * (high - low) / 2
+        return np.column_stack([centres - halves, centres + halves]).ravel()
+
+    def store(self, whole: Vector, seen: Vector) -> None:
+        zoom = self.workspace.frame.scene.zoom
+        half = (np.diff(seen)[::2] / np.diff(whole)[::2]).min() / 2
+        centres = {key: np.mean(zoom.get(key, 0.5)) for key in _KEYS}
+        shifts = (seen - whole).reshape(2, 2).mean(axis=1) / self.unit
+        centres.update(zip(self.keys, shifts + 0.5, strict=True))
+        self._keep({key: at + half * np.array([-1, 1, -1, 1]) for key, at in centres.items()})
 
 
 class Pairs(View):
@@ -29,48 +56,48 @@ class Pairs(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._scatter, self._legend = Scatter(workspace), Legend(workspace)
-        self._panels: Memo[dict[tuple[int, int], tuple[Matrix, Vector]]] = Memo()
 
     def hint(self) -> str:
-        return "Double-click a pair to open it on the map."
+        return "Scroll to zoom all the panels. Double-click a pair to open it on the map."
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
-        components, theme = self.frame.components, canvas.theme
-        panels = self._panels.get(self._gather, components)
+        frame, components = self.frame, self.frame.components
+        panels, ranges = self.cached("pairs", partial(_gather, frame), components)
+        self._scatter.prepare()
         side = min(len(components), _COUNT - (area.height() < 340)) - 1
-        area = self._legend.draw(canvas, area).adjusted(LINE + 6, 0, -1, -LINE - 6)
+        left, foot = LINE + 36, 2 * LINE + 6
+        area = self._legend.draw(canvas, area).adjusted(left, 0, -1, -foot)
         cells = grid(area, side * side, side, GAP)
         # One scale for all, so that a later component looks as small as it is.
-        spans = np.max([np.diff(bounds)[::2] for _, bounds in panels.values()], axis=0)
-        for (x, y), (points, bounds) in panels.items():
+        widths = np.ptp(ranges, axis=1)
+        spans = np.array([widths[:-1].max(), widths[1:].max()])
+        canvas.zooms |= set(_KEYS)
+        for (x, y), points in panels.items():
             if y > side:
                 continue
-            cell = QRectF(cells[(y - 1) * side + x].toRect()).translated(0.5, 0.5)
-            box = bounds.reshape(2, 2).mean(axis=1)[:, None] + np.outer(spans, [-0.5, 0.5])
-            view = Viewport.fitting(cell, box.ravel(), equal=True)
-            with canvas.clipped(cell):
-                canvas.line(view.pixel(view.left, 0), view.pixel(view.right, 0), theme.grid)
-                canvas.line(view.pixel(0, view.bottom), view.pixel(0, view.top), theme.grid)
-            canvas.box(cell, None, theme.border)
-            self._scatter.draw(canvas, f"pair {x} {y}", view, points)
-
-            def open_pair(axes: tuple[int, int] = (x, y)) -> None:
-                self.workspace.show(view="overview", axes=axes, plane=None, zoom={})
-
-            canvas.offer(Handle(("open", x, y), cell, double_click=open_pair))
-            if x == 0:
-                at = QPointF(cell.left() - 14, cell.center().y())
-                canvas.text(at, components.title(y), align=0.5, width=cell.height(), upright=True)
-            if y == side:
-                at = QPointF(cell.center().x(), cell.bottom() + 14)
-                canvas.text(at, components.title(x), align=0.5, width=cell.width())
+            cell, first, last = cells[(y - 1) * side + x], x == 0, y == side
+            plot = add_plot(
+                canvas,
+                _SharedZoom(self.workspace, f"pair {x} {y}", (_KEYS[x], _KEYS[y]), spans[0]),
+                cell.adjusted(-left * first, 0, 0, foot * last),
+                (ranges[[x, y]].mean(axis=1)[:, None] + np.outer(spans, [-0.5, 0.5])).ravel(),
+                (components.title(x) * last, components.title(y) * first),
+                equal=True,
+                inner=cell,
+            )
+            self._scatter.draw(plot, Points(points))
+            plot.offer(double_click=partial(self._open, x, y))
         if side > 1:
             note = "All panels share one scale, the same across as up."
             canvas.paragraph(cells[side - 1], note, centred=True)
 
-    def _gather(self) -> dict[tuple[int, int], tuple[Matrix, Vector]]:
-        components = self.frame.components
-        pairs = combinations(range(min(len(components), _COUNT)), 2)
-        return {
-            pair: (points := components.points(pair), framed(self.frame, points)) for pair in pairs
-        }
+    def _open(self, *axes: int) -> None:
+        self.workspace.show(view="overview", axes=axes, plane=None, zoom={})
+
+
+def _gather(frame: Frame) -> tuple[dict[tuple[int, int], Matrix], Matrix]:
+    """The points of each pair, and the least and greatest to show of each component."""
+    count = min(len(frame.components), _COUNT)
+    points = frame.components.points(tuple(range(count)))
+    panels = {(x, y): points[x : y + 1 : y - x] for x, y in combinations(range(count), 2)}
+    return panels, framed(frame, points).reshape(-1, 2)

@@ -1,21 +1,25 @@
 """Cross-validated accuracy against k: components, the best columns, and all the columns."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.axes import Viewport, draw_axes, numbers, percentages, whole_numbers
-from pcaview.canvas.canvas import LINE, Canvas, text_width
-from pcaview.canvas.handle import Handle, Tip
-from pcaview.canvas.layout import stacked
-from pcaview.canvas.theme import GAP, ROOM, Theme, Type, faded
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.core.prediction import FOLDS, NEIGHBOURS, Curve, Predictor
 from pcaview.core.words import counted, fixed, percent
 from pcaview.model.frame import Frame
 from pcaview.model.predict import Prediction, prediction, target
+from pcaview.plotting.annotations.layer import Layer, through
+from pcaview.plotting.annotations.text import LINE, text_width
+from pcaview.plotting.axes import add_plot
+from pcaview.plotting.axis import NUMBERS, PERCENTAGES, STACKED, WHOLE_NUMBERS
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.handle import Tip, around
+from pcaview.plotting.layout import stacked
+from pcaview.plotting.plot import Plot
+from pcaview.plotting.theme import GAP, ROOM, Theme, Type, faded
 from pcaview.views.base import Command
 from pcaview.views.slow import SlowView, duration
 from pcaview.views.variance_plot import offer_k
@@ -27,7 +31,7 @@ class _Series:
     ks: Vector
     curve: Curve
     color: str
-    mark: str  # "dot" or "square"; a level line has none
+    mark: str  # a symbol of pyqtgraph's; a level line has none
 
     def along(self, values: Vector) -> Matrix:
         return np.array([self.ks, np.resize(values, len(self.ks))])
@@ -97,32 +101,37 @@ class Predict(SlowView[Prediction]):
         low = max(low, 0 if found.classes else min(-1, high - 1))
         margin = max(high - low, 0.02) * 0.07
         bounds = (*series[0].ks, low - margin, high + margin)
-        measure, ticks = ("Accuracy", percentages) if found.classes else ("R²", numbers)
+        measure, ticks = ("Accuracy", PERCENTAGES) if found.classes else ("R²", NUMBERS)
         titles = "", f"{measure} on unseen rows"
-        view = draw_axes(canvas, area, bounds, titles, False, whole_numbers, ticks)
-        with canvas.clipped(view.area):
-            for each in series:
-                mean, deviation = each.curve.mean, each.curve.deviation
-                top, bottom = (
-                    each.along(np.minimum(mean + deviation, 1)),
-                    each.along(mean - deviation),
-                )
-                band = view.pixels(np.hstack([top, bottom[:, ::-1]]))
-                canvas.shape(band, faded(each.color, 0.14 if each.mark else 0.07))
-            for each in series:
-                _draw_line(canvas, view.pixels(each.along(each.curve.mean)), each)
-            chance = view.pixel(view.right, tried.guessing)
-            canvas.line(view.pixel(view.left, tried.guessing), chance, canvas.theme.muted)
-            canvas.text(chance - QPointF(4, 9), "guessing", canvas.theme.muted, Type.SMALL, 1)
-        enough = view.pixel(_enough(found), tried.components.mean[tried.enough])
-        _draw_diamond(canvas, enough)
-        _offer_tip(canvas, "scores", view, found, series)
+        zoom, theme = self.zoom("scores", x="k"), canvas.theme
+        view = add_plot(
+            canvas,
+            zoom,
+            area,
+            bounds,
+            titles,
+            x_ticks=WHOLE_NUMBERS,
+            y_ticks=replace(ticks, width=STACKED.width),
+            limits=bounds,
+        )
+        for each in series:
+            mean, deviation = each.curve.mean, each.curve.deviation
+            top, bottom = each.along(np.minimum(mean + deviation, 1)), each.along(mean - deviation)
+            fill = faded(each.color, 0.14 if each.mark else 0.07)
+            view.curve(np.hstack([top, bottom[:, ::-1]]), None, fill=fill)
+        for each in series:
+            _draw_line(view, each.along(each.curve.mean), each)
+        view.line((0, tried.guessing), 0, theme.muted, 1)
+        chance = view.pixel(view.right, tried.guessing) - QPointF(4, 9)
+        view.overlay.text(chance, "guessing", theme.muted, Type.SMALL, 1)
+        _draw_diamond(view.overlay, view.pixel(_enough(found), tried.components.mean[tried.enough]))
+        _offer_tip(view, found, series)
         most, k = int(tried.ks[-1]), self.frame.k
-        offer_k(canvas, self.workspace, view, most, 0.85)
+        offer_k(view, self.workspace, most, 0.85)
         foot = view.pixel(min(k, most) + 0.5, view.bottom)
         right = foot.x() > view.area.center().x()
         at = foot + QPointF(-6 if right else 6, -10)
-        canvas.text(at, f"{k:,} kept", canvas.theme.accent, Type.SMALL, right)
+        view.overlay.text(at, f"{k:,} kept", theme.accent, Type.SMALL, right)
 
     def _draw_times(
         self, canvas: Canvas, area: QRectF, found: Prediction, series: list[_Series]
@@ -132,10 +141,20 @@ class Predict(SlowView[Prediction]):
         longest = max(each.curve.seconds.max() for each in series) * 1000
         titles = "k: how many components, or columns", "ms"
         bounds = (*series[0].ks, 0, longest * 1.12)
-        view = draw_axes(canvas, area, bounds, titles, False, whole_numbers)
+        zoom = self.zoom("times", x="k")
+        view = add_plot(
+            canvas,
+            zoom,
+            area,
+            bounds,
+            titles,
+            x_ticks=WHOLE_NUMBERS,
+            y_ticks=STACKED,
+            limits=bounds,
+        )
         for each in series:
-            _draw_line(canvas, view.pixels(each.along(each.curve.seconds * 1000)), each)
-        _offer_tip(canvas, "times", view, found, series)
+            _draw_line(view, each.along(each.curve.seconds * 1000), each)
+        _offer_tip(view, found, series)
 
 
 def _enough(found: Prediction) -> int:
@@ -158,30 +177,32 @@ def _series(found: Prediction, theme: Theme) -> list[_Series]:
     span, everything = np.array([0.4, ks[-1] + 0.75]), f"All {counted(found.features, 'column')}"
     return [
         _Series(everything, span, tried.everything, theme.muted, ""),
-        _Series("Best k columns", ks, tried.columns, theme.contrast, "square"),
-        _Series("First k components", ks, tried.components, theme.accent, "dot"),
+        _Series("Best k columns", ks, tried.columns, theme.contrast, "s"),
+        _Series("First k components", ks, tried.components, theme.accent, "o"),
     ]
 
 
-def _draw_line(canvas: Canvas, pixels: Matrix, series: _Series, marked: slice = np.s_[:]) -> None:
-    canvas.curve(pixels, series.color, 1.8, dashed=not series.mark)
-    for x, y in pixels.T[marked].tolist():
-        if series.mark == "dot":
-            canvas.circle(QPointF(x, y), 3, series.color)
-        elif series.mark == "square":
-            canvas.box(QRectF(x - 2.5, y - 2.5, 5, 5), canvas.theme.paper, series.color)
+def _draw_line(plot: Plot, points: Matrix, series: _Series) -> None:
+    plot.curve(points, series.color, 1.8, dashed=not series.mark)
+    if series.mark:
+        fill = series.color if series.mark == "o" else plot.canvas.theme.paper
+        plot.dots(points, 2.6, fill, series.color, series.mark)
 
 
-def _draw_diamond(canvas: Canvas, at: QPointF) -> None:
-    corners = np.array([[0, 7, 0, -7], [7, 0, -7, 0]]) + np.array([[at.x()], [at.y()]])
-    canvas.shape(corners, canvas.theme.accent, canvas.theme.ink, 1.2)
+def _draw_diamond(layer: Layer, at: QPointF) -> None:
+    corners = (at + QPointF(*corner) for corner in ((0, 7), (7, 0), (0, -7), (-7, 0), (0, 7)))
+    layer.path(through(*corners), layer.theme.accent, layer.theme.ink, 1.2)
 
 
 def _draw_key(canvas: Canvas, area: QRectF, series: list[_Series]) -> QRectF:
     """Along the top of `area`. Returns the room below."""
     x, y = area.left(), area.top() + LINE / 2
     for each in reversed(series):
-        _draw_line(canvas, np.array([[x, x + 10, x + 20], [y, y, y]]), each, np.s_[1:2])
+        canvas.line(QPointF(x, y), QPointF(x + 20, y), each.color, 1.8, dashed=not each.mark)
+        if each.mark == "o":
+            canvas.circle(QPointF(x + 10, y), 3, each.color)
+        elif each.mark:
+            canvas.box(around(QPointF(x + 10, y), 2.6), canvas.theme.paper, each.color)
         x = canvas.text(QPointF(x + 26, y), each.name).right() + ROOM
     if x + text_width(enough := "Enough") + 20 < area.right():
         _draw_diamond(canvas, QPointF(x + 7, y))
@@ -189,9 +210,7 @@ def _draw_key(canvas: Canvas, area: QRectF, series: list[_Series]) -> QRectF:
     return area.adjusted(0, LINE + GAP, 0, 0)
 
 
-def _offer_tip(
-    canvas: Canvas, key: str, view: Viewport, found: Prediction, series: list[_Series]
-) -> None:
+def _offer_tip(view: Plot, found: Prediction, series: list[_Series]) -> None:
     ks = found.validation.ks
 
     def tip(pointer: QPointF) -> Tip:
@@ -202,4 +221,4 @@ def _offer_tip(
             lines.append((each.name, f"{score}, {duration(curve.seconds[at])}"))
         return Tip(f"k = {ks[place]}", lines)
 
-    canvas.offer(Handle(key, view.area, tip=tip))
+    view.offer(tip=tip)

@@ -5,20 +5,23 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.axes import draw_axes, whole_numbers
-from pcaview.canvas.canvas import LINE, Canvas
-from pcaview.canvas.handle import Drag
-from pcaview.canvas.layout import beside, stacked
-from pcaview.canvas.motion import Memo
-from pcaview.canvas.slider import draw_slider
-from pcaview.canvas.theme import GAP, ROOM, Type
 from pcaview.core.arrays import Indices, Matrix, Vector
 from pcaview.core.words import counted, number, percent
 from pcaview.live.workspace import Step, Workspace
+from pcaview.model.frame import Frame
 from pcaview.model.rebuild import Rebuilder, rebuilder, row_at
+from pcaview.plotting.annotations.slider import draw_slider
+from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.axes import add_plot
+from pcaview.plotting.axis import WHOLE_NUMBERS
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.handle import Drag
+from pcaview.plotting.layout import beside, stacked
+from pcaview.plotting.points.coordinates import Points
+from pcaview.plotting.theme import GAP, ROOM, Type
 from pcaview.views.base import View
 from pcaview.views.row_plots import RowPlots
-from pcaview.views.scatter import Scatter, framed
+from pcaview.views.scatter import Scatter
 from pcaview.views.score_map import MARK_OPTIONS
 from pcaview.views.variance_plot import offer_k
 
@@ -33,19 +36,20 @@ class Rebuild(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._scatter, self._rows = Scatter(workspace), RowPlots(workspace)
-        self._map: Memo[tuple[Matrix, Vector]] = Memo()
-        self._chosen: Memo[Indices] = Memo()
 
     def hint(self) -> str:
         return "Slide k along the error curve. Select points to rebuild those rows."
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         top, foot = stacked(area, 1.35, 1)
+        self._scatter.prepare()
+        scores = self._scatter.scores()
         if made := self._draw_rows(canvas, top):
             errors, places, probed = beside(foot, 1.25, 1.05, 0.9, gap=ROOM)
             self.draw_errors(canvas, errors.adjusted(0, 0, 0, -LINE - GAP), made)
             self._draw_noise(canvas, errors.adjusted(0, errors.height() - LINE, 0, 0))
-            row = self._draw_probe(canvas, canvas.heading(places, "Probe", "drag it" * canvas.live))
+            places = canvas.heading(places, "Probe", "drag it" * canvas.live)
+            row = self._draw_probe(canvas, places, *scores)
             self._rows.draw_one(canvas, canvas.heading(probed, "The row there"), row)
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
@@ -59,7 +63,9 @@ class Rebuild(View):
         if not (made := self.workspace.derive("rebuild", frame.analysis, noise, work)):
             self.waiting(canvas, area)
             return None
-        chosen = self._chosen.get(self._choose, frame.marks, self.scene.selection)
+        chosen = self.cached(
+            "rebuilt rows", partial(_chosen, frame), frame.marks, frame.scene.selection
+        )
         rebuilt = made.rebuild(chosen, frame.k)
         share = percent(rebuilt.stored / rebuilt.cells, 0)
         stored = f"{rebuilt.stored:,} numbers stored in place of {rebuilt.cells:,} ({share})"
@@ -67,33 +73,18 @@ class Rebuild(View):
         self._rows.draw_rebuilt(canvas, area, chosen, rebuilt, bool(made.noise_error))
         return made
 
-    def _choose(self) -> Indices:
-        """The selected rows, or else the first of each group and then others, evenly spaced."""
-        frame, groups = self.frame, self.frame.marks.groups
-        if frame.selected is not None and frame.selected.any():
-            return np.flatnonzero(frame.selected)[:_MOST_ROWS]
-        firsts = (
-            [(groups.codes == code).argmax() for code in groups.present[:_MOST_ROWS]]
-            if groups
-            else []
-        )
-        spaced = np.linspace(0, len(frame.rows) - 1, _MOST_ROWS).astype(int)
-        return np.array([*dict.fromkeys([*firsts, *spaced])][:_MOST_ROWS])
-
     def draw_errors(self, canvas: Canvas, area: QRectF, made: Rebuilder) -> None:
         theme, errors = canvas.theme, made.errors[1:]
         error = float(errors[min(self.frame.k, len(errors)) - 1])
         area = canvas.heading(area, f"Error {number(error, 3)}", "mean squared")
         bounds = (0.4, len(errors) + 0.75, 0, max(errors.max(), made.noise_error) * 1.08)
-        view = draw_axes(
-            canvas, area, bounds, ("Components" * (area.height() > 170), ""), x_ticks=whole_numbers
-        )
-        canvas.curve(view.pixels(np.array([np.arange(1, len(errors) + 1), errors])), theme.ink)
-        canvas.circle(view.pixel(min(self.frame.k, len(errors)), error), 3.5, theme.accent)
+        zoom, titles = self.zoom("errors"), ("Components" * (area.height() > 170), "")
+        plot = add_plot(canvas, zoom, area, bounds, titles, x_ticks=WHOLE_NUMBERS, limits=bounds)
+        plot.curve([np.arange(1, len(errors) + 1), errors], theme.ink)
+        plot.dots([min(self.frame.k, len(errors)), error], 3.5, theme.accent)
         if made.noise_error:
-            ends = view.pixel(view.left, made.noise_error), view.pixel(view.right, made.noise_error)
-            canvas.line(*ends, theme.contrast, dashed=True)
-        offer_k(canvas, self.workspace, view, len(errors), 0.25)
+            plot.line((0, made.noise_error), 0, theme.contrast, 1, dashed=True)
+        offer_k(plot, self.workspace, len(errors), 0.25)
 
     def _draw_noise(self, canvas: Canvas, area: QRectF) -> None:
         def slide(share: float, done: bool) -> None:
@@ -108,14 +99,11 @@ class Rebuild(View):
             canvas, "noise", track, noise / _MOST_NOISE, slide, 40, canvas.theme.contrast, hint
         )
 
-    def _draw_probe(self, canvas: Canvas, area: QRectF) -> Vector:
+    def _draw_probe(self, canvas: Canvas, area: QRectF, points: Matrix, bounds: Vector) -> Vector:
         frame, components, axes = self.frame, self.frame.components, self.frame.axes[:2]
-        points, bounds = self._map.get(
-            lambda: (p := components.points(axes), framed(self.frame, p)), components, axes
-        )
         titles = components.name(axes[0]), components.name(axes[1])
-        view = draw_axes(canvas, area, bounds, titles, equal=True)
-        self._scatter.draw(canvas, "probe map", view, points)
+        view = add_plot(canvas, self.zoom("probe map"), area, bounds, titles, equal=True)
+        self._scatter.draw(view, Points(points))
         deviations = np.sqrt(components.variances[list(axes)]) / components.unit
         corners = np.array([[view.left, view.bottom], [view.right, view.top]])
         place = (deviations * self.scene.probe).clip(*corners)
@@ -128,3 +116,14 @@ class Rebuild(View):
         hint = "Drag to see the row that would lie here"
         canvas.grip("probe", view.pixel(*place), drag, hint, canvas.theme.ink, radius=7)
         return row_at(frame, *place)
+
+
+def _chosen(frame: Frame) -> Indices:
+    """The selected rows, or else the first of each group and then others, evenly spaced."""
+    if frame.selected is not None and frame.selected.any():
+        return np.flatnonzero(frame.selected)[:_MOST_ROWS]
+    groups, firsts = frame.marks.groups, []
+    if groups:
+        firsts = [(groups.codes == code).argmax() for code in groups.present[:_MOST_ROWS]]
+    spaced = np.linspace(0, len(frame.rows) - 1, _MOST_ROWS).astype(int)
+    return np.array([*dict.fromkeys([*firsts, *spaced])][:_MOST_ROWS])

@@ -3,15 +3,16 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.canvas import LINE, Canvas
-from pcaview.canvas.grids import draw_image
-from pcaview.canvas.layout import stacked
-from pcaview.canvas.profiles import Profile, draw_key, draw_profiles
-from pcaview.canvas.theme import GAP, Type
 from pcaview.core.arrays import Indices, Matrix, Vector
 from pcaview.core.words import number
 from pcaview.model.layout import Ordered, Pixels
 from pcaview.model.rebuild import Rebuilt
+from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.charts.images import add_gallery, draw_image
+from pcaview.plotting.charts.profiles import Profile, draw_key, draw_profiles
+from pcaview.plotting.layout import stacked
+from pcaview.plotting.theme import GAP, Type
 from pcaview.views.loading_plots import LaidOut
 
 
@@ -35,7 +36,8 @@ class RowPlots(LaidOut):
         features, theme = self.frame.features, canvas.theme
         if isinstance(self.layout, Pixels):
             low, span = self._range()
-            draw_image(canvas, area, (self.layout.image(row) - low) / span, signed=False)
+            image = (self.layout.image(row) - low) / span
+            draw_image(add_gallery(canvas, area), area, image, signed=False)
         elif len(features) * LINE <= area.height() and self.layout is None:
             for at, (name, value) in enumerate(zip(features, row, strict=True)):
                 y = area.top() + (at + 0.5) * min(area.height() / len(features), 24)
@@ -51,7 +53,8 @@ class RowPlots(LaidOut):
         else:
             profile = Profile("Value", self._heights(row), row, theme.accent)
             usual = self._heights(self._some_rows())
-            draw_profiles(canvas, area, features, self._scale, [profile], number, usual)
+            zoom = self.zoom("probed row", x="profiles", y="")
+            draw_profiles(canvas, zoom, area, features, self._scale, [profile], number, usual)
 
     @property
     def _scale(self) -> Ordered | None:
@@ -80,7 +83,7 @@ class RowPlots(LaidOut):
     ) -> None:
         low, span = self._range()
         kinds = {**kinds, "Difference": kinds["Original"] - kinds["Rebuilt"]}
-        grid = area.adjusted(72, LINE, 0, 0)
+        grid, gallery = area.adjusted(72, LINE, 0, 0), add_gallery(canvas, area)
         side = min(grid.height() / len(kinds), grid.width() / min(len(names), 4))
         for column, name in enumerate(names[: int(grid.width() / max(side, 1) + 1e-6)]):
             at = grid.topLeft() + QPointF((column + 0.5) * side, -LINE / 2)
@@ -93,7 +96,7 @@ class RowPlots(LaidOut):
                     if signed
                     else pixels.image(values[column]) - low
                 )
-                draw_image(canvas, cell.adjusted(3, 3, -3, -3), image / span, signed)
+                draw_image(gallery, cell.adjusted(3, 3, -3, -3), image / span, signed)
                 if column == 0:
                     canvas.text(QPointF(area.left(), cell.center().y()), kind, type_=Type.SMALL)
 
@@ -128,8 +131,9 @@ class RowPlots(LaidOut):
         for row, part in enumerate(stacked(area.adjusted(0, 0, 0, -LINE), *[1] * count, gap=2)):
             last = row == count - 1
             plot = part.adjusted(LINE, 0, 0, LINE * last)
+            zoom, features = self.zoom(f"profile {row}", x="profiles", y=""), self.frame.features
             draw_profiles(
-                canvas, plot, self.frame.features, self._scale, profiles(row), number, span, last
+                canvas, zoom, plot, features, self._scale, profiles(row), number, span, last, True
             )
             at = QPointF(part.left() + LINE / 2, part.center().y())
             canvas.text(at, names[row], None, Type.SMALL, 0.5, part.height(), upright=True)

@@ -1,134 +1,130 @@
 """The table's rows as points that can be hovered, selected, panned and zoomed."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Hashable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.axes import MARGIN, Viewport, bounds_of
-from pcaview.canvas.canvas import Canvas
-from pcaview.canvas.cloud import Cloud, Looks
-from pcaview.canvas.handle import Cursor, Drag, Handle, Pointer, Tip
-from pcaview.canvas.layout import edges
-from pcaview.canvas.motion import Memo
-from pcaview.canvas.picking import enclosed, nearest
-from pcaview.canvas.theme import faded
-from pcaview.core.arrays import Matrix, Vector
+from pcaview.core.arrays import Mask, Matrix, Vector
 from pcaview.core.words import number
-from pcaview.live.workspace import Step, Tool, Workspace
+from pcaview.live.workspace import Tool, Workspace
 from pcaview.model.document import Document
 from pcaview.model.frame import Frame
 from pcaview.model.rows import NO_ROWS, RowSet
+from pcaview.plotting.annotations.layer import through
+from pcaview.plotting.handle import Cursor, Drag, Pointer, Tip
+from pcaview.plotting.layout import edges
+from pcaview.plotting.plot import Plot
+from pcaview.plotting.points.coordinates import Points
+from pcaview.plotting.points.picking import enclosed, nearest
+from pcaview.plotting.points.style import PointStyle
+from pcaview.plotting.theme import faded
+from pcaview.plotting.viewport import MARGIN, bounds_of
 from pcaview.views.base import Picture
 
 _TIP_FEATURES = 6
 
 
 class Scatter(Picture):
-    """One of these can serve several plots of the same rows, each under its own `name`."""
+    """One of these can serve several plots of the same rows."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, name: str = "points") -> None:
+        """Those that show the same rows in other colours need other names."""
         super().__init__(workspace)
-        self._clouds: dict[str, Cloud] = defaultdict(Cloud)
-        self._looks: Memo[Looks] = Memo()
+        self._name = name
         self._clicked: Document | None = None
-        self._outline: tuple[str, Matrix] | None = None
+        self._outline: tuple[Hashable, Matrix] | None = None
 
     @property
-    def looks(self) -> Looks:
+    def style(self) -> PointStyle:
         frame, scene = self.frame, self.scene
 
-        def make() -> Looks:
+        def make() -> PointStyle:
             fitted, filled = frame.analysis.fitted, frame.analysis.data.filled
             ghosts = None if fitted.all() else ~fitted
-            return Looks(frame.marks, ghosts, filled, frame.selected, frame.visible)
+            return PointStyle(frame.marks, ghosts, filled, frame.selected, frame.visible).ready()
 
-        return self._looks.get(make, frame.analysis, frame.marks, scene.selection, scene.hidden)
+        key = frame.analysis, frame.marks, scene.selection, scene.hidden
+        return self.cached(self._name, make, *key, lagging=True)
 
-    def zoomed(self, name: str, bounds: Vector) -> Vector:
-        low, span = _corner_and_spans(bounds)
-        return low + span * self.scene.zoom[name] if name in self.scene.zoom else bounds
+    def prepare(self) -> None:
+        """Raises Pending now, and not when the picture is half drawn."""
+        _ = self.style
 
-    def draw(
+    def scores(self) -> tuple[Matrix, Vector]:
+        """On the map's two components, and their bounds."""
+        frame, axes = self.frame, self.frame.axes[:2]
+
+        def project() -> tuple[Matrix, Vector]:
+            return (points := frame.components.points(axes)), framed(frame, points)
+
+        return self.cached("scores", project, frame.components, axes)
+
+    def draw(self, plot: Plot, points: Points, shrink: float = 1) -> None:
+        plot.points(points, self.style, shrink)
+        self.offer(plot, points, self.style.visible)
+
+    def offer(
         self,
-        canvas: Canvas,
-        name: str,
-        view: Viewport,
-        points: Matrix,
-        bounds: Vector | None = None,
-        camera: Matrix | None = None,
+        plot: Plot,
+        points: Points,
+        visible: Mask | None,
         move: Callable[[Drag], None] | None = None,
-        shrink: float = 1,
+        add: Callable[[Pointer], None] | None = None,
     ) -> None:
-        """Zoom and pan are offered about `bounds`, if given. `move` takes the place of panning."""
-        frame, looks = self.frame, self.looks
-        self._clouds[name].draw(canvas, view, points, looks, camera, shrink)
+        """`move` takes the place of panning. `add` gets a click that finds nothing to select."""
+        frame, workspace, name = self.frame, self.workspace, plot.handle.key
+        pixels, moving = points.scaled(plot.scale, plot.origin), workspace.tool is Tool.MOVE
         if (outline := self._outline) and outline[0] == name:
-            with canvas.clipped(view.area):
-                accent = canvas.theme.accent
-                canvas.shape(outline[1], faded(accent, 0.1), accent, 1.2, dashed=True)
-
-        def place(some: Matrix) -> Matrix:
-            return view.pixels(some if camera is None else camera[:2].astype(np.float32) @ some)
+            accent, corners = plot.canvas.theme.accent, [*outline[1].T.tolist(), outline[1][:, 0]]
+            path = through(*(QPointF(*corner) for corner in corners))
+            plot.overlay.path(path, faded(accent, 0.1), accent, 1.2, dashed=True)
 
         def tip(at: QPointF) -> Tip | None:
-            drawn = nearest(points, at, looks.visible, place)
-            return None if drawn is None else _tip(frame, drawn, place(points[:, [drawn]])[:, 0])
+            drawn = nearest(pixels, at, visible)
+            return None if drawn is None else _tip(frame, drawn, pixels[[drawn]][:, 0])
 
         def click(pointer: Pointer) -> None:
-            drawn = nearest(points, pointer.at, looks.visible, place)
-            before = self.workspace.document
-            select(self.workspace, frame.row_set([] if drawn is None else [drawn]), pointer, True)
-            self._clicked = None if self.workspace.document is before else self.workspace.document
+            drawn, before = nearest(pixels, pointer.at, visible), workspace.document
+            if add and drawn is None and not frame.scene.selection:
+                add(pointer)
+            else:
+                select(workspace, frame.row_set([] if drawn is None else [drawn]), pointer, True)
+            self._clicked = None if workspace.document is before else workspace.document
 
-        def unzoom() -> None:
-            if self.workspace.document is self._clicked:  # by the first half of this double click
-                self.workspace.travel(-1)
-            others = {key: value for key, value in self.scene.zoom.items() if key != name}
-            self.workspace.show(Step.QUIET, zoom=others)
-
-        zoom = self.scene.zoom
-        seen = np.array([view.left, view.right, view.bottom, view.top])
+        def selects(pointer: Pointer) -> bool:
+            return pointer.shift or not moving
 
         def drag(drag: Drag) -> None:
-            if drag.press.shift or self.workspace.tool is not Tool.MOVE:
-                outline = _outline(drag, self.workspace.tool is Tool.BOX)
+            if selects(drag.press):
+                outline = _outline(drag, workspace.tool is Tool.BOX)
                 self._outline = None if drag.done else (name, outline)
-                self.workspace.redraw.emit()
+                workspace.redraw.emit()
                 if drag.done:
                     # At once, since the next key may act on the selection.
-                    inside = enclosed(points, outline, view.area, place)
-                    inside = inside if looks.visible is None else inside & looks.visible
-                    select(self.workspace, frame.row_set(inside), drag.press)
-            elif move:
-                move(drag)
-            elif bounds is not None:
-                shift = view.data(drag.press.at) - view.data(drag.at)
-                self._zoom(name, bounds, seen + shift.repeat(2))
+                    inside = enclosed(pixels, outline, plot.area)
+                    inside = inside if visible is None else inside & visible
+                    select(workspace, frame.row_set(inside), drag.press)
+            elif pan := move or plot.handle.drag:
+                pan(drag)
 
-        def wheel(at: QPointF, notches: float) -> None:
-            assert bounds is not None
-            # The wheel can turn again before the next picture is drawn.
-            now = seen if self.scene.zoom is zoom else self.zoomed(name, bounds)
-            pivot = view.data(view.area.center() if move else at).repeat(2)
-            closer = pivot + (now - pivot) / 1.2**notches
-            if 1e-4 < (closer[1] - closer[0]) / _corner_and_spans(bounds)[1].max() < 12:
-                self._zoom(name, bounds, closer)
+        plot.box.centred = bool(move)
+        plot.offer(
+            cursor=(Cursor.OpenHandCursor if move else None) if moving else Cursor.CrossCursor,
+            tip=tip,
+            drag=drag,
+            click=click,
+            double_click=partial(self.reset_zoom, plot),
+            grabs=lambda pointer: bool(move) or selects(pointer),
+        )
 
-        moving = self.workspace.tool is Tool.MOVE
-        gestures: dict[str, Any] = {}
-        if bounds is not None:
-            gestures = {"double_click": unzoom, "wheel": wheel}
-            gestures |= {"anchor": view.area.center(), "step": 16}
-        cursor = (Cursor.OpenHandCursor if move else None) if moving else Cursor.CrossCursor
-        canvas.offer(Handle(name, view.area, cursor, tip, drag, click, **gestures))
-
-    def _zoom(self, name: str, bounds: Vector, seen: Vector) -> None:
-        low, span = _corner_and_spans(bounds)
-        shares = tuple(((seen - low) / span).tolist())
-        self.workspace.show(Step.QUIET, zoom={**self.scene.zoom, name: shares})
+    def reset_zoom(self, plot: Plot) -> None:
+        """For a double click, whose first half must leave nothing behind."""
+        if self.workspace.document is self._clicked:
+            self.workspace.travel(-1)
+        if plot.handle.double_click:
+            plot.handle.double_click()
 
 
 def framed(frame: Frame, points: Matrix, margin: float = MARGIN) -> Vector:
@@ -138,11 +134,6 @@ def framed(frame: Frame, points: Matrix, margin: float = MARGIN) -> Vector:
     near = bounds_of(points.compress(fitted, axis=1), 0.4).reshape(-1, 2, 1)
     inside = ((near[:, 0] <= points) & (points <= near[:, 1])).all(axis=0)
     return bounds_of(points.compress(inside, axis=1), margin)
-
-
-def _corner_and_spans(bounds: Vector) -> tuple[Vector, Vector]:
-    spans = np.diff(bounds)[::2]
-    return bounds[::2].repeat(2), np.maximum(spans, 1e-3 * spans.max() or 1).repeat(2)
 
 
 def select(workspace: Workspace, rows: RowSet, pointer: Pointer, toggle: bool = False) -> None:

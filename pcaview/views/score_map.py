@@ -5,17 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.axes import Viewport, bounds_of, draw_axes, title_places
-from pcaview.canvas.canvas import LINE, Canvas, text_width, wrapped
-from pcaview.canvas.handle import Cursor, Handle
-from pcaview.canvas.labels import Placer
-from pcaview.canvas.motion import Glide, Memo
-from pcaview.canvas.theme import GAP, Type, faded
 from pcaview.core import steering
 from pcaview.core.arrays import Indices, Matrix, Vector
 from pcaview.core.words import counted, percent
 from pcaview.live.workspace import Step, Workspace
 from pcaview.model.document import Plane
+from pcaview.plotting.annotations.labels import Placer
+from pcaview.plotting.annotations.text import LINE, text_width, wrapped
+from pcaview.plotting.axes import add_plot
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.handle import Cursor, Handle
+from pcaview.plotting.memo import Memo
+from pcaview.plotting.motion import Tween
+from pcaview.plotting.points.layer import MOST_ROWS
+from pcaview.plotting.points.style import PointStyle
+from pcaview.plotting.theme import GAP, Type, faded
+from pcaview.plotting.viewport import Viewport, bounds_of
 from pcaview.views.arrows import Arrows
 from pcaview.views.base import Command, MovingView
 from pcaview.views.legend import Legend
@@ -33,11 +38,12 @@ class _Projection:
     basis: Matrix  # (2, features)
     points: Matrix  # (2, rows)
     bounds: Vector
+    share: float = 0  # of the variance, for a steered plane
 
 
 class ScoreMap(MovingView):
     name, title = "map", "Map"
-    options = ("x", "y", *MARK_OPTIONS, "labels", "outline", "arrows", "varimax")
+    options = ("x", "y", *MARK_OPTIONS, "labels", "outline", "arrows", "varimax", "equal_aspect")
     has_points = True
 
     def __init__(self, workspace: Workspace) -> None:
@@ -45,10 +51,9 @@ class ScoreMap(MovingView):
         self.scatter, self.naming = Scatter(workspace), Naming(workspace, "map")
         self._legend, self._outlines = Legend(workspace), Outlines(workspace)
         self.new = NewPoints(workspace)
-        self._home: Memo[_Projection] = Memo()
-        self._steered: Memo[_Projection] = Memo()
+        self._directions: Memo[Matrix] = Memo()
         self._arrows: Memo[Arrows] = Memo()
-        self._points, self._basis, self._bounds = Glide(), Glide(), Glide()
+        self._points, self._basis, self._bounds = Tween(), Tween(), Tween()
         self._rows: Indices | None = None
         self.view: Viewport | None = None
 
@@ -79,14 +84,15 @@ class ScoreMap(MovingView):
         shown = self._away(self._toured() if self._motion.running else frame.steered) or home
         arrows = self._arrows.get(
             lambda: Arrows(frame, home.basis, home.bounds),
-            *(home, self.scene.arrows, self.scene.pinned),
+            *(home.points, self.scene.arrows, self.scene.pinned),
         )
+        style, named = self.scatter.style, self.naming.rows(home.points)
+        beyond, outlines = self._beyond(shown, style), self._outlines.of(shown.points)
+        new, reach = self.new.points(None if shown is home else shown.basis)
         following = canvas.dragging or self._motion.running
         self._match_rows()
-        points = self._points.toward(canvas, shown.points, following)
+        points = self._points.points(canvas, shown.points, following)
         basis = self._basis.toward(canvas, shown.basis, following)
-        new = self.new.points(None if shown is home else shown.basis)
-        outlines = self._outlines.of(shown.points)
         # The ground stays still under a hand or a tour.
         if following and self._bounds.drawn is not None and shown is not home:
             target = self._bounds.drawn
@@ -96,73 +102,77 @@ class ScoreMap(MovingView):
             rims = [each.polygon * 1.03 for each in outlines if each.polygon is not None]
             # The ellipse of a handful of rows can dwarf the map, and is better cut short.
             rims = [rim.clip(*1.5 * corners[0].T[:, :, None]) for rim in rims]
-            target = bounds_of(np.hstack([*corners, *rims, tips, new * 1.08]), 0)
+            target = bounds_of(np.hstack([*corners, *rims, tips, reach * 1.08]), 0)
         bounds = self._bounds.toward(canvas, target)
 
-        seen = self.scatter.zoomed("map", bounds)
-        arrows = arrows if seen is bounds else arrows.within(home.basis, seen)
+        if (zoom := self.zoom("map")).zoomed:
+            arrows = arrows.within(home.basis, zoom.seen(bounds, bounds))
         area = self._legend.draw(canvas, area, self.new.keys(canvas))
-        captions = [arrows.caption(), self._outlines.caption(outlines), self._beyond(shown)]
+        captions = [arrows.caption(), self._outlines.caption(outlines), beyond]
         titles = self._titles(shown is not home)
         area = _footnote(canvas, area, " · ".join(filter(None, captions)))
-        self.view = view = draw_axes(canvas, area, seen, titles, True)
+        self.view = view = add_plot(
+            canvas, zoom, area, bounds, titles, equal=self.scene.equal_aspect
+        )
         if shown is home:
             self._offer_flips(canvas, area, view, titles)
-        if points is shown.points:
-            self._outlines.draw(canvas, view, outlines)
-        self.scatter.draw(canvas, "map", view, points, bounds)
-        self.new.draw(canvas, view, new, following)
+        if points.start is None:
+            self._outlines.draw(view, outlines)
+        self.scatter.draw(view, points)
+        self.new.draw(view, new, following)
 
-        placer = Placer(view.area, view.pixels(points[:, :601]))
-        tips, named = arrows.tips(basis), self.naming.rows(home.points)
-        labels = arrows.draw(canvas, view, tips, placer)
+        placer, tips = Placer(view.area, view.pixels(points[:601])), arrows.tips(basis)
+        labels = arrows.draw(view, tips, placer)
         if shown is not home:
-            placer.take(self._draw_gauge(canvas, view.area, shown.points))
-        labels += self.naming.of_rows(named, view.pixels(points[:, named]))
+            placer.take(self._draw_gauge(canvas, view.area, shown.share))
+        labels += self.naming.of_rows(named, view.pixels(points[named]))
         corner = view.area.topRight() + QPointF(-6, 10)
         if canvas.live and len(named) > 5:
             placer.take(QRectF(corner - QPointF(150, 8), corner + QPointF(0, 8)))
-        if (unplaced := self.naming.draw(canvas, view.area, placer, labels)) and len(named) > 5:
+        if (unplaced := self.naming.draw(view, placer, labels)) and len(named) > 5:
             note = f"Zoom in for {counted(unplaced, 'more label')}" * canvas.live
             canvas.text(corner, note, canvas.theme.muted, Type.SMALL, 1, backed=True)
-        arrows.draw_grips(canvas, view, tips, shown.basis, self._steer)
+        arrows.draw_grips(view, tips, shown.basis, self._steer)
 
     def _at_home(self) -> _Projection:
+        return _Projection(self._home_basis, *self.scatter.scores())
+
+    @property
+    def _home_basis(self) -> Matrix:
         components, axes = self.frame.components, self.frame.axes[:2]
-
-        def project() -> _Projection:
-            points = components.points(axes)
-            return _Projection(
-                components.directions[list(axes)], points, framed(self.frame, points)
-            )
-
-        return self._home.get(project, components, axes)
+        return self._directions.get(lambda: components.directions[list(axes)], components, axes)
 
     def _away(self, basis: Matrix | None) -> _Projection | None:
         if basis is None:
             return None
-        components = self.frame.components
+        frame, components = self.frame, self.frame.components
 
         def project() -> _Projection:
             points = components.along(basis)
-            return _Projection(basis, points, framed(self.frame, points))
+            estimated = frame.analysis.pca.uncertainty  # then the points vary too little
+            share = components.share_along(basis) if estimated else components.share_of(points)
+            return _Projection(basis, points, framed(frame, points), share)
 
-        return self._steered.get(project, components, basis)
+        return self.cached("steered", project, components, basis, lagging=True)
 
-    def _beyond(self, shown: _Projection) -> str:
-        if (ghosts := self.scatter.looks.ghosts) is None:
+    def _beyond(self, shown: _Projection, style: PointStyle) -> str:
+        if (ghosts := style.ghosts) is None:
             return ""
-        points, limits = shown.points.compress(ghosts, axis=1), shown.bounds.reshape(2, 2, 1)
-        count = int(((points < limits[:, 0]) | (points > limits[:, 1])).any(axis=0).sum())
-        return f"{counted(count, 'left-out row')} far outside" * bool(count)
+
+        def count() -> str:
+            points, limits = shown.points.compress(ghosts, axis=1), shown.bounds.reshape(2, 2, 1)
+            count = int(((points < limits[:, 0]) | (points > limits[:, 1])).any(axis=0).sum())
+            return f"{counted(count, 'left-out row')} far outside" * bool(count)
+
+        return self.cached("beyond", count, shown.points, lagging=True)
 
     def _match_rows(self) -> None:
         """Let points glide from their old places even when some rows have come or gone."""
-        rows, old, drawn = self.frame.rows, self._rows, self._points.drawn
-        if old is not None and drawn is not None and rows is not old:
-            at = np.searchsorted(old, rows).clip(max=len(old) - 1) if len(rows) < 2e5 else None
-            if at is not None:
-                self._points.start_from(np.where(old[at] == rows, drawn[:, at], 0))
+        rows, old = self.frame.rows, self._rows
+        changed = old is not None and rows is not old and len(rows) < MOST_ROWS
+        if changed and old is not None and (drawn := self._points.drawn) is not None:
+            at = np.searchsorted(old, rows).clip(max=len(old) - 1)
+            self._points.start_from(np.where(old[at] == rows, drawn[:, at], 0))
         self._rows = rows
 
     def _titles(self, away: bool) -> tuple[str, str]:
@@ -174,7 +184,12 @@ class ScoreMap(MovingView):
     def _offer_flips(
         self, canvas: Canvas, area: QRectF, view: Viewport, titles: tuple[str, str]
     ) -> None:
-        for which, at in enumerate(title_places(area, view)):
+        centre = view.area.center()
+        places = (
+            QPointF(centre.x(), area.bottom() - LINE / 2),
+            QPointF(area.left() + LINE / 2, centre.y()),
+        )
+        for which, at in enumerate(places):
             axis = self.frame.axes[which]
             place = QRectF(0, 0, text_width(titles[which]) + 2 * GAP, LINE + 2)
             place = place.transposed() if which else place
@@ -191,10 +206,10 @@ class ScoreMap(MovingView):
             if canvas.offer(handle):
                 canvas.box(place, None, canvas.theme.accent, 4)
 
-    def _draw_gauge(self, canvas: Canvas, area: QRectF, points: Matrix) -> QRectF:
+    def _draw_gauge(self, canvas: Canvas, area: QRectF, share: float) -> QRectF:
         analysis, theme = self.frame.analysis, canvas.theme
         best = float(analysis.pca.cumulative[1])
-        kept = min(self.frame.components.share_of(points), best)
+        kept = min(share, best)
         words = f"Keeps {percent(kept)}", f"best {percent(best)}"
         card = QRectF(area.left() + GAP, area.top() + GAP, 176, 40)
         canvas.box(card, faded(theme.paper, 0.92), theme.border, 6)
@@ -207,7 +222,7 @@ class ScoreMap(MovingView):
         return card
 
     def _toured(self) -> Matrix:
-        start = self._at_home().basis if self.frame.steered is None else self.frame.steered
+        start = self._home_basis if self.frame.steered is None else self.frame.steered
         leading = self.frame.components.directions[:_TOURED]
         space = steering.orthonormal(np.vstack([start, leading]))[: _TOURED + 1]
         return steering.tour(space, self._motion.seconds)
@@ -224,7 +239,7 @@ def _footnote(canvas: Canvas, area: QRectF, text: str) -> QRectF:
     """Beside the title of the x axis if there is room, and otherwise below it."""
     if text_width(text, Type.SMALL) < area.width() / 2 - 104:
         corner = area.bottomRight() - QPointF(0, LINE / 2)
-        canvas.text(corner, text, canvas.theme.muted, Type.SMALL, 1, terms=True)
+        canvas.glossed(corner, text, canvas.theme.muted, Type.SMALL, 1)
         return area
     height = len(wrapped(text, area.width(), Type.SMALL)) * LINE
     canvas.paragraph(area.adjusted(0, area.height() - height, 0, 0), text, None, Type.SMALL, True)

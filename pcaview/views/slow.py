@@ -6,11 +6,12 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.canvas import LINE, Canvas
-from pcaview.canvas.handle import Handle
-from pcaview.canvas.theme import GAP, ROOM, Type, faded
 from pcaview.live.job import Outcome
 from pcaview.model.frame import Frame
+from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.handle import Handle
+from pcaview.plotting.theme import GAP, ROOM, Type, faded
 from pcaview.views.base import Command, View, run_again
 
 T = TypeVar("T")

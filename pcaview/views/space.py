@@ -1,47 +1,65 @@
 """Three components, or three columns with their best plane, projected in numpy."""
 
 import math
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.axes import Viewport, round_values
-from pcaview.canvas.canvas import Canvas, text_width
-from pcaview.canvas.cloud import Cloud, Looks
-from pcaview.canvas.handle import Drag
-from pcaview.canvas.labels import Placer
-from pcaview.canvas.motion import Glide, Memo
-from pcaview.canvas.theme import Type, faded
 from pcaview.core import steering
-from pcaview.core.arrays import Matrix
+from pcaview.core.arrays import Indices, Matrix, Vector
 from pcaview.core.words import percent
 from pcaview.live.workspace import Step, Workspace
+from pcaview.model.cloud import UPRIGHT, Cloud
 from pcaview.model.document import Scene
 from pcaview.model.marks import Marks, Ramp
+from pcaview.plotting.annotations.labels import Placer
+from pcaview.plotting.annotations.text import text_width
+from pcaview.plotting.axes import add_bare_plot
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.handle import Drag
+from pcaview.plotting.memo import Memo
+from pcaview.plotting.motion import Tween
+from pcaview.plotting.plot import Plot
+from pcaview.plotting.points.coordinates import Points
+from pcaview.plotting.points.layer import MOST_MARKERS
+from pcaview.plotting.points.style import PointStyle
+from pcaview.plotting.theme import Type, blend, faded
+from pcaview.views.arrows import draw_arrow, strongest
 from pcaview.views.base import Command, MovingView
 from pcaview.views.legend import Legend
-from pcaview.views.naming import Naming
-from pcaview.views.scatter import Scatter, framed
+from pcaview.views.naming import Label, Naming
+from pcaview.views.scatter import Scatter
 from pcaview.views.score_map import MARK_OPTIONS
+from pcaview.views.space_axes import Scale, bounds_at, corners_of, draw_axes, padded
 
-UPRIGHT = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # the third column points up
-_MOST_SHADOWS = 2500
+_MOST_SHADOWS, _MOST_LINES = 2500, 400
+_LABEL_ROOM = 44  # pixels, for the ticks
 
 
 class Space(MovingView):
     name, title = "3d", "3D"
-    options = ("x", "y", "z", *MARK_OPTIONS, "labels")
+    options = (
+        "x",
+        "y",
+        "z",
+        *MARK_OPTIONS,
+        "labels",
+        "plane_shown",
+        "projection_lines",
+        "loading_arrows",
+    )
     has_points = True
     bare = False  # without the floor, the plane and the share, which would give a lesson away
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._scatter, self._legend = Scatter(workspace), Legend(workspace)
-        self._naming, self._shadows = Naming(workspace, "3d"), Cloud()
-        self._cloud: Memo[tuple[Matrix, Matrix, float]] = Memo()
-        self._grey: Memo[Looks] = Memo()
-        self._points, self._radius, self._flatness = Glide(), Glide(), Glide(1.2)
-        self._camera = Glide(0.7)
+        self._naming = Naming(workspace, "3d")
+        self._points, self._box, self._flatness = Tween(), Tween(), Tween(1.2)
+        self._camera = Tween(0.7)
+        self._grey: Memo[PointStyle] = Memo()
         self.drawn: Matrix | None = None  # the matrix that took the points to the screen
 
     @property
@@ -56,7 +74,7 @@ class Space(MovingView):
             return []
         scene, show, commands = self.scene, self.workspace.show, super().commands()
         if scene.camera != Scene().camera:
-            commands = [Command("Reset", lambda: show(camera=Scene().camera, zoom={}), "fit")]
+            commands = [Command("Reset angle", lambda: show(camera=Scene().camera), "undo")]
         if len(self.frame.features) == 3:
             original = self.original
             commands.append(
@@ -76,90 +94,142 @@ class Space(MovingView):
             text = "This table has two components, so the Overview already shows all of it."
             canvas.paragraph(area, text, centred=True)
             return
-        area = self._legend.draw(canvas, area)
-        key = (frame.components, frame.axes, self.original)
-        target, box, radius = self._cloud.get(self._gather, *key)
-        points = self._points.toward(canvas, target)
-        bounds = self._radius.toward(canvas, np.array([-1, 1, -0.82, 0.78]) * radius * 1.08)
-        view = Viewport.fitting(area, self._scatter.zoomed("3d", bounds), equal=True)
-
+        work = partial(Cloud.of, frame, self.original)
+        cloud = self.cached("cloud", work, frame.components, frame.axes, self.original)
         self._motion.read(canvas)
-        angles = self._angles()
-        following = canvas.dragging or self._motion.running
-        camera = steering.camera(*self._camera.toward(canvas, np.array(angles), following))
-        plane = frame.analysis.pca.directions @ UPRIGHT.T if self.original else np.eye(3)
+        angles, following = self._angles(), canvas.dragging or self._motion.running
+        turn, tilt = self._camera.toward(canvas, np.array(angles), following)
+        camera = steering.camera(turn, tilt)
         flatness = self._flatness.toward(canvas, np.array([float(self.scene.flattened)]))[0]
-        squash = np.eye(3) - flatness * np.outer(plane[2], plane[2])
-        self.drawn = camera @ squash
+        has_plane = bool(flatness) or (self.scene.plane_shown and not self.bare)
+        facing = bool(camera[2] @ cloud.components[2] > 0)
+        far, near = self._layers(cloud, facing if has_plane and flatness < 1 else None)
+        named, visible = self._naming.rows(cloud.points), self._scatter.style.visible
 
-        def turn(drag: Drag) -> None:
+        area = self._legend.draw(canvas, area)
+        box = self._box.toward(canvas, padded(cloud.box))
+        bounds = self._bounds(area, tilt, cloud, box)
+        plot = add_bare_plot(canvas, self.zoom("3d"), area, bounds, equal=True)
+        points = self._points.points(canvas, cloud.points).mapped(cloud.flattening(flatness))
+        self.drawn, placer = camera @ cloud.flattening(flatness), Placer(area)
+        if not self.bare:
+            draw_axes(plot, camera, box, self._scales(), placer)
+            self._draw_shadows(plot, camera, points, box[1, 0])
+        seen = points.mapped(camera)
+        lined = self._lined() if has_plane and not self.bare else np.empty(0, np.intp)
+        starts, ends = seen[lined][:2], camera[:2] @ cloud.flattening(1) @ points[lined]
+        front, ink = cloud.in_front[lined] == facing, faded(canvas.theme.ink, 0.38)
+        if far:
+            plot.points(seen, far)
+        plot.segments(starts[:, ~front], ends[:, ~front], ink)
+        if has_plane:
+            _draw_plane(plot, camera[:2] @ cloud.corners)
+        plot.segments(starts[:, front], ends[:, front], ink)
+        plot.points(seen, near)
+
+        def rotate(drag: Drag) -> None:
             tilt = min(max(angles[1] + drag.moved.y() / 160, -math.pi / 2), math.pi / 2)
             self._turn_to(Step.of_drag(drag.done), (angles[0] + drag.moved.x() / 160, tilt))
 
-        with canvas.clipped(area):
-            floor = box[1, 0] - 0.04 * radius
-            if not self.bare:
-                _draw_floor(canvas, view, camera, box, floor)
-            if len(frame.rows) <= _MOST_SHADOWS and not self.bare:
-                fallen = (squash @ points) * [[1], [0], [1]] + [[0], [floor], [0]]
-                self._shadows.draw(canvas, view, camera[:2] @ fallen, self._greyed(), shrink=0.7)
-            if (self.original and not self.bare) or flatness:
-                reach = np.abs(plane[:2] @ points[:, :: max(1, points.shape[1] // 5000)]).max(
-                    axis=1
-                )
-                corners = (plane[:2].T * reach) @ [[-1, 1, 1, -1], [-1, -1, 1, 1]]
-                accent = canvas.theme.accent
-                canvas.shape(
-                    view.pixels(camera[:2] @ corners), faded(accent, 0.1), faded(accent, 0.6)
-                )
-            self._scatter.draw(canvas, "3d", view, points, bounds, self.drawn, turn)
-            placer = Placer(area)
-            self._draw_axes(canvas, view, camera, box, radius, placer)
-        named = self._naming.rows(target)
-        labels = self._naming.of_rows(named, view.pixels(self.drawn[:2] @ points[:, named]))
-        self._naming.draw(canvas, area, placer, labels)
+        self._scatter.offer(plot, seen, visible, move=rotate)
         if not self.bare:
+            self._draw_components(plot, camera, cloud, placer)
             self._draw_share(canvas, area)
+        labels = self._draw_loadings(plot, camera, cloud, placer)
+        labels += self._naming.of_rows(named, plot.pixels(seen[named][:2]))
+        self._naming.draw(plot, placer, labels)
 
-    def _gather(self) -> tuple[Matrix, Matrix, float]:
-        """The points, each coordinate's least and greatest, and the farthest point's distance."""
-        components = self.frame.components
-        points = components.along(UPRIGHT) if self.original else components.points(self.frame.axes)
-        squares = np.einsum("ij,ij->j", points, points)
-        radius = math.sqrt(squares.max(where=self.frame.analysis.fitted, initial=0))
-        return points, framed(self.frame, points, 0).reshape(3, 2), radius
+    def _bounds(self, area: QRectF, tilt: float, cloud: Cloud, box: Matrix) -> Vector:
+        if self.bare:  # one scale from every side, since the lesson compares their widths
+            return np.array([-1.03, 1.03, -1.03, 1.03]) * cloud.radius
+        bounds = bounds_at(tilt, np.hstack([corners_of(box), cloud.corners]))
+        sides = np.array([area.width() - 1.3 * _LABEL_ROOM, area.height() - _LABEL_ROOM]).clip(1)
+        return bounds + (np.diff(bounds)[::2] / sides).max() * _LABEL_ROOM * np.array(
+            [-1, 0.3, -1, 0]
+        )
 
-    def _greyed(self) -> Looks:
-        looks = self._scatter.looks
+    def _layers(self, cloud: Cloud, facing: bool | None) -> tuple[PointStyle | None, PointStyle]:
+        """The points to draw before the plane, and after it. `facing` is None if it parts none."""
+        style = self._scatter.style
+        if facing is None:
+            return None, style
 
-        def make() -> Looks:
-            grey = Ramp("", np.full(len(looks), -1, np.int8), 0, 0)
-            marks = Marks(grey, None, None, looks.marks.precedence)
-            return Looks(marks, selected=np.zeros(len(looks), bool), visible=looks.visible)
+        def part() -> tuple[PointStyle | None, PointStyle]:
+            behind = cloud.in_front != facing
+            if len(style) > MOST_MARKERS:  # one raster, since a second would take as long again
+                return None, replace(style, behind=behind).ready()
+            shown = True if style.visible is None else style.visible
+            return replace(style, visible=behind & shown), replace(style, visible=~behind & shown)
 
-        return self._grey.get(make, looks)
+        return self.cached("sides of the plane", part, cloud, style, facing, lagging=True)
 
-    def _draw_axes(
-        self,
-        canvas: Canvas,
-        view: Viewport,
-        camera: Matrix,
-        box: Matrix,
-        radius: float,
-        placer: Placer,
-    ) -> None:
-        frame, ink = self.frame, canvas.theme.ink
-        names = frame.features if self.original else map(frame.components.title, frame.axes)
-        for name, axis in zip(names, UPRIGHT.T if self.original else np.eye(3), strict=True):
-            low, high = np.sort(axis @ box)
-            ends = np.outer(axis, [low, 0, max(high * 1.1, 0.45 * radius)])
-            start, origin, tip = (QPointF(*at) for at in view.pixels(camera[:2] @ ends).T.tolist())
-            canvas.line(start, origin, faded(ink, 0.4), dashed=True)
-            canvas.arrow(origin, tip, faded(ink, 0.8))
+    def _lined(self) -> Indices:
+        """The rows that have a line to the plane: the selected, or all, or else a sample."""
+        frame, style = self.frame, self._scatter.style
+        rows: Indices = np.arange(0, len(frame.rows), -(-len(frame.rows) // _MOST_LINES))
+        if style.selected is not None:
+            rows = style.highlighted[style.selected[style.highlighted]][:_MOST_LINES]
+        elif len(frame.rows) > MOST_MARKERS:
+            rows = rows[:0]
+        rows = rows if style.visible is None else rows[style.visible[rows]]
+        return rows if self.scene.projection_lines else rows[:0]
+
+    def _scales(self) -> list[Scale]:
+        frame, components, pca = self.frame, self.frame.components, self.frame.analysis.pca
+        if not self.original:
+            return [Scale(components.name(axis) + components.unit_note) for axis in frame.axes]
+        note = "" if frame.analysis.data.log_offset is None else " (log10)"
+        return [
+            Scale(
+                frame.features[at] + note, pca.mean[at], row[at] * pca.scale[at] * components.unit
+            )
+            for row in UPRIGHT
+            for at in [int(np.abs(row).argmax())]
+        ]
+
+    def _draw_shadows(self, plot: Plot, camera: Matrix, points: Points, floor: float) -> None:
+        if len(points) > _MOST_SHADOWS:
+            return
+        style = self._scatter.style
+
+        def grey() -> PointStyle:
+            color = Ramp("", np.full(len(style), -1, np.int8), 0, 0)
+            marks = Marks(color, None, None, style.marks.precedence)
+            return PointStyle(marks, selected=np.zeros(len(style), bool), visible=style.visible)
+
+        fallen = points.mapped(np.diag([1, 0, 1]), np.array([0, floor, 0])).mapped(camera[:2])
+        plot.points(fallen, self._grey.get(grey, style), shrink=0.7)
+
+    def _draw_components(self, plot: Plot, camera: Matrix, cloud: Cloud, placer: Placer) -> None:
+        """An arrow for each. The first two lie on the plane."""
+        frame, layer, ink = self.frame, plot.overlay, plot.canvas.theme.ink
+        if self.original:
+            ratios = frame.analysis.pca.ratios
+            names = [f"PC{at + 1} ({percent(ratios[at])})" for at in range(2)]
+            reaches = cloud.plane
+        else:
+            names, reaches = list(map(frame.components.title, frame.axes)), cloud.box
+        origin = plot.pixel(0, 0)
+        for name, direction, (low, high) in zip(names, cloud.components, reaches, strict=False):
+            start, tip = (plot.pixel(*camera[:2] @ direction * at) for at in (low, high))
+            layer.line(start, origin, faded(ink, 0.4), dashed=True)
+            layer.arrow(origin, tip, faded(ink, 0.85), 1.8)
             lean = math.atan2(tip.y() - origin.y(), tip.x() - origin.x())
-            width = min(text_width(name[:200], Type.STRONG), 200)
-            if place := placer.place(tip, width, lean, 4):
-                canvas.text(place.center(), name, None, Type.STRONG, 0.5, width, backed=True)
+            if place := placer.place(tip, text_width(name, Type.STRONG), lean, 4):
+                layer.text(place.center(), name, None, Type.STRONG, 0.5, backed=True)
+
+    def _draw_loadings(
+        self, plot: Plot, camera: Matrix, cloud: Cloud, placer: Placer
+    ) -> list[Label]:
+        if not (self.bare or self.scene.loading_arrows):
+            return []
+        features = strongest(cloud.features, max(self.scene.arrows, 3))
+        tips = cloud.features[:, features]
+        tips = camera[:2] @ tips * (0.45 * cloud.size / np.linalg.norm(tips, axis=0).max())
+        return [
+            draw_arrow(plot, self.frame.features[feature], plot.pixel(*tip), placer)
+            for feature, tip in zip(features, tips.T, strict=True)
+        ]
 
     def _draw_share(self, canvas: Canvas, area: QRectF) -> None:
         shares = self.frame.components.shares[list(self.frame.axes)]
@@ -180,10 +250,8 @@ class Space(MovingView):
         self.workspace.show(step, camera=angles)
 
 
-def _draw_floor(canvas: Canvas, view: Viewport, camera: Matrix, box: Matrix, height: float) -> None:
-    step = round_values(0, np.ptp(box, axis=1).max(), 12)[1]
-    x, z = (np.arange(low // step, high // step + 2) * step for low, high in box[::2])
-    starts = np.hstack([[x, x * 0 + z[0]], [z * 0 + x[0], z]])
-    ends = np.hstack([[x, x * 0 + z[-1]], [z * 0 + x[-1], z]])
-    lines = (view.pixels(camera[:2] @ np.insert(e, 1, height, axis=0)) for e in (starts, ends))
-    canvas.segments(next(lines), next(lines), faded(canvas.theme.border, 0.8))
+def _draw_plane(plot: Plot, corners: Matrix) -> None:
+    """Like frosted glass, through which whatever was drawn before it is faint."""
+    theme = plot.canvas.theme
+    fill = faded(blend(theme.paper, theme.accent, 0.2), 0.62)
+    plot.curve(corners[:, [0, 1, 2, 3, 0]], faded(theme.accent, 0.7), 1, fill=fill)

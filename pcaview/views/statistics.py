@@ -1,18 +1,21 @@
 """The figures behind the components: contributions, other columns, and the correlation matrix."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from pcaview.canvas.canvas import LINE, Canvas
-from pcaview.canvas.grids import draw_heat_map
-from pcaview.canvas.handle import Pointer
-from pcaview.canvas.layout import beside, stacked
 from pcaview.core.arrays import Indices, Matrix
 from pcaview.core.words import fixed, number, percent
 from pcaview.model import contributions, correlation
 from pcaview.model.frame import Frame
 from pcaview.model.supplementary import associations, centroids
-from pcaview.views import bars
+from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.charts.bars import draw_bars, room_for
+from pcaview.plotting.charts.heat_map import draw_heat_map
+from pcaview.plotting.handle import Pointer
+from pcaview.plotting.layout import beside, stacked
 from pcaview.views.base import Picture
 from pcaview.views.scatter import select
 
@@ -32,7 +35,7 @@ class Statistics(Picture):
         parts = (beside if area.width() > 1000 else stacked)(area, 1, 1)
         for of_rows, part, (order, values) in zip((False, True), parts, found, strict=True):
             total = frame.analysis.pca.rows if of_rows else len(frame.features)
-            order = order[: bars.room_for(part.adjusted(0, LINE + 6, 0, 0))]
+            order = order[: room_for(part.adjusted(0, LINE + 6, 0, 0))]
             aside = f"the {len(order)} of {total:,} that contribute most" * (len(order) < total)
             part = canvas.heading(part, "Rows" if of_rows else "Columns", aside)
             labels = [
@@ -44,7 +47,7 @@ class Statistics(Picture):
 
             values = values[:, : len(order)]
             reach = [values[:2].max()] * 2 + [1, 1]
-            bars.draw_bars(
+            draw_bars(
                 canvas, part, labels, titles, values, percent, reach, pick if of_rows else None
             )
         return None
@@ -72,18 +75,14 @@ class Statistics(Picture):
             below = canvas.heading(below, f"Mean score of each {groups.column}")
             if middles and len(middles.codes) and len(middles.scores) == len(names):
                 levels, reach = list(map(groups.name, middles.codes)), np.abs(middles.scores).max()
-                draw_heat_map(
-                    canvas,
-                    below,
-                    levels,
-                    names,
-                    middles.scores.T,
-                    lambda v: fixed(v) if 0.1 < reach < 1e4 else number(v, 3),
-                    reach,
-                )
+                write = fixed if 0.1 < reach < 1e4 else partial(number, digits=3)
+                scale = self.color_scale("mean scores", reach, write)
+                draw_heat_map(canvas, below, levels, names, middles.scores.T, scale)
         values = np.array([each.values for each in found])
         if values.shape[1] == len(names):
-            draw_heat_map(canvas, area, columns, names, values, fixed, 1)
+            draw_heat_map(
+                canvas, area, columns, names, values, self.color_scale("associations", 1, fixed)
+            )
         return None
 
     def draw_matrix(self, canvas: Canvas, area: QRectF, scaled: bool) -> None:
@@ -98,10 +97,11 @@ class Statistics(Picture):
         height = max(canvas.paragraph(area, " ".join(sentences)), 2 * LINE)
         names = [frame.features[at] for at in found.features]
         values = found.correlation if scaled else found.covariance
-        write, reach = fixed if scaled else lambda v: number(v, 3), float(np.abs(values).max())
-        draw_heat_map(
-            canvas, area.adjusted(0, height + 4, 0, 0), names, names, values, write, reach
+        name, write = (
+            ("correlations", fixed) if scaled else ("covariances", partial(number, digits=3))
         )
+        scale = self.color_scale(name, float(np.abs(values).max()), write)
+        draw_heat_map(canvas, area.adjusted(0, height + 4, 0, 0), names, names, values, scale)
         return None
 
 

@@ -1,19 +1,24 @@
 """How many components to keep: the usual rules, each with what it suggests."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.axes import draw_axes, percentages, whole_numbers
-from pcaview.canvas.canvas import LINE, Canvas
-from pcaview.canvas.handle import Cursor, Handle
-from pcaview.canvas.layout import beside, grid
-from pcaview.canvas.theme import GAP, ROOM, Type
+from pcaview.core.arrays import Vector
 from pcaview.core.pca import Keep
 from pcaview.core.words import percent
 from pcaview.live.workspace import Workspace
 from pcaview.model.rules import Rule, parallel_analysis, quick_rules
-from pcaview.views.base import View
-from pcaview.views.variance_plot import VariancePlot, draw_columns, offer_k
+from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.axes import add_plot
+from pcaview.plotting.axis import PERCENTAGES, WHOLE_NUMBERS
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.handle import Cursor, Handle
+from pcaview.plotting.layout import beside, grid
+from pcaview.plotting.theme import GAP, ROOM, Type
+from pcaview.views.base import Command, View
+from pcaview.views.variance_plot import VariancePlot, draw_columns, in_sight, offer_k, offer_tip
 
 # What each rule keeps, its colour among the groups', and whether its line is dashed.
 _RULES = {
@@ -23,6 +28,8 @@ _RULES = {
     "Parallel analysis": ("Those above 95% of tables of noise", 1, False),
 }
 _CARD = 44
+_MANY = 100  # components, among which the small ones are lost on a linear scale
+_DECADES = 8  # on a logarithmic scale, at most
 
 
 class Variance(View):
@@ -34,6 +41,15 @@ class Variance(View):
 
     def hint(self) -> str:
         return "Click a rule to follow it, or drag either handle."
+
+    def commands(self) -> list[Command]:
+        log = self._logarithmic
+        return [Command("Log scale", lambda: self.workspace.show(log_scree=not log), "", log)]
+
+    @property
+    def _logarithmic(self) -> bool:
+        chosen = self.scene.log_scree
+        return len(self.frame.analysis.pca.ratios) > _MANY if chosen is None else chosen
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         pca, theme = self.frame.analysis.pca, canvas.theme
@@ -77,24 +93,47 @@ class Variance(View):
         self.cumulative.draw(canvas, area)
 
     def _draw_scree(self, canvas: Canvas, area: QRectF, rules: list[Rule]) -> None:
-        ratios, shown = self.frame.analysis.pca.ratios, self.cumulative.shown
-        area = canvas.heading(area, "Scree plot", "each component's share")
-        bounds = (0.4, shown + 0.75, 0, ratios[0] * 1.06)
-        view = draw_axes(canvas, area, bounds, ("Component", ""), False, whole_numbers, percentages)
-        with canvas.clipped(view.area):
-            draw_columns(canvas, view, ratios[:shown], self.frame.k)
-            for rule in rules:
-                _, ink, dashed = _RULES[rule.name]
-                color, hot = canvas.theme.group(ink), canvas.hot == ("rule", rule.name)
-                # The elbow's chord says nothing once cut short, so the bend is marked instead.
-                if rule.name == "Elbow" and rule.k < shown:
-                    canvas.circle(
-                        view.pixel(rule.k + 1, ratios[rule.k]), 7, None, color, 2 + hot, True
-                    )
-                elif rule.name != "Elbow":
-                    line = view.pixels(np.array([np.arange(1, shown + 1), rule.curve[:shown]]))
-                    canvas.curve(line, color, 3.2 if hot else 1.8, dashed)
-        offer_k(canvas, self.workspace, view, shown, 0.3)
+        pca, log, zoom = self.frame.analysis.pca, self._logarithmic, self.zoom("scree", y="")
+
+        def heights(shares: Vector) -> Vector:
+            return np.log10(shares.clip(pca.ratios[0] / 10**_DECADES)) if log else shares
+
+        whole, usual = self.cumulative.ranges(canvas)
+        numbers = in_sight(*zoom.seen_across(whole, usual), len(pca.ratios))
+        tops = heights(pca.ratios)
+        high = tops[numbers[0] - 1]
+        # A component with no variance, but for rounding, does not stretch the axis.
+        low = tops[numbers - 1].min(
+            where=tops[numbers - 1] > tops[0] - _DECADES + 0.01, initial=high
+        )
+        span = (low - 0.3, high + 0.04 * (high - low) + 0.04) if log else (0, high * 1.06)
+        aside = "each component's share" + ", on a log scale" * log
+        view = add_plot(
+            canvas,
+            zoom,
+            canvas.heading(area, "Scree plot", aside),
+            (*usual, *span),
+            ("Component", ""),
+            x_ticks=WHOLE_NUMBERS,
+            y_ticks=replace(PERCENTAGES, log=log),
+            limits=(*whole, *span),
+        )
+        draw_columns(view, tops, self.frame.k)
+        for rule in rules:
+            _, ink, dashed = _RULES[rule.name]
+            color, hot = canvas.theme.group(ink), canvas.hot == ("rule", rule.name)
+            # The elbow's chord says nothing once cut short, so the bend is marked instead.
+            if rule.name == "Elbow" and rule.k < len(tops):
+                view.overlay.circle(
+                    view.pixel(rule.k + 1, tops[rule.k]), 7, None, color, 2 + hot, True
+                )
+            elif rule.name != "Elbow":
+                some = numbers[numbers <= len(rule.curve)]
+                view.curve(
+                    [some, heights(rule.curve[some - 1])], color, 3.2 if hot else 1.8, dashed
+                )
+        offer_tip(view, pca)
+        offer_k(view, self.workspace, len(tops), 0.3)
 
     def _draw_card(
         self,
@@ -128,12 +167,5 @@ class Variance(View):
             QPointF(place.right() - GAP, at.y()), verdict, theme.accent, Type.STRONG, 1
         )
         canvas.text(at + QPointF(23, 0), name, type_=Type.STRONG, width=said.left() - at.x() - 27)
-        canvas.text(
-            at + QPointF(0, LINE + 1),
-            meaning,
-            theme.muted,
-            Type.SMALL,
-            0,
-            place.width() - ROOM,
-            terms=True,
-        )
+        below = at + QPointF(0, LINE + 1)
+        canvas.glossed(below, meaning, theme.muted, Type.SMALL, 0, place.width() - ROOM)

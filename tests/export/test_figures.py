@@ -9,11 +9,9 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage
 
-from pcaview.canvas import cloud
-from pcaview.canvas.canvas import Canvas
 from pcaview.core.problem import Problem
 from pcaview.core.scaling import Scaling
 from pcaview.export.figure import Figure, save_figure
@@ -21,6 +19,8 @@ from pcaview.export.methods import methods
 from pcaview.export.paper import _PIECE, PAPERS, as_image, as_svg
 from pcaview.export.report import save_report
 from pcaview.model.document import Missing
+from pcaview.plotting.points import layer
+from pcaview.plotting.recording import Recorder
 from pcaview.views.catalogue import VIEWS
 from pcaview.views.slow import SlowView
 from tests.export.made import AWKWARD, GROUPS, frame_of, write_table
@@ -63,7 +63,7 @@ def test_stamped_markers_look_like_stroked_ones(frame, view, monkeypatch):
         return np.frombuffer(image.constBits(), np.uint8).astype(int)
 
     stamped = drawn()
-    monkeypatch.setattr(cloud, "_LARGEST_SHEET", 0)
+    monkeypatch.setattr(layer, "_LARGEST_SHEET", 0)
     assert 0 < np.abs(drawn() - stamped).mean() < 0.1
 
 
@@ -85,7 +85,7 @@ def test_an_svg_is_the_same_tidied_in_pieces(frame, monkeypatch):
 
 
 def test_many_points_alone_become_an_image(frame, tmp_path, monkeypatch):
-    monkeypatch.setattr(cloud, "_MOST_PRINTED", 50)
+    monkeypatch.setattr(layer, "_MOST_PRINTED", 50)
     save_figure(Figure(frame), path := tmp_path / "f.svg")
     root = ElementTree.parse(path).getroot()
     assert len(root.findall(".//{*}image")) == 1
@@ -125,18 +125,20 @@ def test_a_pdf_has_real_text_and_no_bitmap(frame, tmp_path):
     ],
 )
 def test_no_preset_cuts_off_any_text(view):
-    figure, real = Figure.of(frame_of("iris"), view), Canvas.text
+    figure, real = Figure.of(frame_of("iris"), view), Recorder.drawTextItem
     for paper in PAPERS.values():
+        cut = []
 
-        def text(canvas, *arguments, **options):
-            area = real(canvas, *arguments, **options)
-            page = canvas.painter.viewport().toRectF()
-            inside = page.contains(canvas.painter.transform().mapRect(area))
-            assert inside or area.isEmpty() or canvas.painter.hasClipping(), arguments
-            return area
+        def text(recorder, at, item, page=paper.area, cut=cut):
+            area = QRectF(at.x(), at.y() - item.ascent(), item.width(), item.ascent())
+            area, painter = area.adjusted(1, 1, -1, 0), recorder.painter()
+            if not (page.contains(painter.combinedTransform().mapRect(area)) or area.isEmpty()):
+                cut.append(item.text())
+            real(recorder, at, item)
 
-        with mock.patch.object(Canvas, "text", text):
+        with mock.patch.object(Recorder, "drawTextItem", text):
             as_image(replace(paper, dpi=60), figure.draw)
+        assert not cut
 
 
 def test_impossible_figures_are_refused(frame, tmp_path):

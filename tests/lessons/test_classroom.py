@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pcaview.canvas.theme import DARK, LIGHT, for_projector
 from pcaview.model.glossary import glossary, terms_in
+from pcaview.plotting.theme import DARK, LIGHT, for_projector
 from pcaview.views.catalogue import VIEWS
 
 Key = Qt.Key

@@ -6,11 +6,11 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from pcaview.canvas.board import PROJECTOR
-from pcaview.canvas.canvas import text_width, wrapped
-from pcaview.canvas.theme import ROOM, Type
 from pcaview.lessons.catalogue import LESSONS
 from pcaview.lessons.lesson import Kind
+from pcaview.plotting.annotations.text import text_width, wrapped
+from pcaview.plotting.theme import ROOM, Type
+from pcaview.plotting.widget import PROJECTOR
 
 # Given one list for each step, of what the figures read at each click.
 POINTS = {

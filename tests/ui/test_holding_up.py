@@ -33,7 +33,7 @@ def test_an_error_in_a_paint_is_told_once(penguins, log, qtbot):
 
     with watch_for_errors(penguins.window, log):
         usual, penguins.board.draw = penguins.board.draw, draw
-        penguins.board.update()
+        penguins.board.refresh()
         qtbot.wait(100)
         assert "ZeroDivisionError: oops" in penguins.problem
         penguins.window.banner.fix.click()

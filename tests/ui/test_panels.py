@@ -4,8 +4,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QMenu
 
-from pcaview.canvas.theme import DARK, LIGHT
 from pcaview.data.table import Role
+from pcaview.plotting.theme import DARK, LIGHT
 from tests.driver import LEFT, PLAIN, SHIFT
 
 Data = Qt.ItemDataRole
@@ -77,7 +77,7 @@ def test_found_rows_can_be_left_out_and_brought_back(penguins):
     assert inspector.title.text() == "124 rows"
     frame = penguins.press(inspector.leave_out).frame
     assert (frame.analysis.pca.rows, len(frame.rows)) == (219, 342)
-    assert penguins.view.scatter.looks.ghosts.sum() == 123
+    assert penguins.view.scatter.style.ghosts.sum() == 123
     assert penguins.press(inspector.restore).frame.analysis.pca.rows == 342
 
 

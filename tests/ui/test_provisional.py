@@ -59,5 +59,5 @@ def test_cancelling_keeps_the_components_in_hand_and_says_so(app, finish):
     ],
 )
 def test_only_a_plain_map_is_made_from_less(path, monkeypatch, words, provisional):
-    monkeypatch.setattr("pcaview.model.components.varimax", lambda a, b: (a, a, b))  # slow here
+    monkeypatch.setattr("pcaview.model.frame._rotated", lambda *_: 0)  # slow here
     assert frame_of(parse([*words.split(), str(path)])).provisional is provisional

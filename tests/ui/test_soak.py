@@ -11,7 +11,6 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from pcaview.canvas import easel
 from pcaview.data.samples import SAMPLES
 from pcaview.data.source import Source
 from pcaview.data.table import Role
@@ -20,6 +19,7 @@ from pcaview.ui import columns
 from pcaview.ui.fields import KeepControl, Switch, Words
 from pcaview.ui.tabs import TABS
 from pcaview.ui.widgets import Choice, Count
+from pcaview.views import base
 from tests.driver import CONTROL, LEFT, PLAIN, SHIFT
 
 ACTIONS = (
@@ -186,7 +186,7 @@ def assert_picture_matches_options(app):
 @pytest.mark.parametrize("seed", range(4))
 def test_random_use_breaks_nothing(penguins, tmp_path, seed, caplog, monkeypatch):
     if seed % 2:
-        monkeypatch.setattr(easel, "MOST_ROWS", 0)
+        monkeypatch.setattr(base, "MOST_ROWS", 0)
     moves = int(os.environ.get("PCAVIEW_SOAK", 600))
     monkey, said = Monkey(penguins, tmp_path, seed + moves), []
     penguins.workspace.failed.connect(lambda message, _: said.append(message))

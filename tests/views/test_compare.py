@@ -78,5 +78,4 @@ def test_without_umap_the_list_says_how_to_get_it(app):
 
 @pytest.mark.slow
 def test_umap_keeps_more_neighbours_than_pca(app):
-    pytest.importorskip("umap")
     assert opened(app, "wine", Embedder.UMAP).neighbours > app.view.flat.neighbours

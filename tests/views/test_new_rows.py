@@ -36,7 +36,7 @@ def test_repeated_rows_land_on_the_old_ones_and_a_strange_one_is_flagged(app, sa
     new = WINE.iloc[:12, ::-1].copy()
     new.loc[11, "hue"] = 4
     pca = app.open("wine").click(("flip", 0)).frame.analysis.pca
-    points = open_new(app, save(new)).view.new.points(None)
+    points = open_new(app, save(new)).view.new.points(None)[0]
     assert app.frame.analysis.pca is pca
     assert_allclose(points[:, :11], app.frame.components.ready[:2, :11], atol=1e-5)
     assert list(np.flatnonzero(app.view.new.judged.found.flagged)) == [11]

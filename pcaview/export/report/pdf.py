@@ -1,4 +1,4 @@
-"""A report as A4 pages, drawn on the same Canvas as the figures so that they stay vectors."""
+"""A report as A4 pages, drawn in the same scene as the figures so that they stay vectors."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,10 +6,11 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.canvas.canvas import LINE, Canvas, Drawing, text_width, wrapped
-from pcaview.canvas.theme import GAP, LIGHT, ROOM, Type
 from pcaview.export.paper import Paper, as_pages
 from pcaview.export.report.contents import Block, Grid, Heading, Plate, Point, Report
+from pcaview.plotting.annotations.text import LINE, text_width, wrapped
+from pcaview.plotting.canvas import Canvas, Drawing
+from pcaview.plotting.theme import GAP, LIGHT, ROOM, Type
 
 _A4 = Paper(210, 297, 300, 9)
 _TEXT = _A4.area.adjusted(68, 64, -68, -72)

@@ -24,7 +24,9 @@ def sound(value: object) -> bool:
             bounded = basis.shape == (2, len(features)) and (np.abs(basis) < 2).all()
             return bool(bounded and np.allclose(basis @ basis.T, np.eye(2), atol=1e-4))
         case Document(source=Source(held=Held(table=table))):
-            nudged = [(n, to) for (_, n), to in value.scene.nudged.items() if n in table.positions]
+            cells = [(name, to) for (_, name), to in value.scene.nudged.items()]
+            cells += [cell for point in value.scene.added for cell in point.items()]
+            nudged = [(name, to) for name, to in cells if name in table.positions]
             sizes = {n: np.fmax.reduce(abs(table.values(n)), initial=1) for n, _ in nudged}
             return all(abs(to) / _FAR**2 <= sizes[name] for name, to in nudged)
         case Recipe():
@@ -64,6 +66,8 @@ def _sound_scene(scene: Scene) -> bool:
         0 < scene.keep <= (1 if isinstance(scene.keep, float) else np.inf)
         and all(abs(number) <= _FAR for place in places for number in place)
         and all(left < right and bottom < top for left, right, bottom, top in scene.zoom.values())
+        and all(0 <= low < high <= 1 for low, high in scene.color_limits.values())
+        and len(scene.added) <= _MANY
         and (scene.image_width or 0) <= _MANY
         and 0 <= scene.morph <= 1
         and 0 <= scene.noise <= 100

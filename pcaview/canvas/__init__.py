@@ -1,1 +1,0 @@
-"""Drawing and dragging: the parts that every picture is made of."""

@@ -1,0 +1,92 @@
+"""A picture as strokes for a file. Its items are those of the window, in a view that is hidden."""
+
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from functools import cache, partial
+from typing import Any, TypeVar
+
+import pyqtgraph as pg
+from PySide6.QtCore import QCoreApplication, QRectF, QThread, QTimer
+from PySide6.QtGui import QPainter
+
+from pcaview.live.job import Outcome
+from pcaview.live.worker import wait_for
+from pcaview.live.workspace import Workspace
+from pcaview.model.frame import Frame
+from pcaview.plotting.canvas import Canvas, Drawing, Pending
+from pcaview.plotting.pool import ItemPool
+from pcaview.plotting.recording import RecordingDevice, Stroke
+from pcaview.plotting.theme import Theme
+
+T = TypeVar("T")
+
+_LARGEST = 8000  # pixels of the hidden view. pyqtgraph leaves out what lies beyond it
+
+
+class Snapshot(Workspace):
+    """One Frame. What a picture derives from it is left to the thread that asked for the file."""
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame, inline=True)
+        self._results: list[tuple[str, object, Hashable, Any]] = []
+
+    def _ask(
+        self, name: str, basis: object, key: Hashable, work: Callable[[], T], *_: Any, **__: Any
+    ) -> Outcome[T]:
+        for old_name, old_basis, old_key, value in self._results:
+            if name == old_name and basis is old_basis and key == old_key:
+                return Outcome(value)
+        raise Pending(work=lambda: self._results.append((name, basis, key, work())))
+
+
+def strokes_of(draw: Drawing, area: QRectF, theme: Theme) -> list[Stroke]:
+    """On any thread. Only the items are arranged on the GUI thread, as Qt demands."""
+    while True:
+        try:
+            return _on_gui_thread(partial(_record, draw, area, theme))
+        except Pending as pending:
+            assert pending.work
+            pending.work()
+
+
+def _record(draw: Drawing, area: QRectF, theme: Theme) -> list[Stroke]:
+    view, items = _hidden_view()
+    canvas, device = Canvas(items.begin(), theme), RecordingDevice(view)
+    try:
+        draw(canvas, area)
+        canvas.finish()
+        view.scene().prepareForPaint()
+        with QPainter(device) as painter:
+            view.scene().render(painter, area, area)
+        return device.engine.strokes
+    finally:
+        items.begin().end()
+
+
+@cache
+def _hidden_view() -> tuple[pg.GraphicsView, ItemPool]:
+    view = pg.GraphicsView(background=None)
+    view.resize(_LARGEST, _LARGEST)
+    view.resizeEvent(None)
+    return view, ItemPool(view.addItem)
+
+
+def _on_gui_thread(work: Callable[[], T]) -> T:
+    if QThread.isMainThread():
+        return work()
+    result: Future[T] = Future()
+
+    def run() -> None:
+        if result.set_running_or_notify_cancel():
+            try:
+                result.set_result(work())
+            except Exception as error:
+                result.set_exception(error)
+
+    application = QCoreApplication.instance()
+    assert application
+    QTimer.singleShot(0, application, run)
+    try:
+        return wait_for(result, "Drawing")
+    finally:
+        result.cancel()

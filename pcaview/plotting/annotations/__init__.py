@@ -1,0 +1,1 @@
+"""Text, arrows and controls. They are placed in pixels, and a zoom does not scale them."""

@@ -1,0 +1,36 @@
+"""The card beside the pointer that describes what is under it."""
+
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.plotting.annotations.layer import Layer
+from pcaview.plotting.annotations.text import LINE, text_width, wrapped
+from pcaview.plotting.handle import Tip
+from pcaview.plotting.theme import GAP, ROOM, Type, faded
+
+
+def draw_tip(canvas: Layer, area: QRectF, pointer: QPointF, tip: Tip) -> None:
+    theme, style = canvas.theme, Type.STRONG if tip.lines else Type.BODY
+    if tip.ring is not None:
+        canvas.circle(tip.ring, 8, None, theme.ink, 1.5)
+    title = wrapped(tip.title, 260, style)[:6]
+    names = min(max((text_width(name) for name, _ in tip.lines), default=0), 180)
+    values = min(max((text_width(value) for _, value in tip.lines), default=0), 160)
+    width = max(
+        min(max(text_width(line, style) for line in title or [""]), 260), names + values + ROOM
+    )
+    card = QRectF(0, 0, width + 2 * GAP, (len(title) + len(tip.lines)) * LINE + 12)
+    x, y = pointer.x() + ROOM, pointer.y() + ROOM
+    card.moveTo(
+        x if x + card.width() < area.right() else max(0, pointer.x() - ROOM - card.width()),
+        y if y + card.height() < area.bottom() else max(0, pointer.y() - GAP - card.height()),
+    )
+    canvas.box(card.adjusted(-1, 0, 1, 3), faded("black", 0.08), radius=7)
+    canvas.box(card, theme.panel if theme.dark else theme.paper, theme.border, radius=6)
+    at = card.topLeft() + QPointF(GAP, 6 + LINE / 2)
+    for line in title:
+        canvas.text(at, line, type_=style, width=width)
+        at += QPointF(0, LINE)
+    for name, value in tip.lines:
+        canvas.text(at, name, theme.muted, width=names)
+        canvas.text(at + QPointF(width, 0), value, align=1, width=values)
+        at += QPointF(0, LINE)

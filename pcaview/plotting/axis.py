@@ -1,0 +1,177 @@
+"""pyqtgraph's axis, in the theme's colours and with a plain-text title."""
+
+import html
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from pcaview.core.arrays import Vector
+from pcaview.plotting.annotations.text import LINE, fitted, text_width
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.theme import GAP, Type, font
+
+Labels = list[tuple[float, str]]
+
+_NAME_HEIGHT, _NAME_WIDTH = 13, 56  # the least room for a name along the axis, in pixels
+_CLOSEST = 22  # pixels between two ticks
+_OVERHANG = 24  # of the label at the end of an axis
+
+
+@dataclass(frozen=True)
+class Ticks:
+    """What an axis says at its ticks."""
+
+    factor: float = 1
+    suffix: str = ""
+    whole: bool = False
+    step: float = 0  # the step to use while the range holds at least two of them
+    log: bool = False  # the plot holds the values' logarithms
+    names: Sequence[str] = ()  # for the positions 0, 1, 2…
+    upright: bool = False  # for names on a horizontal axis
+    width: float = 24  # the least room for a vertical axis's labels
+
+
+NUMBERS, WHOLE_NUMBERS, PERCENTAGES = Ticks(), Ticks(whole=True), Ticks(100, "%")
+STACKED = Ticks(width=40)  # for plots above each other, whose x axes must line up
+DEGREES = Ticks(suffix="°", step=45)
+
+
+class Axis(pg.AxisItem):
+    def __init__(self, orientation: str, box: pg.ViewBox) -> None:
+        super().__init__(orientation, linkView=box)
+        self.labels: Labels = []
+        self._style: object = None
+        self._zero_pen: Any = None
+        self._zero: int | None = None
+        self._upright = False
+        self.enableAutoSIPrefix(False)  # it would rescale the ticks without saying so
+        self.setStyle(tickLength=0, tickAlpha=255, maxTickLevel=0, autoExpandTextSpace=False)
+        self.setStyle(tickFont=font(Type.SMALL), tickTextOffset=6 if self._vertical else 3)
+        self.setPen(None)
+        self.setTicks([self.labels])
+        self.label.setFont(font(Type.BODY))
+        self.label.document().setDocumentMargin(6)
+
+    @property
+    def _vertical(self) -> bool:
+        return self.orientation == "left"
+
+    def labels_for(self, ticks: Ticks, low: float, high: float, pixels: float) -> Labels:
+        if ticks.names:
+            return self._names(ticks, low, high, pixels)
+        if ticks.log:
+            return self._logarithmic(ticks, low, high, pixels)
+        low, high = low * ticks.factor, high * ticks.factor
+        step = self.tickSpacing(low, high, pixels * (2 if ticks.whole else 1))[0][0]
+        step = max(step, round_step(high - low, max(pixels / _CLOSEST, 3)))
+        step = ticks.step if 0 < 2 * ticks.step <= high - low else max(step, ticks.whole)
+        values = multiples(low, high, step)
+        texts = (text + ticks.suffix for text in tick_texts(values, step))
+        return list(zip((values / ticks.factor).tolist(), texts, strict=True))
+
+    def show_ticks(
+        self, canvas: Canvas, area: QRectF, labels: Labels, title: str, grid: bool, upright: bool
+    ) -> None:
+        """`area` is the room for the labels and the title."""
+        theme, length = canvas.theme, area.height() if self._vertical else area.width()
+        title = fitted(title, length)
+        if (style := (theme, canvas.density, title, grid, upright, area)) != self._style:
+            self._style, self._upright, self._zero_pen = style, upright, canvas.pen(theme.border)
+            self.setGrid(255 if grid else False)
+            self.setTickPen(canvas.pen(theme.grid if grid else None))
+            self.setTextPen(theme.muted if grid else theme.ink)
+            self.setLabel(html.escape(title), color=theme.ink)  # pyqtgraph reads it as HTML
+            self.setWidth(area.width()) if self._vertical else self.setHeight(area.height())
+            self.setGeometry(area)
+            self.resizeEvent()
+        if labels != self.labels:
+            self.labels = labels
+            self._zero = next((at for at, (value, _) in enumerate(labels) if value == 0), None)
+            self.setTicks([labels])
+
+    def boundingRect(self) -> QRectF:
+        """pyqtgraph leaves out a label that does not lie wholly inside this."""
+        return super().boundingRect().adjusted(-_OVERHANG, -_OVERHANG, _OVERHANG, _OVERHANG)
+
+    def generateDrawSpecs(self, painter: QPainter) -> Any:
+        if not self._upright:
+            return super().generateDrawSpecs(painter)
+        return (self.pen(), QPointF(), QPointF()), [], []  # pyqtgraph cannot rotate its labels
+
+    def drawPicture(self, painter: QPainter, line: Any, ticks: list[Any], texts: list[Any]) -> None:
+        if self.grid and self._zero is not None and len(ticks) == len(self.labels):
+            ticks.append((self._zero_pen, *ticks[self._zero][1:]))
+        super().drawPicture(painter, line, ticks, texts)
+        if self._upright:
+            (low, high), height = self.range, self.height()
+            painter.rotate(-90)
+            for value, text in self.labels:
+                middle = (value - low) / (high - low) * self.width()
+                place = QRectF(6 - height, middle - LINE / 2, height, LINE)
+                painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, text)
+
+    def _names(self, ticks: Ticks, low: float, high: float, pixels: float) -> Labels:
+        """Every name, or every second or third and so on if they do not all fit."""
+        pitch, across = pixels / (high - low), self._vertical or ticks.upright
+        first, last = max(math.ceil(low), 0), min(math.floor(high) + 1, len(ticks.names))
+        needs: float = _NAME_HEIGHT if across else _NAME_WIDTH
+        if not across and last - first < 100:
+            needs = min(needs, widest(ticks.names[first:last]) + 4)
+        step = math.ceil(needs / pitch)
+        room = math.inf if across else max(step * pitch - GAP - 2, needs - 4)
+        places = range(first + (step // 2 * (not across) - first) % step, last, step)
+        return [(at, fitted(ticks.names[at], room, Type.SMALL)) for at in places]
+
+    def _logarithmic(self, ticks: Ticks, low: float, high: float, pixels: float) -> Labels:
+        pitch = pixels / (high - low)
+        if high - low < 0.8:
+            values = multiples(10**low, 10**high, self.tickSpacing(10**low, 10**high, pixels)[0][0])
+        else:
+            powers = 10.0 ** multiples(low - 1, high, math.ceil(28 / pitch))
+            values = np.outer(powers, (1, 2, 5) if pitch > 70 else 1).ravel()
+        return [
+            (math.log10(value), f"{value * ticks.factor:.3g}{ticks.suffix}".replace("-", "−"))
+            for value in values.tolist()
+            if low <= math.log10(value) <= high
+        ]
+
+
+def spaced(labels: Labels, pitch: float) -> Labels:
+    """With blanks in place of the labels that would touch the one before."""
+    result, taken = [], -math.inf
+    for value, text in labels:
+        half = text_width(text, Type.SMALL) / 2
+        fits = value * pitch - half >= taken
+        taken = value * pitch + half + 3 if fits else taken
+        result.append((value, text * fits))
+    return result
+
+
+def widest(names: Sequence[str]) -> float:
+    sample = names[:: len(names) // 100 + 1]
+    return max((text_width(name[:200], Type.SMALL) for name in sample), default=0)
+
+
+def multiples(low: float, high: float, step: float) -> Vector:
+    return np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1) * step
+
+
+def round_step(span: float, most: float) -> float:
+    """The least of 1, 2 or 5 times a power of ten that cuts `span` into at most `most` parts."""
+    power = 10.0 ** math.floor(math.log10(span / most))
+    return next(power * each for each in (1, 2, 5, 10) if power * each >= span / most * 0.999)
+
+
+def tick_texts(values: Vector, step: float) -> list[str]:
+    size = float(np.abs(values).max(initial=step))
+    if 1e-4 < size < 1e7:
+        form = f"z{',' * (size >= 1e4)}.{max(0, -math.floor(math.log10(step) + 1e-9))}f"
+    else:
+        form = f"z.{max(1, math.ceil(math.log10(size / step)) + 1)}g"
+    return [format(value, form).replace("-", "−") for value in values.tolist()]

@@ -1,0 +1,158 @@
+"""One drawing of a pyqtgraph scene: its plots, the text around them, and their handles."""
+
+import math
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPen
+
+from pcaview.model.glossary import glossary, terms_in
+from pcaview.plotting.annotations.layer import Layer
+from pcaview.plotting.annotations.text import LINE, text_width, wrapped
+from pcaview.plotting.handle import Cursor, Drag, Draggable, Handle, around
+from pcaview.plotting.pool import ItemPool
+from pcaview.plotting.theme import Color, Type, brush, faded, pen
+
+
+class Pending(Exception):
+    """Raised while drawing, if the picture needs the result of work that is not finished."""
+
+    def __init__(self, message: str = "", work: Callable[[], object] | None = None) -> None:
+        """A `message` says why no result is coming. `work` is given if nobody has begun it."""
+        super().__init__(message)
+        self.work = work
+
+
+@dataclass
+class Canvas(Layer):
+    live: bool = False  # on screen: with grips, and in motion. Otherwise for print
+    animated: bool = False
+    hot: Hashable = None  # key of the handle under the pointer or the keyboard
+    dragging: bool = False
+    magnification: float = 1  # screen pixels to one of ours
+    density: float = 1  # device pixels to one of ours
+    compact: bool = False  # for print, but with no more separate markers than on screen
+    explain: Callable[[str], None] | None = None  # opens the glossary at a term
+
+    # The rest is filled in by the drawing.
+    moving: bool = False  # whether another frame is needed
+    handles: list[Handle] = field(default_factory=list)
+    zooms: set[str] = field(default_factory=set)  # the keys of `Scene.zoom` that the plots use
+    pools: list[ItemPool] = field(default_factory=list)  # those inside the plots
+    outdated: list[Any] = field(default_factory=list)  # point layers that a worker must rasterise
+
+    def finish(self) -> None:
+        """Hide every item that this drawing did not use."""
+        for pool in (self.items, *self.pools):
+            pool.end()
+
+    def offer(self, handle: Handle) -> bool:
+        """Returns whether it is hot."""
+        self.handles.append(handle)
+        return self.hot == handle.key
+
+    def pen(self, color: Color | None, width: float = 1, dashed: bool = False) -> QPen:
+        """For pyqtgraph's items. It is cosmetic, so a zoom leaves its width alone."""
+        made = pen(color, width, dashed)
+        made.setWidthF(width * self.density)
+        made.setCosmetic(True)
+        return made
+
+    def glossed(
+        self,
+        at: QPointF,
+        text: str,
+        color: Color | None = None,
+        type_: Type = Type.BODY,
+        align: float = 0,
+        width: float = math.inf,
+    ) -> QRectF:
+        """A line of text in which the terms of the glossary are links."""
+        area = self.text(at, text, color, type_, align, width)
+        whole = area.width() >= text_width(text, type_)
+        for start, end, term in terms_in(text) if self.explain and whole else ():
+            left, right = (area.left() + text_width(text[:at], type_) for at in (start, end))
+            self._link(QRectF(left, area.top(), right - left, LINE), term, type_)
+        return area
+
+    def paragraph(
+        self,
+        area: QRectF,
+        text: str,
+        color: Color | None = None,
+        type_: Type = Type.BODY,
+        centred: bool = False,
+    ) -> float:
+        """Wrapped text. Returns its height."""
+        lines = wrapped(text, area.width(), type_)
+        top = area.center().y() - len(lines) * LINE / 2 if centred else area.top()
+        x = area.center().x() if centred else area.left()
+        for index, line in enumerate(lines):
+            at = QPointF(x, top + (index + 0.5) * LINE)
+            self.glossed(at, line, color or self.theme.muted, type_, centred / 2, area.width())
+        return len(lines) * LINE
+
+    def heading(self, area: QRectF, title: str, aside: str = "") -> QRectF:
+        """Title a panel. Returns the room below."""
+        at = QPointF(area.left(), area.top() + LINE / 2)
+        used = self.glossed(at, title, type_=Type.STRONG, width=area.width()).width() + 8
+        below = used + text_width(aside, Type.SMALL) > area.width()
+        at += QPointF(0, LINE) if below else QPointF(used, 0)
+        self.glossed(at, aside, self.theme.muted, Type.SMALL, width=area.right() - at.x())
+        return area.adjusted(0, LINE * (1 + below) + 6, 0, 0)
+
+    def grip(
+        self,
+        key: Hashable,
+        at: QPointF,
+        drag: Callable[[Drag], None],
+        tip: str,
+        color: Color | None = None,
+        cursor: Cursor = Cursor.OpenHandCursor,
+        step: float = 6,
+        radius: float = 6,
+    ) -> None:
+        """The round handle that marks whatever can be dragged."""
+        if not self.live:
+            return
+        color = color or self.theme.accent
+        if self.offer(Handle(key, around(at, 12), cursor, tip, drag, anchor=at, step=step)):
+            self.circle(at, radius + 6, faded(color, 0.22))
+        edge, size = self.pen(color, radius / 3), 2 * radius * self.magnification
+        item, changed = self.items.take(_Grip, edge, size, self.theme)
+        if changed:
+            item.restyle(edge, brush(self.theme.paper), size)
+        item.key = key
+        item.setPos(at)
+
+    def _link(self, word: QRectF, term: str, type_: Type) -> None:
+        explain = self.explain
+        handle = Handle(
+            ("term", term, word.left()),
+            word,
+            Cursor.WhatsThisCursor,
+            glossary()[term].meaning,
+            click=lambda _: explain(term) if explain else None,
+        )
+        color = self.theme.accent if self.offer(handle) else faded(self.theme.muted, 0.55)
+        below = QPointF(0, type_.value[0] / 2 - 6.5)
+        self.line(word.bottomLeft() + below, word.bottomRight() + below, color, 0.8, True)
+
+
+class _Grip(Draggable, pg.TargetItem):
+    def __init__(self) -> None:
+        super().__init__(symbol="o")
+
+    def restyle(self, edge: QPen, fill: object, size: float) -> None:
+        self.setPen(edge)
+        self.setHoverPen(edge)
+        self.setBrush(fill)
+        self.setHoverBrush(fill)
+        self.scale = size
+        self.viewTransformChanged()  # which is how TargetItem is told that its shape is outdated
+
+
+Drawing = Callable[[Canvas, QRectF], object]

@@ -1,0 +1,1 @@
+"""Kinds of plot that several views use."""

@@ -1,0 +1,42 @@
+"""Small images side by side, such as digits, and the colours that stand for their numbers."""
+
+from functools import cache
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor
+
+from pcaview.core.arrays import Matrix
+from pcaview.plotting.axes import add_bare_plot
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.plot import Plot
+from pcaview.plotting.theme import Theme
+
+
+@cache
+def color_table(theme: Theme, signed: bool, strength: float = 1) -> NDArray[np.uint8]:
+    """Between the two accents if `signed`, and otherwise from the background to ink."""
+    colors = (theme.contrast, theme.panel, theme.accent if signed else theme.ink)
+    stops = pg.ColorMap([-1, 0, 1], [QColor(color) for color in colors])
+    return stops.map(np.linspace(-1 if signed else 0, 1, 255) * strength)
+
+
+def add_gallery(canvas: Canvas, area: QRectF) -> Plot:
+    """A ViewBox for images, whose coordinates are the picture's own."""
+    area = QRectF(area.toAlignedRect())
+    bounds = area.left(), area.right(), area.top(), area.bottom()
+    return add_bare_plot(canvas, "images", area, bounds, matrix=True)
+
+
+def draw_image(gallery: Plot, area: QRectF, values: Matrix, signed: bool) -> QRectF:
+    """Values from -1 or 0 to 1, in square pixels as large as fit. Returns where the image went."""
+    (height, width), canvas = values.shape, gallery.canvas
+    side = min(area.width() / width, area.height() / height)
+    place = QRectF(0, 0, side * width, side * height)
+    place.moveCenter(area.center())
+    place = QRectF(place.toRect())
+    gallery.image(values, place, (-signed, 1), color_table(canvas.theme, signed))
+    canvas.box(place.adjusted(-0.5, -0.5, 0.5, 0.5), None, canvas.theme.border)
+    return place

@@ -1,0 +1,95 @@
+"""Curves with one value a feature: spectra, or rows seen as profiles."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.core.arrays import Matrix, Vector
+from pcaview.model.layout import Ordered
+from pcaview.plotting.annotations.text import LINE, text_width
+from pcaview.plotting.axes import add_plot
+from pcaview.plotting.axis import NUMBERS, STACKED, Ticks
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.handle import Tip
+from pcaview.plotting.plot import Plot
+from pcaview.plotting.theme import GAP, Color, Type
+from pcaview.plotting.viewport import Zoom, bounds_of
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    name: str
+    heights: Vector
+    values: Vector  # what a tip says, which may be in other units
+    color: Color
+    dashed: bool = False
+
+
+def draw_key(canvas: Canvas, area: QRectF, profiles: Sequence[Profile]) -> QRectF:
+    """Along the top of `area`. Returns the room below."""
+    at = area.topLeft() + QPointF(0, LINE / 2)
+    for profile in profiles:
+        if at.x() + 20 + text_width(profile.name, Type.SMALL) > area.right():
+            at = QPointF(area.left(), at.y() + LINE)
+        canvas.line(at, at + QPointF(16, 0), profile.color, 2, profile.dashed)
+        words = canvas.text(at + QPointF(20, 0), profile.name, type_=Type.SMALL)
+        at.setX(words.right() + GAP * 1.5)
+    return area.adjusted(0, at.y() + LINE / 2 + 2 - area.top(), 0, 0)
+
+
+def draw_profiles(
+    canvas: Canvas,
+    zoom: Zoom,
+    area: QRectF,
+    names: Sequence[str],
+    scale: Ordered | None,
+    profiles: Sequence[Profile],
+    write: Callable[[float], str],
+    span: Matrix,
+    named: bool = True,
+    stacked: bool = False,
+) -> None:
+    """Along a `scale` if the features lie on one. `span`, (rows, features), is kept in range."""
+    on = scale.features if scale else np.arange(len(names))
+    x = scale.positions if scale else on.astype(float)
+    edge = 0.5 * (scale is None)
+    whole = x.min() - edge, x.max() + edge
+    left, right = zoom.seen_across(whole, whole)
+    # With one more at each end, so that the curves reach the edges.
+    gap = np.abs(np.diff(x)).max(initial=0)
+    near = (left - gap <= x) & (x <= right + gap)
+    on, x = on[near], x[near]
+    heights = np.vstack([*(profile.heights for profile in profiles), span])[:, on]
+    bounds = (*whole, *bounds_of(heights.reshape(1, -1), 0.08))
+    ticks = (Ticks(names=names) if scale is None else NUMBERS) if named else None
+    plot = add_plot(
+        canvas,
+        zoom,
+        area,
+        bounds,
+        x_ticks=ticks,
+        y_ticks=STACKED if stacked else NUMBERS,
+        limits=bounds,
+    )
+    for profile in profiles:
+        points = _envelope(plot, np.array([x, profile.heights[on]]))
+        plot.curve(points, profile.color, 1.6, profile.dashed and len(x) <= 400)
+        if len(x) <= 16:
+            plot.dots(points, 2.5, profile.color)
+
+    def tip(at: QPointF) -> Tip:
+        feature = on[np.abs(x - plot.data(at)[0]).argmin()]
+        return Tip(names[feature], [(each.name, write(each.values[feature])) for each in profiles])
+
+    plot.offer(tip=tip)
+
+
+def _envelope(plot: Plot, points: Matrix) -> Matrix:
+    """The least and greatest in each column of pixels, which draws the same as all the points."""
+    if points.shape[1] <= 4 * plot.area.width():
+        return points
+    starts = np.flatnonzero(np.diff(np.floor(plot.pixels(points)[0]), prepend=np.inf))
+    extremes = np.minimum.reduceat(points[1], starts), np.maximum.reduceat(points[1], starts)
+    return np.array([points[0, starts].repeat(2), np.column_stack(extremes).ravel()])

@@ -1,0 +1,146 @@
+"""How one point looks."""
+
+from enum import IntEnum
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen, QPolygonF
+
+from pcaview.core.arrays import Indices, Matrix
+from pcaview.model.marks import STEPS
+from pcaview.plotting.annotations.layer import Layer
+from pcaview.plotting.points.bulk import polygon
+from pcaview.plotting.theme import Color, Theme, blend, brush, faded, pen
+
+# Inks: the ten group colours, then these, then a ramp.
+MISSING_INK, PLAIN_INK, NEW_INK, FLAGGED_INK, RAMP_INK = range(10, 15)
+INKS = RAMP_INK + STEPS
+
+
+class State(IntEnum):
+    """In order of what covers what."""
+
+    GHOST = 0  # left out of the fit
+    DIMMED = 1  # while others are selected
+    NORMAL = 2
+    SELECTED = 3
+
+
+class Marker(NamedTuple):
+    ink: int
+    shape: int = 0
+    size: float = 1  # times the usual radius
+    state: int = State.NORMAL
+    filled_in: bool = False  # some of the row's cells are estimates
+    on_raster: bool = False  # it must stand out from a dense image
+
+    def reach(self, radius: float) -> float:
+        """How far from its centre it may put ink."""
+        return 9 if self.shape == RINGED_CROSS else radius * 1.7 * self.size + 1
+
+
+def _regular(corners: int, turn: float, *radii: float) -> Matrix:
+    angles = 2 * np.pi * (np.arange(corners) + turn) / corners
+    return np.resize(radii, corners) * np.array([np.sin(angles), -np.cos(angles)])
+
+
+def _plus(width: float, length: float) -> Matrix:
+    arm = np.array([[-width, width, width], [-length, -length, -width]])
+    return np.hstack([np.linalg.matrix_power([[0, -1], [1, 0]], turn) @ arm for turn in range(4)])
+
+
+# Of about equal area. None is the circle.
+_SHAPES = (
+    None,
+    _regular(3, 0, 1.42),
+    _regular(4, 0.5, 1.25),
+    _regular(4, 0, 1.32),
+    _regular(3, 0.5, 1.42),
+    _plus(0.42, 1.2),
+    _regular(10, 0, 1.55, 0.7),
+)
+CROSS, RINGED_CROSS = len(_SHAPES), len(_SHAPES) + 1  # for new rows
+_CROSS = np.sqrt(0.5) * np.array([[1, -1], [1, 1]]) @ _plus(0.2, 1.25)
+
+
+def group_inks(codes: Indices) -> Indices:
+    return np.where(codes < 0, MISSING_INK, codes % MISSING_INK)
+
+
+def group_shapes(codes: Indices) -> Indices:
+    """Seven shapes against ten colours: no pair comes round again for seventy groups."""
+    return np.where(codes < 0, len(_SHAPES) - 1, codes % len(_SHAPES))
+
+
+@cache
+def inks(theme: Theme) -> tuple[str, ...]:
+    missing = blend(theme.muted, theme.paper, 0.4).name()
+    return (*theme.groups, missing, theme.groups[0], theme.ink, theme.contrast, *theme.ramp(STEPS))
+
+
+class _Part(NamedTuple):
+    outline: QPolygonF | float  # or the radius of a circle
+    fill: Color | None
+    edge: Color | None = None
+    width: float = 1
+
+
+def paint_marker(
+    painter: QPainter, theme: Theme, at: QPointF, radius: float, marker: Marker, far: float = 0
+) -> None:
+    """`far`, from 0 to 1, shrinks it and fades it into the paper."""
+    for outline, edge, fill in _strokes(theme, radius, marker, far):
+        painter.setPen(edge)
+        painter.setBrush(fill)
+        if isinstance(outline, QPolygonF):
+            painter.drawPolygon(outline.translated(at))
+        else:
+            painter.drawEllipse(at, outline, outline)
+
+
+def draw_marker(layer: Layer, at: QPointF, radius: float, marker: Marker) -> None:
+    """A single one, as in a legend."""
+    for outline, fill, edge, width in _parts(layer.theme, radius, marker, 0):
+        if isinstance(outline, QPolygonF):
+            path = QPainterPath()
+            path.addPolygon(outline.translated(at))
+            path.closeSubpath()
+            layer.path(path, fill, edge, width)
+        else:
+            layer.circle(at, outline, fill, edge, width)
+
+
+@lru_cache(4096)
+def _strokes(
+    theme: Theme, radius: float, marker: Marker, far: float
+) -> list[tuple[QPolygonF | float, QPen, QBrush]]:
+    parts = _parts(theme, radius, marker, far)
+    return [(outline, pen(edge, width), brush(fill)) for outline, fill, edge, width in parts]
+
+
+@lru_cache(1024)
+def _parts(theme: Theme, radius: float, marker: Marker, far: float) -> list[_Part]:
+    color = blend(inks(theme)[marker.ink], theme.paper, 0.5 * far)
+    radius *= marker.size * (1 - 0.35 * far)
+    if marker.shape >= CROSS:
+        ringed = marker.shape == RINGED_CROSS
+        cross = polygon(_CROSS * (radius := 4 if ringed else min(radius, 4)))
+        ring = [_Part(1.8 * radius, theme.paper, color, 1.5)] * ringed
+        return [*ring, _Part(cross, None, theme.paper, radius / 2.2), _Part(cross, color)]
+    fill: Color | None = faded(color, 0.82)
+    edge: Color = blend(color, theme.paper if theme.dark else theme.ink, 0.4)
+    width = radius / 6
+    if marker.state == State.GHOST and marker.on_raster:
+        fill, edge, width = theme.paper, theme.ink, 1
+    elif marker.state == State.GHOST:
+        fill, edge, width = None, faded(color, 0.6), 1
+    elif marker.state == State.DIMMED:
+        fill, edge = faded(color, 0.22), faded(color, 0.22)
+    elif marker.state == State.SELECTED:
+        fill, edge, width, radius = color, theme.ink, min(1.3, radius / 3), radius * 1.12
+    corners = _SHAPES[marker.shape]
+    body = _Part(radius if corners is None else polygon(corners * radius), fill, edge, width)
+    dot = _Part(radius * 0.36, faded(theme.ink, faded(edge, 1).alphaF()))
+    return [body, dot] if marker.filled_in else [body]

@@ -1,0 +1,138 @@
+"""Which marker each row has."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pcaview.core.arrays import Indices, Mask, runs
+from pcaview.model.marks import STEPS, Grouping, Marks
+from pcaview.plotting.points import raster
+from pcaview.plotting.points.markers import (
+    CROSS,
+    FLAGGED_INK,
+    INKS,
+    MISSING_INK,
+    NEW_INK,
+    PLAIN_INK,
+    RAMP_INK,
+    RINGED_CROSS,
+    Marker,
+    State,
+    group_inks,
+    group_shapes,
+)
+
+_SIZES = 8
+_LOOKS = (INKS, RINGED_CROSS + 1, _SIZES + 1, len(State), 2)
+_MOST_HIGHLIGHTED, _MOST_RINGS = 2000, 100
+
+
+def size_factor(step: float) -> float:
+    """Area grows evenly along the ramp."""
+    return math.sqrt(0.3 + 3.2 * step)
+
+
+@dataclass(frozen=True, eq=False)
+class PointStyle:
+    """How each point looks. A mask that is None holds for none (`visible`: all)."""
+
+    marks: Marks
+    ghosts: Mask | None = None
+    filled_in: Mask | None = None
+    selected: Mask | None = None
+    visible: Mask | None = None
+    behind: Mask | None = None  # dimmed, because they lie behind the plane of the 3D view
+    flagged: Mask | None = None  # given for new rows, which are crosses: those that have a ring
+
+    def __len__(self) -> int:
+        return len(self.marks.precedence)
+
+    @property
+    def radius(self) -> float:
+        return min(max(4.0 * (300 / len(self)) ** 0.2, 1.9), 5)
+
+    def ready(self) -> "PointStyle":
+        """Itself, after the passes over the rows that a raster needs."""
+        _ = self.keys, self.markers_over_raster
+        return self
+
+    @cached_property
+    def keys(self) -> raster.Pixels:
+        keys = np.empty(len(self), np.uint32)
+        for rows in runs(len(self)):
+            keys[rows] = raster.keys(
+                self._inks(rows), self._states(rows), self.marks.precedence[rows]
+            )
+        return keys
+
+    @cached_property
+    def highlighted(self) -> Indices:
+        """Rows to draw as markers over a raster, in which a few would be lost."""
+        found = [np.empty(0, np.intp)]
+        for mask in (self.ghosts, self.flagged, self.selected):
+            if mask is not None and np.count_nonzero(mask) <= _MOST_HIGHLIGHTED:
+                found.append(np.flatnonzero(mask))
+        rows = np.concatenate(found)
+        return rows if self.visible is None else rows[self.visible[rows]]
+
+    @cached_property
+    def in_order(self) -> Indices:
+        order = np.argsort(self.keys)
+        return order if self.visible is None else order[self.visible[order]]
+
+    @cached_property
+    def markers_in_order(self) -> tuple[tuple[Marker, ...], Indices]:
+        return self._markers(self.in_order, on_raster=False)
+
+    @cached_property
+    def markers_over_raster(self) -> tuple[tuple[Marker, ...], Indices]:
+        return self._markers(self.highlighted, on_raster=True)
+
+    def _markers(self, rows: Indices, on_raster: bool) -> tuple[tuple[Marker, ...], Indices]:
+        """The distinct markers among `rows`, and which of them each row has."""
+        marks, none = self.marks, np.zeros(len(rows), int)
+        shapes = group_shapes(marks.shape.codes[rows]) if marks.shape else none
+        if self.flagged is not None:
+            few = np.count_nonzero(self.flagged) <= _MOST_RINGS
+            shapes = np.where(self.flagged[rows] & few, RINGED_CROSS, CROSS)
+        parts = (
+            self._inks(rows),
+            shapes,
+            marks.size.codes[rows].clip(0) // (STEPS // _SIZES) + 1 if marks.size else none,
+            self._states(rows),
+            none if self.filled_in is None else self.filled_in[rows],
+        )
+        distinct, which = np.unique(np.ravel_multi_index(parts, _LOOKS), return_inverse=True)
+        sizes = [1, *(size_factor(step / (_SIZES - 1)) for step in range(_SIZES))]
+        looks = np.transpose(np.unravel_index(distinct, _LOOKS)).tolist()
+        return tuple(
+            Marker(ink, shape, sizes[size], state, filled, on_raster)
+            for ink, shape, size, state, filled in looks
+        ), which
+
+    def _inks(self, rows: Indices | slice) -> Indices:
+        color = self.marks.color
+        if self.flagged is not None:
+            return np.where(self.flagged[rows], FLAGGED_INK, NEW_INK).astype(np.uint8)
+        if color is None:
+            return np.full_like(self.marks.precedence[rows], PLAIN_INK, np.uint8)
+        return self._palette.take(color.codes[rows])
+
+    @cached_property
+    def _palette(self) -> Indices:
+        """The ink for each code. The last is for -1."""
+        color = self.marks.color
+        if isinstance(color, Grouping):
+            return group_inks(np.r_[: len(color.levels), -1]).astype(np.uint8)
+        return np.r_[RAMP_INK:INKS, MISSING_INK].astype(np.uint8)
+
+    def _states(self, rows: Indices | slice) -> Indices:
+        usual = State.NORMAL if self.selected is None else State.DIMMED
+        states = np.full_like(self.marks.precedence[rows], usual, np.uint8)
+        masks = self.behind, self.ghosts, self.selected
+        for mask, state in zip(masks, (State.DIMMED, State.GHOST, State.SELECTED), strict=True):
+            if mask is not None:
+                np.putmask(states, mask[rows], state)
+        return states

@@ -1,0 +1,140 @@
+"""The colours, the type scale and the spacing scale, for pictures and panels alike."""
+
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPen
+
+Color = str | QColor
+
+TIGHT, GAP, ROOM = 4, 8, 16
+# Nine even stops along van der Walt and Smith's colour map.
+_VIRIDIS = (
+    *("#440154", "#472c7a", "#3b518b", "#2c718e", "#21908c"),
+    *("#27ad80", "#5cc862", "#aadc31", "#fde725"),
+)
+
+
+class Type(Enum):
+    """Size in pixels, and whether bold."""
+
+    SMALL = (11, False)
+    BODY = (12, False)
+    STRONG = (12, True)
+    CAPTION = (15, False)
+    FIGURE = (16, True)
+
+
+@dataclass(frozen=True)
+class Theme:
+    dark: bool
+    paper: str  # behind pictures
+    panel: str
+    grid: str
+    border: str
+    muted: str  # secondary text
+    ink: str
+    accent: str
+    contrast: str  # what stands against the accent: lost against kept, negative against positive
+    caution: str
+    groups: tuple[str, ...]  # Petroff's ten, which stay apart for colour-blind eyes
+
+    def group(self, code: int) -> str:
+        return self.groups[code % len(self.groups)] if code >= 0 else self.muted
+
+    def ramp(self, steps: int) -> tuple[str, ...]:
+        # The end of viridis that is nearest the paper would vanish into it.
+        return _viridis(*((0.22, 1.0) if self.dark else (0.0, 0.93)), steps)
+
+
+LIGHT = Theme(
+    dark=False,
+    paper="#ffffff",
+    panel="#f5f6f8",
+    grid="#eceef2",
+    border="#d3d7de",
+    muted="#5c6573",
+    ink="#1b2029",
+    accent="#2468d0",
+    contrast="#cf5a0b",
+    caution="#a35a00",
+    groups=(
+        *("#3f90da", "#f59e0b", "#bd1f01", "#832db6", "#94a4a2"),
+        *("#a96b59", "#e76300", "#b9ac70", "#575c68", "#5cc3c8"),
+    ),
+)
+DARK = Theme(
+    dark=True,
+    paper="#15181e",
+    panel="#1d2129",
+    grid="#252a34",
+    border="#3a414e",
+    muted="#a3adbb",
+    ink="#e9ecf1",
+    accent="#6aa7ff",
+    contrast="#ff9752",
+    caution="#f2b552",
+    groups=(
+        *("#4f9fe8", "#ffb52e", "#ee4b32", "#b06be0", "#a9b8b6"),
+        *("#bd7f6c", "#ff8124", "#c9bc80", "#7d8393", "#92dadd"),
+    ),
+)
+
+
+def for_projector(theme: Theme, two_classes: bool) -> Theme:
+    """With 7:1 contrast for all text, and Okabe and Ito's pair for two classes."""
+    groups = ("#0072b2", "#d55e00", *theme.groups[2:]) if two_classes else theme.groups
+    if theme.dark:
+        return replace(theme, groups=groups, border="#697283", grid="#303644")
+    stronger = {"muted": "#474e59", "accent": "#1552ad", "contrast": "#953a00", "border": "#8d94a0"}
+    return replace(theme, groups=groups, grid="#dfe2e8", **stronger)  # type: ignore[arg-type]
+
+
+def faded(color: Color, opacity: float) -> QColor:
+    result = QColor(color)
+    result.setAlphaF(result.alphaF() * opacity)
+    return result
+
+
+def blend(start: Color, end: Color, share: float) -> QColor:
+    a, b = QColor(start), QColor(end)
+    channels = ((a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue()))
+    return QColor(*(round(low + (high - low) * share) for low, high in channels))
+
+
+def pen(color: Color | None, width: float = 1, dashed: bool = False) -> QPen:
+    if color is None:
+        return QPen(Qt.PenStyle.NoPen)
+    made = QPen(QColor(color), width)
+    made.setCapStyle(Qt.PenCapStyle.FlatCap)
+    made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    if dashed:
+        made.setDashPattern([4 / width, 3 / width])
+    return made
+
+
+def brush(color: Color | None) -> QBrush:
+    return QBrush() if color is None else QBrush(QColor(color))
+
+
+@cache
+def font(type_: Type) -> QFont:
+    result = QFont()
+    result.setPixelSize(type_.value[0])
+    result.setWeight(QFont.Weight.DemiBold if type_.value[1] else QFont.Weight.Normal)
+    # Unhinted widths scale exactly, so a layout holds on a projector and in a PDF.
+    result.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    return result
+
+
+@cache
+def metrics(type_: Type) -> QFontMetricsF:
+    return QFontMetricsF(font(type_))
+
+
+@cache
+def _viridis(low: float, high: float, steps: int) -> tuple[str, ...]:
+    places = (divmod((low + (high - low) * at / (steps - 1)) * 7.999, 1) for at in range(steps))
+    return tuple(blend(_VIRIDIS[int(at)], _VIRIDIS[int(at) + 1], on).name() for at, on in places)

@@ -1,0 +1,222 @@
+"""The pyqtgraph view that shows a picture in the window, in a lesson or on a projector."""
+
+import logging
+import time
+from collections.abc import Hashable
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
+
+from pcaview.live.worker import Worker
+from pcaview.plotting.annotations.tooltip import draw_tip
+from pcaview.plotting.canvas import Canvas, Drawing, Pending
+from pcaview.plotting.gestures import Gestures, reported
+from pcaview.plotting.handle import Handle, Tip
+from pcaview.plotting.points.layer import PointLayer, Raster
+from pcaview.plotting.pool import ItemPool
+from pcaview.plotting.theme import GAP, LIGHT, ROOM
+
+# At 720 lines this much room makes captions 32 pixels high, and tick labels 24.
+PROJECTOR = (467, 329)
+_FRAME = 16  # milliseconds
+
+
+class PlotWidget(pg.GraphicsView):
+    painted = Signal()
+    zooms_changed = Signal()  # which plots are in the picture
+    term_clicked = Signal(str)
+
+    def __init__(self, draw: Drawing, largest: float = 1) -> None:
+        """The picture is magnified up to `largest` times, as long as it has a projector's room."""
+        self._largest = largest
+        super().__init__(useOpenGL=False)
+        self.draw, self.theme, self.animated = draw, LIGHT, True
+        self.gestures, self.rasteriser = Gestures(), Worker(self)
+        self.tip: Tip | None = None
+        self.zooms: set[str] = set()
+        self._items = ItemPool(self.addItem)
+        self._subject: tuple[object, ...] = ()
+        self._finished: object = None  # the picture that was last drawn to its end
+        self._outdated, self._hovering = True, False
+        self._next_frame = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._next_frame.timeout.connect(self.refresh)
+        self.setCentralItem(self.gestures)
+        # Items change only while a frame is drawn, so they need not ask for repaints of their own.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self.setAcceptDrops(False)
+        self.viewport().setAutoFillBackground(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.scene().setItemIndexMethod(self.scene().ItemIndexMethod.NoIndex)
+        self.scene().setClickRadius(4)
+        self.scene().setMoveDistance(3)
+        pg.setConfigOption("mouseRateLimit", 0)  # it would drop the last move of a quick gesture
+
+    @property
+    def magnification(self) -> float:
+        fits = min(self.width() / PROJECTOR[0], self.height() / PROJECTOR[1])
+        return min(max(fits, 1), self._largest)
+
+    @property
+    def handles(self) -> list[Handle]:
+        return self.gestures.handles
+
+    def handle(self, key: Hashable) -> Handle | None:
+        return self.gestures.handle(key)
+
+    def shows(self, picture: object = None, data: object = None) -> None:
+        """When either of these changes, the old handles and any drag on them mean nothing."""
+        if (picture, data) != self._subject:
+            self._subject = picture, data
+            self.gestures.handles, self.gestures.held = [], None
+
+    def refresh(self) -> None:
+        """Draw the picture again before it is next painted."""
+        self._outdated = True
+        self.viewport().update()
+
+    def clear(self) -> None:
+        """Hide every item, so that none keeps a table in memory."""
+        self.shows()
+        self._items.begin().end()
+        self.rasteriser.cancel()
+
+    @reported
+    def paintEvent(self, event: QPaintEvent) -> None:
+        began, moving = time.monotonic(), False
+        try:
+            if self._outdated or self._next_frame.isActive():
+                self._outdated = False
+                moving = self._draw()
+        finally:
+            super().paintEvent(event)
+        if moving:
+            self._next_frame.start(max(1, int(_FRAME - 1000 * (time.monotonic() - began))))
+        self.painted.emit()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        scale = self.magnification
+        self.range = QRectF(0, 0, (self.width() - 1) / scale, (self.height() - 1) / scale)
+        self.centralWidget.setGeometry(self.range)
+        self.setSceneRect(self.range)
+        self.setTransform(QTransform.fromScale(scale, scale))
+        self.sigDeviceTransformChanged.emit(self)
+        self._outdated = True
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.gestures.note_press(event.position() / self.magnification, event.modifiers())
+        super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.gestures.note_press(event.position() / self.magnification, event.modifiers())
+        super().mouseDoubleClickEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        self._follow(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self._follow(event)
+
+    @reported
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        at, self._hovering = event.position() / self.magnification, False
+        if (handle := self.gestures.under(at, "wheel")) and handle.wheel:
+            handle.wheel(at, event.angleDelta().y() / 120)
+        elif not self.gestures.held:
+            super().wheelEvent(event)
+        self.refresh()
+
+    @reported
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(self.gestures.press_key(event))
+        if event.isAccepted():
+            self._outdated = True
+            self.viewport().repaint()  # at once: the next key must find the handle in its new place
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.gestures.pointer = None
+        self.refresh()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.gestures.focused = None
+        self.refresh()
+
+    @reported
+    def _follow(self, event: QMouseEvent) -> None:
+        self.gestures.pointer = event.position() / self.magnification
+        self._hovering = not event.buttons()
+        self.viewport().setCursor(self.gestures.shown_cursor)
+        self.refresh()
+
+    def _draw(self) -> bool:
+        """Returns whether the picture is in motion."""
+        gestures, scale, theme = self.gestures, self.magnification, self.theme
+        page, hot = QRectF(QPointF(), self.size().toSizeF() / scale), gestures.hot
+        canvas = Canvas(
+            self._items.begin(),
+            theme,
+            live=True,
+            animated=self.animated,
+            hot=hot.key if hot else None,
+            dragging=bool(gestures.held),
+            magnification=scale,
+            density=scale * self.devicePixelRatioF(),
+            explain=self.term_clicked.emit,
+        )
+        self.setBackground(theme.paper)
+        self._next_frame.stop()
+        try:
+            self.draw(canvas, page.adjusted(ROOM, ROOM - 4, -ROOM, -GAP))
+            self._finished = self._subject[:1]
+        except Pending as pending:
+            if self._finished == self._subject[:1] and not str(pending):
+                return False  # the last picture stays until the next one is ready
+            self._finished = None
+            canvas.paragraph(page, str(pending) or "Drawing…", centred=True)
+        except Exception:
+            canvas.finish()  # or the last picture would show through what there is of this one
+            raise
+        gestures.handles = canvas.handles
+        if self.zooms != canvas.zooms:
+            self.zooms = canvas.zooms
+            self.zooms_changed.emit()
+        if (focused := self.handle(gestures.focused)) and focused.anchor is not None:
+            canvas.circle(focused.anchor, 14, None, theme.accent, 1.5, dashed=True)
+        self.tip = gestures.tip() if self._hovering and not canvas.moving else None
+        if self.tip and gestures.pointer is not None:
+            draw_tip(canvas, page, gestures.pointer, self.tip)
+        canvas.finish()
+        if canvas.outdated:
+            self._rasterise(canvas.outdated)
+        return canvas.moving
+
+    def _rasterise(self, layers: list[PointLayer]) -> None:
+        """The newest request waits for the one that is running, so a drag keeps moving."""
+        jobs = [layer.job() for layer in layers]
+
+        def done(rasters: list[Raster]) -> None:
+            for layer, raster in zip(layers, rasters, strict=True):
+                layer.raster = raster if layer.isVisible() else None
+            self.viewport().update()
+
+        self.rasteriser.request(lambda: [job() for job in jobs], done, _log, interrupt=False)
+
+
+def _log(error: Exception) -> None:
+    logging.getLogger(__name__).error("The points could not be drawn", exc_info=error)

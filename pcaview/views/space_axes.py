@@ -1,0 +1,106 @@
+"""The floor of the 3D view, and the three edges that carry its ticks."""
+
+import math
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF
+
+from pcaview.core.arrays import Matrix, Vector
+from pcaview.plotting.annotations.labels import Placer
+from pcaview.plotting.annotations.text import LINE, text_width
+from pcaview.plotting.axis import multiples, round_step, tick_texts, widest
+from pcaview.plotting.plot import Plot
+from pcaview.plotting.theme import GAP, Type, faded
+
+_TICK = 4  # pixels
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What one coordinate measures: `origin + unit * coordinate`."""
+
+    name: str
+    origin: float = 0
+    unit: float = 1
+
+    def ticks(self, low: float, high: float, most: float) -> tuple[Vector, list[str]]:
+        """Their coordinates and their labels."""
+        least, greatest = sorted(self.origin + self.unit * end for end in (low, high))
+        values = multiples(least, greatest, step := round_step(greatest - least, most))
+        return (values - self.origin) / self.unit, tick_texts(values, step)
+
+
+def padded(box: Matrix) -> Matrix:
+    return box + np.array([-0.04, 0.04]) * (np.ptp(box, axis=1).max() or 1)
+
+
+def corners_of(box: Matrix) -> Matrix:
+    return np.array([*product(*box)]).T
+
+
+def bounds_at(tilt: float, points: Matrix) -> Vector:
+    """That hold these points, (3, n), however they are turned about the vertical."""
+    out, up = np.hypot(points[0], points[2]), points[1] * math.cos(tilt)
+    rise = out * abs(math.sin(tilt))
+    return np.array([-out.max(), out.max(), (up - rise).min(), (up + rise).max()])
+
+
+def draw_axes(plot: Plot, camera: Matrix, box: Matrix, scales: list[Scale], placer: Placer) -> None:
+    theme, onto = plot.canvas.theme, camera[:2]
+    # The vertical edge stands on the corner that is farthest left. The others are the nearest.
+    left = [box[axis, int(camera[0, axis] < 0)] for axis in range(3)]
+    near = [
+        box[axis, int(camera[1, axis] * math.copysign(1, camera[1, 1]) < 0)] for axis in range(3)
+    ]
+    near[1] = box[1, 0]
+    middle = plot.pixel(*onto @ box.mean(axis=1))
+    for axis, (scale, (low, high)) in enumerate(zip(scales, box, strict=True)):
+        start = left if axis == 1 else near
+        edge = onto @ _along(start, axis, box[axis])
+        line = QLineF(*(plot.pixel(*end) for end in edge.T))
+        places, texts = scale.ticks(low, high, min(max(line.length() / 32, 4), 9))
+        if axis != 1:
+            lines = np.r_[low, places, high]
+            starts, ends = (onto @ _along([x, near[1], z], axis, lines) for x, z in box[::2].T)
+            plot.segments(starts, ends, faded(theme.border, 0.8))
+        plot.curve(edge, theme.muted, 1)
+        if line.length() > 40:
+            ticks = plot.pixels(onto @ _along(start, axis, places))
+            _label(plot, line, middle, ticks, texts, scale.name, placer)
+
+
+def _along(start: list[float], axis: int, places: Vector) -> Matrix:
+    """The points, (3, n), that differ from `start` in one coordinate."""
+    points = np.array(start, float)[:, None].repeat(len(places), axis=1)
+    points[axis] = places
+    return points
+
+
+def _label(
+    plot: Plot,
+    edge: QLineF,
+    middle: QPointF,
+    ticks: Matrix,
+    texts: list[str],
+    name: str,
+    placer: Placer,
+) -> None:
+    """On the side of the edge that is away from the `middle`."""
+    layer, color, normal = plot.overlay, plot.canvas.theme.muted, edge.normalVector().unitVector()
+    out = normal.p2() - normal.p1()
+    out *= math.copysign(1, QPointF.dotProduct(out, edge.center() - middle))
+    angle = math.atan2(out.y(), out.x())
+    for pixel, text in zip(ticks.T.tolist(), texts, strict=True):
+        at = QPointF(*pixel)
+        layer.line(at, at + out * _TICK, color)
+        if place := placer.place(at, text_width(text, Type.SMALL), angle, 1, turns=1):
+            layer.text(place.center(), text, color, Type.SMALL, 0.5)
+    at = edge.center() + QPointF(out.x() * (widest(texts) + GAP), out.y() * LINE)
+    if abs(edge.dx()) < 1:
+        placer.take(
+            layer.text(at + out * 12, name, align=0.5, width=edge.length() + 60, upright=True)
+        )
+    elif place := placer.place(at, width := min(text_width(name[:200]), 200), angle, 3):
+        layer.text(place.center(), name, align=0.5, width=width)
