@@ -11,6 +11,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
 from benchmarks.window import open_window
+from pcaview.data.table import Role
 from pcaview.model.document import Outline
 from tests.driver import LEFT, PLAIN, Driver
 
@@ -36,7 +37,10 @@ def main() -> None:
     app.workspace.show(outline=Outline.DATA)
     app.settle().window.grab().save(str(HERE / "overview.png"))
     app.act("dark").open("wine").window.grab().save(str(HERE / "dark.png"))
-    app.act("light").open("penguins").act("panels").window.resize(840, 600)
+    app.act("light").open("penguins").act("panels").window.resize(840, 720)
+    app.workspace.change(lambda old: old.with_roles({"bill length (mm)": Role.IGNORED}))
+    app.settle().tab("3d").press("Original columns").board.grab().save(str(HERE / "3d.png"))
+    app.open("penguins", "overview").window.resize(840, 600)
     first, *rest = steering(app.settle())
     first.save(HERE / "steering.gif", save_all=True, append_images=rest, duration=70, loop=0)
     app.close()

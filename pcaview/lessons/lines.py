@@ -35,8 +35,7 @@ class LineLesson(Lesson):
 
     @property
     def kept(self) -> float:
-        """By the line as it is drawn."""
-        return float(self.pair.share(self.axis.angle))
+        return self.axis.kept
 
     def turn(self, angle: float) -> None:
         self.workspace.show(Step.MOVING, angle=angle % math.pi)

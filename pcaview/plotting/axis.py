@@ -30,7 +30,7 @@ class Ticks:
     factor: float = 1
     suffix: str = ""
     whole: bool = False
-    step: float = 0  # the step to use while the range holds at least two of them
+    step: float = 0  # the step, or a multiple, while the range holds at least two of them
     log: bool = False  # the plot holds the values' logarithms
     names: Sequence[str] = ()  # for the positions 0, 1, 2…
     upright: bool = False  # for names on a horizontal axis
@@ -70,7 +70,9 @@ class Axis(pg.AxisItem):
         low, high = low * ticks.factor, high * ticks.factor
         step = self.tickSpacing(low, high, pixels * (2 if ticks.whole else 1))[0][0]
         step = max(step, round_step(high - low, max(pixels / _CLOSEST, 3)))
-        step = ticks.step if 0 < 2 * ticks.step <= high - low else max(step, ticks.whole)
+        step = max(step, ticks.whole)
+        if 0 < 2 * ticks.step <= high - low:
+            step = ticks.step * math.ceil(1.5 * _CLOSEST / (pixels * ticks.step / (high - low)))
         values = multiples(low, high, step)
         texts = (text + ticks.suffix for text in tick_texts(values, step))
         return list(zip((values / ticks.factor).tolist(), texts, strict=True))

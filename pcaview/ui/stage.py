@@ -94,7 +94,8 @@ class Stage(QWidget):
             self.grid.refresh()
         self.hint.setText(page.hint() if page else "")
         self._commands = page.commands() if page else []
-        if self.view and self.board.zooms & self.view.scene.zoom.keys():
+        zoomed = self.view and self.board.zooms & self.view.scene.zoom.keys()
+        if zoomed and all(each.label != "Reset" for each in self._commands):  # which includes it
             self._commands.insert(0, Command("Reset zoom", self._reset_zoom, "fit"))
         if self._workspace.stopped and (again := run_again(self._workspace)) not in self._commands:
             self._commands.append(again)

@@ -33,6 +33,7 @@ from pcaview.views.scatter import Scatter
 from pcaview.views.score_map import MARK_OPTIONS
 
 _MOST_RESIDUALS = 2500
+_BALANCE = 32  # pixels, for the bar of kept against lost
 
 
 class Parts(Flag):
@@ -69,6 +70,11 @@ class Axis(View):
         return self.cached("pair", partial(Pair.of, frame, unmoved), unmoved, *edits)
 
     @property
+    def kept(self) -> float:
+        """The share of the variance, by the line as it is drawn."""
+        return float(self.pair.share(self.angle))
+
+    @property
     def _loose(self) -> bool:
         """Among more rows no single point moves the line, and the search for it slows the mouse."""
         return len(self.frame.rows) <= MOST_ROWS
@@ -102,14 +108,18 @@ class Axis(View):
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         main, rotated, spread, curve = main_and_sides(area, 1, 1, 1)
-        self.draw_plane(canvas, main)
+        self.draw_plane(canvas, main.adjusted(0, 0, 0, -_BALANCE))
+        axis_gauges.draw_balance(
+            canvas, main.adjusted(0, main.height() - _BALANCE, 0, 0), self.kept
+        )
         self._draw_rotated(canvas, rotated)
         self._draw_gauges(canvas, spread, curve)
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
         main, side = beside(area, 1.6, 1, gap=ROOM)
         self.draw_plane(canvas, main)
-        self._draw_gauges(canvas, *stacked(side, 1.15, 1, gap=GAP))
+        side = axis_gauges.draw_balance(canvas, side, self.kept)
+        self._draw_gauges(canvas, *stacked(side, 0.8, 1, gap=GAP))
 
     def draw_plane(
         self, canvas: Canvas, area: QRectF, parts: Parts = Parts.ALL, bounds: Vector | None = None

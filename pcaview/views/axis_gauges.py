@@ -19,7 +19,7 @@ from pcaview.plotting.viewport import Zoom
 _MOST_COUNTED = 100_000  # points. The histogram of more would look the same
 
 
-def _draw_balance(canvas: Canvas, area: QRectF, kept: float) -> QRectF:
+def draw_balance(canvas: Canvas, area: QRectF, kept: float) -> QRectF:
     """Kept against lost, along the top of `area`. Returns the room below."""
     theme, y = canvas.theme, area.top() + LINE / 2
     canvas.text(QPointF(area.left(), y), f"Kept {percent(kept)}", theme.accent, Type.STRONG)
@@ -34,9 +34,8 @@ def _draw_balance(canvas: Canvas, area: QRectF, kept: float) -> QRectF:
 def draw_spread(
     canvas: Canvas, zoom: Zoom, area: QRectF, pair: Pair, angle: float, unit: float
 ) -> None:
-    """The balance, over a histogram of the shadows."""
+    """A histogram of the points' projections on the line."""
     kept = float(pair.share(angle))
-    area = _draw_balance(canvas, area, kept)
     variance = kept * pair.variances.sum() * unit**2
     area = canvas.heading(area, "Shadows", f"variance {number(variance)}")
     some = pair.fitted[:, :: pair.fitted.shape[1] // _MOST_COUNTED + 1]

@@ -134,10 +134,10 @@ def _plot(frame: Frame) -> _Plotted:
     found, unit = outliers.outliers(frame), frame.components.unit
     excess, top = found.t2.excess, 0.0
     if found.q:
-        excess, top = np.maximum(excess, found.q.excess), found.q.limit99 / unit**2
+        excess, top = np.maximum(excess, found.q.excess), found.q.new_limit99 / unit**2
     heights = found.q.values / unit**2 if found.q else frame.rows + 1
     points = np.array([found.t2.values, heights], np.float32)
-    reach = np.maximum(points.max(axis=1), [found.t2.limit99 * 1.08, top * 1.08])
+    reach = np.maximum(points.max(axis=1), [found.t2.new_limit99 * 1.08, top * 1.08])
     flagged = np.flatnonzero(found.flagged)
     worst = flagged[np.argsort(-excess[flagged])[:20]]
     return _Plotted(found, points, np.outer(reach, [-0.03, 1.08]).ravel(), excess, worst)

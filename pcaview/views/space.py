@@ -74,7 +74,7 @@ class Space(MovingView):
             return []
         scene, show, commands = self.scene, self.workspace.show, super().commands()
         if scene.camera != Scene().camera:
-            commands = [Command("Reset angle", lambda: show(camera=Scene().camera), "undo")]
+            commands = [Command("Reset", lambda: show(camera=Scene().camera, zoom={}), "fit")]
         if len(self.frame.features) == 3:
             original = self.original
             commands.append(

@@ -12,7 +12,7 @@ from pcaview.plotting.annotations.labels import Placer
 from pcaview.plotting.annotations.text import LINE, text_width
 from pcaview.plotting.axis import multiples, round_step, tick_texts, widest
 from pcaview.plotting.plot import Plot
-from pcaview.plotting.theme import GAP, Type, faded
+from pcaview.plotting.theme import GAP, ROOM, Type, faded
 
 _TICK = 4  # pixels
 
@@ -102,5 +102,11 @@ def _label(
         placer.take(
             layer.text(at + out * 12, name, align=0.5, width=edge.length() + 60, upright=True)
         )
-    elif place := placer.place(at, width := min(text_width(name[:200]), 200), angle, 3):
+        return
+    # A long name moves along the edge until it fits.
+    width, room = min(text_width(name[:200]), 200), plot.area.adjusted(ROOM, 0, -ROOM, 0)
+    end = at.x() + math.copysign(width, out.x()) * (abs(out.x()) > 0.3)
+    shift = min(max(end, room.left()), room.right()) - end
+    at += QPointF(shift, min(abs(shift * edge.dy() / edge.dx()), edge.length() / 2))
+    if place := placer.place(at, width, angle, 3, turns=5):
         layer.text(place.center(), name, align=0.5, width=width)

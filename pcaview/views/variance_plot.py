@@ -32,7 +32,8 @@ class VariancePlot(Picture):
         count, k = len(self.frame.analysis.pca.ratios), self.frame.k
         if not (canvas.dragging and 0 < self.shown <= count):
             self.shown = count if count <= 30 else min(count, max(20, round(k * 1.6)))
-        return (0.4, count + 0.75), (0.4, self.shown + 0.75)
+        left = min(0.4, 1 - 0.02 * self.shown)  # the first bar must stand clear of the axis
+        return (min(0.4, 1 - 0.02 * count), count + 0.75), (left, self.shown + 0.75)
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         pca, k, theme = self.frame.analysis.pca, self.frame.k, canvas.theme
@@ -82,7 +83,7 @@ def draw_columns(plot: Plot, heights: Vector, k: int) -> None:
         if plot.scale[0] > _NARROWEST_BAR:
             plot.bars([x - 0.38, np.full(len(x), plot.bottom)], [x + 0.38, tops], color)
         elif len(x):
-            plot.steps(np.r_[x - 0.5, x[-1] + 0.5], tops, color)
+            plot.steps(np.r_[x - 0.5, x[-1] + 0.5], tops, color, color)
 
 
 def offer_tip(plot: Plot, pca: PCA) -> None:
@@ -90,7 +91,7 @@ def offer_tip(plot: Plot, pca: PCA) -> None:
         index = min(max(round(plot.data(at)[0]), 1), len(pca.ratios)) - 1
         lines = (
             ("Eigenvalue", number(pca.eigenvalues[index], 5)),
-            ("Share", percent(pca.ratios[index])),
+            ("Share", f"{number(100 * pca.ratios[index], 3)}%"),
             ("Running total", percent(pca.cumulative[index])),
         )
         return Tip(f"PC{index + 1}", lines)

@@ -72,7 +72,7 @@ def test_the_scree_plot_and_the_running_total_share_their_x_axis(app):
     assert np.allclose(ranges["scree"][:2], ranges["variance"][:2]) and ranges["scree"][0] > 15
     # The bars that are in sight fill the plot.
     assert ranges["scree"][3] < 1.2 * app.frame.analysis.pca.ratios[int(ranges["scree"][0]) - 1]
-    assert seen(app.wheel("scree", -30))["scree"][:2] == pytest.approx((0.4, 61.75))
+    assert seen(app.wheel("scree", -30))["scree"][:2] == pytest.approx((-0.22, 61.75))
 
 
 def test_a_scree_plot_of_many_components_is_logarithmic_until_told_otherwise(app, tmp_path):

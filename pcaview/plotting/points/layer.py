@@ -66,7 +66,8 @@ class PointSet:
         corner = view.origin - (area.left(), area.top())
         pixels = self.points.scaled(view.scale * fine, corner * fine)
         size = round(area.width() * fine), round(area.height() * fine)
-        image = raster.rasterise(pixels, style.keys, style.visible, size, fine, self.theme)
+        dimming = 0.42 if style.selected is None else 0.78  # behind the plane, or not selected
+        image = raster.rasterise(pixels, style.keys, style.visible, dimming, size, fine, self.theme)
         return Raster(image, view, self.key(fine))
 
     def paint_for_print(self, painter: QPainter, compact: bool) -> None:

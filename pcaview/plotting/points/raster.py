@@ -33,11 +33,15 @@ def rasterise(
     pixels: Points,
     keys: Pixels,
     visible: Mask | None,
+    dimming: float,
     size: tuple[int, int],
     fine: float,
     theme: Theme,
 ) -> Pixels:
-    """Premultiplied ARGB, (height, width). The image has `fine` pixels to one of ours."""
+    """Premultiplied ARGB, (height, width). The image has `fine` pixels to one of ours.
+
+    `dimming` is how far a dimmed point fades into the paper.
+    """
     dot = min(round((3 if len(pixels) < 40_000 else 2) * fine), 4)
     # A border catches the points that fall outside, which is quicker than testing for them.
     width, height = size[0] + dot + 1, size[1] + dot + 1
@@ -67,9 +71,9 @@ def rasterise(
     image = np.zeros(piles.shape, np.uint32)
     inked = np.flatnonzero(piles.ravel() > 0)
     paints = top.ravel()[inked] & 255 | shade_of.take(piles.ravel()[inked])
-    image.ravel()[inked] = _paints(theme).take(paints)
+    image.ravel()[inked] = _paints(theme, dimming).take(paints)
     lone_shades = shade_of.take(lone_piles, mode="clip").clip(_SHADES // 4 << 8)
-    colors = _paints(theme).take(lone_paints | lone_shades)
+    colors = _paints(theme, dimming).take(lone_paints | lone_shades)
     _stamp(image, rows, columns, colors, dot, 2.4 * fine)
     return image
 
@@ -115,10 +119,10 @@ def _widen(image: NDArray[Any], dot: int, combine: np.ufunc) -> NDArray[Any]:
 
 
 @cache
-def _paints(theme: Theme) -> Pixels:
+def _paints(theme: Theme, dimming: float) -> Pixels:
     """By shade, then paint."""
     ghost = [blend(theme.muted, theme.paper, 0.35)] * INKS
-    dimmed = [blend(ink, theme.paper, 0.78) for ink in inks(theme)]
+    dimmed = [blend(ink, theme.paper, dimming) for ink in inks(theme)]
     normal = [blend(ink, ink, 0) for ink in inks(theme)]
     rgb = np.zeros((256, 3))
     rgb[: 3 * INKS] = [(c.red(), c.green(), c.blue()) for c in ghost + dimmed + normal]
