@@ -44,11 +44,11 @@ class Frame:
     def rows(self) -> Indices:
         return self.analysis.data.rows
 
-    @property
+    @cached_property
     def k(self) -> int:
         return self.analysis.pca.count(self.scene.keep)
 
-    @property
+    @cached_property
     def provisional(self) -> bool:
         """Whether it has the components for its map, but not yet all that are to be kept."""
         return not self.analysis.pca.covers(self.scene.keep)
