@@ -1,16 +1,16 @@
 """Frames of rotating, panning and zooming with every point drawn, beside ScatterPlotItem."""
 
-import math
 import time
 from collections.abc import Callable
+from itertools import count
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEventLoop, QPoint, QPointF, QRectF
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, QRectF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.common import duration, heading, line, race, table_file, verdict
+from benchmarks.common import heading, line, race, table_file, verdict
 from benchmarks.window import open_window
 from pcaview.core.steering import camera
 from pcaview.lessons.catalogue import LESSONS
@@ -18,6 +18,7 @@ from pcaview.model.frame import Frame
 from pcaview.plotting.axes import add_bare_plot
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.points.coordinates import Points
+from pcaview.plotting.points.layer import PointLayer
 from pcaview.plotting.points.style import PointStyle
 from pcaview.plotting.widget import PlotWidget
 from tests.driver import LEFT, PLAIN, Driver
@@ -76,31 +77,50 @@ def layers(frame: Frame) -> tuple[float, float]:
         widget.show()
         QTest.qWaitForWindowExposed(widget)
         times.append(frame_time(step))
-        widget.close()
+        widget.hide()
     return times[0], times[1]
 
 
-def gestures(app: Driver) -> dict[str, float]:
-    """Each frame lasts from the mouse event until all the points are painted in their places."""
-    viewport, times = app.board.viewport(), {}
+def rates(app: Driver, move: Callable[[int], None]) -> tuple[float, float]:
+    """Under a mouse that never rests: new frames a second, and those with new points."""
+    board, loop, moves = app.board, QEventLoop(), count()
+    layer, changes = app.items(PointLayer)[-1], np.zeros(2)
+    last: tuple[object, object] = None, None
 
-    def drag(progress: float) -> None:
-        offset = QPointF(120 * math.sin(progress), 40 * math.sin(3 * progress))
-        QTest.mouseMove(viewport, (start + offset).toPoint() + QPoint(round(50 * progress) % 2, 0))
-        finish(lambda: app.at_work)
+    def note() -> None:
+        nonlocal last, changes
+        now = layer.shown, layer.raster or layer.shown
+        changes += [new is not old for new, old in zip(now, last, strict=True)]
+        last = now
 
-    def scroll(progress: float) -> None:
-        app.turn_wheel(start, (-1) ** round(50 * progress))
-        finish(lambda: app.at_work)
+    mouse = QTimer(interval=4, timerType=Qt.TimerType.PreciseTimer)
+    mouse.timeout.connect(lambda: move(next(moves)))
+    board.painted.connect(note)
+    mouse.start()
+    start = time.perf_counter()
+    QTimer.singleShot(2000, loop.quit)
+    loop.exec()
+    mouse.stop()
+    board.painted.disconnect(note)
+    drawn, redrawn = changes / (time.perf_counter() - start)
+    return drawn, redrawn
+
+
+def gestures(app: Driver) -> dict[str, tuple[float, float]]:
+    viewport, found = app.board.viewport(), {}
+
+    def drag(moves: int) -> None:
+        offset = QPoint(abs(moves % 240 - 120), abs(moves % 74 - 37))
+        QTest.mouseMove(viewport, start.toPoint() + offset)
 
     for name, view, plot in (("Rotating", "3d", "3d"), ("Panning", "overview", "map")):
-        area = app.tab(view).board.handle(plot).region
-        start = area.topLeft() + QPointF(140, 60)
+        start = app.tab(view).board.handle(plot).region.topLeft() + QPointF(20, 20)
         QTest.mousePress(viewport, LEFT, PLAIN, start.toPoint())
-        QTest.mouseMove(viewport, start.toPoint() + QPoint(10, 10))
-        times[name] = frame_time(drag)
+        found[name] = rates(app, drag)
         QTest.mouseRelease(viewport, LEFT, PLAIN, start.toPoint())
-    return times | {"Zooming": frame_time(scroll)}
+    found["Zooming"] = rates(app, lambda moves: app.turn_wheel("map", 1 if moves % 14 < 7 else -1))
+    # While the cloud rotates, a frame shows nothing new until its points are redrawn.
+    return found | {"Rotating": (found["Rotating"][1],) * 2}
 
 
 def slowest_step(app: Driver, name: str) -> float:
@@ -124,23 +144,17 @@ def main() -> None:
 
     app.open("penguins").act("animate").act("present").window.presenter.audience.resize(1280, 720)
     lessons = {name: slowest_step(app, name) for name in LESSONS}
-    heading("The whole window", "One frame", "Frames a second", "Target")
+    heading("Frames a second", "On screen", "With every point redrawn", "Target")
     slowest = max(lessons, key=lessons.__getitem__)
-    rows_ = [
-        (f"{name} {rows:,} points", each, 20 if rows > 1e6 else 60)
-        for rows, times in views.items()
-        for name, each in times.items()
-    ]
-    for title, seconds, target in (
-        *rows_,
-        (f"The slowest lesson, `{slowest}`", lessons[slowest], 60),
-    ):
-        line(
-            title,
-            duration(seconds),
-            f"{1 / seconds:.0f}",
-            verdict(str(target), 1 / seconds >= target),
-        )
+    for rows, found in views.items():
+        for name, (drawn, redrawn) in found.items():
+            target = 20 if rows > 1e6 else 60
+            met = verdict(str(target), drawn >= target)
+            line(f"{name} {rows:,} points", f"{drawn:.0f}", f"{redrawn:.0f}", met)
+    rate = 1 / lessons[slowest]
+    line(
+        f"The slowest lesson, `{slowest}`", f"{rate:.0f}", f"{rate:.0f}", verdict("60", rate >= 60)
+    )
     app.close()
 
 

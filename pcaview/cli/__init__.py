@@ -1,5 +1,6 @@
 """The command line."""
 
+import atexit
 import gc
 import io
 import os
@@ -16,6 +17,7 @@ def main(arguments: list[str] | None = None) -> int:
         child.serve()
     options = parse(arguments)
     gc.disable()  # a command ends too soon to need it, and the window collects for itself
+    atexit.register(gc.freeze)  # or Python would spend a tenth of a second collecting as it exits
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     from pcaview.cli import commands

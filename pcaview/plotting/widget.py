@@ -1,6 +1,5 @@
 """The pyqtgraph view that shows a picture in the window, in a lesson or on a projector."""
 
-import logging
 import time
 from collections.abc import Hashable
 
@@ -17,14 +16,13 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
-from pcaview.live.worker import Worker
 from pcaview.plotting.annotations.tooltip import draw_tip
 from pcaview.plotting.canvas import Canvas, Drawing, Pending
 from pcaview.plotting.gestures import Gestures, reported
 from pcaview.plotting.handle import Handle, Tip
-from pcaview.plotting.points.layer import PointLayer, Raster
+from pcaview.plotting.points.rasteriser import Rasteriser
 from pcaview.plotting.pool import ItemPool
-from pcaview.plotting.theme import GAP, LIGHT, ROOM
+from pcaview.plotting.theme import GAP, LIGHT, ROOM, brush
 
 # At 720 lines this much room makes captions 32 pixels high, and tick labels 24.
 PROJECTOR = (467, 329)
@@ -41,10 +39,12 @@ class PlotWidget(pg.GraphicsView):
         self._largest = largest
         super().__init__(useOpenGL=False)
         self.draw, self.theme, self.animated = draw, LIGHT, True
-        self.gestures, self.rasteriser = Gestures(), Worker(self)
+        self.gestures, self.rasteriser = Gestures(), Rasteriser(self)
+        self.rasteriser.finished.connect(self._resume, Qt.ConnectionType.QueuedConnection)
         self.tip: Tip | None = None
         self.zooms: set[str] = set()
         self._items = ItemPool(self.addItem)
+        self._skipped: QMouseEvent | None = None  # the last move of a drag that had to wait
         self._subject: tuple[object, ...] = ()
         self._finished: object = None  # the picture that was last drawn to its end
         self._outdated, self._hovering = True, False
@@ -85,13 +85,13 @@ class PlotWidget(pg.GraphicsView):
     def refresh(self) -> None:
         """Draw the picture again before it is next painted."""
         self._outdated = True
-        self.viewport().update()
+        if not self.rasteriser.blocking:
+            self.viewport().update()
 
     def clear(self) -> None:
         """Hide every item, so that none keeps a table in memory."""
         self.shows()
         self._items.begin().end()
-        self.rasteriser.cancel()
 
     @reported
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -124,10 +124,13 @@ class PlotWidget(pg.GraphicsView):
         super().mouseDoubleClickEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        self._follow(event)
+        self._skipped = event.clone() if self.gestures.held and self.rasteriser.blocking else None
+        if not self._skipped:
+            super().mouseMoveEvent(event)
+            self._follow(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._skipped = None
         super().mouseReleaseEvent(event)
         self._follow(event)
 
@@ -157,6 +160,12 @@ class PlotWidget(pg.GraphicsView):
         self.gestures.focused = None
         self.refresh()
 
+    def _resume(self) -> None:
+        self.rasteriser.collect()
+        if self._skipped:
+            self.mouseMoveEvent(self._skipped)
+        self.refresh()
+
     @reported
     def _follow(self, event: QMouseEvent) -> None:
         self.gestures.pointer = event.position() / self.magnification
@@ -179,8 +188,10 @@ class PlotWidget(pg.GraphicsView):
             density=scale * self.devicePixelRatioF(),
             explain=self.term_clicked.emit,
         )
-        self.setBackground(theme.paper)
+        if self.backgroundBrush() != brush(theme.paper):  # setting it asks for another paint
+            self.setBackground(theme.paper)
         self._next_frame.stop()
+        self.rasteriser.collect()
         try:
             self.draw(canvas, page.adjusted(ROOM, ROOM - 4, -ROOM, -GAP))
             self._finished = self._subject[:1]
@@ -203,20 +214,5 @@ class PlotWidget(pg.GraphicsView):
             draw_tip(canvas, page, gestures.pointer, self.tip)
         canvas.finish()
         if canvas.outdated:
-            self._rasterise(canvas.outdated)
+            self.rasteriser.start(canvas.outdated)
         return canvas.moving
-
-    def _rasterise(self, layers: list[PointLayer]) -> None:
-        """The newest request waits for the one that is running, so a drag keeps moving."""
-        jobs = [layer.job() for layer in layers]
-
-        def done(rasters: list[Raster]) -> None:
-            for layer, raster in zip(layers, rasters, strict=True):
-                layer.raster = raster if layer.isVisible() else None
-            self.viewport().update()
-
-        self.rasteriser.request(lambda: [job() for job in jobs], done, _log, interrupt=False)
-
-
-def _log(error: Exception) -> None:
-    logging.getLogger(__name__).error("The points could not be drawn", exc_info=error)

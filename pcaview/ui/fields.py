@@ -70,9 +70,10 @@ class KeepControl(QWidget):
         self._share = isinstance(keep, float)
         self._other = k if self._share else max(int(kept * 100 + 1e-9), 1) / 100
         self.kind.show_value(self._share)
-        self.amount.blockSignals(True)
-        self.amount.setMaximum(100 if self._share else most)
-        self.amount.blockSignals(False)
+        if self.amount.maximum() != (greatest := 100 if self._share else most):  # or it repaints
+            self.amount.blockSignals(True)
+            self.amount.setMaximum(greatest)
+            self.amount.blockSignals(False)
         self.amount.show_value(round(keep * 100) if self._share else min(int(keep), most))
 
 

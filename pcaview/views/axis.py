@@ -21,12 +21,11 @@ from pcaview.plotting.memo import Memo
 from pcaview.plotting.motion import Tween
 from pcaview.plotting.plot import Plot
 from pcaview.plotting.points.coordinates import Points
-from pcaview.plotting.points.layer import MOST_ROWS
 from pcaview.plotting.points.style import PointStyle
 from pcaview.plotting.theme import GAP, ROOM, Type, faded
 from pcaview.plotting.viewport import Viewport
 from pcaview.views import axis_gauges
-from pcaview.views.base import Command, View
+from pcaview.views.base import MOST_ROWS, Command, View
 from pcaview.views.legend import Legend
 from pcaview.views.point_editor import PointEditor, draw_added
 from pcaview.views.scatter import Scatter

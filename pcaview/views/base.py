@@ -15,12 +15,11 @@ from pcaview.plotting.canvas import Canvas, Pending
 from pcaview.plotting.charts.color_bar import ColorScale
 from pcaview.plotting.memo import Key, Memo
 from pcaview.plotting.motion import Stopwatch
-from pcaview.plotting.points.layer import MOST_ROWS
 from pcaview.plotting.viewport import Zoom
 
 T = TypeVar("T")
 
-_MOST_CELLS = 20_000_000  # that a pass over a table covers within a frame's time
+MOST_ROWS, _MOST_CELLS = 200_000, 20_000_000  # that a pass covers within a frame's time
 
 
 class Picture:

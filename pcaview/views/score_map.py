@@ -17,12 +17,11 @@ from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.handle import Cursor, Handle
 from pcaview.plotting.memo import Memo
 from pcaview.plotting.motion import Tween
-from pcaview.plotting.points.layer import MOST_ROWS
 from pcaview.plotting.points.style import PointStyle
 from pcaview.plotting.theme import GAP, Type, faded
 from pcaview.plotting.viewport import Viewport, bounds_of
 from pcaview.views.arrows import Arrows
-from pcaview.views.base import Command, MovingView
+from pcaview.views.base import MOST_ROWS, Command, MovingView
 from pcaview.views.legend import Legend
 from pcaview.views.naming import Naming
 from pcaview.views.new_rows import NewPoints

@@ -19,7 +19,6 @@ from tests.export.made import write_table
 
 @pytest.fixture
 def large(penguins, monkeypatch):
-    monkeypatch.setattr(layer, "MOST_ROWS", 0)
     monkeypatch.setattr(layer, "MOST_MARKERS", 0)
     monkeypatch.setattr(base, "MOST_ROWS", 0)
     penguins.workspace.redraw.emit()
@@ -67,7 +66,6 @@ def test_no_points_are_rasterised_on_the_windows_thread(app, tmp_path, monkeypat
         return rasterise(*arguments)
 
     monkeypatch.setattr(raster, "rasterise", watched)
-    monkeypatch.setattr(layer, "MOST_ROWS", 12_999)
     app.open(write_table(tmp_path / "t.csv", rows=13_000)).tab("3d").tab("axis")
     assert len(threads) >= 3 and threading.main_thread() not in threads
 

@@ -5,6 +5,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from pcaview.data.table import Role, Table
 from pcaview.model.marks import marks_of
+from pcaview.plotting.points import raster
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.layer import MOST_MARKERS, PointSet
 from pcaview.plotting.points.style import PointStyle
@@ -81,3 +82,10 @@ def test_a_left_out_row_shows_in_the_densest_part():
     usual = painted(points, ["a"] * 100_000)[100, 100]
     assert usual.sum() < 400
     assert painted(points, ["a"] * 100_000, ghosts=points[0] == 0)[100, 100].sum() > 740
+
+
+def test_counting_a_sample_for_the_shading_loses_no_point(monkeypatch):
+    points = np.random.default_rng(0).normal(size=(2, 20_000))
+    inked = painted(points, ["a"] * 20_000).sum(axis=2) < 765
+    monkeypatch.setattr(raster, "_ENOUGH", 5000)
+    assert np.array_equal(painted(points, ["a"] * 20_000).sum(axis=2) < 765, inked)

@@ -25,7 +25,6 @@ from pcaview.plotting.theme import Theme
 from pcaview.plotting.viewport import Viewport
 
 MOST_MARKERS = 12_000
-MOST_ROWS = 200_000  # that are rasterised on the GUI thread, within a frame's time
 _MOST_PRINTED = 50_000  # as separate shapes in a file
 _LARGEST_SHEET = 4000  # of sprites, at one device pixel to ours
 _DEPTHS = 4
@@ -36,7 +35,7 @@ _FINEST, _PRINTED = 2, 3  # pixels of a raster to one of ours. Finer shows nothi
 class Raster:
     pixels: raster.Pixels
     view: Viewport  # that it was made for
-    key: Key
+    key: Key  # all else that it depends on
 
     def paint(self, painter: QPainter, view: Viewport) -> None:
         """In the place that it has in `view`, which may have moved since."""
@@ -59,7 +58,7 @@ class PointSet:
     shrink: float = 1
 
     def key(self, fine: float) -> Key:
-        return Key(*self.points.key, self.view, self.style, self.theme, fine)
+        return Key(*self.points.key, self.style, self.theme, fine)
 
     def rasterise(self, fine: float) -> Raster:
         view, style, area = self.view, self.style, self.view.area
@@ -131,11 +130,18 @@ class PointLayer(pg.GraphicsObject):
         self._magnification, self._fine = canvas.magnification, min(canvas.density, _FINEST)
         if not canvas.live or len(points.points) <= MOST_MARKERS:
             self.raster = None
-        elif not self.raster or self.raster.key != points.key(self._fine):
-            if len(points.points) <= MOST_ROWS:
-                self.raster = self.job()()
-            else:
-                canvas.outdated.append(self)
+        elif not (self.movable and self.raster and self.raster.view == points.view):
+            canvas.outdated.append(self)
+
+    @property
+    def count(self) -> int:
+        return len(self.shown.points) if self.shown else 0
+
+    @property
+    def movable(self) -> bool:
+        """Whether the last raster is right but for a pan or a zoom."""
+        shown, raster = self.shown, self.raster
+        return not shown or bool(raster and raster.key == shown.key(self._fine))
 
     def job(self) -> Callable[[], Raster]:
         assert self.shown

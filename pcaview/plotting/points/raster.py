@@ -16,6 +16,7 @@ Pixels = NDArray[np.uint32]
 
 _SHADES = 256
 _MOST_COUNTED = 4095
+_ENOUGH = 2_000_000  # points to count for the shading. Of more, every second or third will do
 # A point is isolated if its square of this many pixels and the eight around it hold few points.
 _SQUARE, _FEW, _MOST_ISOLATED = 8, 3, 3000
 
@@ -47,6 +48,7 @@ def rasterise(
     width, height = size[0] + dot + 1, size[1] + dot + 1
     top, counts = np.zeros((2, width * height), np.uint32)
     pixels = pixels.mapped(np.eye(2), dot / 2 + 0.5)
+    step = len(pixels) // _ENOUGH + 1
     for block in runs(len(pixels)):
         xy = pixels[block]
         xy[0].clip(0, width - 1, out=xy[0])
@@ -56,7 +58,9 @@ def rasterise(
         if visible is not None:
             cells *= visible[block]
         np.maximum.at(top, cells, keys[block])
-        np.add.at(counts, cells, np.uint32(1))
+        np.add.at(counts, cells[::step], np.uint32(1))
+    if step > 1:
+        np.maximum(counts, top > 0, out=counts)
 
     inside = np.s_[1:-1, 1:-1]
     top = top.reshape(height, width)[inside]
