@@ -25,7 +25,7 @@ class Job:
 
     def __init__(self, worker: Worker, ended: Callable[["Job"], None], long: bool) -> None:
         self.worker, self.long, self._ended = worker, long, ended
-        # In one piece, since another thread may read it: the basis, the key and their outcome.
+        # The basis, the key and their outcome.
         self._state: tuple[object, Hashable, Outcome[Any]] = None, None, Outcome()
 
     @property

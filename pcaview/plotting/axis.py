@@ -68,7 +68,9 @@ class Axis(pg.AxisItem):
         if ticks.log:
             return self._logarithmic(ticks, low, high, pixels)
         low, high = low * ticks.factor, high * ticks.factor
-        step = self.tickSpacing(low, high, pixels * (2 if ticks.whole else 1))[0][0]
+        step = self.tickSpacing(low, high, pixels * (2 if ticks.whole or ticks.suffix else 1.4))[0][
+            0
+        ]
         step = max(step, round_step(high - low, max(pixels / _CLOSEST, 3)))
         step = max(step, ticks.whole)
         if 0 < 2 * ticks.step <= high - low:

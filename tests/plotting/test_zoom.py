@@ -99,8 +99,8 @@ def test_a_zoom_writes_the_names_and_numbers_of_a_heat_map(app):
 def test_the_colour_bar_narrows_the_colours_of_points(penguins):
     codes = penguins.choose("color", "body mass").frame.marks.color.codes
     upper, mass = ("limit", "column body mass (g)", 1), penguins.frame.analysis.data.x[:, 3]
-    narrow = penguins.drag(upper, penguins.place(upper) - QPointF(52, 0)).frame.marks.color.codes
-    assert "≥ 4500" in penguins.texts()
+    narrow = penguins.drag(upper, penguins.place(upper) - QPointF(50, 0)).frame.marks.color.codes
+    assert "≥4500" in penguins.texts()
     assert (narrow[mass >= 4500] == codes.max()).all() and (narrow[mass < 4400] < codes.max()).all()
     assert np.array_equal(penguins.act("undo").frame.marks.color.codes, codes)
     assert not penguins.act("redo").double_click(("colors", upper[1])).scene.color_limits
@@ -109,8 +109,8 @@ def test_the_colour_bar_narrows_the_colours_of_points(penguins):
 def test_the_colour_bar_of_a_heat_map_stays_centred_on_zero(penguins):
     penguins.tab("loadings").click(("picture", "Correlations"))
     lower = ("limit", "correlations", 0)
-    penguins.drag(lower, penguins.place(lower) + QPointF(25, 0))
-    assert "≤ −0.52" in penguins.texts() and "≥ 0.52" in penguins.texts()
+    penguins.drag(lower, penguins.place(lower) + QPointF(24, 0))
+    assert "≤−0.52" in penguins.texts() and "≥0.52" in penguins.texts()
     cells = next(each.image for each in penguins.items(pg.ImageItem) if each.image.shape == (4, 4))
     assert (cells[0, 2], cells[1, 2]) == (254, 0) and 0 < cells[0, 1] < 127  # r: 0.66, −0.58, −0.24
 

@@ -104,14 +104,27 @@ class Monkey:
         if pick.random() < 0.15:
             QTest.keyClick(board, pick.choice(KEYS))
             return
-        QTest.mousePress(board, LEFT, held, start)
+        if pick.random() < 0.25:
+            self.app.turn_wheel(at, pick.choice([-20, -3, -1, 1, 3, 40]))
+            return
+        if pick.random() < 0.1:
+            click = pick.choice([QTest.mouseClick, QTest.mouseDClick])
+            click(
+                board.viewport(),
+                button := pick.choice([LEFT, Qt.MouseButton.RightButton]),
+                held,
+                start,
+            )
+            QTest.mouseRelease(board.viewport(), button, held, start)
+            return
+        QTest.mousePress(board.viewport(), LEFT, held, start)
         for _ in range(pick.choice([0, 1, 3])):
             start += QPointF(pick.gauss(0, 90), pick.gauss(0, 90)).toPoint()
-            QTest.mouseMove(board, start)
+            QTest.mouseMove(board.viewport(), start)
             QApplication.processEvents()
             if pick.random() < 0.03:
                 self.action()  # a shortcut in the middle of a drag
-        QTest.mouseRelease(board, LEFT, held, start)
+        QTest.mouseRelease(board.viewport(), LEFT, held, start)
 
     def option(self):
         options = self.app.window.options

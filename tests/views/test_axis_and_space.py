@@ -89,5 +89,5 @@ def test_thousands_of_frames_can_be_painted(app):
     painted = []
     app.open("iris", "3d").press("Spin").board.painted.connect(lambda: painted.append(1))
     for _ in range(3000):
-        app.board.repaint()
+        app.board.viewport().repaint()
     assert len(painted) == 3000

@@ -14,7 +14,7 @@ from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.handle import Cursor, Drag, Handle
 from pcaview.plotting.theme import GAP, Color, Type
 
-_LENGTH, _THICKNESS = 104, 10
+_LENGTH, _THICKNESS = 100, 10
 _STEPS = 50  # places of a grip along the bar
 
 
@@ -40,9 +40,9 @@ class ColorScale:
 
     @property
     def label_width(self) -> float:
-        """The same for any limits, so that the bar keeps still under the pointer."""
+        """The same for any limits, so that the bar keeps still. A ≤ or ≥ goes into the margin."""
         values = np.linspace(self.least, self.most, 8).tolist()
-        return max(text_width(f"≥ {self.write(value)}", Type.SMALL) for value in values) + GAP
+        return max(text_width(self.write(value), Type.SMALL) for value in values) + GAP
 
     @property
     def width(self) -> float:
@@ -88,7 +88,7 @@ def draw_color_bar(
         def drag(drag: Drag, end: int = end) -> None:
             scale.move(end, (drag.at.x() - bar.left()) / _LENGTH, Step.of_drag(drag.done))
 
-        text = ("≤ ", "≥ ")[end] * (share != end) + scale.write(value)
+        text = ("≤", "≥")[end] * (share != end) + scale.write(value)
         at = QPointF(bar.left() + (_LENGTH + GAP if end else -GAP), centre.y())
         canvas.text(at, text, canvas.theme.muted, Type.SMALL, 1 - end)
         at, key = QPointF(bar.left() + _LENGTH * share, centre.y()), ("limit", scale.name, end)
