@@ -38,7 +38,7 @@ def build_deb(bundle: Path, version: str, mebibytes: float, project: Path, tree:
     (tree / "usr/share/doc/pcaview/licences").symlink_to("/opt/pcaview/licences")
     architecture = subprocess.check_output(["dpkg", "--print-architecture"], text=True).strip()
     control = _CONTROL.format(
-        version=version,
+        version=version.replace(".dev", "~dev"),  # which dpkg sorts before the release
         architecture=architecture,
         kibibytes=round(mebibytes * 1024),
         glibc=platform.libc_ver()[1],

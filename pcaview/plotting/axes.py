@@ -23,6 +23,7 @@ from pcaview.plotting.viewport import Zoom
 Bounds = Sequence[float] | Vector  # left, right, bottom, top
 
 _NOTCH = 1.2  # how much one notch of the wheel magnifies
+_FEWEST = 3
 _NO_CONTENTS = QGraphicsItem.GraphicsItemFlag.ItemHasNoContents
 
 
@@ -120,6 +121,7 @@ def add_plot(
     box, usual = item.box, _widened(bounds, equal)
     whole = usual if limits is None else _widened(limits, equal)
     seen = zoom.seen(whole, usual) if zoom else usual
+    tight = inner is not None
     if inner is None:
         foot = LINE * bool(x_ticks) + (LINE + TIGHT) * bool(titles[0]) + 2
         inner = area.adjusted((LINE + TIGHT) * bool(titles[1]), TIGHT, -1, -foot)
@@ -134,14 +136,20 @@ def add_plot(
 
     # Qt takes a transform that scales by under 1e-12 for singular, so far-out data gets a unit.
     spans = np.diff(whole)[::2]
-    powers = np.round(np.log10(np.full(2, spans.max()) if equal else spans) / 8) * 8
+    powers = np.trunc(np.log10(np.full(2, spans.max()) if equal else spans) / 8) * 8
     box.zoom, box.whole, box.unit, box.centred = zoom, whole, 10**powers, False
     moves = [bool(each) for each in zoom.keys] if zoom else [False, False]
     ends = [None] * 4 if limits is None else (whole / box.unit.repeat(2)).tolist()
-    if (settings := (inner, equal, matrix, moves, ends)) != item.settings:
+    # An axis that counts keeps a few of its numbers or names in sight.
+    counting = [bool(each and (each.whole or each.names)) for each in (x_ticks, y_ticks)]
+    least = [
+        min(_FEWEST, span) if count else None for span, count in zip(spans, counting, strict=True)
+    ]
+    if (settings := (inner, equal, matrix, moves, ends, least)) != item.settings:
         item.settings = settings
         box.setAspectLocked(equal)  # never together with limits, which would collapse the view
         box.setLimits(**dict(zip(("xMin", "xMax", "yMin", "yMax"), ends, strict=True)))
+        box.setLimits(minXRange=least[0], minYRange=least[1])
         box.invertY(matrix)
         box.setMouseEnabled(*moves)
         box.setGeometry(inner)
@@ -168,7 +176,7 @@ def add_plot(
     canvas.offer(handle)
     ranges = (left, right, high, low) if matrix else (left, right, low, high)
     plot = Plot(inner, *ranges, canvas, box, item.contents, overlay, handle)
-    _show_axes(plot, item, area, titles, (x_ticks, y_ticks), matrix)
+    _show_axes(plot, item, area, titles, (x_ticks, y_ticks), matrix, tight)
     if border:
         canvas.box(
             inner.translated(0.5, 0.5).adjusted(-matrix, -matrix, 0, 0), None, canvas.theme.border
@@ -207,7 +215,9 @@ def _show_axes(
     titles: tuple[str, str],
     ticks: tuple[Ticks | None, Ticks | None],
     matrix: bool,
+    tight: bool,
 ) -> None:
+    """A `tight` plot has neighbours, over which its labels must not hang."""
     inner = plot.area
     top, bottom = (area.top(), inner.top()) if matrix else (inner.bottom(), area.bottom())
     places = {
@@ -234,7 +244,7 @@ def _show_axes(
         elif each and each.names and (which or upright):
             labels = [(value, fitted(text, room - GAP + 1, Type.SMALL)) for value, text in labels]
         elif not which:
-            labels = spaced(labels, length / (high - low))
+            labels = spaced(labels, low, length / (high - low), length if tight else math.inf)
         labels = [(value / item.box.unit[which], text) for value, text in labels]
         axis.show_ticks(plot.canvas, place, labels, title, not matrix, upright)
     for axis in item.axes.values():

@@ -4,6 +4,7 @@ import html
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -72,6 +73,8 @@ class Axis(pg.AxisItem):
             0
         ]
         step = max(step, round_step(high - low, max(pixels / _CLOSEST, 3)))
+        if len(multiples(low, high, step)) < 2:  # one number alone gives no scale
+            step = round_step(step, 2.6)
         step = max(step, ticks.whole)
         if 0 < 2 * ticks.step <= high - low:
             step = ticks.step * math.ceil(1.5 * _CLOSEST / (pixels * ticks.step / (high - low)))
@@ -146,15 +149,19 @@ class Axis(pg.AxisItem):
         ]
 
 
-def spaced(labels: Labels, pitch: float) -> Labels:
-    """With blanks in place of the labels that would touch the one before."""
-    result, taken = [], -math.inf
-    for value, text in labels:
-        half = text_width(text, Type.SMALL) / 2
-        fits = value * pitch - half >= taken
-        taken = value * pitch + half + 3 if fits else taken
-        result.append((value, text * fits))
-    return result
+def spaced(labels: Labels, low: float, pitch: float, length: float) -> Labels:
+    """With only every second or third text if they would touch, and none past a finite `length`."""
+    if len(labels) < 2:
+        return labels
+    halves = [text_width(text, Type.SMALL) / 2 for _, text in labels]
+    step = labels[1][0] - labels[0][0]
+    every = math.ceil(max(a + b + 3 for a, b in pairwise(halves)) / (step * pitch))
+    slack = GAP / 2 if length < math.inf else math.inf
+    return [
+        (value, text if round(value / step) % every == 0 and inside else "")
+        for (value, text), half in zip(labels, halves, strict=True)
+        for inside in [half - slack <= (value - low) * pitch <= length + slack - half]
+    ]
 
 
 def widest(names: Sequence[str]) -> float:

@@ -121,7 +121,8 @@ class Gestures(pg.GraphicsWidget):
         at = keys.index(self.focused) if self.focused in keys else -1
         key, shift = Qt.Key(event.key()), Qt.KeyboardModifier.ShiftModifier in event.modifiers()
         usual = [h for h in reachable if h.zoom] or [h for h in reachable if h.drag]
-        handle = reachable[at] if at >= 0 else next(iter(usual), None)
+        first = next(iter(usual), None)
+        handle = reachable[at] if at >= 0 else first
         if key == Qt.Key.Key_Space and reachable:
             self.focused = keys[(max(at, 0) - 1 if shift else at + 1) % len(keys)]
         elif not handle or handle.anchor is None:
@@ -132,7 +133,9 @@ class Gestures(pg.GraphicsWidget):
             handle.drag(Drag(Pointer(handle.anchor), [handle.anchor, end], done=True))
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and handle.click:
             handle.click(Pointer(handle.anchor))
-        elif key in _ZOOM_KEYS and (plot := self.under(handle.anchor, "zoom")) and plot.zoom:
+        elif (
+            key in _ZOOM_KEYS and (plot := self.under(handle.anchor, "zoom") or first) and plot.zoom
+        ):
             plot.zoom(_ZOOM_KEYS[key])
         else:
             return False

@@ -9,7 +9,7 @@ from pcaview.plotting.theme import ROOM
 from pcaview.plotting.widget import PlotWidget
 from pcaview.ui.style import Style, icon
 from pcaview.ui.table_view import TableView
-from pcaview.ui.widgets import button, clear, column, holding, label, row
+from pcaview.ui.widgets import Line, button, clear, column, holding, row
 from pcaview.views.base import Command, View, run_again
 from pcaview.views.catalogue import VIEWS
 
@@ -28,7 +28,7 @@ class Stage(QWidget):
         self.grid: TableView | None = None
         self._pages, self._bar = QStackedLayout(), row(gap=6)
         self._pages.addWidget(self.board)
-        self.hint = label(style="muted", wrap=True)
+        self.hint = Line("muted", wrap=True)
         foot = holding(foot_row := row(self.hint, self._bar), "paper")
         foot_row.setContentsMargins(ROOM, 2, ROOM, 2)
         foot_row.setStretch(0, 1)
@@ -92,7 +92,7 @@ class Stage(QWidget):
         page, theme = self.view or self.grid, self._style.theme
         if self.grid and page is self.grid:
             self.grid.refresh()
-        self.hint.setText(page.hint() if page else "")
+        self.hint.say(page.hint() if page else "")
         self._commands = page.commands() if page else []
         zoomed = self.view and self.board.zooms & self.view.scene.zoom.keys()
         if zoomed and all(each.label != "Reset" for each in self._commands):  # which includes it

@@ -131,10 +131,11 @@ def clear(layout: QLayout) -> None:
 
 
 class Line(QLabel):
-    """One line that is cut short, and never widens the window."""
+    """One line, or two if it may `wrap`. It is cut short, and never widens the window."""
 
-    def __init__(self, style: str = "") -> None:
+    def __init__(self, style: str = "", wrap: bool = False) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._wrap = wrap
         self.setObjectName(style)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
@@ -144,7 +145,12 @@ class Line(QLabel):
             self.setToolTip(tooltip(text))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        text, first, metrics = self.text(), "", self.fontMetrics()
+        if self._wrap and metrics.horizontalAdvance(text) > self.width():
+            fitting = metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
+            end = fitting.rfind(" ") + 1
+            first, text = text[:end] + "\n" * bool(end), text[end:]
+        text = first + metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 

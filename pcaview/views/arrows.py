@@ -44,7 +44,9 @@ class Arrows:
             return self
         excess = max(float((tips / limits[:, [0]]).max()), float((tips / limits[:, [1]]).max()))
         shorter = copy(self)
-        shorter.stretch = rounded_down(self.stretch * min(0.9 / excess, 1))
+        # Near an edge some tips go out of sight, or all the arrows would shrink to nothing.
+        least = 0.25 * np.diff(limits).min() / np.hypot(*tips).max()
+        shorter.stretch = rounded_down(self.stretch * min(max(0.9 / excess, least), 1))
         return shorter
 
     def tips(self, basis: Matrix) -> Matrix:

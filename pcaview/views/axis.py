@@ -57,6 +57,7 @@ class Axis(View):
         super().__init__(workspace)
         self.scatter, self._legend = Scatter(workspace), Legend(workspace)
         self._editor, self._turning = PointEditor(workspace, self.scatter), Tween(0.9)
+        self._bounds = Tween()
         self._outlined: Memo[PointStyle] = Memo()
         self._present: Memo[PointStyle] = Memo()
         self.view: Viewport | None = None
@@ -139,7 +140,7 @@ class Axis(View):
                 f"{frame.features[frame.pair[0]]} (both axes {note})",
                 frame.features[frame.pair[1]],
             )
-        bounds = self._columns()[1] if bounds is None else bounds
+        bounds = self._bounds_of(canvas, pair) if bounds is None else bounds
         area = self._legend.draw(canvas, area)
         self.view = view = add_plot(canvas, self.zoom("axis"), area, bounds, (x, y), equal=True)
 
@@ -169,6 +170,8 @@ class Axis(View):
             draw_added(view, added_shadows[:], 2.6)
         if self.scene.revealed:
             self._draw_components(view)
+        if Parts.NEW_POINTS in parts:
+            self._editor.draw_summary(view, pair)
         editing = self._loose and self.workspace.tool is Tool.MOVE
         add = partial(self._editor.add, view) if editing and Parts.NEW_POINTS in parts else None
         self.scatter.offer(view, points, style.visible, turn if Parts.GRIPS in parts else None, add)
@@ -179,6 +182,16 @@ class Axis(View):
             if view.area.contains(at := centre + heading * reach * end):
                 canvas.grip(("line", end), at, turn, "Drag to turn the line", radius=7.5)
         return view
+
+    def _bounds_of(self, canvas: Canvas, pair: Pair) -> Vector:
+        """That hold the added and moved points too. They keep still under a drag."""
+        bounds = self._columns()[1]
+        if canvas.dragging and self._bounds.drawn is not None:
+            bounds = self._bounds.drawn
+        elif self.scene.added or self.scene.nudged:
+            reach = np.abs(np.hstack([pair.points, pair.added_points])).max(axis=1) * 1.04
+            bounds = np.outer(np.maximum(reach, bounds[1::2]), [-1.0, 1]).ravel()
+        return self._bounds.toward(canvas, bounds)
 
     def _style(self, pair: Pair) -> PointStyle:
         style, present = self.scatter.style, pair.present

@@ -39,17 +39,16 @@ def draw_spread(
     variance = kept * pair.variances.sum() * unit**2
     area = canvas.heading(area, "Shadows", f"variance {number(variance)}")
     some = pair.fitted[:, :: pair.fitted.shape[1] // _MOST_COUNTED + 1]
-    rows, reach = some.shape[1], 3.5 * math.sqrt(pair.variances[0]) or 1
+    rows, deviation = some.shape[1], math.sqrt(pair.variances[0]) or 1
+    reach = min(max(3.5 * deviation, 1.02 * pair.radius), 6 * deviation)
     bins = 2 * min(round(math.sqrt(rows)), 25) + 5
-    shadows = np.array([math.cos(angle), math.sin(angle)]) * (bins / 2 / reach) @ some
-    counts = np.bincount((shadows + bins / 2).clip(0, bins - 1).astype(int), minlength=bins)
+    shadows = np.array([math.cos(angle), math.sin(angle)]) @ some
+    counts, edges = np.histogram(shadows, bins, (-reach, reach))
     # A fixed height, so that a narrow pile looks tall and a wide one low.
     bounds = (-reach, reach, 0, max(rows * min(7 / bins, 0.5), counts.max() * 1.05))
     titles, accent = ("Place on the line" * (area.height() > 80), ""), canvas.theme.accent
     plot = add_plot(canvas, zoom, area, bounds, titles, y_ticks=None, limits=bounds)
-    plot.steps(
-        np.linspace(-reach, reach, bins + 1), counts.astype(float), faded(accent, 0.45), accent
-    )
+    plot.steps(edges, counts.astype(float), faded(accent, 0.45), accent)
 
 
 def draw_curve(

@@ -15,6 +15,7 @@ from pcaview.plotting.charts.color_bar import ColorScale, draw_color_bar
 from pcaview.plotting.handle import Cursor, Handle
 from pcaview.plotting.points.markers import (
     MISSING_INK,
+    NEW_INK,
     Marker,
     State,
     draw_marker,
@@ -66,7 +67,7 @@ class Legend(Picture):
         new, fitted = self.frame.new, self.frame.analysis.fitted
         unfitted = len(fitted) - np.count_nonzero(fitted)
         if unfitted > (len(new.data.rows) if more and new and new.held_out else 0):
-            entries.append(_key(canvas, Marker(MISSING_INK, state=State.GHOST), "not in the fit"))
+            entries.append(_key(canvas, Marker(NEW_INK, state=State.GHOST), "not in the fit"))
         if self.frame.analysis.data.filled.any():
             entries.append(_key(canvas, Marker(MISSING_INK, filled_in=True), "has filled cells"))
         entries += [_other(canvas, key) for key in more]

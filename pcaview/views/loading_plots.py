@@ -160,7 +160,7 @@ class LoadingPlots(LaidOut):
         def pin(row: int) -> None:
             self.workspace.show(pinned=self.scene.pinned ^ {names[row]})
 
-        advice = "Click to pin its arrow to the map"
+        advice = "Click to pin its arrow"
         draw_bars(
             canvas,
             area,

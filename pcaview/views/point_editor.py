@@ -5,12 +5,14 @@ from functools import partial
 from PySide6.QtCore import QPointF
 
 from pcaview.core.arrays import Mask, Matrix
+from pcaview.core.words import counted
 from pcaview.live.workspace import Step, Workspace
 from pcaview.model.pair import Pair, units
 from pcaview.plotting.handle import Cursor, Drag, Handle, Pointer, around
 from pcaview.plotting.plot import Plot
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.picking import nearest
+from pcaview.plotting.theme import GAP, ROOM, Type
 from pcaview.views.base import Picture
 from pcaview.views.scatter import Scatter, select
 
@@ -25,6 +27,20 @@ class PointEditor(Picture):
     def add(self, plot: Plot, pointer: Pointer) -> None:
         added = (*self.scene.added, self._values(plot, pointer.at))
         self.workspace.show(added=added, revealed=True)
+
+    def draw_summary(self, plot: Plot, pair: Pair) -> None:
+        """So that no figure shows an experiment as if it were the table."""
+        scene, corner = self.scene, plot.area.topLeft() + QPointF(GAP, 12)
+        counts = {
+            "added": len(pair.added),
+            "moved": len({row for row, _ in scene.nudged}),
+            "removed": len(scene.removed),
+        }
+        if edits := [f"{counted(count, 'point')} {how}" for how, count in counts.items() if count]:
+            text, color = f"Experiment: {', '.join(edits)}", plot.canvas.theme.caution
+            plot.overlay.text(
+                corner, text, color, Type.SMALL, 0, plot.area.width() - ROOM, backed=True
+            )
 
     def offer(self, plot: Plot, pair: Pair, visible: Mask | None) -> None:
         frame, show = self.frame, partial(self.workspace.show, revealed=True)
@@ -74,7 +90,7 @@ class PointEditor(Picture):
             ("added", index),
             around(at, 8),
             Cursor.SizeAllCursor,
-            "You added this point. Drag to move it, or click to remove it.",
+            "You added this point. Drag to move it. A click of either button removes it.",
             drag,
             remove,
             double_click=partial(self._scatter.reset_zoom, plot),

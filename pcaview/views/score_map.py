@@ -108,6 +108,7 @@ class ScoreMap(MovingView):
             arrows = arrows.within(home.basis, zoom.seen(bounds, bounds))
         area = self._legend.draw(canvas, area, self.new.keys(canvas))
         captions = [arrows.caption(), self._outlines.caption(outlines), beyond]
+        captions.append("The axes have different scales" * (not self.scene.equal_aspect))
         titles = self._titles(shown is not home)
         area = _footnote(canvas, area, " · ".join(filter(None, captions)))
         self.view = view = add_plot(

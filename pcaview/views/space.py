@@ -15,8 +15,9 @@ from pcaview.model.cloud import UPRIGHT, Cloud
 from pcaview.model.document import Scene
 from pcaview.model.marks import Marks, Ramp
 from pcaview.plotting.annotations.labels import Placer
-from pcaview.plotting.annotations.text import text_width
+from pcaview.plotting.annotations.text import LINE, text_width
 from pcaview.plotting.axes import add_bare_plot
+from pcaview.plotting.axis import widest
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.handle import Drag
 from pcaview.plotting.memo import Memo
@@ -25,8 +26,8 @@ from pcaview.plotting.plot import Plot
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.layer import MOST_MARKERS
 from pcaview.plotting.points.style import PointStyle
-from pcaview.plotting.theme import Type, blend, faded
-from pcaview.views.arrows import draw_arrow, strongest
+from pcaview.plotting.theme import GAP, Type, blend, faded
+from pcaview.views.arrows import draw_arrow, rounded_down, strongest
 from pcaview.views.base import Command, MovingView
 from pcaview.views.legend import Legend
 from pcaview.views.naming import Label, Naming
@@ -108,12 +109,15 @@ class Space(MovingView):
 
         area = self._legend.draw(canvas, area)
         box = self._box.toward(canvas, padded(cloud.box))
-        bounds = self._bounds(area, tilt, cloud, box)
+        scales = self._scales()
+        bounds = self._bounds(
+            area, tilt, cloud, box, widest(scales[1].ticks(box[1, 0], box[1, 1], 6)[1])
+        )
         plot = add_bare_plot(canvas, self.zoom("3d"), area, bounds, equal=True)
         points = self._points.points(canvas, cloud.points).mapped(cloud.flattening(flatness))
         self.drawn, placer = camera @ cloud.flattening(flatness), Placer(area)
         if not self.bare:
-            draw_axes(plot, camera, box, self._scales(), placer)
+            draw_axes(plot, camera, box, scales, placer)
             self._draw_shadows(plot, camera, points, box[1, 0])
         seen = points.mapped(camera)
         lined = self._lined() if has_plane and not self.bare else np.empty(0, np.intp)
@@ -134,19 +138,21 @@ class Space(MovingView):
         self._scatter.offer(plot, seen, visible, move=rotate)
         if not self.bare:
             self._draw_components(plot, camera, cloud, placer)
-            self._draw_share(canvas, area)
+            self._draw_share(canvas, area, cloud)
         labels = self._draw_loadings(plot, camera, cloud, placer)
         labels += self._naming.of_rows(named, plot.pixels(seen[named][:2]))
         self._naming.draw(plot, placer, labels)
 
-    def _bounds(self, area: QRectF, tilt: float, cloud: Cloud, box: Matrix) -> Vector:
+    def _bounds(
+        self, area: QRectF, tilt: float, cloud: Cloud, box: Matrix, labels: float
+    ) -> Vector:
+        """With room for the ticks. Those of the vertical edge have `labels` this wide."""
         if self.bare:  # one scale from every side, since the lesson compares their widths
             return np.array([-1.03, 1.03, -1.03, 1.03]) * cloud.radius
         bounds = bounds_at(tilt, np.hstack([corners_of(box), cloud.corners]))
-        sides = np.array([area.width() - 1.3 * _LABEL_ROOM, area.height() - _LABEL_ROOM]).clip(1)
-        return bounds + (np.diff(bounds)[::2] / sides).max() * _LABEL_ROOM * np.array(
-            [-1, 0.3, -1, 0]
-        )
+        left, right, foot = labels + 2 * LINE, 12, _LABEL_ROOM
+        sides = np.array([area.width() - left - right, area.height() - foot]).clip(1)
+        return bounds + (np.diff(bounds)[::2] / sides).max() * np.array([-left, right, -foot, 0])
 
     def _layers(self, cloud: Cloud, facing: bool | None) -> tuple[PointStyle | None, PointStyle]:
         """The points to draw before the plane, and after it. `facing` is None if it parts none."""
@@ -204,11 +210,11 @@ class Space(MovingView):
         """An arrow for each. The first two lie on the plane."""
         frame, layer, ink = self.frame, plot.overlay, plot.canvas.theme.ink
         if self.original:
-            ratios = frame.analysis.pca.ratios
-            names = [f"PC{at + 1} ({percent(ratios[at])})" for at in range(2)]
-            reaches = cloud.plane
+            shares, reaches = frame.analysis.pca.ratios, cloud.plane
+            names = [f"PC{at + 1} ({percent(shares[at])})" for at in range(2)]
         else:
-            names, reaches = list(map(frame.components.title, frame.axes)), cloud.box
+            shares, reaches = frame.components.shares, cloud.box
+            names = [f"{frame.components.name(at)} ({percent(shares[at])})" for at in frame.axes]
         origin = plot.pixel(0, 0)
         for name, direction, (low, high) in zip(names, cloud.components, reaches, strict=False):
             start, tip = (plot.pixel(*camera[:2] @ direction * at) for at in (low, high))
@@ -224,14 +230,13 @@ class Space(MovingView):
         if not (self.bare or self.scene.loading_arrows):
             return []
         features = strongest(cloud.features, max(self.scene.arrows, 3))
-        tips = cloud.features[:, features]
-        tips = camera[:2] @ tips * (0.45 * cloud.size / np.linalg.norm(tips, axis=0).max())
+        tips = camera[:2] @ cloud.features[:, features] * _stretch(cloud)
         return [
             draw_arrow(plot, self.frame.features[feature], plot.pixel(*tip), placer)
             for feature, tip in zip(features, tips.T, strict=True)
         ]
 
-    def _draw_share(self, canvas: Canvas, area: QRectF) -> None:
+    def _draw_share(self, canvas: Canvas, area: QRectF, cloud: Cloud) -> None:
         shares = self.frame.components.shares[list(self.frame.axes)]
         if self.original:
             text = f"The plane keeps {percent(self.frame.analysis.pca.cumulative[1])}"
@@ -241,6 +246,9 @@ class Space(MovingView):
             text = f"These three components keep {percent(shares.sum())}"
         at = area.bottomLeft() - QPointF(0, 8)
         canvas.text(at, f"{text} of the variance", canvas.theme.muted, backed=True)
+        if self.scene.loading_arrows:
+            text = f"Thin arrows are unit directions × {_stretch(cloud):g}"
+            canvas.text(area.topRight() + QPointF(0, GAP), text, canvas.theme.muted, Type.SMALL, 1)
 
     def _angles(self) -> tuple[float, float]:
         return self.scene.camera[0] + 0.5 * self._motion.seconds, self.scene.camera[1]
@@ -248,6 +256,11 @@ class Space(MovingView):
     def _turn_to(self, step: Step, angles: tuple[float, float]) -> None:
         self._motion.stop()
         self.workspace.show(step, camera=angles)
+
+
+def _stretch(cloud: Cloud) -> float:
+    """Of the loading arrows."""
+    return rounded_down(0.45 * cloud.size / np.linalg.norm(cloud.features, axis=0).max())
 
 
 def _draw_plane(plot: Plot, corners: Matrix) -> None:

@@ -66,7 +66,9 @@ def draw_axes(plot: Plot, camera: Matrix, box: Matrix, scales: list[Scale], plac
             starts, ends = (onto @ _along([x, near[1], z], axis, lines) for x, z in box[::2].T)
             plot.segments(starts, ends, faded(theme.border, 0.8))
         plot.curve(edge, theme.muted, 1)
-        if line.length() > 40:
+        if line.length() < 40:  # its ticks would be crowded, and mostly in the margin
+            places, texts = places[:0], []
+        if line.length() > 1:
             ticks = plot.pixels(onto @ _along(start, axis, places))
             _label(plot, line, middle, ticks, texts, scale.name, placer)
 
@@ -99,9 +101,8 @@ def _label(
             layer.text(place.center(), text, color, Type.SMALL, 0.5)
     at = edge.center() + QPointF(out.x() * (widest(texts) + GAP), out.y() * LINE)
     if abs(edge.dx()) < 1:
-        placer.take(
-            layer.text(at + out * 12, name, align=0.5, width=edge.length() + 60, upright=True)
-        )
+        at.setX(max(at.x() + 12 * out.x(), plot.area.left() + LINE / 2))
+        placer.take(layer.text(at, name, align=0.5, width=plot.area.height() / 2, upright=True))
         return
     # A long name moves along the edge until it fits.
     width, room = min(text_width(name[:200]), 200), plot.area.adjusted(ROOM, 0, -ROOM, 0)

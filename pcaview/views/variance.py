@@ -1,5 +1,6 @@
 """How many components to keep: the usual rules, each with what it suggests."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -99,15 +100,16 @@ class Variance(View):
             return np.log10(shares.clip(pca.ratios[0] / 10**_DECADES)) if log else shares
 
         whole, usual = self.cumulative.ranges(canvas)
-        numbers = in_sight(*zoom.seen_across(whole, usual), len(pca.ratios))
+        left, right = zoom.seen_across(whole, usual)
+        numbers = in_sight(left, right, len(pca.ratios))
         tops = heights(pca.ratios)
-        high = tops[numbers[0] - 1]
+        high = tops[min(max(math.ceil(left - 0.38), 1), len(tops)) - 1]  # of the first bar in sight
         # A component with no variance, but for rounding, does not stretch the axis.
         low = tops[numbers - 1].min(
             where=tops[numbers - 1] > tops[0] - _DECADES + 0.01, initial=high
         )
         span = (low - 0.3, high + 0.04 * (high - low) + 0.04) if log else (0, high * 1.06)
-        aside = "each component's share" + ", on a log scale" * log
+        aside = "on a log scale" if log else "each component's share"
         view = add_plot(
             canvas,
             zoom,

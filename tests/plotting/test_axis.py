@@ -22,7 +22,7 @@ def test_ticks_say_where_they_are_and_keep_apart(axis):
         low = span * random.normal() * 10 ** random.uniform(-1, 6)
         values, texts = zip(*axis.labels_for(NUMBERS, low, low + span, pixels), strict=True)
         assert [*map(said, texts)] == pytest.approx(values, rel=0, abs=span / 100)
-        assert (np.diff(values) / span * pixels > 20).all()
+        assert (np.diff(values) / span * pixels > 20).all() and len(values) > 1
 
 
 @pytest.mark.parametrize("ends", [(-6, 0), (-2.3, -0.9), (-1.2, -1.0)])

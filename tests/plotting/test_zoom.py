@@ -5,6 +5,7 @@ import pyqtgraph as pg
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
+from pcaview.export.report.contents import Plate, contents
 from pcaview.plotting.axes import ViewBox
 from pcaview.plotting.axis import Axis
 
@@ -31,9 +32,9 @@ def test_every_plot_zooms_and_is_reset(penguins, view):
     usual = seen(penguins.tab(view))
     assert usual
     for name in usual:
-        penguins.wheel(name, 2)
+        penguins.wheel(name, 1)
         assert np.ptp(seen(penguins)[name][:2]) == pytest.approx(
-            np.ptp(usual[name][:2]) / 1.44, 0.05
+            np.ptp(usual[name][:2]) / 1.2, 0.05
         )
         assert not penguins.press("Reset zoom").scene.zoom
         assert np.allclose(seen(penguins)[name], usual[name])
@@ -128,3 +129,23 @@ def test_markup_in_a_name_stays_text(app, tmp_path):
     (path := tmp_path / "t.csv").write_text(f"{name},b\n1,2\n2,5\n4,3\n7,9\n")
     titles = [axis.label.toPlainText().strip() for axis in app.open(path, "axis").items(Axis)]
     assert f"{name}, standardised" in titles
+
+
+def test_a_zoom_leaves_some_numbered_components_in_sight(penguins):
+    assert np.ptp(seen(penguins.tab("variance").wheel("scree", 30))["scree"][:2]) == pytest.approx(
+        3
+    )
+
+
+def test_the_heat_map_of_a_very_wide_table_fills_its_plot(app, tmp_path):
+    np.save(path := tmp_path / "t.npy", np.random.default_rng(0).normal(size=(8, 12_000)))
+    app.open(path, "loadings").click(("picture", "Heat map"))
+    box = boxes(app)["loadings"]
+    (image,) = (each for each in app.items(pg.ImageItem) if each.getViewBox() is box)
+    assert image.sceneBoundingRect().toRect() == box.geometry().toRect()
+
+
+def test_a_report_is_zoomed_only_where_the_window_is(penguins):
+    frame = penguins.tab("variance").wheel("scree", 1).tab("overview").wheel("map", 1).frame
+    plates = [each.figure for each in contents(frame).blocks if isinstance(each, Plate)]
+    assert [each.view for each in plates if each.frame.scene.zoom] == ["map"]

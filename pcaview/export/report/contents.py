@@ -1,7 +1,7 @@
 """What a report says, in blocks that either format can set."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -55,7 +55,14 @@ class Report:
 
 def contents(frame: Frame) -> Report:
     views = dict.fromkeys(["map", "variance", "loadings", Figure(frame).view])
-    figures = [Figure.of(frame, view, False) for view in views if view != "overview"]
+    # A zoom that was left behind in another view would give a figure that nobody has asked for.
+    whole, shown = replace(frame, document=frame.document.with_scene(zoom={})), Figure(frame).view
+    shown = "map" if shown == "overview" else shown
+    figures = [
+        Figure.of(frame if view == shown else whole, view, False)
+        for view in views
+        if view != "overview"
+    ]
     first, *others = (
         Plate(f"Figure {at}. {figure.caption}", figure) for at, figure in enumerate(figures, 1)
     )
