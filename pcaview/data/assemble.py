@@ -71,14 +71,14 @@ def _as_written(
     inside = np.isin(words.columns, columns)
     words, kinds = words[inside], kinds[inside]
     words = replace(words, columns=np.searchsorted(columns, words.columns))
-    infinite, codes = blank_out_codes(numbers, found.missing_codes, to_transpose)
+    infinite, codes, doubtful = blank_out_codes(numbers, found.missing_codes, to_transpose)
     words = Words.joined([words, infinite])
     kinds = np.concatenate([kinds, np.full(len(infinite), Kind.ERROR)])
     odd = Words.joined([words[~np.isin(kinds, (Kind.NUMBER, Kind.MISSING))], codes])
 
     lines = grid.lines(kept)
     notes = [*found.notes, *restacked, *moved]
-    notes += oddities.report(words, kinds, codes, numbers, number_names, lines)
+    notes += oddities.report(words, kinds, codes, doubtful, numbers, number_names, lines)
     notes += _mixed_notes(texts) + text_notes
     table = Table(
         title,

@@ -37,6 +37,7 @@ def report(
     words: Words,
     kinds: Indices,
     codes: Words,
+    doubtful: Words,
     numbers: Matrix,
     names: Sequence[str],
     lines: Indices,
@@ -65,6 +66,12 @@ def report(
         notes.append(f"Took {examples(errors)} for missing, in {where(errors)}.")
     if len(codes):
         notes.append(f"Took {examples(codes)}, far from the rest, for missing in {where(codes)}.")
+    if len(doubtful):
+        notes.append(
+            f"Kept {examples(doubtful)} in {where(doubtful)}, although such a value apart from "
+            "the rest may be a code for a missing value. If it is, leave those cells empty in "
+            "the file."
+        )
     if len(limits := words[kinds == Kind.LIMIT]):
         notes.append(
             f"Read limits such as {reading(limits)}, in {where(limits)}. A value below a limit "

@@ -46,3 +46,92 @@ def test_the_top_of_a_scale_is_no_code(read):
     frame.loc[:2, "mark"] = 99
     table = read(frame.to_csv(index=False))
     assert np.isnan(table.numbers).sum(axis=0).tolist() == [7, 0]
+
+
+def ratings(random, rows=80, items=6, low=1, high=5):
+    trait = random.normal(size=(rows, 1)) + random.normal(size=(rows, items))
+    values = ((low + high) / 2 + trait * (high - low) / 5).round().clip(low, high)
+    return pd.DataFrame(values).add_prefix("q")
+
+
+def with_codes(random, frame, codes):
+    """The frame with each code in a few cells, and its numbers with those cells missing."""
+    for code in codes:
+        frame = frame.mask(random.random(frame.shape) < 0.04, code)
+    return frame, frame.mask(frame.isin(codes)).to_numpy()
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("high", [5, 7])
+@pytest.mark.parametrize(
+    "codes",
+    [
+        *([9], [-1], [-9], [98], [77], [9, 99], [-1, -2], [-7, -8, -9]),
+        *([99, 98], [-99, -98], [99, 88], [77, 88, 99], [997, 998, 999], [-9, 99]),
+    ],
+    ids=str,
+)
+def test_codes_beside_a_scale_are_missing(read, seed, high, codes):
+    random = np.random.default_rng(seed)
+    frame, expected = with_codes(random, ratings(random, high=high), codes)
+    frame["age"] = age = random.integers(18, 90, len(frame))
+    np.testing.assert_equal(read(frame.to_csv(index=False)).numbers, np.c_[expected, age])
+
+
+@pytest.mark.parametrize(("low", "high", "codes"), [(1, 5, [7, 8, 9]), (-3, 3, [-9]), (0, 1, [9])])
+@pytest.mark.parametrize("transpose", [False, True])
+def test_codes_beside_other_scales(read, low, high, codes, transpose):
+    random = np.random.default_rng(0)
+    frame, expected = with_codes(random, ratings(random, low=low, high=high), codes)
+    frame = frame.rename("s{}".format)
+    table = read((frame.T if transpose else frame).to_csv(), transpose=transpose)
+    np.testing.assert_equal(table.numbers, expected)
+
+
+@pytest.mark.parametrize("code", [-9, -1])
+def test_a_repeated_negative_number_among_positive_measurements_is_missing(read, code):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        random.normal([50, 120, 5], [9, 15, 1], (60, 3)).round(1), columns=[*"abc"]
+    )
+    frame, expected = with_codes(random, frame, [code])
+    np.testing.assert_equal(read(frame.to_csv(index=False)).numbers, expected)
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        {"item": np.resize([1, 2, 3, 4, 5, 99], 60), "x": [*range(31, 89), 99, 99]},
+        {"item": np.resize([1, 2, 3, 4, 5], 60), "x": np.resize([0, 1, 2, 3, 4, 5, 9], 60)},
+        {"item": np.resize([1, 2, 3, 4, 5], 60), "x": [*np.resize(range(20, 50), 59), -9]},
+    ],
+)
+def test_a_value_that_may_be_a_code_is_kept_with_a_caution(read, frame):
+    table = read(pd.DataFrame(frame).to_csv(index=False))
+    np.testing.assert_equal(table.values("x"), frame["x"])
+    assert any(note.startswith("Kept") and "“x”" in note for note in table.notes)
+
+
+CLEAN = {
+    "counts": lambda random, size: random.poisson(random.uniform(0.5, 6, size[1]), size),
+    "skewed counts": lambda random, size: random.negative_binomial(1, 0.4, size),
+    "temperatures": lambda random, size: random.normal(random.uniform(0, 15), 5, size).round(),
+    "marks": lambda random, size: random.normal(70, 12, size).round().clip(0, 100),
+    "nine points": lambda random, size: ratings(random, *size, high=9),
+    "bipolar": lambda random, size: ratings(random, *size, low=-3, high=3),
+    "no midpoint": lambda random, size: random.choice([-2, -1, 1, 2], size),
+    "odd steps": lambda random, size: random.choice([1, 3, 5, 7, 9], size),
+    "weights": lambda random, size: random.choice([0, 1, 3, 9], size),
+    "doses": lambda random, size: random.choice([1, 2, 4, 8], size),
+    "signs": lambda random, size: random.choice([-1, 1], size),
+}
+
+
+@pytest.mark.parametrize("kind", CLEAN)
+def test_a_clean_table_loses_no_value(read, kind):
+    for seed in range(30):
+        random = np.random.default_rng(seed)
+        size = random.choice([15, 40, 200]), random.choice([3, 8, 40])
+        values = np.asarray(CLEAN[kind](random, size), float)
+        table = read(pd.DataFrame(values).add_prefix("v").to_csv(index=False))
+        np.testing.assert_equal(table.numbers, values)
