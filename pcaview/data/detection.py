@@ -74,6 +74,7 @@ def with_low_values(table: Table, stated: Stated, descriptions: Sequence[str]) -
 def _marks(table: Table) -> dict[str, _Marks]:
     @cache
     def place(text: str) -> int:
+        text = notation.with_sign(text)
         kind = notation.read(text).kind
         numbered = kind is Kind.LIMIT and not text.startswith((">", "≥", "＞"))
         return [kind is Kind.UNDETECTED, kind is Kind.UNCLEAR, numbered, True].index(True)

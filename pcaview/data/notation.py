@@ -37,7 +37,8 @@ _UNDETECTED = re.compile(
     r"[<≤](?: ?[^\W\d][^<>=:]{0,30})?"
     r"|(?:below|under|less than) (?:the )?"
     r"(?:l?lo[dqr]|[mi]?dl|m?rl|(?:detect|quant|report|limit)\w*(?: \w+){0,2})"
-    r"|b\.? ?d\.?(?: ?l\.?)?|b\.?l\.?o?[dq]\.?|b[qr]l|n\.? ?[nq]\.?|tr\.?|traces?|spuren"
+    r"|b\.? ?d\.?(?: ?l\.?)?|b\.?l\.?o?[dq]\.?|b[qr]l|u\.? ?d\.?(?: ?l\.?)?"
+    r"|n\.? ?[nq]\.?|tr\.?|traces?|spuren"
     r"|(?:not |non[- ]?|un)(?:detect(?:ed|able|s)?|quantifi(?:ed|able))"
     r"|nicht nach(?:weisbar|gewiesen)|unter (?:der )?(?:n?w?g|bg|nachweisgrenze)"
     r"|non (?:d[ée]tect[ée]e?|rilevato|rilevabile)|n(?:o|ão) detecta(?:do|ble)|niet aangetoond"
@@ -45,7 +46,17 @@ _UNDETECTED = re.compile(
     re.IGNORECASE,
 )
 _UNCLEAR = re.compile(r"n[./]? ?d\.?", re.IGNORECASE)
-_WITH_ITS_LIMIT = re.compile(r"(\D+?) ?[(\[<=] ?<? ?([0-9.,]*[0-9])[)\]]?")  # ND (0.05)
+_WITH_ITS_LIMIT = re.compile(
+    r"(\D+?) ?[(\[<=] ?<? ?([0-9.,]*[0-9](?: ?[^\W\d]+/\w+)?)[)\]]?"
+)  # ND (0.05)
+_LIMIT_IN_WORDS = re.compile(
+    r"(?:(?P<below>(?:less|lower|smaller) than|below|under|unter|(?:kleiner|weniger)(?: als)?"
+    r"|moins de|inf[ée]rieure? [àa]|menos de|menor (?:que|de|a)|inferiore? a)"
+    r"|(?:more|greater|higher) than|above|over|über|(?:größer|mehr)(?: als)?"
+    r"|plus de|sup[ée]rieure? [àa]|más de|mayor (?:que|de|a)|superiore? a) ?(?=[.,]?\d)"
+    r"|(?P<name>)(?=(?:l?l\.?o\.?[dqr]\.?|m?dl|m?rl|nwg|detection limit)$)",
+    re.IGNORECASE,
+)
 # What follows a value without being part of it.
 UNCERTAINTY = re.compile(r" ?(?:±|\+/-) ?[0-9.,]*[0-9](?:[eE][-+]?[0-9]+)?(?: ?%| ?[a-e]{1,3}$)?")
 FOOTNOTE_MARKS = re.compile(r" ?[*†‡§ᵃᵇᶜᵈᵉ]+$")
@@ -98,6 +109,16 @@ def read(text: str) -> Written:
     if _MISSING.fullmatch(text):
         return Written(Kind.MISSING)
     return Written(Kind.ERROR if _ERROR.fullmatch(text) else Kind.WORD)
+
+
+def with_sign(text: str) -> str:
+    """“less than 0.5” as <0.5, and “LOD” as <LOD.
+
+    It is only for cells among numbers, because “Under 5” and “LOD” also name groups and columns.
+    """
+    if not (match := _LIMIT_IN_WORDS.match(text)):
+        return text
+    return ("<" if match.lastgroup else ">") + text[match.end() :]
 
 
 def _marked(text: str) -> Kind | None:

@@ -9,7 +9,7 @@ import pandas as pd
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector, blocks
 from pcaview.data import notation
 from pcaview.data.grid import Grid, Words, spread
-from pcaview.data.notation import Kind
+from pcaview.data.notation import Kind, Written
 from pcaview.data.table import Texts
 
 _FLAGGED = re.compile(r"^[-\d.,]+(?= [a-z]$)")  # 12.5 p and 7.1 p are one oddity
@@ -98,6 +98,7 @@ def _read_in_columns(
     written = [
         notation.read(text) for block in blocks(len(texts), 8, "Reading") for text in texts[block]
     ]
+    codes[:] = _with_limits_in_words(words, codes, texts, written, numbers)
     kinds, point, comma = (np.array([entry[at] for entry in written])[codes] for at in range(3))
     usual, other = (point, comma) if decimal == "." else (comma, point)
     values = np.where(_written_otherwise(words, usual, other, numbers)[words.columns], other, usual)
@@ -109,9 +110,34 @@ def _read_in_columns(
         flagged = (units == "U")[unit_codes] & plain[words.columns] & (kinds <= Kind.LIMIT)
         values[flagged & (kinds == Kind.NUMBER)] /= 2
         kinds[flagged], unit_codes[flagged] = Kind.LIMIT, 0
-        values[~_in_column_unit(words, unit_codes, units, values, filled)] = np.nan
+        limits = kinds == Kind.LIMIT
+        values[~_in_column_unit(words, unit_codes, units, values, filled, limits)] = np.nan
     kinds[np.isnan(values) & (kinds <= Kind.LIMIT)] = Kind.WORD
     return kinds, values
+
+
+def _with_limits_in_words(
+    words: Words, codes: Indices, texts: Texts, written: list[Written], numbers: Matrix
+) -> Indices:
+    """Adds a reading of words such as “less than 0.5”, for their cells that are among numbers."""
+    others = np.arange(len(written))
+    is_number = np.array([entry.kind is Kind.NUMBER for entry in written])
+    for at, text in enumerate(texts.tolist()):
+        if written[at].kind is Kind.WORD and (signed := notation.with_sign(text)) != text:
+            others[at] = len(written)
+            written.append(notation.read(signed))
+    if len(written) == len(texts):
+        return codes
+    measured = ~np.isnan(np.fmax.reduce(numbers))
+    measured[words.columns[is_number[codes]]] = True
+    # Among sample numbers, one “LOD” is the label of a row of limits.
+    first = codes[words.columns == 0]
+    once = np.bincount(first, minlength=len(texts)) == 1
+    label = once & np.array([written[at].kind is Kind.UNDETECTED for at in others])
+    label &= not (numbers[:, 0] % 1 > 0).any()
+    return np.where(
+        measured[words.columns] & ~(label[codes] & (words.columns == 0)), others[codes], codes
+    )
 
 
 def _written_otherwise(words: Words, usual: Vector, other: Vector, numbers: Matrix) -> Mask:
@@ -125,9 +151,12 @@ def _written_otherwise(words: Words, usual: Vector, other: Vector, numbers: Matr
 
 
 def _in_column_unit(
-    words: Words, units: Indices, names: Texts, values: Vector, filled: Mask
+    words: Words, units: Indices, names: Texts, values: Vector, filled: Mask, limits: Mask
 ) -> Mask:
-    """A unit counts where most of the column has it: 12 kg among grams, or 2o, is no number."""
+    """A unit counts where most of the column has it: 12 kg among grams, or 2o, is no number.
+
+    Money and limits such as <0.8 mg/L need only be the column's one unit.
+    """
     width = filled.shape[1]
     read = ~np.isnan(values)
     marked = read & (units > 0)
@@ -137,7 +166,7 @@ def _in_column_unit(
     rivals = np.bincount(words.columns, marked, width)[words.columns] - alike
     money = np.array([notation.is_currency(name) for name in names])[units]
     usual = (2 * alike > numbers[words.columns]) & (rivals <= _MOST_STRAYS * alike)
-    return ~marked | usual | (money & (rivals == 0))
+    return ~marked | usual | ((money | limits) & (rivals == 0))
 
 
 def _too_many(strays: Words, filled: Mask, limits: Indices, undetected: Indices) -> Mask:

@@ -154,3 +154,34 @@ def test_a_ph_or_a_temperature_is_never_undetected(read, values):
 def test_a_row_with_nd_in_every_column_was_not_analysed(read):
     table = read(sheet(["n.d.", "n.d.", *LEAD], names="site;Pb;Zn", foot=["t;n.d.;n.d."]))
     np.testing.assert_equal(table.numbers[[0, -1]], [[2, 41], [np.nan, np.nan]])
+
+
+@pytest.mark.parametrize(
+    ("mark", "value"),
+    [
+        *((mark, 0.4) for mark in ["< 0.8 mg/L", "<0.8µg/kg", "ND (0.8 mg/L)", "less than 0.8"]),
+        *((mark, 0.4) for mark in ["Below 0.8 mg/L", "kleiner als 0.8"]),
+        *((mark, 2) for mark in ["LOD", "loq", "MDL", "u.d."]),
+        ("more than 50", 50),
+    ],
+)
+def test_a_limit_may_have_a_unit_or_be_in_words(read, mark, value):
+    table = read(sheet([mark, mark, *LEAD]))
+    assert table.values("lead").tolist() == [value, value, *LEAD]
+    assert len(table.notes) == 1 and said(table, mark)
+
+
+def test_limits_in_different_units_are_not_compared(read):
+    table = read(sheet(["<0.8 mg/L", "<800 ug/L", *LEAD]))
+    assert np.isnan(table.values("lead")[:2]).all() and said(table, "Not a number")
+
+
+def test_words_for_limits_may_name_groups_and_columns(read):
+    table = read(sheet(["under 18", "over 18"] * 5, names="site;Under 5;LOD"))
+    assert table.roles["Under 5"] is Role.GROUP and table.values("LOD").tolist() == ZINC
+
+
+def test_a_row_of_limits_under_sample_numbers(read):
+    lines = sheet(["LOD", "LOD", *LEAD], foot=["LOD;0.5;2"], names="id;lead;zinc")
+    table = read([line.removeprefix("s") for line in lines])
+    assert table.values("lead").tolist() == [0.25, 0.25, *LEAD]
