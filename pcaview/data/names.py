@@ -74,7 +74,14 @@ _TOTALS = _set(
 )
 _STATISTICS = _set(
     "min max minimum maximum median sd std stdev stddev stderr rsd dev deviation se sem "
-    "error var variance cv range count n all overall media"
+    "error var variance cv range count n all overall media iqr mode skew skewness kurt kurtosis "
+    "unique top freq"
+)
+_QUANTILE = re.compile(
+    r"(?:q|quartile ?)(?P<quartile>[123])|(?P<nth>[123])(?:st|nd|rd) qu(?:\.|artile)?"
+    r"|(?P<side>lower|upper|first|third) quartile"
+    r"|(?:[pq]|percentile ?)(?P<after>\d\d?)|(?P<before>\d\d?(?:\.\d+)?)(?: ?%|\w\w percentile)",
+    re.IGNORECASE,
 )
 _REMARKS = _set("note comment remark flag observation bemerkung kommentar remarque nota")
 _TELLING = _THINGS.union(
@@ -207,7 +214,16 @@ def says_only_total(name: str) -> bool:
 
 def says_statistic(name: str) -> bool:
     found = set(words(name)) - {"standard", "st"}
-    return bool(found) and found <= _STATISTICS | _TOTALS
+    return bool((found and found <= _STATISTICS | _TOTALS) or quantile_in(name))
+
+
+def quantile_in(label: str) -> float | None:
+    """The quantile that a label names: 0.25 for "25%", "Q1" or "lower quartile"."""
+    if not (match := _QUANTILE.fullmatch(label)):
+        return None
+    if match["side"]:
+        return 0.25 if match["side"].lower() in ("lower", "first") else 0.75
+    return float(match[match.lastindex or 0]) / (4 if match["quartile"] or match["nth"] else 100)
 
 
 def extreme_in(label: str) -> str | None:
@@ -218,7 +234,8 @@ def extreme_in(label: str) -> str | None:
 def mentions_statistic(label: str) -> bool:
     """As "Upland SD" and "S.E.M." do."""
     found = words(label)
-    return not _STATISTICS.isdisjoint([*found, "".join(w for w in found if len(w) == 1)])
+    initials = "".join(word for word in found if len(word) == 1)
+    return not _STATISTICS.isdisjoint([*found, initials]) or bool(quantile_in(label))
 
 
 def says_remark(name: str) -> bool:

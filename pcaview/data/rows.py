@@ -56,7 +56,7 @@ def find_rows(cells: Cells, grid: Grid, header: Header) -> Rows:
     if len(columns):
         leave_out(_below_the_table(cells, columns, kept, blank, worded), "below the table")
         leave_out(_remarks(cells, grid, columns, numbered, strays, blank), "text, not data")
-    labels = cells.words[cells.kinds == Kind.WORD]
+    labels = cells.words[(cells.kinds == Kind.WORD) | ~in_numbers]
     leave_out(total_rows(cells.numbers, columns, labels, kept & numbered), "totals or averages")
     return Rows(kept, np.flatnonzero(worded), notes + _ragged_notes(cells, grid, kept), limits)
 

@@ -1,6 +1,7 @@
 """Finds the rows of spreads and extremes that stand beside a total or an average."""
 
 from collections.abc import Collection
+from typing import Final
 
 import numpy as np
 
@@ -10,6 +11,12 @@ from pcaview.data import names
 from pcaview.data.grid import Words
 
 _LONGEST_RUN = 10
+_QUANTILE_METHODS: Final = (
+    "linear",
+    "weibull",
+    "hazen",
+    "averaged_inverted_cdf",
+)  # programs differ
 
 
 def statistics_beside(
@@ -64,11 +71,18 @@ def _statistics(values: Matrix) -> list[Vector]:
 
 
 def holds_statistic(label: str, row: Vector, values: Matrix) -> bool:
-    """Whether a row holds the extreme of `values` that its label names, or else any statistic."""
+    """Whether a row holds the extreme or quantile that its label names, or else any statistic."""
+    most = np.full(len(row), np.inf)
     if extreme := names.extreme_in(label):
         statistics = [(np.fmin if extreme == "min" else np.fmax).reduce(values)]
+    elif share := names.quantile_in(label):
+        some = np.where(np.isnan(values).all(axis=0), 0, values)
+        statistics = [np.nanquantile(some, share, axis=0, method=m) for m in _QUANTILE_METHODS]
+        most = 0.02 * (np.fmax.reduce(values) - np.fmin.reduce(values))  # if the values hardly vary
     else:
         statistics = _statistics(values)
     filled = ~np.isnan(row)
-    close = (np.isclose(row, s, rtol=0.005, atol=0) | as_rounded(row, s) for s in statistics)
+    close = (
+        (abs(row - s) <= np.fmin(0.005 * abs(s), most)) | as_rounded(row, s) for s in statistics
+    )
     return bool(filled.any()) and any(each[filled].mean() > 0.6 for each in close)

@@ -16,6 +16,7 @@ from pcaview.data.table import Table
 _MOST_SUSPECT_COLUMNS = 40
 _TESTED_COLUMNS = 6
 _FOOT_ROWS = 20
+_MOST_UNLABELLED = 8  # rows of statistics
 _LONGEST_ABBREVIATION = 5  # letters; a longer name, such as Median, is not a sample's
 
 
@@ -37,6 +38,8 @@ def total_rows(numbers: Matrix, columns: Indices, labels: Words, kept: Mask) -> 
         return []
     found = [*statistics, *_confirmed(numbers, tested, data, named)]
     data = kept.copy()
+    data[found] = False
+    found += _statistics_set_apart(numbers, tested, data, labels)
     data[found] = False
     return sorted({*found, *_unlabelled(numbers, columns, data, labels)})
 
@@ -62,11 +65,34 @@ def _statistics_at_foot(
     for row in run:
         above = np.setdiff1d(rows[rows < row], [*found, *named], assume_unique=True)
         plainly = found or row in named or len(label[row]) > _LONGEST_ABBREVIATION
-        if (plainly and not names.extreme_in(label[row])) or (
+        if (plainly and not (names.extreme_in(label[row]) or names.quantile_in(label[row]))) or (
             len(above) and holds_statistic(label[row], values[row], values[above])
         ):
             found.append(row)
-    return found
+    # Quantiles come in company. One alone is a sample such as P50 that happens to be typical.
+    return [] if len(found) == 1 and names.quantile_in(label[found[0]]) else found
+
+
+def _statistics_set_apart(numbers: Matrix, tested: Indices, data: Mask, labels: Words) -> list[int]:
+    """The last rows, after a gap or without labels, if they hold the mean and other statistics."""
+    rows = np.flatnonzero(data)
+    if len(rows) < 5 or len(tested) < 2:
+        return []
+    for at in range(max(3, len(rows) - _MOST_UNLABELLED), len(rows) - 1):
+        after_gap = rows[at] > rows[at - 1] + 1
+        if after_gap or (len(labels) >= at and labels.rows.max() == rows[at - 1]):
+            values = numbers[:, tested]
+            above, run = values[rows[:at]], values[rows[at:]]
+            summaries = _summaries(above)
+            others = [r for r in run if not any(_agrees(r, s, 1e-3, True) for s in summaries)]
+            # Values that hardly vary are all near their mean, so one row must be unlike it.
+            if (
+                len(others) < len(run)
+                and not all(_agrees(row, summaries[1], 0.02) for row in others)
+                and all(any(holds_statistic(n, r, above) for n in ("", "Q1", "Q3")) for r in others)
+            ):
+                return [*rows[at:].tolist()]
+    return []
 
 
 def _confirmed(numbers: Matrix, tested: Indices, data: Mask, named: dict[int, str]) -> list[int]:
@@ -123,7 +149,10 @@ def _unlabelled(numbers: Matrix, columns: Indices, data: Mask, labels: Words) ->
             total, mean = _summaries(others)
             # Small counts add up by chance.
             telling = ((np.abs(others) > 0).sum(axis=0) > 2) & (np.abs(values) > 0)
-            agrees = _agrees(values, total, 1e-3) or (apart and _agrees(values, mean, 1e-3))
+            usual = (others == values).any(axis=0).all()  # as are sums of 1 and -1
+            agrees = (_agrees(values, total, 1e-3) and not usual) or (
+                apart and _agrees(values, mean, 1e-3)
+            )
             if agrees and telling.sum() > 1:
                 yield row
 
