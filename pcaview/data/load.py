@@ -14,7 +14,7 @@ from pcaview.data.delimited import read_delimited
 from pcaview.data.formats import read_file
 from pcaview.data.found import Found
 from pcaview.data.join import joined
-from pcaview.data.phrases import quoted
+from pcaview.data.phrases import Aside, quoted
 from pcaview.data.samples import SAMPLES
 from pcaview.data.source import Held, Reading, Source
 from pcaview.data.table import Table
@@ -29,7 +29,11 @@ def load(source: Source) -> Table:
     try:
         # A guess may overflow or divide by zero on odd numbers; it then simply fails to match.
         with np.errstate(all="ignore"):
-            return _with_information(assemble(*_found(source), source.reading), source)
+            fingerprints = source.fingerprints()
+            table = assemble(*_found(source), source.reading)
+            if source.sample:  # what is guessed of an example is known to be right
+                table = replace(table, notes=tuple(n for n in table.notes if type(n) is not Aside))
+            return replace(_with_information(table, source), fingerprints=fingerprints)
     except MemoryError:
         raise Problem("There is not enough free memory to read the table.") from None
 
@@ -41,7 +45,11 @@ def _held(source: Source, held: Held) -> Table | None:
         return held.table
     if source.joined and replace(asked, joined=None) == held.source:
         with np.errstate(all="ignore"):
-            return _with_information(held.table, source)
+            fingerprints = {
+                **held.table.fingerprints,
+                **Source(joined=source.joined).fingerprints(),
+            }
+            return replace(_with_information(held.table, source), fingerprints=fingerprints)
     if source.path and not source.path.is_file():
         raise Problem(
             f"That needs the project's original file, which is no longer at “{source.path}”."

@@ -1,11 +1,14 @@
 """Where a table comes from, and the user's corrections to how it is read."""
 
 import os
+import zlib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 PROJECT = ".pcaview"
+_FINGERPRINTED = 1 << 21  # bytes at each end of a file
 _UNSTORED = {"stored": False}  # in a project file
 
 
@@ -53,6 +56,19 @@ class Source:
     def names_a_project(self) -> bool:
         """Whether `path` is a project, yet to be opened, and not a table."""
         return bool(self.path and self.path.suffix.lower() == PROJECT and not self.held)
+
+    def fingerprints(self) -> dict[str, str]:
+        """Of the files, by their fields' names. Unlike its date, a file's is the same in a copy."""
+        found = {}
+        for name, path in (("path", self.path), ("joined", self.joined)):
+            with suppress(OSError):
+                if path and path.is_file():  # a pipe can be read only once
+                    size = path.stat().st_size
+                    with path.open("rb") as file:
+                        start = zlib.crc32(file.read(_FINGERPRINTED))
+                        file.seek(max(file.tell(), size - _FINGERPRINTED))
+                        found[name] = f"{size}-{zlib.crc32(file.read(_FINGERPRINTED), start):08x}"
+        return found
 
 
 @dataclass(frozen=True, eq=False)

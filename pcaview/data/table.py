@@ -49,6 +49,8 @@ class Table:
     sheets: tuple[str, ...] = ()
     # Column → row → the text of a cell that was not taken at its word: a typo, -999, <0.005.
     odd_cells: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
+    # `Source.fingerprints` at the time of reading.
+    fingerprints: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def rows(self) -> int:

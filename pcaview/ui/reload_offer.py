@@ -10,6 +10,7 @@ from PySide6.QtGui import QGuiApplication
 
 from pcaview.data.phrases import named
 from pcaview.data.source import Source
+from pcaview.data.table import Table
 from pcaview.live.workspace import Workspace
 from pcaview.ui.status import Banner
 
@@ -43,6 +44,10 @@ class ReloadOffer(Banner):
         asked, shown = workspace.document.source, workspace.frame.document.source
         if shown != self._shown[0]:
             self._shown = self._asked if shown == self._asked[0] else (shown, _stamps(shown))
+            if shown.held:
+                outdated = _outdated(shown, workspace.frame.analysis.table)
+                self._shown = shown, self._shown[1] | dict.fromkeys(outdated)
+            self._offered = {}
             self.hide()
             self._check()
         # Before the file is read, so that a change during the reading is noticed too.
@@ -67,6 +72,12 @@ class ReloadOffer(Banner):
             verb = "has" if len(changed) == 1 else "have"
             message = f"{named(changed)} {verb} changed on disk. Reloading keeps your choices."
             self.say(message, ("Reload", self._reload))
+
+
+def _outdated(source: Source, table: Table) -> list[Path]:
+    """The files that have changed since a project's table was read from them."""
+    then, now = table.fingerprints, source.fingerprints()
+    return [getattr(source, name) for name in then.keys() & now if then[name] != now[name]]
 
 
 def _stamps(source: Source | None) -> Stamps:

@@ -1,6 +1,7 @@
 """A project or a table that something else writes while the window has it open."""
 
 import os
+import shutil
 
 import pytest
 from PySide6.QtCore import QTimer
@@ -86,6 +87,25 @@ def test_reload_is_offered_each_time_the_table_changes(app, table, qtbot, save):
         qtbot.waitUntil(offer.isVisible)
         assert "“mine.csv” has changed" in offer.message.text()
         assert (app.press(offer.fix).frame.table.rows, app.scene.flips) == (rows, {0})
+
+
+@pytest.mark.parametrize("changed", [None, "mine.csv", "sites.csv"])
+def test_a_project_offers_reload_only_if_a_table_has_changed(app, table, target, tmp_path, changed):
+    (sites := tmp_path / "sites.csv").write_text("name,site\ns0,north\ns1,south\ns2,north\n")
+    path = target("p.pcaview")
+    app.open(table).workspace.change(lambda document: document.with_source(joined=sites))
+    app.settle().act("save").open("iris")
+    (folder := tmp_path / "copy").mkdir()
+    for each in (path, table, sites):
+        os.utime(shutil.copy(each, folder), (0, 0))
+    if changed:
+        (folder / changed).write_text((folder / changed).read_text().replace("s1,", "t1,"))
+    offer = app.open(folder / path.name).window.reload_offer
+    assert offer.isVisible() == bool(changed)
+    if changed:
+        assert f"“{changed}” has changed" in offer.message.text()
+        app.press(offer.fix).act("save").open("iris").open(folder / path.name)
+        assert not offer.isVisible()
 
 
 def is_idle(offer):
