@@ -18,7 +18,7 @@ class Found:
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
     # What the file itself declares.
-    roles: Mapping[int, Guess] = field(default_factory=dict)  # of number columns, by position
+    roles: Mapping[int, Guess] = field(default_factory=dict)  # by position
     missing_codes: frozenset[float] = frozenset()
 
 

@@ -17,14 +17,14 @@ from pcaview.data.notation import NO_TEXT
 from pcaview.data.table import Role, Table, Texts, cells_of
 
 _ALLELES = re.compile(r"(?:(.)\1)+")
-_SHORT_CODE = re.compile(r"[A-Z][A-Z&/-]{1,5}")
+_SHORT_CODE = re.compile(r"(?=.*[A-Z].*[A-Z])[A-Za-z\d&/-]{2,6}")  # EU, ACh, 5-HT
 _GENOTYPE = re.compile(r"[ACGT]{2}|[AB]{2}")
 _REGION = re.compile(r"EUR?|AS(IA)?|SA|AF|OCE?|E?MEA|APAC|LATAM|MENA|ROW")
 
 
 def blank_out_marks(texts: Mapping[str, Texts], numbers_use_na: bool) -> list[str]:
-    """Makes NA, null and the like missing, in place. Returns a note where NA is kept as a name."""
-    kept = []
+    """Makes NA, null and the like missing, in place. Returns notes on what NA was taken for."""
+    kept, blanked = [], []
     for name, column in texts.items():
         sample = column[spread(len(column))]
         levels = set(sample)
@@ -32,22 +32,30 @@ def blank_out_marks(texts: Mapping[str, Texts], numbers_use_na: bool) -> list[st
             continue
         is_code = _na_is_a_code(name, levels - NO_TEXT - {""}, numbers_use_na)
         marks = NO_TEXT - {"NA"} if is_code else NO_TEXT
+        if "NA" in levels and len(levels) > 1 and not (is_code or numbers_use_na):
+            blanked.append(name)
         for rows in blocks(len(column), 2, "Reading"):
             column[rows][pd.Index(column[rows], dtype=object).isin(marks)] = ""
         if is_code and "NA" in cells_of(column):
             kept.append(name)
-    note = f"Took “NA” in {phrases.named(kept)} for a name like the others, not for a missing cell."
-    return [phrases.Aside(note)] if kept else []
+    return [
+        phrases.Aside(f"Took “NA” in {phrases.named(columns)} for {meaning}.")
+        for columns, meaning in (
+            (kept, "a name like the others, not for a missing cell"),
+            (blanked, "missing. If it is a name, spell it another way in the file"),
+        )
+        if columns
+    ]
 
 
 def _na_is_a_code(name: str, others: set[str], numbers_use_na: bool) -> bool:
-    """As for North America or Namibia, among other codes in capitals."""
+    """As for North America, Namibia or noradrenaline, among other abbreviations."""
     codes = set(filter(_SHORT_CODE.fullmatch, others))
     if not codes or 2 * len(codes) < len(others) or all(map(_GENOTYPE.fullmatch, codes)):
         return False
     if 2 * sum(bool(_REGION.fullmatch(code)) for code in codes) >= len(codes):
         return True
-    two_letters = len(codes) > 1 and all(len(code) == 2 for code in codes)
+    two_letters = len(codes) > 1 and "YES" not in codes and any(len(code) == 2 for code in codes)
     return not numbers_use_na and (two_letters or names.says_place(name))
 
 

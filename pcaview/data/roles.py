@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pcaview.core.arrays import Mask, Matrix, Vector
-from pcaview.data import names
+from pcaview.data import names, phrases
 from pcaview.data.grid import spread
 from pcaview.data.table import Role, Table, Texts, cells_of
 from pcaview.data.totals import total_columns
@@ -29,6 +29,7 @@ class Guess(NamedTuple):
 _ROW_NUMBER = Guess(Role.LABEL, "a row number")
 _IDENTIFIER = Guess(Role.LABEL, "an identifier")
 _CLASS_CODE = Guess(Role.GROUP, "a class code")
+CATEGORY = Guess(Role.GROUP, "a nominal variable")
 NUMBER_DATE = Guess(Role.EXTRA, "a date or time")
 _TEXT_DATE = Guess(Role.LABEL, "a date or time")
 MEASUREMENT = Guess(Role.FEATURE, "")
@@ -48,8 +49,23 @@ def with_roles(
     """`marks` is what the last header row says of each column. `declared` roles come first."""
     guesses = {name: guess_text(texts) for name, texts in table.texts.items()}
     guesses |= dict(_non_features(table, headed))
+    codes = [
+        name
+        for name, guess in guesses.items()
+        if guess is _CLASS_CODE and name not in declared and marks.get(name) not in _MARKED
+    ]
+    if codes:
+        note = (
+            f"Took the numbers in {phrases.named(codes)} for class codes, and left them out of "
+            "the fit. To fit such a column, make it a feature."
+        )
+        table = replace(table, notes=(*table.notes, phrases.Aside(note)))
     guesses |= {n: _MARKED[marks[n]] for n in table.positions if marks.get(n) in _MARKED}
-    guesses |= {name: guess for name, guess in declared.items() if name in table.positions}
+    guesses |= {
+        name: guess
+        for name, guess in declared.items()
+        if name in table.positions or guesses[name].role is guess.role
+    }
     guesses = {name: guess for name, guess in guesses.items() if guess is not MEASUREMENT}
     features = [name for name in table.positions if name not in guesses]
     for name, reason in total_columns(table, features):
@@ -184,7 +200,7 @@ def guess_codes(values: Vector) -> Guess:
     sample = values[spread(len(values))]
     sample = sample[~np.isnan(sample)]
     few = len(np.unique(sample)) <= min(_MOST_GROUPS, 0.7 * len(sample))
-    return _CLASS_CODE if few else _IDENTIFIER
+    return CATEGORY if few else _IDENTIFIER
 
 
 def _counts_rows(values: Vector, first: bool) -> bool:

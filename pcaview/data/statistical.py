@@ -84,6 +84,7 @@ def _read(data: bytes, kind: str, encoding: str | None) -> Found:
             # Labels that are all numbers, such as "10 mg", are the measurements themselves.
             if any(kind_of(label) is not Kind.NUMBER for label in each.wording):
                 worded.add(name)
+                guesses[name] = roles.CATEGORY
         elif name in categories:
             guesses[name] = roles.guess_codes(frame[name].to_numpy(float))
         elif each.has_ordered_labels and not names.says_target(name):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -34,6 +35,13 @@ _NO_ANSWER = re.compile(
     r"|不知道|不适用|拒绝回答|わからない|無回答|모름|무응답)(?!\w)",
     re.IGNORECASE,
 )
+_UNSURE = re.compile(
+    r"\W*(?:(?:i(?: a|['’])m )?(?:not |un)(?:sure|certain|decided)|no (?:idea|view)|hard to say"
+    r"|(?:can(?:no|['’])?t|unable to) (?:decide|tell|judge|rate|assess)|unsicher|unentschieden"
+    r"|pas sûre?|indécise?|no estoy segur[oa]|indecis[oa])(?!\w)",
+    re.IGNORECASE,
+)
+_CERTAINTY = re.compile(r"sure\b|certain|confiden|decided|sicher|sûr|segur", re.IGNORECASE)
 _INITIALS = frozenset(["DK", "NA", "RF"])  # these are also countries and continents
 _OPEN_END = re.compile(r"[\d+<>≤≥]|\b(?:or|and|und|oder|ou|et|o|y) \w+$", re.IGNORECASE)
 _DEGREE = re.compile(
@@ -82,13 +90,31 @@ class Variable:
         endings = {code: text.casefold().rpartition(" ")[2] for code, text in texts.items()}
         answers = {ending for code, ending in endings.items() if code not in found}
         apart = {code for code in found if code < 0 or _SURVEY_CODE.fullmatch(f"{code:g}")}
-        return {code for code in found if code in apart or endings[code] not in answers}
+        found = {code for code in found if code in apart or endings[code] not in answers}
+        return {code for code in found if not self._is_midpoint(code, found)}
+
+    def _is_midpoint(self, code: float, no_answers: set[float]) -> bool:
+        """As "no opinion" is between "disagree" and "agree"."""
+        answers = {*self.labels, *self.levels} - no_answers - self._unsure
+        below, above = (
+            next(n for n in count(1) if code + n * step not in answers) for step in (-1, 1)
+        )
+        return below == above > 1
+
+    @cached_property
+    def _unsure(self) -> set[float]:
+        """The codes labelled like "not sure", unless the scale itself is one of certainty."""
+        found = {c for c, text in self.labels.items() if _UNSURE.match(_OWN_CODE.sub("", text))}
+        others = (text for code, text in self.labels.items() if code not in found)
+        return set() if any(map(_CERTAINTY.search, others)) else found
 
     @cached_property
     def off_the_scale(self) -> set[float]:
         """Labelled codes, such as -1 or 98, that lie apart from the answers, in any language."""
         labelled = {c for c, label in self.labels.items() if not _is_open_end(c, label)}
         known = {*self.labels, *self.levels} - self.no_answers
+        unsure = {code for code in self._unsure if not {code - 1, code + 1} <= known}
+        known -= unsure
         high = {code for code in labelled & known if _SURVEY_CODE.fullmatch(f"{code:g}")}
         while high and (min(high) - 1 in known or known <= high):
             high.remove(min(high))
@@ -100,7 +126,7 @@ class Variable:
         high = {code for code in high if code > (top if top in self.labels else max(2 * top, 10))}
         low = {code for code in known if code < 0}
         bipolar = -top in low and (0 in known or low == {-code for code in answers})
-        return high | (low if low <= labelled and not bipolar else set())
+        return unsure | high | (low if low <= labelled and not bipolar else set())
 
     @cached_property
     def points(self) -> list[float]:
@@ -203,4 +229,4 @@ def _correlated(variables: Mapping[str, Variable]) -> set[str]:
     others = np.unique(np.linspace(0, len(z) - 1, _COMPARED_ITEMS).astype(int))
     clear = np.abs(z @ z[others].T) * np.sqrt(z.shape[1]) > _CLEAR_CORRELATION
     clear[others, np.arange(len(others))] = False
-    return {name for name, count in zip(variables, clear.sum(axis=1), strict=True) if count >= 2}
+    return {name for name, links in zip(variables, clear.sum(axis=1), strict=True) if links >= 2}

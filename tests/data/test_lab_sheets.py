@@ -178,6 +178,9 @@ def test_extremes_under_a_person_called_max_are_left_out(read, tidy):
         ("x", "EMEA APAC LATAM", True),
         ("x", "ZA BW ZM", True),
         ("Kontinent", "AFR EURO", True),
+        ("drug", "ACh DA 5-HT", True),
+        ("x", "GABA Glu DA", True),
+        ("x", "CTRL TREAT", False),
         ("sex", "M F", False),
         ("x", "yes no", False),
         ("x", "YES NO", False),
@@ -187,7 +190,8 @@ def test_extremes_under_a_person_called_max_are_left_out(read, tidy):
 )
 def test_na_among_codes_is_a_code(read, tidy, name, others, kept):
     table = read(beside(tidy, name, np.resize(["NA", *others.split()], 12)))
-    assert table.cell(0, name) == ("NA" if kept else "") and said(table, "“NA”") == kept
+    assert table.cell(0, name) == ("NA" if kept else "")
+    assert said(table, "for a name" if kept else f"“NA” in “{name}” for missing")
 
 
 def test_na_is_missing_among_codes_where_the_numbers_use_it_too(read, tidy):

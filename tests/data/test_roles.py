@@ -137,3 +137,10 @@ def test_categories_are_in_natural_order(read):
     for name, levels in (("plot", ("plot 2", "Plot 10")), ("x", ("2", "10"))):
         categories = table.categories(name)
         assert (categories.levels, categories.codes.tolist()) == (levels, [1, 0, -1, 0])
+
+
+def test_a_column_that_is_taken_for_class_codes_is_named_in_a_note(read, tidy):
+    header, *rows = tidy.lines()
+    table = read([f"{header},Condition", *(f"{row},{at % 4}" for at, row in enumerate(rows))])
+    tidy.check(table)
+    assert "“Condition” for class codes" in table.notes[0]

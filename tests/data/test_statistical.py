@@ -44,6 +44,9 @@ def features(table):
         (-8, "-8. Inapplicable"),
         (0, "IAP"),
         (6, "Prefer not to say"),
+        (6, "Not sure"),
+        (0, "Undecided"),
+        (6, "No opinion"),
         (8, "weiß nicht"),
         (9, "[9] Ne sait pas"),
         (98, "No sabe"),
@@ -66,6 +69,10 @@ def test_a_value_labelled_as_no_answer_is_missing(read, saved, kind, words, code
     [
         (range(-2, 3), {-2: "links", 2: "rechts"}),
         (range(-3, 4), {-3: "cold", 0: "neutral", 3: "hot"}),
+        (range(1, 6), dict(enumerate([*AGREE[:2], "No opinion", *AGREE[3:]], 1))),
+        (range(1, 6), dict(enumerate([*AGREE[:2], "Not sure", *AGREE[3:]], 1))),
+        (range(-2, 3), {-2: "against", 0: "Don't know", 2: "for"}),
+        (range(1, 6), {1: "Unsure", 5: "Very confident"}),
         ([1, 2, 4, 5, 6, 9], {1: "calm", 9: "tense"}),
         ([18, 25, 31, 40, 99], {99: "99 or older"}),
         ([0, 1, 2, 5, 8, 30], {0: "none"}),
@@ -102,6 +109,7 @@ def test_unordered_labels_make_groups(read, saved, kind, codes):
     table = read(saved(kind, columns, dict.fromkeys(columns, labels)))
     assert features(table) == [*MEASURED]
     assert table.categories("q").levels == ("EU", "NA", "Other")
+    assert table.reasons["q"] == "a nominal variable"
 
 
 @pytest.mark.parametrize("labels", [{}, {1: "farm", 2: "shop", 3: "mine", 4: "mill"}])
