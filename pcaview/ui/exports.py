@@ -8,6 +8,7 @@ from PySide6.QtCore import QLocale, QSettings
 from PySide6.QtGui import QGuiApplication
 
 from pcaview.core.problem import Problem
+from pcaview.data.phrases import Aside
 from pcaview.live.request import FutureFrame
 from pcaview.model.frame import Frame
 from pcaview.model.misfits import frame_of_new_rows
@@ -88,7 +89,7 @@ class Exports:
         from pcaview.export.script import save_script
 
         kinds = {".py": "Python", ".ipynb": "Jupyter notebook", ".R": "R"}
-        self._export("script", kinds, save_script)
+        self._export("script", kinds, lambda frame, path: Aside(save_script(frame, path)))
 
     def _save_figure(self, figure: "Figure", paper: "Paper", suffix: str) -> None:
         from pcaview.export.figure import FORMATS, save_figure

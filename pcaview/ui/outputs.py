@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pcaview.core.problem import explain
 from pcaview.core.progress import Cancelled
+from pcaview.data.phrases import Aside
 from pcaview.data.source import PROJECT
 from pcaview.live.request import FutureFrame
 from pcaview.live.tasks import Task
@@ -32,7 +33,10 @@ class Outputs:
         done: Callable[[T], str | None],
         handled: Callable[[BaseException], bool] = lambda _: False,
     ) -> None:
-        """`done` may return a remark. An error is reported unless it was `handled`."""
+        """`done` may return a remark, which stops a quit unless it is an `Aside`.
+
+        An error is reported unless it was `handled`.
+        """
         name = path.name
         words = f"Saving {name}", f"Saved {name}", f"{name} was not saved"
         # All projects are saved in order, so that the name chosen last is the one that Save uses.
@@ -64,8 +68,10 @@ class Outputs:
             made, reverted = result
             for banner in (window.banner, window.notice):
                 banner.withdraw(failure, success)
-            if remark := " ".join(filter(None, [_REVERTED * reverted, done(made)])):
-                window.closing.stay_open()
+            said = done(made)
+            if remark := " ".join(filter(None, [_REVERTED * reverted, said])):
+                if reverted or not isinstance(said, Aside):
+                    window.closing.stay_open()
                 window.notice.say(f"{success}. {remark}", lasting=reverted)
             else:
                 window.status.flash(success)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from pcaview.core.problem import Problem
 from pcaview.data import load
-from pcaview.export import delimited
+from pcaview.export import delimited, script
 from pcaview.model import project
 from pcaview.model.project import read_project
 from pcaview.ui.figure_dialog import FigureDialog
@@ -184,6 +184,17 @@ def test_quitting_waits_for_an_export_and_shows_its_progress(penguins, exporting
     gate.open()
     assert not penguins.settle().window.isVisible()
     assert path.read_text().startswith("species")
+
+
+def test_quitting_waits_for_a_script_and_the_table_beside_it(penguins, target, hold, qtbot):
+    path, gate = target("s.py"), hold(script, "delimited")
+    start(penguins, "export_script")
+    qtbot.waitUntil(lambda: gate.calls == 1)
+    start(penguins, "quit")
+    assert "will close when it has finished" in question()
+    gate.open()
+    assert not penguins.settle().window.isVisible()
+    assert path.exists() and path.with_name("s-data.csv").exists()
 
 
 def test_an_export_that_fails_keeps_the_window_open(penguins, exporting):
