@@ -9,11 +9,12 @@ import numpy as np
 
 from pcaview.core.arrays import Indices, Mask
 from pcaview.data.names import says_label
-from pcaview.data.notation import Kind, kind_of, read
+from pcaview.data.notation import Kind, kind_of, read, with_sign
 
 Row = Sequence[str]
 
 _PROBES = 20  # columns examined at each end, and as many between
+_LIMITS = (Kind.LIMIT, Kind.UNDETECTED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,12 @@ class Head:
         numbers = kinds == Kind.NUMBER
         united = numbers & np.array([[c[-1:].isalpha() for c in row] for row in self.cells], bool)
         kinds[united & (2 * united.sum(axis=0) <= numbers.sum(axis=0))] = Kind.WORD
+        # "LOD" and "under 5" may be names too, but not if they recur in a column of numbers.
+        for at in np.flatnonzero((kinds == Kind.WORD).any(axis=0) & numbers.any(axis=0)).tolist():
+            column = [row[at] for row in self.cells]
+            for text, count in Counter(column).items():
+                if count > 1 and text != column[top] and kind_of(with_sign(text)) in _LIMITS:
+                    kinds[[cell == text for cell in column], at] = Kind.NUMBER
         kinds[(kinds == Kind.UNDETECTED) & numbers.any(axis=0)] = Kind.NUMBER
         kinds[kinds == Kind.UNDETECTED] = Kind.MISSING
         return kinds

@@ -74,8 +74,7 @@ _TOTALS = _set(
 )
 _STATISTICS = _set(
     "min max minimum maximum median sd std stdev stddev stderr rsd dev deviation se sem "
-    "error var variance cv range count n all overall media iqr mode skew skewness kurt kurtosis "
-    "unique top freq"
+    "error var variance cv range count n all overall media iqr mode skew skewness kurt kurtosis"
 )
 _QUANTILE = re.compile(
     r"(?:q|quartile ?)(?P<quartile>[123])|(?P<nth>[123])(?:st|nd|rd) qu(?:\.|artile)?"

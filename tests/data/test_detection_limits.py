@@ -171,6 +171,13 @@ def test_a_limit_may_have_a_unit_or_be_in_words(read, mark, value):
     assert len(table.notes) == 1 and said(table, mark)
 
 
+@pytest.mark.parametrize("mark", ["LOD", "less than 4", "< 4 mg/L"])
+def test_a_first_row_of_such_limits_is_data(read, mark):
+    rows = [f"{a};{b}" for a, b in zip(LEAD, LEAD[::-1], strict=True)]
+    table = read(["lead;zinc", *[f"{mark};{mark}"] * 2, *rows])
+    assert table.values("lead").tolist() == [2, 2, *LEAD]
+
+
 def test_limits_in_different_units_are_not_compared(read):
     table = read(sheet(["<0.8 mg/L", "<800 ug/L", *LEAD]))
     assert np.isnan(table.values("lead")[:2]).all() and said(table, "Not a number")
