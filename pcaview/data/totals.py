@@ -38,7 +38,7 @@ def total_rows(numbers: Matrix, columns: Indices, labels: Words, kept: Mask) -> 
         return []
     found = [*statistics, *_confirmed(numbers, tested, data, named)]
     data = kept.copy()
-    data[found] = False
+    data[[row for row in found if row < rows[-_MOST_UNLABELLED:][0]]] = False
     found += _statistics_set_apart(numbers, tested, data, labels)
     data[found] = False
     return sorted({*found, *_unlabelled(numbers, columns, data, labels)})
@@ -74,13 +74,19 @@ def _statistics_at_foot(
 
 
 def _statistics_set_apart(numbers: Matrix, tested: Indices, data: Mask, labels: Words) -> list[int]:
-    """The last rows, after a gap or without labels, if they hold the mean and other statistics."""
+    """The last rows, if they hold the mean and other statistics, whatever each one is called.
+
+    They must follow a gap, lack labels, or include one that is named like a statistic.
+    """
     rows = np.flatnonzero(data)
     if len(rows) < 5 or len(tested) < 2:
         return []
+    last = labels[labels.rows >= rows[-_MOST_UNLABELLED:][0]]
     for at in range(max(3, len(rows) - _MOST_UNLABELLED), len(rows) - 1):
         after_gap = rows[at] > rows[at - 1] + 1
-        if after_gap or (len(labels) >= at and labels.rows.max() == rows[at - 1]):
+        foot = last[last.rows >= rows[at]].texts
+        nameless = len(labels) >= at and not len(foot)
+        if after_gap or nameless or any(map(names.says_statistic, foot)):
             values = numbers[:, tested]
             above, run = values[rows[:at]], values[rows[at:]]
             summaries = _summaries(above)

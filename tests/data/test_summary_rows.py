@@ -37,6 +37,12 @@ def test_quartiles(read, method, labels):
     np.testing.assert_allclose(table.numbers, frame)
 
 
+def test_an_unknown_label_among_statistics(read):
+    frame = measured(0)
+    foot = frame.describe().round(2).rename({"mean": "keskiarvo", "std": "hajonta"})
+    np.testing.assert_allclose(read(pd.concat([frame, foot]).to_csv()).numbers, frame)
+
+
 @pytest.mark.parametrize("statistics", [["mean", "std"], ["sem", "mean", "min", "max"]])
 @pytest.mark.parametrize(("labelled", "gap"), [(False, "\n"), (True, "\n"), (True, "")])
 def test_statistics_without_labels(read, statistics, labelled, gap):
