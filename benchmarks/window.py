@@ -40,6 +40,7 @@ def timed(app: Driver, action: Callable[[], object]) -> tuple[float, float]:
 
     def beat() -> None:
         nonlocal idle
+        QApplication.sendPostedEvents()  # or a paint that is due could still be waiting
         beats.append(time.perf_counter())
         idle = 0 if app.at_work else idle + 1
         if idle == 3:  # a paint can ask for more work
