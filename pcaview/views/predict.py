@@ -123,7 +123,8 @@ class Predict(SlowView[Prediction]):
             _draw_line(view, each.along(each.curve.mean), each)
         view.line((0, tried.guessing), 0, theme.muted, 1)
         chance = view.pixel(view.right, tried.guessing) - QPointF(4, 9)
-        view.overlay.text(chance, "guessing", theme.muted, Type.SMALL, 1)
+        if view.area.contains(chance):
+            view.overlay.text(chance, "guessing", theme.muted, Type.SMALL, 1)
         _draw_diamond(view.overlay, view.pixel(_enough(found), tried.components.mean[tried.enough]))
         _offer_tip(view, found, series)
         most, k = int(tried.ks[-1]), self.frame.k
