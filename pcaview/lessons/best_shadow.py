@@ -87,8 +87,7 @@ class BestShadow(Lesson):
         return math.atan2(-x, z), math.asin(y)
 
     def kept(self, angles: tuple[float, float]) -> float:
-        components = self.frame.components
-        return components.share_of(components.along(camera(*angles)[:2] @ UPRIGHT))
+        return self.frame.components.share_along(camera(*angles)[:2] @ UPRIGHT)
 
     def turn(self, start: tuple[float, float], end: tuple[float, float], share: float) -> None:
         angles = np.add(start, np.subtract(end, start) * share)

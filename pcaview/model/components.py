@@ -65,17 +65,16 @@ class Components:
         """Coordinates to draw along any directions of the scaled space: (directions, rows)."""
         return _drawable(self.analysis, directions, self.unit)
 
-    def share_of(self, points: Matrix) -> float:
-        """The share of the variance that drawn `points`, on perpendicular axes, hold."""
-        pca, fitted = self.analysis.pca, self.analysis.fitted
-        squares = np.einsum("ij,ij->j", points, points).sum(where=fitted, dtype=float)
-        return float(squares * self.unit**2 / pca.divisor / pca.total_variance)
+    def share_along(self, directions: Matrix, points: Matrix | None = None) -> float:
+        """The share of the variance in perpendicular `directions`, with that of missing cells.
 
-    def share_along(self, directions: Matrix) -> float:
-        """The share of the variance in perpendicular `directions`, with that of missing cells."""
+        `points` are the coordinates `along` them, if the caller has those already.
+        """
         analysis, pca = self.analysis, self.analysis.pca
         if not pca.uncertainty:
-            return self.share_of(self.along(directions))
+            points = self.along(directions) if points is None else points
+            squares = np.einsum("ij,ij->j", points, points).sum(where=analysis.fitted, dtype=float)
+            return float(squares * self.unit**2 / pca.divisor / pca.total_variance)
         x = pca.uncertainty.restored(subset(analysis.data.x, analysis.fitted))
         squares = np.square(pca.project(x, directions)).sum()
         squares += np.square(pca.uncertainty.more / pca.scale @ directions.T).sum()

@@ -1,6 +1,6 @@
 """The range that a plot shows: as numbers for any thread, and as it is kept in the Scene."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -81,8 +81,7 @@ class Zoom:
         self._keep({key: shares for key in self.keys if key})
 
     def reset(self) -> None:
-        zoom = self.workspace.frame.scene.zoom
-        self.workspace.show(Step.QUIET, zoom={k: v for k, v in zoom.items() if k not in self.keys})
+        reset_zoom(self.workspace, self.keys)
 
     def _keep(self, ranges: dict[str, Vector]) -> None:
         """A range that is out of bounds is dropped, and the next drawing puts the plot back."""
@@ -92,6 +91,11 @@ class Zoom:
         ):
             kept = {key: tuple(shares.tolist()) for key, shares in ranges.items()}
             self.workspace.show(Step.QUIET, zoom={**self.workspace.frame.scene.zoom, **kept})
+
+
+def reset_zoom(workspace: Workspace, keys: Collection[str]) -> None:
+    zoom = workspace.frame.scene.zoom
+    workspace.show(Step.QUIET, zoom={key: zoom[key] for key in zoom if key not in keys})
 
 
 def bounds_of(points: Matrix, margin: float = MARGIN) -> Vector:

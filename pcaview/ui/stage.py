@@ -1,11 +1,14 @@
 """The middle of the window: the open view, with its hint and its buttons underneath."""
 
+from functools import partial
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
 
-from pcaview.live.workspace import Step, Workspace
+from pcaview.live.workspace import Workspace
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.theme import ROOM
+from pcaview.plotting.viewport import reset_zoom
 from pcaview.plotting.widget import PlotWidget
 from pcaview.ui.style import Style, icon
 from pcaview.ui.table_view import TableView
@@ -83,11 +86,6 @@ class Stage(QWidget):
         self.board.refresh()
         self._refresh_page()
 
-    def _reset_zoom(self) -> None:
-        zoom = self._workspace.frame.scene.zoom
-        others = {key: zoom[key] for key in zoom.keys() - self.board.zooms}
-        self._workspace.show(Step.QUIET, zoom=others)
-
     def _refresh_page(self) -> None:
         page, theme = self.view or self.grid, self._style.theme
         if self.grid and page is self.grid:
@@ -96,7 +94,8 @@ class Stage(QWidget):
         self._commands = page.commands() if page else []
         zoomed = self.view and self.board.zooms & self.view.scene.zoom.keys()
         if zoomed and all(each.label != "Reset" for each in self._commands):  # which includes it
-            self._commands.insert(0, Command("Reset zoom", self._reset_zoom, "fit"))
+            reset = partial(reset_zoom, self._workspace, self.board.zooms)
+            self._commands.insert(0, Command("Reset zoom", reset, "fit"))
         if self._workspace.stopped and (again := run_again(self._workspace)) not in self._commands:
             self._commands.append(again)
         looks = theme, [(each.label, each.checked) for each in self._commands]

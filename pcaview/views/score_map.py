@@ -149,8 +149,7 @@ class ScoreMap(MovingView):
 
         def project() -> _Projection:
             points = components.along(basis)
-            estimated = frame.analysis.pca.uncertainty  # then the points vary too little
-            share = components.share_along(basis) if estimated else components.share_of(points)
+            share = components.share_along(basis, points)
             return _Projection(basis, points, framed(frame, points), share)
 
         return self.cached("steered", project, components, basis, lagging=True)
@@ -169,10 +168,10 @@ class ScoreMap(MovingView):
     def _match_rows(self) -> None:
         """Let points glide from their old places even when some rows have come or gone."""
         rows, old = self.frame.rows, self._rows
-        changed = old is not None and rows is not old and len(rows) < MOST_ROWS
-        if changed and old is not None and (drawn := self._points.drawn) is not None:
+        if old is not None and rows is not old and len(rows) < MOST_ROWS:
             at = np.searchsorted(old, rows).clip(max=len(old) - 1)
-            self._points.start_from(np.where(old[at] == rows, drawn[:, at], 0))
+            if (drawn := self._points.drawn) is not None:
+                self._points.start_from(np.where(old[at] == rows, drawn[:, at], 0))
         self._rows = rows
 
     def _titles(self, away: bool) -> tuple[str, str]:

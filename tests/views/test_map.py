@@ -51,7 +51,7 @@ def test_an_arrow_follows_the_hand_and_comes_home(penguins):
     assert_allclose(penguins.view.view.data(penguins.place(MASS)), [-1, -1], atol=0.05)
     assert penguins.board.handle(("flip", 0)) is None
     components = penguins.frame.components
-    assert components.share_of(components.along(basis)) < components.shares[:2].sum() - 0.01
+    assert components.share_along(basis) < components.shares[:2].sum() - 0.01
 
     assert penguins.act("undo").frame.steered is None
     assert penguins.act("redo").frame.steered is basis
