@@ -12,8 +12,8 @@ from pcaview.data.source import Source
 from pcaview.export import tables
 from pcaview.export.files import save_project
 from pcaview.model.document import Document
-from pcaview.model.frame import work_out
 from pcaview.model.project import read_project
+from pcaview.model.snapshot import resolve
 
 
 def main() -> None:
@@ -22,10 +22,13 @@ def main() -> None:
         project, out = Path(name, "p.pcaview"), Path(name, "scores.csv")
         for labels in (False, True):
             csv = table_file(1_000_000, 20, labels=labels)
-            frame = work_out(Document(Source(csv)).with_scene(keep=3))
-            save_project(frame, project)
-            write, reopen = partial(tables.save_tables, frame, out), partial(read_project, project)
-            to_csv = partial(tables.scores(frame).to_csv, out, index=False)
+            snapshot = resolve(Document(Source(csv)).with_scene(keep=3))
+            save_project(snapshot, project)
+            write, reopen = (
+                partial(tables.save_tables, snapshot, out),
+                partial(read_project, project),
+            )
+            to_csv = partial(tables.scores(snapshot).to_csv, out, index=False)
             for title, work, peer in (
                 ("Write 3 scores, against `DataFrame.to_csv`", write, to_csv),
                 ("Open the project, against its CSV", reopen, partial(load, Source(csv))),

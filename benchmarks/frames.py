@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import heading, line, race, table_file, verdict
 from benchmarks.window import open_window
-from pcaview.core.steering import camera
+from pcaview.core.projection_plane import camera
 from pcaview.lessons.catalogue import LESSONS
-from pcaview.model.frame import Frame
+from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.axes import add_bare_plot
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.points.coordinates import Points
@@ -44,9 +44,9 @@ def finish(busy: Callable[[], object]) -> None:
     QApplication.processEvents()
 
 
-def layers(frame: Frame) -> tuple[float, float]:
+def layers(frame: Snapshot) -> tuple[float, float]:
     """The two point layers alone, in widgets of one size."""
-    points, style = frame.components.points((0, 1, 2)), PointStyle(frame.marks)
+    points, style = frame.components.points((0, 1, 2)), PointStyle(frame.mapping)
     reach, turn = float(np.abs(points).max()), [0.0]
 
     def draw(canvas: Canvas, area: QRectF) -> None:
@@ -59,8 +59,8 @@ def layers(frame: Frame) -> tuple[float, float]:
     plot.hideAxis("bottom")
     plot.setAspectLocked()
     plot.setRange(xRange=(-reach, reach), yRange=(-reach, reach))
-    assert frame.marks.groups
-    brushes = np.array([pg.mkBrush(color) for color in "rgb"])[frame.marks.groups.codes]
+    assert frame.mapping.groups
+    brushes = np.array([pg.mkBrush(color) for color in "rgb"])[frame.mapping.groups.codes]
 
     def ours(angle: float) -> None:
         turn[0] = angle
@@ -125,7 +125,7 @@ def gestures(app: Driver) -> dict[str, tuple[float, float]]:
 
 def slowest_step(app: Driver, name: str) -> float:
     """The slowest of a lesson's moving steps, on a projector."""
-    player, times = app.act(f"lesson {name}").window.classroom.player, []
+    player, times = app.act(f"lesson {name}").window.lesson_page.player, []
     for _ in player.steps:
         if player.can_play:
             player.play()

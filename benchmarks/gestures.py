@@ -12,8 +12,9 @@ from benchmarks.common import heading, line, table_file
 from benchmarks.window import cell, open_window, timed
 from pcaview.core.scaling import Scaling
 from pcaview.data.source import Source
-from pcaview.model.document import Outline
-from pcaview.ui.columns import assign
+from pcaview.model.document.scene import Scene
+from pcaview.model.document.view_states import Outline
+from pcaview.ui.panels.columns import assign
 from tests.driver import LEFT, PLAIN, SHIFT, Driver
 
 # With the seconds in which a gesture should show its result.
@@ -45,8 +46,8 @@ def gestures(app: Driver, path: Path) -> Iterator[tuple[str, Callable[[], object
         QTest.mouseClick(board.viewport(), LEFT, PLAIN, app.place(key).toPoint())
 
     def find() -> None:
-        window.inspector.search.setText("g1")
-        window.inspector.search.returnPressed.emit()
+        window.selection_panel.search.setText("g1")
+        window.selection_panel.search.returnPressed.emit()
 
     def recipe(**changes: object) -> None:
         space.submit(space.document.with_recipe(**changes))
@@ -57,22 +58,28 @@ def gestures(app: Driver, path: Path) -> Iterator[tuple[str, Callable[[], object
     yield "Open", partial(space.open, Source(path))
     yield "Hover", partial(hover, "map")
     yield "Click a point", partial(click, "map")
-    yield "Zoom", lambda: space.show(zoom={"map": (0.05, 0.95, 0.05, 0.95)})
+    yield "Zoom", lambda: space.update(Scene, zoom={"map": (0.05, 0.95, 0.05, 0.95)})
     yield "Pan", partial(drag, "map", (20, 10))
     arrow = next(each.key for each in board.handles if each.key[0] == "arrow")
     yield "Drag an arrow", partial(drag, arrow, (30, 20))
-    yield "Back to PCA", lambda: window.stage.buttons["Back to PCA"].click()
+    yield "Back to PCA", lambda: window.view_host.buttons["Back to PCA"].click()
     yield "Drag k", partial(drag, "k", (-25, 0))
-    yield "Colour by a number", partial(space.show, color="x3")
-    yield "Colour by the first column", partial(space.show, color=app.frame.table.names[0])
-    yield "Colour by group", partial(space.show, color="group")
-    yield "Size by a number", partial(space.show, size="x4")
-    yield "Name the rows", partial(space.show, labels="group", size="")
-    yield "Hide a group", partial(space.show, hidden=frozenset({("group", "g0")}), labels=None)
-    yield "Hulls", partial(space.show, outline=Outline.HULL, hidden=frozenset())
-    yield "Ellipses", partial(space.show, outline=Outline.DATA)
+    yield "Colour by a number", partial(space.set_options, color="x3")
+    yield (
+        "Colour by the first column",
+        partial(space.set_options, color=app.snapshot.table.names[0]),
+    )
+    yield "Colour by group", partial(space.set_options, color="group")
+    yield "Size by a number", partial(space.set_options, size="x4")
+    yield "Name the rows", partial(space.set_options, labels="group", size="")
+    yield (
+        "Hide a group",
+        partial(space.set_options, hidden=frozenset({("group", "g0")}), labels=None),
+    )
+    yield "Hulls", partial(space.set_options, outline=Outline.HULL, hidden=frozenset())
+    yield "Ellipses", partial(space.set_options, outline=Outline.DATA)
     yield "Flip an axis", act("flip_x")
-    yield "Another component", partial(space.show, axes=(0, 8), outline=Outline.NONE)
+    yield "Another component", partial(space.set_options, axes=(0, 8), outline=Outline.NONE)
     yield "Click a group", partial(click, ("pick", "group", "g2"))
     yield "Invert the selection", act("invert")
     yield "Find rows", find
@@ -96,7 +103,7 @@ def gestures(app: Driver, path: Path) -> Iterator[tuple[str, Callable[[], object
         if name == "loadings":
             yield from ((each, partial(click, ("picture", each))) for each in PICTURES)
         if name == "table":
-            yield "Scroll to the end", window.stage.grid.scrollToBottom
+            yield "Scroll to the end", window.view_host.grid.scrollToBottom
     window.show_view("overview")
     app.act("light")
 

@@ -12,9 +12,9 @@ import pyreadstat
 
 from benchmarks.common import FOLDER, duration, heading, line, shape, table_file
 from benchmarks.window import cell, open_window, timed
-from pcaview.core.clustering import Clusterer, Clustering
-from pcaview.core.embedding import Embedder, Embedding, has_umap
-from pcaview.core.prediction import Predictor
+from pcaview.core.learning.clustering import Clusterer
+from pcaview.core.learning.embedding import Embedder, has_umap
+from pcaview.core.learning.prediction import Predictor
 from pcaview.data.source import Source
 from pcaview.export.figure import Figure, save_figure
 from pcaview.export.files import save_project
@@ -44,32 +44,35 @@ def opening(space: Workspace, csv: Path) -> Jobs:
 
 
 def exporting(space: Workspace) -> Jobs:
-    frame = space.frame
+    snapshot = space.snapshot
     saves: dict[str, Callable[[Path], object]] = {
-        **dict.fromkeys(("map.png", "map.svg", "map.pdf"), partial(save_figure, Figure(frame))),
-        **dict.fromkeys(("scores.csv", "tables.xlsx"), partial(save_tables, frame)),
-        **dict.fromkeys(("report.html", "report.pdf"), partial(save_report, frame)),
-        "script.py": partial(save_script, frame),
-        "work.pcaview": partial(save_project, frame),
+        **dict.fromkeys(("map.png", "map.svg", "map.pdf"), partial(save_figure, Figure(snapshot))),
+        **dict.fromkeys(("scores.csv", "tables.xlsx"), partial(save_tables, snapshot)),
+        **dict.fromkeys(("report.html", "report.pdf"), partial(save_report, snapshot)),
+        "script.py": partial(save_script, snapshot),
+        "work.pcaview": partial(save_project, snapshot),
     }
     for name, save in saves.items():
         work = partial(save, FOLDER / name)
-        yield f"Export `{name}`", partial(space.errand, "export", work, lambda _: None)
+        yield f"Export `{name}`", partial(space.run_task, "export", work, lambda _: None)
 
 
 def analysing(space: Workspace) -> Jobs:
     plain = space.document
     yield "Varimax", partial(space.submit, plain.with_scene(varimax=True))
     yield "Robust fit", partial(space.submit, plain.with_recipe(robust=True))
-    yield "Add noise", partial(space.submit, plain.with_scene(view="rebuild", noise=0.5))
+    yield "Add noise", partial(space.submit, plain.with_options(view="rebuild", noise=0.5))
     for method in Clusterer:
-        yield method, partial(space.show, view="cluster", clustering=Clustering(method))
+        yield method, partial(space.set_options, view="cluster", **{"clustering.method": method})
     for kind in Predictor:
-        yield f"Predict, {kind.lower()}", partial(space.show, view="predict", predictor=kind)
+        yield f"Predict, {kind.lower()}", partial(space.set_options, view="predict", predictor=kind)
     for embedder in Embedder:
         if embedder is not Embedder.UMAP or has_umap():
-            yield embedder, partial(space.show, view="compare", embedding=Embedding(embedder))
-    held = with_hold_out(plain, random_rows(plain, space.frame, 0.2))
+            yield (
+                embedder,
+                partial(space.set_options, view="compare", **{"embedding.method": embedder}),
+            )
+    held = with_hold_out(plain, random_rows(plain, space.snapshot, 0.2))
     yield "Hold out a fifth", partial(space.submit, held)
 
 
@@ -84,7 +87,7 @@ def main() -> None:
     for name, row in cells.items():
         line(name, *row)
 
-    space.show(view="compare", embedding=Embedding(seed=1))
+    space.set_options(view="compare", **{"embedding.seed": 1})
     app.board.viewport().repaint()
     time.sleep(1)
     began = time.perf_counter()

@@ -9,12 +9,12 @@ from pcaview.lessons.catalogue import LESSONS
 
 def main() -> None:
     app = open_window().open(table_file(1_000_000, 20))
-    classroom, titles = app.window.classroom, ("Open", "Slowest step", "On 1,000,000 × 20")
+    lesson_page, titles = app.window.lesson_page, ("Open", "Slowest step", "On 1,000,000 × 20")
     heading("Result / longest stall, in ms", *titles)
     for name in LESSONS:
-        opening, steps = timed(app, partial(classroom.open, name)), []
-        while not classroom.player.is_last:
-            steps.append(timed(app, partial(classroom.step, 1)))
+        opening, steps = timed(app, partial(lesson_page.open, name)), []
+        while not lesson_page.player.is_last:
+            steps.append(timed(app, partial(lesson_page.step, 1)))
         *usual, own = steps
         line(f"`{name}`", cell(*opening), cell(*map(max, zip(*usual, strict=True))), cell(*own))
     app.close()

@@ -42,7 +42,7 @@ def timed(app: Driver, action: Callable[[], object]) -> tuple[float, float]:
         nonlocal idle
         QApplication.sendPostedEvents()  # or a paint that is due could still be waiting
         beats.append(time.perf_counter())
-        idle = 0 if app.at_work else idle + 1
+        idle = 0 if app.busy_worker else idle + 1
         if idle == 3:  # a paint can ask for more work
             loop.quit()
 
@@ -52,5 +52,5 @@ def timed(app: Driver, action: Callable[[], object]) -> tuple[float, float]:
     action()
     loop.exec()
     timer.stop()
-    assert not app.problem, app.problem
+    assert not app.error, app.error
     return beats[-1] - beats[0], max(b - a for a, b in pairwise(beats))

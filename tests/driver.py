@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsSimpleTextItem
 from pcaview.data.source import Source
 from pcaview.live.workspace import Workspace
 from pcaview.plotting.axis import Axis
-from pcaview.ui.tabs import TABS
+from pcaview.ui.panels.tabs import TABS
 from pcaview.ui.window import Window
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -28,7 +28,7 @@ class Driver:
         self.window.activateWindow()
 
     def close(self):
-        self.window.keeper.discard_all()
+        self.window.autosave.discard_all()
         self.window.close()
         self.window.deleteLater()
         self.workspace.deleteLater()
@@ -40,31 +40,31 @@ class Driver:
         window = self.window
         if "presenter" in vars(window) and window.presenter.active:
             return window.presenter.board
-        return window.classroom.board if window.classroom.name else window.stage.board
+        return window.lesson_page.board if window.lesson_page.name else window.view_host.board
 
     @property
-    def frame(self):
-        return self.workspace.frame
+    def snapshot(self):
+        return self.workspace.snapshot
 
     @property
     def scene(self):
-        return self.workspace.frame.scene
+        return self.workspace.snapshot.scene
 
     @property
     def view(self):
-        return self.window.stage.view
+        return self.window.view_host.view
 
     @property
-    def problem(self):
+    def error(self):
         banner = self.window.banner
         return banner.message.text() if banner.isVisible() else None
 
     @property
-    def at_work(self):
+    def busy_worker(self):
         """On the open table, or on a lesson's copy of it."""
-        player = self.window.classroom.player
-        own = player and player.own and player.own.at_work
-        return self.workspace.at_work or own or self.board.rasteriser.busy
+        player = self.window.lesson_page.player
+        own = player and player.own and player.own.busy_worker
+        return self.workspace.busy_worker or own or self.board.rasteriser.busy
 
     def settle(self, seconds=120):
         """Until all work is done and painted. A paint can ask for more work."""
@@ -72,15 +72,15 @@ class Driver:
         while True:
             QApplication.processEvents()
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            if not self.at_work:
+            if not self.busy_worker:
                 QApplication.processEvents()
-                if not self.at_work:
+                if not self.busy_worker:
                     return self
             assert time.monotonic() < deadline, "the workspace is still busy"
             time.sleep(0.001)
 
     def open(self, source, view=None):
-        self.workspace.open(Source(source) if isinstance(source, Path) else Source(sample=source))
+        self.workspace.open(Source(source) if isinstance(source, Path) else Source(example=source))
         self.settle()
         return self.tab(view) if view else self
 
@@ -105,7 +105,7 @@ class Driver:
 
     def press(self, button):
         """A widget, or the label of a button under the view."""
-        button = self.window.stage.buttons[button] if isinstance(button, str) else button
+        button = self.window.view_host.buttons[button] if isinstance(button, str) else button
         assert button.isVisible()
         QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
         return self.settle()

@@ -12,7 +12,7 @@ from PySide6.QtTest import QTest
 
 from benchmarks.window import open_window
 from pcaview.data.table import Role
-from pcaview.model.document import Outline
+from pcaview.model.document.view_states import Outline, ScorePlotState
 from tests.driver import LEFT, PLAIN, Driver
 
 HERE = Path(__file__).parent
@@ -28,13 +28,13 @@ def steering(app: Driver) -> list[Image.Image]:
         frames.append(ImageQt.fromqpixmap(app.settle().board.grab()).convert("RGB"))
     QTest.mouseRelease(app.board.viewport(), LEFT, PLAIN, start.toPoint())
     palette = frames[10].quantize(96)
-    return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
+    return [snapshot.quantize(palette=palette, dither=Image.Dither.NONE) for snapshot in frames]
 
 
 def main() -> None:
     app = open_window()
     app.window.resize(1280, 760)
-    app.workspace.show(outline=Outline.DATA)
+    app.workspace.update(ScorePlotState, outline=Outline.DATA)
     app.settle().window.grab().save(str(HERE / "overview.png"))
     app.act("dark").open("wine").window.grab().save(str(HERE / "dark.png"))
     app.act("light").open("penguins").act("panels").window.resize(840, 720)

@@ -7,14 +7,14 @@ import os
 import sys
 
 from pcaview.cli.arguments import parse
-from pcaview.core import child
-from pcaview.core.problem import Problem, explain
+from pcaview.runtime import child_process
+from pcaview.runtime.errors import UserError, explain
 
 
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    if arguments == [child.SERVE]:
-        child.serve()
+    if arguments == [child_process.SERVE]:
+        child_process.serve()
     options = parse(arguments)
     gc.disable()  # a command ends too soon to need it, and the window collects for itself
     atexit.register(gc.freeze)  # or Python would spend a tenth of a second collecting as it exits
@@ -27,7 +27,7 @@ def main(arguments: list[str] | None = None) -> int:
         if sys.stdout:
             sys.stdout.flush()
         return status
-    except (Problem, MemoryError) as error:
+    except (UserError, MemoryError) as error:
         print(f"pcaview: {explain(error)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:

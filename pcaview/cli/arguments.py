@@ -1,10 +1,22 @@
-"""What the commands accept. Nothing heavy is imported, so that --help is instant."""
+"""What the commands accept."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from argparse import (
+    SUPPRESS,
+    ArgumentParser,
+    ArgumentTypeError,
+    BooleanOptionalAction,
+    Namespace,
+    RawDescriptionHelpFormatter,
+)
+from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn
+from types import NoneType
+from typing import Any, NoReturn, get_args
 
 from pcaview import __version__
+from pcaview.data.source import Reading
+from pcaview.model.document import OPTIONS
+from pcaview.runtime.options import Option, Section
 
 VIEW_NAMES = (
     "overview",
@@ -67,7 +79,7 @@ def parse(arguments: list[str]) -> Namespace:
         "source",
         metavar="SOURCE",
         nargs=None if command else "?",
-        help="a table, a project, or a sample's name",
+        help="a table, a project, or the name of an example",
     )
     if command is None:
         add("--version", action="version", version=f"pcaview {__version__}")
@@ -75,7 +87,7 @@ def parse(arguments: list[str]) -> Namespace:
     if command == "analyze":
         add("--json", action="store_true", help="print one JSON object")
         add("--scores", metavar="F.csv", type=Path, help="write each row's scores")
-        add("--loadings", metavar="F.csv", type=Path, help="write each component's direction")
+        add("--loadings", metavar="F.csv", type=Path, help="write the loadings (eigenvectors)")
         add("--apply", metavar="NEW_ROWS", type=Path, help="score this table's rows instead")
     if command in _OUTPUTS:
         add("-o", "--output", metavar=_OUTPUTS[command], type=Path, required=True)
@@ -88,64 +100,60 @@ def parse(arguments: list[str]) -> Namespace:
         add("--dpi", metavar="N", type=_positive, help="of a PNG")
         add("--no-caption", action="store_true")
         add("--theme", choices=("light", "dark"), default="light")
-    if command in (None, "plot", "report", "script", "save"):
-        add("--color", "--colour", metavar="COLUMN")
-        add("--outline", choices=("hull", "data", "mean"), help="hulls or 95%% ellipses")
-    _add_reading(parser)
-    _add_recipe(parser)
+    _add_options(parser, draws=command not in ("analyze", "tables"))
     options = parser.parse_args(arguments[bool(command) :])
     options.command = command or "window"
     return options
 
 
-def _add_reading(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("reading (each is guessed unless given)").add_argument
-    add("--sheet", metavar="NAME")
-    add("--encoding", metavar="NAME", help="such as cp1250 or gb18030")
-    add("--separator", metavar="CHARACTER", type=_separator, help="or `tab`, or `space`")
-    add("--decimal", choices=(".", ","), metavar=".|,")
-    add("--header-row", metavar="N", type=int, help="counted from 1; 0 if there is none")
-    add("--transpose", action="store_true", help="the samples are in columns")
-    add("--join", metavar="FILE", type=Path, help="sample information, matched on the labels")
+def _add_options(parser: ArgumentParser, draws: bool) -> None:
+    titles = ("reading the file (each is inferred unless it is given)", "columns", "analysis")
+    reading, columns, analysis, appearance = (
+        parser.add_argument_group(title).add_argument for title in (*titles, "appearance")
+    )
+    for option in OPTIONS.values():
+        shows = option.declared.section is Section.APPEARANCE
+        if option.declared.flags and (draws or not shows):
+            add = reading if option.owner is Reading else appearance if shows else analysis
+            add(*option.declared.flags.split(), **_settings(option))
+    reading("--join", metavar="FILE", type=Path, help="Add sample information from this file.")
+    columns("--features", metavar="A,B", help="Use exactly these columns as the features.")
+    columns("--exclude", metavar="A,B", help="Leave these columns out of the fit.")
+    columns("--groups", metavar="A,B", help="Treat these columns as groups.")
+    columns("--label", metavar="COLUMN", help="The column that names the rows.")
 
 
-def _add_recipe(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("analysis").add_argument
-    add("--features", metavar="A,B", help="exactly these columns, in place of the guess")
-    add("--exclude", metavar="A,B", help="keep these columns out of the fit")
-    add("--groups", metavar="A,B", help="treat these columns as groups")
-    add("--label", metavar="COLUMN", help="the column that names the rows")
-    add("--filter", metavar="QUERY", help="only rows that match, such as 'year > 2007'")
-    add("--missing", choices=("auto", "drop", "em", "mean", "iterative"))
-    add("--fill-rank", metavar="N", type=_positive, help="components for `iterative` (2)")
-    add("--normalise", "--normalize", choices=("total", "snv"), help="each row")
-    add("--log", action="store_true", default=None, help="log10, with an offset if there is a zero")
-    add("--log-offset", metavar="C", type=_amount, help="take log10(x + C); implies --log")
-    add("--scale", choices=("standard", "center", "pareto", "robust"))
-    add("--convention", choices=("sklearn", "r", "factominer"), help="whose numbers to match")
-    add("--robust", action="store_true", default=None, help="fit without the outlying rows")
-    add("--components", metavar="3|0.95", type=_keep, help="a count, or a share of the variance")
-    add("--varimax", action="store_true", help="rotate the kept components")
+def _settings(option: Option) -> dict[str, Any]:
+    """For `add_argument`. An option that is not given is absent from the result."""
+    declared = option.declared
+    settings = {"dest": declared.key, "default": SUPPRESS, "help": declared.help.replace("%", "%%")}
+    kind = next(each for each in get_args(option.type) or [option.type] if each is not NoneType)
+    if kind is bool:
+        return settings | {"action": BooleanOptionalAction}
+    choices = "|".join(declared.choices)
+    if not declared.limits:
+        expected = (
+            f"one of {', '.join(declared.choices)}" if choices else f"like {declared.example}"
+        )
+    elif kind is int:
+        expected = f"a whole number from {declared.limits[0]:,} to {declared.limits[1]:,}"
+    else:
+        expected = f"a number from {declared.limits[0]:g} to {declared.limits[1]:g}"
 
+    def convert(text: str) -> object:
+        with suppress(ValueError):
+            value = (declared.parse or kind)(text)
+            if declared.accepts(value) and (not choices or value in declared.choices):
+                return value
+        raise ArgumentTypeError(f"“{text}” is not valid. The value must be {expected}.")
 
-def _separator(text: str) -> str:
-    return {"tab": "\t", "\\t": "\t", "space": " "}.get(text, text)
+    return settings | {"type": convert, "metavar": choices or declared.example or "N"}
 
 
 def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"“{text}” is not a whole number above 0")
     return int(text)
-
-
-def _amount(text: str) -> float:
-    try:
-        amount = float(text)
-    except ValueError:
-        amount = 0
-    if not 0 < amount < 1e300:
-        raise ArgumentTypeError(f"“{text}” is not a number above 0")
-    return amount
 
 
 def _size(text: str) -> str | tuple[float, ...]:
@@ -160,15 +168,3 @@ def _size(text: str) -> str | tuple[float, ...]:
             f"“{text}” is not column, page, slide, or millimetres from 30 to 2000 such as 120x90"
         )
     return sides
-
-
-def _keep(text: str) -> int | float:
-    if text.isdecimal() and int(text) > 0:
-        return int(text)
-    try:
-        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        share = 0
-    if not 0 < share <= 1:
-        raise ArgumentTypeError(f"“{text}” is neither a count such as 3 nor a share such as 0.95")
-    return share

@@ -13,11 +13,11 @@ from time import monotonic
 
 from pcaview.cli import summary
 from pcaview.cli.arguments import parse
-from pcaview.cli.choices import first_document, frame_of
-from pcaview.core import progress
-from pcaview.core.problem import Problem
-from pcaview.model.frame import Frame
-from pcaview.model.misfits import frame_of_new_rows
+from pcaview.cli.document import first_document, snapshot_of
+from pcaview.model.snapshot import Snapshot
+from pcaview.model.statistics.new_row_diagnostics import snapshot_of_new_rows
+from pcaview.runtime import progress
+from pcaview.runtime.errors import UserError
 from pcaview.ui.system import load_qt
 
 
@@ -28,7 +28,7 @@ def window(options: Namespace) -> int:
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop never lets Python's handler run
     lesson, present = getattr(options, "name", None), options.present
-    return run(lambda: frame_of(options), first_document(options), lesson, present)
+    return run(lambda: snapshot_of(options), first_document(options), lesson, present)
 
 
 def lesson(options: Namespace) -> int:
@@ -43,7 +43,7 @@ def lesson(options: Namespace) -> int:
     numbered = {str(number): name for number, name in enumerate(names, 1)}
     name = numbered.get(options.name or "1", options.name)
     if name not in LESSONS:
-        raise Problem(f"There is no lesson called “{name}”. `pcaview lesson` lists them.")
+        raise UserError(f"There is no lesson called “{name}”. `pcaview lesson` lists them.")
     return window(Namespace(**vars(parse([])) | {"name": name, "present": options.present}))
 
 
@@ -54,20 +54,24 @@ def analyze(options: Namespace) -> None:
 
     def check_outputs() -> None:
         if options.scores and options.loadings and same_file(options.scores, options.loadings):
-            raise Problem("The scores and the loadings would go to the same file. Name two files.")
+            raise UserError(
+                "The scores and the loadings would go to the same file. Name two files."
+            )
 
     check_outputs()
     for path in filter(None, (options.scores, options.loadings)):
         if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
-            raise Problem(f"“{path.name}” would hold CSV. `pcaview tables` writes a workbook.")
+            raise UserError(f"“{path.name}” would hold CSV. `pcaview tables` writes a workbook.")
     with _progress_bar():
-        frame = frame_of(options)
-        scored = frame_of_new_rows(frame) if options.apply else frame
+        snapshot = snapshot_of(options)
+        scored = snapshot_of_new_rows(snapshot) if options.apply else snapshot
         for path, make in ((options.scores, tables.scores), (options.loadings, tables.loadings)):
             if path:
                 check_outputs()  # a disk that ignores case shows it only once the first file exists
-                write_csv(frame, make(scored), path)
-        text = json.dumps(summary.as_object(frame)) if options.json else summary.as_text(frame)
+                write_csv(snapshot, make(scored), path)
+        text = (
+            json.dumps(summary.as_object(snapshot)) if options.json else summary.as_text(snapshot)
+        )
     print(text)
 
 
@@ -93,7 +97,7 @@ def tables(options: Namespace) -> None:
     from pcaview.export.tables import save_tables
 
     with _progress_bar():
-        warning = save_tables(frame_of(options), options.output, options.table)
+        warning = save_tables(snapshot_of(options), options.output, options.table)
     if warning:
         print(f"pcaview: {warning}", file=sys.stderr)
 
@@ -109,7 +113,7 @@ def script(options: Namespace) -> None:
     from pcaview.export.script import save_script
 
     with _progress_bar():
-        remark = save_script(frame_of(options), options.output)
+        remark = save_script(snapshot_of(options), options.output)
     if remark:
         print(remark)
 
@@ -118,7 +122,7 @@ def save(options: Namespace) -> None:
     from pcaview.export.files import save_project
 
     with _progress_bar():
-        save_project(frame_of(options), options.output)
+        save_project(snapshot_of(options), options.output)
 
 
 def launcher(options: Namespace) -> None:
@@ -133,11 +137,11 @@ def _load_reader() -> None:
 
 
 @contextmanager
-def _drawing(options: Namespace) -> Iterator[Future[Frame]]:
+def _drawing(options: Namespace) -> Iterator[Future[Snapshot]]:
     """Starts Qt, with no display, while the table is read."""
     _load_reader()
     with _progress_bar(), ThreadPoolExecutor(1) as pool:
-        reading = pool.submit(copy_context().run, frame_of, options)
+        reading = pool.submit(copy_context().run, snapshot_of, options)
         load_qt(display=False)
         from PySide6.QtWidgets import QApplication
 

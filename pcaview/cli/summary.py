@@ -5,77 +5,89 @@ from typing import Any
 
 import numpy as np
 
-from pcaview.core.words import counted, percent
 from pcaview.model.findings import findings
-from pcaview.model.frame import Frame
-from pcaview.model.misfits import described, misfits
+from pcaview.model.snapshot import Snapshot
+from pcaview.model.statistics.new_row_diagnostics import described, diagnose_new_rows
+from pcaview.runtime.formatting import counted, percent
 
 _COMPONENTS, _SHOWN_LOADINGS, _FEATURES, _LEFT_OUT = 12, 5, 20, 12
 
 
-def as_object(frame: Frame) -> dict[str, Any]:
-    analysis, components, k = frame.analysis, frame.components, frame.k
-    notes = [*analysis.notes, *(finding.text for finding in findings(frame))]
+def as_object(snapshot: Snapshot) -> dict[str, Any]:
+    analysis, components, k = snapshot.analysis, snapshot.components, snapshot.k
+    notes = [*analysis.notes, *(finding.text for finding in findings(snapshot))]
     answer = {
         "rows": analysis.table.rows,
         "rows_used": analysis.pca.rows,
-        "features": frame.features,
+        "features": snapshot.features,
         "left_out": analysis.data.left_out,
         "scaling": analysis.recipe.scaling,
         "eigenvalues": analysis.pca.eigenvalues.tolist(),
-        "ratios": analysis.pca.ratios.tolist(),
+        "ratios": analysis.pca.explained_variance_ratio.tolist(),
         "components_kept": k,
-        "loadings": components.directions[:k].tolist(),
+        "loadings": components.loadings[:k].tolist(),
         "reconstruction_mse": analysis.mean_squared_error(k),
         "notes": notes,
     }
     if components.rotated:
         answer["rotated_variances"] = components.variances[: components.rotated].tolist()
-    if frame.new:
-        found, rows = misfits(frame), frame.new.data.rows
+    if snapshot.new:
+        found, rows = diagnose_new_rows(snapshot), snapshot.new.data.rows
         answer["new_rows_scored"] = len(rows)
         answer["new_rows_flagged"] = (rows[found.flagged] + 1).tolist()
-        notes += described(frame, found)
+        notes += described(snapshot, found)
     return answer
 
 
-def as_text(frame: Frame) -> str:
-    analysis, pca, k = frame.analysis, frame.analysis.pca, frame.k
-    lines = [analysis.table.title, analysis.summary(), "", f"{'':6}  Eigenvalue    Share    Total"]
-    shown = min(len(pca.ratios), _COMPONENTS)
+def as_text(snapshot: Snapshot) -> str:
+    analysis, pca, k = snapshot.analysis, snapshot.analysis.pca, snapshot.k
+    lines = [
+        analysis.table.title,
+        analysis.summary(),
+        "",
+        f"{'':6}  Eigenvalue Variance  Cumulative",
+    ]
+    shown = min(len(pca.explained_variance_ratio), _COMPONENTS)
     for at in range(shown):
-        figures = f"{pca.eigenvalues[at]:12.6g}{pca.ratios[at]:9.1%}{pca.cumulative[at]:9.1%}"
-        lines.append(f"PC{at + 1:<4}{figures}")
+        shares = f"{pca.explained_variance_ratio[at]:9.1%}{pca.cumulative[at]:12.1%}"
+        lines.append(f"PC{at + 1:<4}{pca.eigenvalues[at]:12.6g}{shares}")
     lines += _more(pca.possible - shown)
     lines += [
         "",
-        f"Kept: {counted(k, 'component')}, with {percent(pca.cumulative[k - 1])} of the variance.",
+        f"{counted(k, 'component')} kept: {percent(pca.cumulative[k - 1])} of the variance.",
     ]
-    lines += [f"Mean squared error per scaled cell: {analysis.mean_squared_error(k):.4g}", ""]
-    lines += _loadings(frame)
+    lines += [
+        f"Mean squared reconstruction error (scaled): {analysis.mean_squared_error(k):.4g}",
+        "",
+    ]
+    lines += _loadings(snapshot)
     if left_out := list(analysis.data.left_out.items()):
         lines += ["", "Left out", *(f"  {_plain(n)}: {why}" for n, why in left_out[:_LEFT_OUT])]
         lines += _more(len(left_out) - _LEFT_OUT)
-    said = [("!" if each.caution else "-", each.text) for each in findings(frame)]
-    said += [("-", text) for text in described(frame, misfits(frame))] if frame.new else []
+    said = [("!" if each.caution else "-", each.text) for each in findings(snapshot)]
+    said += (
+        [("-", text) for text in described(snapshot, diagnose_new_rows(snapshot))]
+        if snapshot.new
+        else []
+    )
     lines.append("")
     for sign, text in [*said, *(("-", note) for note in analysis.notes)]:
         lines += textwrap.wrap(_plain(text), 88, initial_indent=f"{sign} ", subsequent_indent="  ")
     return "\n".join(lines).rstrip()
 
 
-def _loadings(frame: Frame) -> list[str]:
-    directions = frame.components.directions[: min(max(frame.k, 2), _SHOWN_LOADINGS)]
+def _loadings(snapshot: Snapshot) -> list[str]:
+    directions = snapshot.components.loadings[: min(max(snapshot.k, 2), _SHOWN_LOADINGS)]
     features = np.sort(np.argsort(-np.hypot(*directions[:2]), kind="stable")[:_FEATURES])
-    names = [_plain(frame.features[at])[:40] for at in features]
-    width = max(len(title := "Unit directions"), *(len(name) + 2 for name in names))
+    names = [_plain(snapshot.features[at])[:40] for at in features]
+    width = max(len(title := "Loadings (eigenvectors)"), *(len(name) + 2 for name in names))
     lines = [
         title.ljust(width)
-        + "".join(f"{frame.components.name(at):>8}" for at in range(len(directions)))
+        + "".join(f"{snapshot.components.name(at):>8}" for at in range(len(directions)))
     ]
     for name, values in zip(names, directions.T[features], strict=True):
         lines.append(f"  {name}".ljust(width) + "".join(f"{value:z8.3f}" for value in values))
-    return lines + _more(len(frame.features) - len(names), " weaker")
+    return lines + _more(len(snapshot.features) - len(names), " with smaller loadings")
 
 
 def _more(count: int, kind: str = "") -> list[str]:

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pcaview.core import progress
+from pcaview.runtime import progress
 
 Vector = NDArray[np.floating]
 Matrix = NDArray[np.floating]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from pcaview.core.arrays import Matrix, Vector, cut
-from pcaview.core.cores import for_each
 from pcaview.core.pca import PCA, fit
 from pcaview.core.scaling import Scaling
+from pcaview.runtime.threads import for_each
 
 
 def squared_distances(pca: PCA, x: Matrix) -> Vector:
@@ -25,7 +25,7 @@ def squared_distances(pca: PCA, x: Matrix) -> Vector:
 def t2_and_q(pca: PCA, x: Matrix, k: int) -> tuple[Vector, Vector]:
     """Hotelling's T² within the first k components, and the squared residual Q off them."""
     t2, q = np.empty((2, len(x)))
-    directions = pca.directions[:k]
+    directions = pca.components[:k]
 
     def work(rows: slice) -> None:
         z = pca.scaled(x[rows]).T

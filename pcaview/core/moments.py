@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcaview.core.arrays import Matrix, Vector, cut
-from pcaview.core.cores import side_by_side
-from pcaview.core.gaps.estimate import Uncertainty
-from pcaview.core.problem import Problem
+from pcaview.core.missing.estimate import Uncertainty
+from pcaview.runtime.errors import UserError
+from pcaview.runtime.threads import parallel_map
 
 # Sums of squares inside this range have neither overflowed nor lost digits to underflow.
 _SAFE = (1e-250, 1e250)
@@ -86,7 +86,7 @@ def _shifted_products(
         return multiply(block.T, block), np.einsum("ij->j", block)
 
     products, sums = np.zeros((len(shift), len(shift))), np.zeros(len(shift))
-    for each in side_by_side(work, cut(len(x), x.shape[1], 2048 if copied else 4096), "Fitting"):
+    for each in parallel_map(work, cut(len(x), x.shape[1], 2048 if copied else 4096), "Fitting"):
         products += each[0]
         sums += each[1]
     return products, sums
@@ -97,6 +97,6 @@ def _rescue(x: Matrix, shift: Vector, squares: Vector, unit: Vector) -> bool:
     unsafe = np.flatnonzero(~((squares > _SAFE[0]) & (squares < _SAFE[1])))
     reach = np.abs(x[:, unsafe] - shift[unsafe]).max(axis=0)
     if not np.isfinite(reach).all():
-        raise Problem("The table holds numbers too large to compute with. Use a larger unit.")
+        raise UserError("The table holds numbers too large to compute with. Use a larger unit.")
     unit[unsafe] = np.where(reach > 0, reach, 1.0)
     return bool(reach.any())

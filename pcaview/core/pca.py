@@ -7,13 +7,14 @@ from itertools import chain
 
 import numpy as np
 
-from pcaview.core import moments, progress, solvers
+from pcaview.core import moments, solvers
 from pcaview.core.arrays import Matrix, Vector, blocks, cut
-from pcaview.core.cores import side_by_side
-from pcaview.core.gaps.estimate import Uncertainty
+from pcaview.core.missing.estimate import Uncertainty
 from pcaview.core.moments import Moments
-from pcaview.core.problem import Problem
 from pcaview.core.scaling import Convention, Scaling, divisors
+from pcaview.runtime import progress
+from pcaview.runtime.errors import UserError
+from pcaview.runtime.threads import parallel_map
 
 # How many components: a count (int), or the share of the variance to reach (float).
 Keep = int | float
@@ -25,13 +26,13 @@ _FIRST_TRY, _MOST = 12, 192
 
 @dataclass(frozen=True, eq=False)
 class PCA:
-    """A fitted model. Scores are `((x - mean) / scale) @ directions.T`."""
+    """A fitted model. Scores are `((x - mean) / scale) @ components.T`."""
 
     mean: Vector  # (features,)
     scale: Vector  # (features,)
     variances: Vector  # (features,), after scaling
     eigenvalues: Vector  # largest first; all of them, unless both sides of the table are large
-    directions: Matrix  # (components, features), orthonormal; perhaps fewer than the eigenvalues
+    components: Matrix  # (components, features), orthonormal; perhaps fewer than the eigenvalues
     rows: int
     divisor: int  # of the variances and eigenvalues: rows - 1, or rows
     uncertainty: Uncertainty | None = None  # of the fitted rows' estimated cells
@@ -41,12 +42,12 @@ class PCA:
         return float(self.variances.sum())
 
     @cached_property
-    def ratios(self) -> Vector:
+    def explained_variance_ratio(self) -> Vector:
         return self.eigenvalues / self.total_variance
 
     @cached_property
     def cumulative(self) -> Vector:
-        return np.cumsum(self.ratios)
+        return np.cumsum(self.explained_variance_ratio)
 
     @property
     def possible(self) -> int:
@@ -60,11 +61,11 @@ class PCA:
 
     def count(self, keep: Keep) -> int:
         """The number of components that `keep` asks for, as far as they were computed."""
-        return min(_count(self.cumulative, keep), len(self.directions))
+        return min(_count(self.cumulative, keep), len(self.components))
 
     def covers(self, keep: Keep) -> bool:
         """Whether a new fit could give no more of the components that `keep` asks for."""
-        held = len(self.directions)
+        held = len(self.components)
         return _count(self.cumulative, keep) <= held or held >= _most(self.rows, len(self.mean))
 
     def scaled(self, x: Matrix) -> Matrix:
@@ -78,11 +79,11 @@ class PCA:
 
     def transform(self, x: Matrix, k: int | None = None) -> Matrix:
         """Scores of fitted or new rows: (rows, k)."""
-        return self.project(x, self.directions[:k])
+        return self.project(x, self.components[:k])
 
-    def rebuild(self, scores: Matrix) -> Matrix:
+    def inverse_transform(self, scores: Matrix) -> Matrix:
         """The rows, in their original units, that have these scores on the first components."""
-        return scores @ self.directions[: scores.shape[-1]] * self.scale + self.mean
+        return scores @ self.components[: scores.shape[-1]] * self.scale + self.mean
 
     def lost_variance(self, k: int) -> float:
         uncomputed = self.total_variance - self.eigenvalues.sum()
@@ -99,17 +100,17 @@ def fit(
     scaling: Scaling = Scaling.STANDARD,
     convention: Convention = Convention.SKLEARN,
     keep: Keep | None = None,
-    hasty: bool = False,
+    provisional: bool = False,
     uncertainty: Uncertainty | None = None,
 ) -> PCA:
     """Fit finite `x`, (rows, features), with at least the components that `keep` asks for.
 
-    Where those would take seconds, a `hasty` fit has only the first dozen. With the `uncertainty`
-    of its estimated cells, the fit is an estimate of the complete table's.
+    Where those would take seconds, a `provisional` fit has only the first dozen. With the
+    `uncertainty` of its estimated cells, the fit is an estimate of the complete table's.
     """
     rows, features = x.shape
     iterate = keep is not None and min(rows, features) > _LARGE
-    keep = _FIRST_TRY if hasty and iterate and isinstance(keep, float) else keep
+    keep = _FIRST_TRY if provisional and iterate and isinstance(keep, float) else keep
     tall = rows > features and not iterate
 
     def scale_of(columns: slice, found: Moments) -> Vector:
@@ -123,10 +124,10 @@ def fit(
     else:
         z, found, scale = _scaled(x, scale_of, uncertainty)
     if not found.squares.any():
-        raise Problem("Every row is the same, so there is no variance to analyse.")
+        raise UserError("Every row is the same, so there is no variance to analyse.")
     divisor, factor = convention.variance_divisor(rows), found.unit / scale
     if not 1e-140 < (found.deviations(divisor) / scale).max() < 1e140:
-        raise Problem("These numbers are too large or too small to square. Standardise them.")
+        raise UserError("These numbers are too large or too small to square. Standardise them.")
     variances = (found.deviations(divisor) / scale) ** 2
 
     def project(v: Matrix) -> Matrix:
@@ -174,7 +175,7 @@ def _scaled(
         return found
 
     parts = cut(x.shape[1], len(x) // 4, least=256)
-    return z, Moments.joined(side_by_side(work, parts, "Fitting")), scale
+    return z, Moments.joined(parallel_map(work, parts, "Fitting")), scale
 
 
 def _solve(z: Matrix, total: float, keep: Keep | None, iterate: bool) -> tuple[Vector, Matrix]:
@@ -194,7 +195,7 @@ def _solve(z: Matrix, total: float, keep: Keep | None, iterate: bool) -> tuple[V
         block -= last[columns]
         return block @ block.T
 
-    products = reduce(np.add, side_by_side(gram, cut(z.shape[1], len(z), 2500), "Fitting"))
+    products = reduce(np.add, parallel_map(gram, cut(z.shape[1], len(z), 2500), "Fitting"))
     values, row_vectors = solvers.exact(products, lambda v: (v @ z).T)
     wanted = None if keep is None else max(_count(np.cumsum(values) / total, keep), _FIRST_TRY)
     return values, solvers.from_row_space(z, values, row_vectors[:wanted])

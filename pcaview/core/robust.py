@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from pcaview.core import progress
 from pcaview.core.arrays import Mask, Matrix, Vector
 from pcaview.core.distances import t2_and_q
 from pcaview.core.pca import fit
 from pcaview.core.scaling import Scaling
+from pcaview.runtime import progress
 
 _CORE = 0.75  # of the rows are taken to be sound
 _FEWEST_ROWS, _MOST_COMPONENTS, _SAMPLE, _DIRECTIONS, _ROUNDS = 10, 10, 4000, 250, 4

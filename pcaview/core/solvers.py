@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pcaview.core import progress
 from pcaview.core.arrays import Matrix, Vector
+from pcaview.runtime import progress
 
 # Forming ZᵀZ leaves an error of about 1e-16 of the largest eigenvalue in all of them, so those
 # below this fraction of it no longer have nine good digits.

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcaview.core import progress
 from pcaview.core.arrays import Mask, Matrix, Vector
 from pcaview.core.pca import signed
+from pcaview.runtime import progress
 
 # Sizes are components² × features, to which the cost of a sweep or an SVD step is proportional.
 _SMALL, _FOR_STARTS, _FOR_SWEEPS, _FOR_STEPS = 1e6, 3e5, 4e8, 6e9

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from pcaview.data.grid import Grid
-from pcaview.data.header import Header
+from pcaview.data.cells.grid import Grid
 from pcaview.data.phrases import quoted
-from pcaview.data.roles import Guess
 from pcaview.data.source import Reading
+from pcaview.data.structure.header import Header
+from pcaview.data.structure.roles import Guess
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from pcaview.core.arrays import Indices
-from pcaview.core.problem import Problem
 from pcaview.data import names as naming
-from pcaview.data import phrases, roles
-from pcaview.data.grid import spread
+from pcaview.data import phrases
+from pcaview.data.cells.grid import spread
+from pcaview.data.structure import roles
 from pcaview.data.table import Role, Table, Texts
+from pcaview.runtime.errors import UserError
 
 _LISTED = 10
 _MOST_KEYS = 8
@@ -28,7 +29,7 @@ def joined(table: Table, sheets: Iterable[Table], title: str) -> Table:
             break
     if best is None:
         label = _label_columns(table)[0]
-        raise Problem(
+        raise UserError(
             f"No name in {phrases.quoted(title)} matches a label in {phrases.quoted(label)}, "
             f"such as {phrases.quoted(table.cell(0, label))}. Remove the join in the File menu, "
             "or leave off --join."
@@ -73,7 +74,7 @@ def _label_columns(table: Table) -> list[str]:
     ours = [name for name in table.names if table.roles[name] is not Role.FEATURE]
     ours.sort(key=lambda name: table.roles[name] is not Role.LABEL)
     if not ours:
-        raise Problem("The table has no labels on which to join the sample information.")
+        raise UserError("The table has no labels on which to join the sample information.")
     return ours
 
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from pcaview.core.problem import Problem
+from pcaview.runtime.errors import UserError
 
 _SURELY_FITS = 1 << 26  # bytes; below this, start-up is spared the import of psutil
 NUMBER_CELL = 8
@@ -19,7 +19,7 @@ def most_bytes() -> int:
 
 def check_bytes(size: int, what: str) -> None:
     if size > _SURELY_FITS and size > most_bytes():
-        raise Problem(
+        raise UserError(
             f"{what} is too large: the limit is {most_bytes() / 2**30:.1f} GB, "
             "a quarter of this machine's memory."
         )
@@ -28,7 +28,7 @@ def check_bytes(size: int, what: str) -> None:
 def check_cells(rows: int, columns: int, each: int = NUMBER_CELL) -> None:
     size = rows * columns * each
     if size > _SURELY_FITS and size > most_bytes():
-        raise Problem(
+        raise UserError(
             f"The table is too large: it has {rows:,} rows and {columns:,} columns, "
             f"and this machine's memory allows {most_bytes() // each:,} cells."
         )

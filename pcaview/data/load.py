@@ -7,51 +7,51 @@ from pathlib import Path
 
 import numpy as np
 
-from pcaview.core import progress
-from pcaview.core.problem import Problem
-from pcaview.data.assemble import assemble
-from pcaview.data.delimited import read_delimited
+from pcaview.data.examples import EXAMPLES
 from pcaview.data.formats import read_file
+from pcaview.data.formats.delimited import read_delimited
 from pcaview.data.found import Found
 from pcaview.data.join import joined
 from pcaview.data.phrases import Aside, quoted
-from pcaview.data.samples import SAMPLES
-from pcaview.data.source import Held, Reading, Source
+from pcaview.data.source import EmbeddedTable, Reading, Source
+from pcaview.data.structure.assemble import assemble
 from pcaview.data.table import Table
+from pcaview.runtime import progress
+from pcaview.runtime.errors import UserError
 
 
 def load(source: Source) -> Table:
-    """Raises `Problem` for all bad input."""
+    """Raises `UserError` for all bad input."""
     _check(source.reading)
     progress.report("Reading", 0)
-    if source.held and (table := _held(source, source.held)):
+    if source.embedded and (table := _embedded(source, source.embedded)):
         return table
     try:
         # A guess may overflow or divide by zero on odd numbers; it then simply fails to match.
         with np.errstate(all="ignore"):
             fingerprints = source.fingerprints()
             table = assemble(*_found(source), source.reading)
-            if source.sample:  # what is guessed of an example is known to be right
+            if source.example:  # what is guessed of an example is known to be right
                 table = replace(table, notes=tuple(n for n in table.notes if type(n) is not Aside))
             return replace(_with_information(table, source), fingerprints=fingerprints)
     except MemoryError:
-        raise Problem("There is not enough free memory to read the table.") from None
+        raise UserError("There is not enough free memory to read the table.") from None
 
 
-def _held(source: Source, held: Held) -> Table | None:
+def _embedded(source: Source, embedded: EmbeddedTable) -> Table | None:
     """A project's own table, unless the file must be read again."""
-    asked = replace(source, project=None, held=None)
-    if asked == held.source:
-        return held.table
-    if source.joined and replace(asked, joined=None) == held.source:
+    asked = replace(source, project=None, embedded=None)
+    if asked == embedded.source:
+        return embedded.table
+    if source.joined and replace(asked, joined=None) == embedded.source:
         with np.errstate(all="ignore"):
             fingerprints = {
-                **held.table.fingerprints,
+                **embedded.table.fingerprints,
                 **Source(joined=source.joined).fingerprints(),
             }
-            return replace(_with_information(held.table, source), fingerprints=fingerprints)
+            return replace(_with_information(embedded.table, source), fingerprints=fingerprints)
     if source.path and not source.path.is_file():
-        raise Problem(
+        raise UserError(
             f"That needs the project's original file, which is no longer at “{source.path}”."
         )
     return None
@@ -62,15 +62,17 @@ def _found(source: Source) -> tuple[Found, str]:
     if source.path is not None:
         found = read_file(source.path, source.reading)
         if source.reading.sheet is not None and not found.sheets:
-            raise Problem(f"There is no sheet {quoted(source.reading.sheet)}: this is no workbook.")
+            raise UserError(
+                f"There is no sheet {quoted(source.reading.sheet)}: this is no workbook."
+            )
         return found, source.path.name
-    if source.sample is not None:
-        if source.sample not in SAMPLES:
-            raise Problem(f"There is no sample called {quoted(source.sample)}.")
-        sample = SAMPLES[source.sample]
+    if source.example is not None:
+        if source.example not in EXAMPLES:
+            raise UserError(f"There is no sample called {quoted(source.example)}.")
+        sample = EXAMPLES[source.example]
         return read_file(sample.path, source.reading), sample.title
     if not source.pasted or source.pasted.isspace():
-        raise Problem("The clipboard is empty. Copy some cells first.")
+        raise UserError("The clipboard is empty. Copy some cells first.")
     data = source.pasted.encode(errors="replace")
     found = read_delimited(data, replace(source.reading, encoding="utf-8"))
     return replace(found, reading=replace(found.reading, encoding=None)), "Pasted cells"
@@ -90,11 +92,11 @@ def _tables(path: Path, open_sheet: str | None) -> Iterator[Table]:
         if not found.sheets[1:] and not open_sheet:
             yield assemble(found, path.name, Reading())
             return
-    except Problem as problem:
-        raise Problem(f"Cannot join {quoted(path.name)}. {problem}") from None
+    except UserError as error:
+        raise UserError(f"Cannot join {quoted(path.name)}. {error}") from None
     for sheet in found.sheets:
         if sheet != open_sheet:
-            with suppress(Problem):  # an empty sheet, or a cover
+            with suppress(UserError):  # an empty sheet, or a cover
                 read = sheet == found.reading.sheet
                 cells = found if read else read_file(path, Reading(sheet))
                 yield assemble(cells, path.name, Reading())
@@ -102,6 +104,6 @@ def _tables(path: Path, open_sheet: str | None) -> Iterator[Table]:
 
 def _check(reading: Reading) -> None:
     if reading.decimal not in (None, ".", ","):
-        raise Problem("The decimal mark must be a point or a comma.")
+        raise UserError("The decimal mark must be a point or a comma.")
     if reading.header_row is not None and reading.header_row < 0:
-        raise Problem("The header row is counted from 1, and 0 means that there is none.")
+        raise UserError("The header row is counted from 1, and 0 means that there is none.")

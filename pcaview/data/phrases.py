@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from pcaview.core.words import LISTED, listed
+from pcaview.runtime.formatting import LISTED, listed
 
 _LONGEST = 40
 

@@ -7,22 +7,66 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from pcaview.runtime.options import option
+
 PROJECT = ".pcaview"
 _FINGERPRINTED = 1 << 21  # bytes at each end of a file
-_UNSTORED = {"stored": False}  # in a project file
+
+
+def _separator(text: str) -> str:
+    return {"tab": "\t", "\\t": "\t", "space": " "}.get(text, text)
 
 
 @dataclass(frozen=True)
 class Reading:
-    """How a file is read. `None` leaves the matter to be guessed."""
+    """How a file is read. `None` leaves the matter to be inferred."""
 
-    sheet: str | None = None
-    encoding: str | None = None
-    separator: str | None = None  # " " is any run of spaces or tabs
-    decimal: str | None = None
-    header_row: int | None = None  # counted from 1, as an editor does; 0 is no header
-    transpose: bool = False
-    dropped: tuple[str, ...] = ()  # columns of the file that do not become rows when it is turned
+    sheet: str | None = option(
+        None, "sheet", "Sheet", "The sheet of a workbook to read.", flags="--sheet", example="NAME"
+    )
+    encoding: str | None = option(
+        None,
+        "encoding",
+        "Encoding",
+        "The character encoding of a text file, such as cp1250 or gb18030.",
+        flags="--encoding",
+        example="NAME",
+    )
+    separator: str | None = option(  # " " is any run of spaces or tabs
+        None,
+        "separator",
+        "Separator",
+        "The character between the cells of a row. It can also be “tab” or “space”.",
+        flags="--separator",
+        example="CHARACTER",
+        parse=_separator,
+    )
+    decimal: str | None = option(
+        None,
+        "decimal",
+        "Decimal mark",
+        "Whether one and a half is written as 1.5 or as 1,5.",
+        choices={".": "Point (1.5)", ",": "Comma (1,5)"},
+        flags="--decimal",
+        example=".|,",
+    )
+    header_row: int | None = option(
+        None,
+        "header_row",
+        "Header row",
+        "The row that holds the column names, counted from 1. Use 0 if there is none.",
+        limits=(0, 2**31 - 1),
+        flags="--header-row",
+    )
+    transpose: bool = option(
+        False,
+        "transpose",
+        "Transpose",
+        "Swap the rows and the columns. Use this when each sample is a column of the file.",
+        flags="--transpose",
+    )
+    # Columns of the file that do not become rows when it is transposed.
+    dropped: tuple[str, ...] = option((), "dropped")
 
 
 @dataclass(frozen=True)
@@ -30,17 +74,15 @@ class Source:
     """One of a file, a sample's name or pasted cells."""
 
     path: Path | None = None
-    sample: str | None = None
+    example: str | None = None
     pasted: str | None = None
-    reading: Reading = Reading()
+    reading: Reading = field(default_factory=Reading)
     joined: Path | None = None  # a table of sample information, matched on the labels
     reloads: int = 0  # a higher count makes this another source, so the file is read again
-    project: Path | None = field(default=None, metadata=_UNSTORED)  # that it was opened from
-    held: "Held | None" = field(default=None, metadata=_UNSTORED)
+    project: Path | None = None  # that it was opened from
+    embedded: "EmbeddedTable | None" = None
     # Tells one piece of work from another that was begun on the same file.
-    opening: str = field(
-        default_factory=lambda: os.urandom(8).hex(), compare=False, metadata=_UNSTORED
-    )
+    opening: str = field(default_factory=lambda: os.urandom(8).hex(), compare=False)
 
     @property
     def file(self) -> Path | None:
@@ -50,12 +92,12 @@ class Source:
     @property
     def stem(self) -> str:
         """The name to suggest for files that are made from it."""
-        return self.file.stem if self.file else self.sample or "pasted"
+        return self.file.stem if self.file else self.example or "pasted"
 
     @property
     def names_a_project(self) -> bool:
         """Whether `path` is a project, yet to be opened, and not a table."""
-        return bool(self.path and self.path.suffix.lower() == PROJECT and not self.held)
+        return bool(self.path and self.path.suffix.lower() == PROJECT and not self.embedded)
 
     def fingerprints(self) -> dict[str, str]:
         """Of the files, by their fields' names. Unlike its date, a file's is the same in a copy."""
@@ -72,7 +114,7 @@ class Source:
 
 
 @dataclass(frozen=True, eq=False)
-class Held:
+class EmbeddedTable:
     """A table that came in a project, and the source that it was first read from."""
 
     source: Source

@@ -1,1 +1,1 @@
-"""Files made from a Frame."""
+"""Files made from a Snapshot."""

@@ -11,20 +11,20 @@ import pandas as pd
 
 from pcaview.core.arrays import Matrix, blocks
 from pcaview.export.files import replacing
-from pcaview.model.frame import Frame
+from pcaview.model.snapshot import Snapshot
 
 _FORMULA = re.compile(r"(?:[\t\r]|\s*[=+\-@])")
 _HARMLESS = re.compile(r"[+-]?[\d.]+(?:[eE][+-]?\d+)?|[+-]+")
 _SUSPECT = re.compile(r'[",;\t\r\n]|\0\s*[=+\-@]')
 
 
-def write_csv(frame: Frame, table: pd.DataFrame, path: Path) -> None:
+def write_csv(snapshot: Snapshot, table: pd.DataFrame, path: Path) -> None:
     # Excel takes a file without this mark for the system's own code page.
     blocks_of_text = in_blocks(table.select_dtypes(exclude="number"))
     texts = chain([table.columns.tolist()], chain.from_iterable(blocks_of_text))
     plain = all("".join(map(str, each)).isascii() for each in texts)
     with (
-        replacing(path, frame.document) as draft,
+        replacing(path, snapshot.document) as draft,
         draft.open("w", -1, "utf-8" if plain else "utf-8-sig", "replace", newline="") as file,
     ):
         file.writelines(delimited(table))

@@ -9,8 +9,8 @@ from PySide6.QtCore import QRectF
 from pcaview.export.files import kind_of, save_bytes
 from pcaview.export.methods import method_in_brief
 from pcaview.export.paper import PAPERS, Paper, as_pdf, as_png, as_svg
-from pcaview.export.scene import Snapshot
-from pcaview.model.frame import Frame
+from pcaview.export.scene import ExportWorkspace
+from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.annotations.text import LINE, wrapped
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.theme import GAP, LIGHT, Theme, Type
@@ -36,28 +36,30 @@ _SUBJECTS = {
 
 @dataclass(frozen=True)
 class Figure:
-    frame: Frame
+    snapshot: Snapshot
     captioned: bool = True
 
     @staticmethod
-    def of(frame: Frame, view: str, captioned: bool = True) -> "Figure":
-        return Figure(replace(frame, document=frame.document.with_scene(view=view)), captioned)
+    def of(snapshot: Snapshot, view: str, captioned: bool = True) -> "Figure":
+        return Figure(
+            replace(snapshot, document=snapshot.document.with_scene(view=view)), captioned
+        )
 
     @property
     def view(self) -> str:
         """The Table is no picture, so the map stands in for it."""
-        return self.frame.scene.view if self.frame.scene.view in VIEWS else "map"
+        return self.snapshot.scene.view if self.snapshot.scene.view in VIEWS else "map"
 
     @property
     def caption(self) -> str:
-        frame = self.frame
+        snapshot = self.snapshot
         subject = _SUBJECTS.get(self.view, VIEWS[self.view].title)
-        if self.view == "map" and frame.scene.arrows:
+        if self.view == "map" and snapshot.scene.score_plot.arrows:
             subject = "Biplot"
-        if self.view in ("map", "overview") and frame.steered is not None:
+        if self.view in ("map", "overview") and snapshot.steered is not None:
             subject += ", on a plane steered by hand"
-        hidden = " Some groups are hidden." * (frame.visible is not None)
-        return f"{subject}. {method_in_brief(frame)}{hidden}"
+        hidden = " Some groups are hidden." * (snapshot.visible is not None)
+        return f"{subject}. {method_in_brief(snapshot)}{hidden}"
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         area = area.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN / 2)
@@ -70,11 +72,11 @@ class Figure:
 
     @cached_property
     def _picture(self) -> View:
-        return VIEWS[self.view](Snapshot(self.frame))
+        return VIEWS[self.view](ExportWorkspace(self.snapshot))
 
 
 def save_figure(
     figure: Figure, path: Path, paper: Paper = PAPERS["page"], theme: Theme = LIGHT
 ) -> None:
     render = FORMATS[kind_of(path, "A figure", FORMATS)]
-    save_bytes(figure.frame, path, render(paper, figure.draw, theme))
+    save_bytes(figure.snapshot, path, render(paper, figure.draw, theme))

@@ -11,18 +11,18 @@ from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 
-from pcaview.core import progress
-from pcaview.core.problem import Problem
-from pcaview.data.samples import SAMPLES
+from pcaview.data.examples import EXAMPLES
 from pcaview.data.source import PROJECT, Source
 from pcaview.model.document import Document
-from pcaview.model.frame import Frame
+from pcaview.model.snapshot import Snapshot
+from pcaview.runtime import progress
+from pcaview.runtime.errors import UserError
 
 _PART = re.compile(r"\.pcaview-(?P<computer>[0-9a-f]{8})-(?P<process>\d{1,9})-[0-9a-f]{8}\.part")
 _DAY = 24 * 60 * 60  # seconds
 
 
-class ChangedOnDisk(Problem):
+class ChangedOnDisk(UserError):
     """Something else has written the project since it was opened or last saved."""
 
 
@@ -32,25 +32,25 @@ def kind_of(path: Path, what: str, suffixes: Collection[str]) -> str:
         if path.suffix.lower() == suffix.lower():
             return suffix
     *others, last = suffixes
-    raise Problem(f"{what}'s name must end in {', '.join(others)}{' or ' * bool(others)}{last}.")
+    raise UserError(f"{what}'s name must end in {', '.join(others)}{' or ' * bool(others)}{last}.")
 
 
-def save_project(frame: Frame, path: Path, expected: int | None = None) -> int:
+def save_project(snapshot: Snapshot, path: Path, expected: int | None = None) -> int:
     """Returns the file's checksum. A file already at `path` must have any `expected` one."""
     # Not above: a figure should not wait for zipfile.
     from pcaview.model.project import write_project
     from pcaview.model.project.checksum import checksum_of
 
     kind_of(path, "A project", [PROJECT])
-    with replacing(path, frame.document, project=True) as draft:
-        write_project(frame, draft)
+    with replacing(path, snapshot.document, project=True) as draft:
+        write_project(snapshot, draft)
         if expected is not None and path.is_file() and checksum_of(path) != expected:
             raise ChangedOnDisk(f"“{path.name}” has changed on disk, so it was not replaced.")
         return checksum_of(draft)
 
 
-def save_bytes(frame: Frame, path: Path, data: bytes) -> None:
-    with replacing(path, frame.document) as draft:
+def save_bytes(snapshot: Snapshot, path: Path, data: bytes) -> None:
+    with replacing(path, snapshot.document) as draft:
         draft.write_bytes(data)
 
 
@@ -63,7 +63,7 @@ def replacing(path: Path, document: Document, project: bool = False) -> Iterator
     try:
         for original in [*_tables(document), None if project else document.source.project]:
             if original and path.exists() and same_file(original, path):
-                raise Problem(f"“{path.name}” is the table itself. Choose another name.")
+                raise UserError(f"“{path.name}” is the table itself. Choose another name.")
         if path.exists() and not path.is_file() and not path.is_dir():
             yield path  # a pipe or a device, which must not be replaced
             return
@@ -84,7 +84,7 @@ def replacing(path: Path, document: Document, project: bool = False) -> Iterator
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise Problem(f"“{path}” could not be written: {error.strerror or error}.") from None
+        raise UserError(f"“{path}” could not be written: {error.strerror or error}.") from None
 
 
 def same_file(one: Path, other: Path) -> bool:
@@ -117,7 +117,7 @@ def _computer() -> str:
 def _tables(document: Document) -> Iterator[Path]:
     project = document.source.project
     for source in _sources(document):
-        sample = SAMPLES.get(source.sample or "")
+        sample = EXAMPLES.get(source.example or "")
         for path in filter(None, (source.path, source.joined, sample.path if sample else None)):
             yield path
             if project and not sample:  # the table may have been copied along with the project
@@ -127,8 +127,8 @@ def _tables(document: Document) -> Iterator[Path]:
 def _sources(value: object) -> Iterator[Source]:
     if isinstance(value, Source):
         yield value
-        if value.held:
-            yield value.held.source
+        if value.embedded:
+            yield value.embedded.source
     elif is_dataclass(value):
         for field in fields(value):
             yield from _sources(getattr(value, field.name))

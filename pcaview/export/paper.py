@@ -8,11 +8,11 @@ from html import escape
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 
-from pcaview.core.problem import Problem
 from pcaview.export.scene import strokes_of
 from pcaview.plotting.canvas import Drawing
 from pcaview.plotting.recording import replay
 from pcaview.plotting.theme import LIGHT, Theme, Type, font
+from pcaview.runtime.errors import UserError
 
 INCH = 25.4  # millimetres
 _LEAST = QSizeF(420, 340)  # of our pixels, below which no view lays out
@@ -50,7 +50,7 @@ PAPERS = {
 def as_image(paper: Paper, draw: Drawing, theme: Theme = LIGHT) -> QImage:
     width, height = paper.pixels.width(), paper.pixels.height()
     if width * height > _MOST_PIXELS or max(width, height) > 32_000:
-        raise Problem(f"{width:,} × {height:,} pixels is too many. Lower the size or resolution.")
+        raise UserError(f"{width:,} × {height:,} pixels is too many. Lower the size or resolution.")
     image = QImage(paper.pixels, QImage.Format.Format_RGB32)
     if image.isNull():
         raise MemoryError

@@ -9,10 +9,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QCoreApplication, QRectF, QThread, QTimer
 from PySide6.QtGui import QPainter
 
-from pcaview.live.job import Outcome
+from pcaview.live.cached_result import Outcome
 from pcaview.live.worker import wait_for
 from pcaview.live.workspace import Workspace
-from pcaview.model.frame import Frame
+from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.canvas import Canvas, Drawing, Pending
 from pcaview.plotting.pool import ItemPool
 from pcaview.plotting.recording import RecordingDevice, Stroke
@@ -23,14 +23,14 @@ T = TypeVar("T")
 _LARGEST = 8000  # pixels of the hidden view. pyqtgraph leaves out what lies beyond it
 
 
-class Snapshot(Workspace):
-    """One Frame. What a picture derives from it is left to the thread that asked for the file."""
+class ExportWorkspace(Workspace):
+    """One Snapshot. A picture's cached results are computed by the thread that wants the file."""
 
-    def __init__(self, frame: Frame) -> None:
-        super().__init__(frame, inline=True)
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot, inline=True)
         self._results: list[tuple[str, object, Hashable, Any]] = []
 
-    def _ask(
+    def cached(
         self, name: str, basis: object, key: Hashable, work: Callable[[], T], *_: Any, **__: Any
     ) -> Outcome[T]:
         for old_name, old_basis, old_key, value in self._results:

@@ -8,31 +8,31 @@ import pandas as pd
 
 from pcaview.core.arrays import Matrix
 from pcaview.core.distances import squared_distances
-from pcaview.core.problem import Problem
-from pcaview.core.words import listed
 from pcaview.data.table import Role, Table, Texts
 from pcaview.export.delimited import write_csv
 from pcaview.export.files import kind_of, replacing
 from pcaview.export.methods import methods
 from pcaview.export.workbook import fits_a_sheet, write_workbook
-from pcaview.model.document import Normalise
-from pcaview.model.frame import Frame
-from pcaview.model.outliers import outliers
-from pcaview.model.prepare import cells
+from pcaview.model.preprocessing.normalizations.base import Normalization
+from pcaview.model.preprocessing.prepare import cells
+from pcaview.model.snapshot import Snapshot
+from pcaview.model.statistics.outliers import outliers
+from pcaview.runtime.errors import UserError
+from pcaview.runtime.formatting import listed
 
 
-def scores(frame: Frame) -> pd.DataFrame:
-    return _by_row(frame, frame.components.scores(frame.k), _kept(frame))
+def scores(snapshot: Snapshot) -> pd.DataFrame:
+    return _by_row(snapshot, snapshot.components.scores(snapshot.k), _kept(snapshot))
 
 
-def loadings(frame: Frame) -> pd.DataFrame:
-    result = pd.DataFrame(frame.components.directions[: frame.k].T, columns=_kept(frame))
-    result.insert(0, "feature", frame.features)
+def loadings(snapshot: Snapshot) -> pd.DataFrame:
+    result = pd.DataFrame(snapshot.components.loadings[: snapshot.k].T, columns=_kept(snapshot))
+    result.insert(0, "feature", snapshot.features)
     return result
 
 
-def variance(frame: Frame) -> pd.DataFrame:
-    components, pca = frame.components, frame.analysis.pca
+def variance(snapshot: Snapshot) -> pd.DataFrame:
+    components, pca = snapshot.components, snapshot.analysis.pca
     values = np.r_[components.variances, pca.eigenvalues[len(components) :]]
     return pd.DataFrame(
         {
@@ -44,65 +44,63 @@ def variance(frame: Frame) -> pd.DataFrame:
     )
 
 
-def diagnostics(frame: Frame) -> pd.DataFrame:
+def diagnostics(snapshot: Snapshot) -> pd.DataFrame:
     """How each row stands to the kept components."""
-    analysis, found = frame.analysis, outliers(frame)
-    q = found.q.values if found.q else np.zeros(len(frame.rows))
+    analysis, found = snapshot.analysis, outliers(snapshot)
+    q = found.q.values if found.q else np.zeros(len(snapshot.rows))
     squares = squared_distances(analysis.pca, analysis.data.x)
     cos2 = 1 - q / np.where(squares > 0, squares, np.nan)
     result = _by_row(
-        frame, np.column_stack([found.t2.values, q, cos2]), ["Hotelling T2", "Q residual", "cos2"]
+        snapshot,
+        np.column_stack([found.t2.values, q, cos2]),
+        ["Hotelling T2", "Q residual", "cos2"],
     )
     facts = {
         "beyond a 99% limit": found.flagged,
         "in the fit": analysis.fitted,
-        "has filled cells": analysis.data.filled,
+        "has filled cells": analysis.data.imputed,
     }
     for name, holds in facts.items():
-        codes = np.full(frame.table.rows, 0 if name == "in the fit" else 2, np.int8)
-        codes[frame.rows] = holds
+        codes = np.full(snapshot.table.rows, 0 if name == "in the fit" else 2, np.int8)
+        codes[snapshot.rows] = holds
         answers = pd.Categorical.from_codes(codes, pd.Index(["no", "yes", ""]))
         result.insert(result.shape[1], _free(name, result), pd.Series(answers))
     return result
 
 
-def rebuilt(frame: Frame) -> pd.DataFrame:
+def rebuilt(snapshot: Snapshot) -> pd.DataFrame:
     """The features from the kept components alone, in their original units."""
-    data, pca = frame.analysis.data, frame.analysis.pca
-    values = data.unlogged(pca.rebuild(pca.transform(data.x, frame.k)))
-    if (how := frame.document.recipe.normalise) is not Normalise.NONE:
-        # Each row gets its own size back. One with a filled cell has none that was measured.
-        x = cells(frame.table, frame.rows, data.inputs)
-        if how is Normalise.TOTAL:
-            values = values * x.sum(axis=1, keepdims=True)
-        else:
-            values = values * x.std(axis=1, ddof=1, keepdims=True) + x.mean(axis=1, keepdims=True)
-    return _by_row(frame, values, frame.features)
+    data, pca = snapshot.analysis.data, snapshot.analysis.pca
+    values = data.inverse_transform(pca.inverse_transform(pca.transform(data.x, snapshot.k)))
+    if (normalization := data.step(Normalization)) and data.inputs == data.features:
+        # Each row gets its own size back. One with an imputed value has none that was measured.
+        values = normalization.restored(values, cells(snapshot.table, snapshot.rows, data.inputs))
+    return _by_row(snapshot, values, snapshot.features)
 
 
-TABLES: dict[str, Callable[[Frame], pd.DataFrame]] = {
+TABLES: dict[str, Callable[[Snapshot], pd.DataFrame]] = {
     table.__name__: table for table in (scores, loadings, variance, diagnostics, rebuilt)
 }
 _BY_ROW = ("scores", "diagnostics", "rebuilt")
 
 
-def save_tables(frame: Frame, path: Path, only: str | None = None) -> str:
+def save_tables(snapshot: Snapshot, path: Path, only: str | None = None) -> str:
     """A workbook of all, or `only` one; a CSV of the scores, or another. Returns any warning."""
     if kind_of(path, "A table", [".csv", ".xlsx"]) == ".csv":
-        write_csv(frame, TABLES[only or "scores"](frame), path)
+        write_csv(snapshot, TABLES[only or "scores"](snapshot), path)
         return ""
     wanted = [only] if only else list(TABLES)
-    too_long = () if fits_a_sheet(frame.table.rows, 1) else _BY_ROW
-    tables = {name: TABLES[name](frame) for name in wanted if name not in too_long}
+    too_long = () if fits_a_sheet(snapshot.table.rows, 1) else _BY_ROW
+    tables = {name: TABLES[name](snapshot) for name in wanted if name not in too_long}
     sheets = {
         name.capitalize(): table for name, table in tables.items() if fits_a_sheet(*table.shape)
     }
     large = [name for name in wanted if name.capitalize() not in sheets]
     warning = f"Too large for Excel, so to be had only as CSV: {listed(large)}." * bool(large)
     if not sheets:
-        raise Problem(warning)
-    about = pd.DataFrame({"How these were made": [*methods(frame), *[warning] * bool(large)]})
-    with replacing(path, frame.document) as draft:
+        raise UserError(warning)
+    about = pd.DataFrame({"How these were made": [*methods(snapshot), *[warning] * bool(large)]})
+    with replacing(path, snapshot.document) as draft:
         write_workbook({**sheets, "Methods": about}, draft)
     return warning
 
@@ -114,22 +112,22 @@ def as_text(table: Table, name: str) -> Texts:
     return np.array([*categories.levels, ""], object)[categories.codes]
 
 
-def _by_row(frame: Frame, values: Matrix, names: Sequence[str]) -> pd.DataFrame:
+def _by_row(snapshot: Snapshot, values: Matrix, names: Sequence[str]) -> pd.DataFrame:
     """Every row of the table beside its labels and groups. One that was not scored is empty."""
-    table = frame.table
+    table = snapshot.table
     if len(values) < table.rows:
         values, scored = np.full((table.rows, len(names)), np.nan, order="F"), values
-        values[frame.rows] = scored
+        values[snapshot.rows] = scored
     result = pd.DataFrame(values, columns=list(names), copy=False)
-    for at, name in enumerate(frame.document.recipe.columns(table, Role.LABEL, Role.GROUP)):
+    for at, name in enumerate(snapshot.document.recipe.columns(table, Role.LABEL, Role.GROUP)):
         result.insert(
             at, _free(name, result), pd.Series(as_text(table, name), dtype=object, copy=False)
         )
     return result
 
 
-def _kept(frame: Frame) -> list[str]:
-    return list(map(frame.components.name, range(frame.k)))
+def _kept(snapshot: Snapshot) -> list[str]:
+    return list(map(snapshot.components.name, range(snapshot.k)))
 
 
 def _free(name: str, table: pd.DataFrame) -> str:

@@ -1,18 +1,18 @@
 """Every lesson, by name, in the order of teaching."""
 
-from pcaview.lessons.best_line import BestLine
-from pcaview.lessons.best_shadow import BestShadow
-from pcaview.lessons.eigenvectors import Eigenvectors
-from pcaview.lessons.flat_pictures import FlatPictures
-from pcaview.lessons.how_many import HowMany
-from pcaview.lessons.kept_and_lost import KeptAndLost
-from pcaview.lessons.leakage import Leakage
+from pcaview.lessons.course.best_line import BestLine
+from pcaview.lessons.course.best_shadow import BestShadow
+from pcaview.lessons.course.eigenvectors import Eigenvectors
+from pcaview.lessons.course.flat_pictures import FlatPictures
+from pcaview.lessons.course.how_many import HowMany
+from pcaview.lessons.course.kept_and_lost import KeptAndLost
+from pcaview.lessons.course.leakage import Leakage
+from pcaview.lessons.course.many_dimensions import ManyDimensions
+from pcaview.lessons.course.outliers import Outliers
+from pcaview.lessons.course.reading_components import ReadingComponents
+from pcaview.lessons.course.recipe import Procedure
+from pcaview.lessons.course.units_and_codes import UnitsAndCodes
 from pcaview.lessons.lesson import Lesson
-from pcaview.lessons.many_dimensions import ManyDimensions
-from pcaview.lessons.outliers import Outliers
-from pcaview.lessons.reading_components import ReadingComponents
-from pcaview.lessons.recipe import Recipe
-from pcaview.lessons.units_and_codes import UnitsAndCodes
 
 LESSONS: dict[str, type[Lesson]] = {
     lesson.name: lesson
@@ -20,7 +20,7 @@ LESSONS: dict[str, type[Lesson]] = {
         BestLine,
         KeptAndLost,
         Eigenvectors,
-        Recipe,
+        Procedure,
         BestShadow,
         ReadingComponents,
         HowMany,

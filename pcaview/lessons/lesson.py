@@ -17,13 +17,13 @@ from pcaview.plotting.motion import Tween
 from pcaview.plotting.plot import Plot
 from pcaview.plotting.viewport import bounds_of
 from pcaview.views.base import Picture
-from pcaview.views.legend import Legend
-from pcaview.views.scatter import Scatter
+from pcaview.views.points.legend import Legend
+from pcaview.views.points.scatter import Scatter
 
 Figures = Sequence[tuple[str, str]]
 
 
-class Kind(StrEnum):
+class SlideKind(StrEnum):
     PREDICT = "Predict"
     TRY = "Try"
     REVEAL = "Reveal"
@@ -55,8 +55,8 @@ def percent_guess(low: float = 0) -> Knob:
 
 
 @dataclass(frozen=True)
-class Step:
-    kind: Kind
+class Slide:
+    kind: SlideKind
     caption: str | Callable[[], str]  # two lines of some fifty letters
     picture: Drawing
     notes: str  # for the teacher's screen
@@ -87,11 +87,11 @@ class Lesson(Picture):
     def prepare(self) -> None:
         """Work out the lesson's numbers. This runs on a worker: it must not use the workspace."""
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[Slide]:
         raise NotImplementedError
 
-    def use(self, document: Document, **scene: Any) -> None:
-        self.workspace.submit(document.with_scene(**{"arrows": 0, **scene}))
+    def use(self, document: Document, **options: Any) -> None:
+        self.workspace.submit(document.with_options(**{"arrows": 0, **options}))
 
     def plot(
         self,

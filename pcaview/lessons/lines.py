@@ -7,8 +7,9 @@ from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.core.arrays import Vector
 from pcaview.lessons.lesson import Figures, Lesson
-from pcaview.live.workspace import Step
-from pcaview.model.pair import Pair
+from pcaview.live.workspace import UndoStep
+from pcaview.model.display.feature_pair import FeaturePair
+from pcaview.model.document.view_states import AxisState
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.plot import Plot
 from pcaview.plotting.theme import Color, Type
@@ -30,7 +31,7 @@ class LineLesson(Lesson):
         self.axis = Axis(self.workspace)
 
     @property
-    def pair(self) -> Pair:
+    def pair(self) -> FeaturePair:
         return self.axis.pair
 
     @property
@@ -38,10 +39,10 @@ class LineLesson(Lesson):
         return self.axis.kept
 
     def turn(self, angle: float) -> None:
-        self.workspace.show(Step.MOVING, angle=angle % math.pi)
+        self.workspace.update(AxisState, UndoStep.MOVING, angle=angle % math.pi)
 
     def keep_guess(self) -> None:
-        self.values["line"] = self.scene.angle
+        self.values["line"] = self.scene.axis.angle
 
     def gap(self) -> Figures:
         guess, best = self.values["line"], self.pair.best_angle

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.lessons.lesson import Kind, Knob
+from pcaview.lessons.lesson import Knob, SlideKind
 from pcaview.lessons.player import Player
 from pcaview.plotting.annotations.formula import draw_formula
 from pcaview.plotting.annotations.slider import draw_slider
@@ -46,7 +46,7 @@ def draw_page(canvas: Canvas, area: QRectF, player: Player) -> None:
 def _draw_header(canvas: Canvas, area: QRectF, player: Player) -> None:
     theme, kind = canvas.theme, player.step.kind
     badge = QRectF(area.left(), area.top(), text_width(kind, Type.STRONG) + 16, 18)
-    canvas.box(badge, theme.contrast if kind is Kind.PREDICT else theme.accent, radius=9)
+    canvas.box(badge, theme.contrast if kind is SlideKind.PREDICT else theme.accent, radius=9)
     canvas.text(badge.center(), kind, theme.paper, Type.STRONG, 0.5)
     y = badge.center().y()
     words = player.lesson.title if player.at else player.lesson.question
@@ -67,7 +67,7 @@ def _draw_knob(canvas: Canvas, area: QRectF, player: Player, knob: Knob) -> None
     theme, value, span = canvas.theme, player.lesson.values[knob.name], knob.high - knob.low
     share, y = (value - knob.low) / span, area.center().y()
     if knob.answer is None:
-        color = theme.contrast if player.step.kind is Kind.PREDICT else theme.accent
+        color = theme.contrast if player.step.kind is SlideKind.PREDICT else theme.accent
         track = area.adjusted(GAP, 0, -_SIDE - GAP * 2, 0)
 
         def slide(share: float, done: bool) -> None:

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from pcaview.lessons.lesson import Figures, Kind, Knob, Lesson, Step
+from pcaview.lessons.lesson import Figures, Knob, Lesson, Slide, SlideKind
 from pcaview.live.workspace import Workspace
-from pcaview.model.document import Document, Scene
-from pcaview.model.frame import Frame
+from pcaview.model.document import Document
+from pcaview.model.document.scene import Scene
+from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.canvas import Canvas
 from pcaview.views.catalogue import VIEWS
 
@@ -16,7 +17,7 @@ _DEMO_SECONDS, _SWEEP_SECONDS = 3.0, 9.0
 
 
 class Player:
-    def __init__(self, lesson: Lesson, own: Frame | None, changed: Callable[[], None]) -> None:
+    def __init__(self, lesson: Lesson, own: Snapshot | None, changed: Callable[[], None]) -> None:
         """`own` is the user's table, of which the last step shows a copy."""
         self.lesson, self.steps, self._changed = lesson, lesson.steps(), changed
         self.at = 0
@@ -33,7 +34,7 @@ class Player:
                 shown.play()
                 return True
 
-            step = Step(Kind.YOURS, caption, shown.draw_large, notes)
+            step = Slide(SlideKind.YOURS, caption, shown.draw_large, notes)
             self.steps.append(replace(step, demo=demo) if shown.plays else step)
             self.own.redraw.connect(changed)
         self._on_entering: dict[int, tuple[Document, dict[str, Any]]] = {}
@@ -44,7 +45,7 @@ class Player:
         lesson.workspace.redraw.connect(self._follow)
 
     @property
-    def step(self) -> Step:
+    def step(self) -> Slide:
         return self.steps[self.at]
 
     @property
@@ -133,7 +134,7 @@ class Player:
         self._demo, self._played = None, False
         self._restore(self._on_entering[self.at])
         if self.own:
-            self.own.travel(-self.own.history.depth)
+            self.own.step_history(-self.own.history.depth)
         self._changed()
 
     def close(self) -> None:
@@ -146,7 +147,7 @@ class Player:
             self._demo = None
         if self._demo:
             began, seconds, demo = self._demo
-            if self.step.kind is Kind.PREDICT:
+            if self.step.kind is SlideKind.PREDICT:
                 # This is how a clicker guesses, so it moves even with animation off.
                 share = 0.999 - abs((time.monotonic() - began) / _SWEEP_SECONDS % 2 - 1) * 0.999
             else:
@@ -159,7 +160,7 @@ class Player:
 
     def _few_places(self) -> Knob | None:
         """The step's knob, if the clicker takes its places one at a time."""
-        knob, trying = self.step.knob, self.step.kind is Kind.TRY
+        knob, trying = self.step.knob, self.step.kind is SlideKind.TRY
         return knob if knob and trying and (knob.high - knob.low) / knob.step < 9 else None
 
     def _stepped_knob(self) -> Knob | None:
@@ -184,7 +185,7 @@ class Player:
             self.lesson.values[knob.name] = knob.low
         if self.step.enter:
             self.step.enter()
-        self.lesson.workspace.show(zoom={})
+        self.lesson.workspace.update(Scene, zoom={})
         self._on_entering[self.at], self._played = self._state(), False
 
     def _state(self) -> tuple[Document, dict[str, Any]]:

@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from pcaview.core.arrays import Indices, Matrix
-from pcaview.core.embedding import nearest_rows
+from pcaview.core.learning.embedding import nearest_rows
 from pcaview.data.source import Source
 from pcaview.model.document import Document
-from pcaview.model.frame import Frame
+from pcaview.model.snapshot import Snapshot
 
 
 def sample(name: str, **recipe: Any) -> Document:
-    return Document.of(Source(sample=name)).with_recipe(**recipe)
+    return Document.of(Source(example=name)).with_recipe(**recipe)
 
 
 def made_up(columns: dict[str, Any], **recipe: Any) -> Document:
@@ -21,13 +21,13 @@ def made_up(columns: dict[str, Any], **recipe: Any) -> Document:
     return Document(Source(pasted=text)).with_recipe(**recipe)
 
 
-def scaled(frame: Frame) -> Matrix:
-    return frame.analysis.pca.scaled(frame.analysis.data.x)
+def scaled(snapshot: Snapshot) -> Matrix:
+    return snapshot.analysis.pca.scaled(snapshot.analysis.data.x)
 
 
-def classes(frame: Frame) -> Indices:
-    assert frame.marks.groups
-    return frame.marks.groups.codes
+def classes(snapshot: Snapshot) -> Indices:
+    assert snapshot.mapping.groups
+    return snapshot.mapping.groups.codes
 
 
 def neighbour_accuracy(x: Matrix, labels: Indices) -> float:

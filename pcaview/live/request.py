@@ -1,18 +1,19 @@
-"""A Document whose Frame is being computed, and the means for other work to wait for that Frame."""
+"""A Document whose Snapshot is being computed, and a way for other work to wait for it."""
 
 from concurrent.futures import Future
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from pcaview.core.problem import Problem
 from pcaview.live.worker import wait_for
-from pcaview.model.document import Document, Scene
-from pcaview.model.frame import Frame, work_out
+from pcaview.model.document import OPTIONS, Document
+from pcaview.model.document.scene import Scene
+from pcaview.model.snapshot import Snapshot, resolve
+from pcaview.runtime.errors import UserError
 
 
 class Result(NamedTuple):
-    frame: Frame
-    reverted: bool = False  # the change failed or was cancelled, and this is the Frame before it
+    snapshot: Snapshot
+    reverted: bool = False  # the change failed or was cancelled, and this is the Snapshot before it
 
 
 @dataclass(eq=False)
@@ -23,24 +24,24 @@ class Request:
     preview: Document | None = None  # the Document on screen, with the followers' changes
     outcome: Future[Result | None] = field(default_factory=Future)  # None if it was superseded
 
-    def adjusted(self, document: Document, frame: Frame) -> Document:
+    def adjusted(self, document: Document, snapshot: Snapshot) -> Document:
         """This Document or a follower, with what the fit changed in it, such as the signs."""
         if document is self.document:
-            return frame.document
-        return with_scene_changes(frame.document, self.document.scene, document.scene)
+            return snapshot.document
+        return with_scene_changes(snapshot.document, self.document.scene, document.scene)
 
 
 @dataclass(frozen=True)
-class FutureFrame:
-    """The Frame of `document`, whatever the user does after asking for it."""
+class FutureSnapshot:
+    """The Snapshot of `document`, whatever the user does after asking for it."""
 
     document: Document
-    shown: Frame  # on screen at that moment
-    request: Request | None = None  # None if `shown` is already the Frame of `document`
+    shown: Snapshot  # on screen at that moment
+    request: Request | None = None  # None if `shown` is already the Snapshot of `document`
 
     @staticmethod
-    def of(frame: Frame) -> "FutureFrame":
-        return FutureFrame(frame.document, frame)
+    def of(snapshot: Snapshot) -> "FutureSnapshot":
+        return FutureSnapshot(snapshot.document, snapshot)
 
     def result(self) -> Result:
         """It may have to wait or to fit, so call it on a worker."""
@@ -49,12 +50,12 @@ class FutureFrame:
         outcome = wait_for(self.request.outcome, "Waiting for the analysis")
         if outcome and outcome.reverted:
             return outcome
-        frame = outcome.frame if outcome else self.shown
-        document = self.request.adjusted(self.document, frame) if outcome else self.document
+        snapshot = outcome.snapshot if outcome else self.shown
+        document = self.request.adjusted(self.document, snapshot) if outcome else self.document
         try:
-            return Result(work_out(document, frame, steady=True))
-        except Problem:
-            return Result(frame, reverted=True)
+            return Result(resolve(document, snapshot, keep_signs=True))
+        except UserError:
+            return Result(snapshot, reverted=True)
 
 
 def differ_only_in_scene(one: Document, other: Document) -> bool:
@@ -63,8 +64,12 @@ def differ_only_in_scene(one: Document, other: Document) -> bool:
 
 def with_scene_changes(document: Document, before: Scene, after: Scene) -> Document:
     """`document` with the changes that lead from `before` to `after`."""
-    values = {each.name: getattr(after, each.name) for each in fields(after)}
+    old, new = (replace(document, scene=scene) for scene in (before, after))
     # By identity, because to keep 1 component is not to keep a share of 1.0.
-    changes = {name: value for name, value in values.items() if value is not getattr(before, name)}
+    changes = {
+        key: new.value(each)
+        for key, each in OPTIONS.items()
+        if new.value(each) is not old.value(each)
+    }
     flips = document.scene.flips ^ before.flips ^ after.flips
-    return document.with_scene(**changes | {"flips": flips})
+    return document.with_options(**changes | {"flips": flips})

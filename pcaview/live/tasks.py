@@ -7,8 +7,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from pcaview.core.progress import Cancelled
 from pcaview.live.worker import Worker
+from pcaview.runtime.progress import Cancelled
 
 
 @dataclass(eq=False)

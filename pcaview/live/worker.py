@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from pcaview.core import progress
-from pcaview.core.problem import Problem
+from pcaview.runtime import progress
+from pcaview.runtime.errors import UserError
 
 T = TypeVar("T")
 
@@ -99,7 +99,7 @@ class Worker(QObject):
             with progress.watched_by(listen):
                 self._ended.emit(job, job.work(), None)
         except (Exception, progress.Cancelled) as error:
-            if not isinstance(error, Problem | progress.Cancelled):
+            if not isinstance(error, UserError | progress.Cancelled):
                 logging.getLogger(__name__).exception("A job failed")
             self._ended.emit(job, None, error)
 

@@ -8,20 +8,20 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pcaview.core.arrays import Indices, Mask, Matrix
-from pcaview.core.gathering import subset
+from pcaview.core.indexing import subset
 from pcaview.core.moments import Moments, scatter
 from pcaview.core.pca import PCA, Keep, fit
 from pcaview.core.robust import inliers
 from pcaview.core.scaling import Scaling
-from pcaview.core.words import counted
 from pcaview.data.table import Table
-from pcaview.model.document import Recipe
-from pcaview.model.missing import FILLED_BY
-from pcaview.model.prepare import CONSTANT, Prepared, prepare
+from pcaview.model.document.recipe import Recipe
+from pcaview.model.preprocessing.prepare import Prepared, prepare
+from pcaview.model.preprocessing.unusable_columns import CONSTANT
+from pcaview.runtime.formatting import counted
 
 T = TypeVar("T")
 
-_REMEMBERED = 16
+_MEMOIZED = 16
 SCALED = {
     Scaling.STANDARD: "standardised",
     Scaling.CENTER: "centred only",
@@ -41,7 +41,7 @@ class Analysis:
     @property
     def notes(self) -> tuple[str, ...]:
         aside = int(np.count_nonzero(self.data.fitted)) - self.pca.rows
-        robust = (f"The robust fit sets aside {counted(aside, 'outlying row')}.",) if aside else ()
+        robust = (f"Robust PCA left {counted(aside, 'outlier')} out of the fit.",) if aside else ()
         return self.table.notes + self.data.notes + robust
 
     @property
@@ -69,32 +69,37 @@ class Analysis:
     def _results(self) -> dict[Hashable, Any]:
         return {}
 
-    def remembered(self, key: Hashable, work: Callable[[], T]) -> T:
+    def memoized(self, key: Hashable, work: Callable[[], T]) -> T:
         """The result of slow `work` on this analysis, kept for an undo or an export to find."""
         if (result := self._results.get(key)) is None:
             self._results[key] = result = work()
-            for old in list(self._results)[:-_REMEMBERED]:
+            for old in list(self._results)[:-_MEMOIZED]:
                 self._results.pop(old, None)
         return result
 
+    @property
+    def preprocessing(self) -> list[str]:
+        """A few words for each step that did something, and for the scaling."""
+        steps = filter(None, (step.summary() for step in self.data.steps))
+        return [*steps, SCALED[self.recipe.scaling]]
+
     def summary(self) -> str:
-        data, used, rows = self.data, self.pca.rows, self.table.rows
-        steps = "logged and " * self.recipe.log + SCALED[self.recipe.scaling]
+        used, rows, left_out = self.pca.rows, self.table.rows, len(self.data.left_out)
         parts = [
             counted(rows, "row") if used == rows else f"{used:,} of {rows:,} rows",
-            f"{counted(len(data.features), 'feature')}, {steps}",
+            counted(len(self.data.features), "feature"),
+            *[f"{counted(left_out, 'column')} left out"] * bool(left_out),
+            *self.preprocessing,
         ]
-        if data.left_out:
-            parts.append(f"{counted(len(data.left_out), 'column')} left out")
-        if data.incomplete:
-            parts.append(f"{counted(data.incomplete, 'incomplete row')} dropped")
-        if data.missing and (filled := int(np.count_nonzero(data.filled))):
-            parts.append(f"{counted(filled, 'row')} filled by {FILLED_BY[data.missing]}")
-        return " · ".join(parts + ["robust fit"] * self.recipe.robust)
+        return " · ".join(parts + ["robust PCA"] * self.recipe.robust)
 
 
 def analyse(
-    table: Table, recipe: Recipe, keep: Keep, previous: Analysis | None = None, hasty: bool = False
+    table: Table,
+    recipe: Recipe,
+    keep: Keep,
+    previous: Analysis | None = None,
+    provisional: bool = False,
 ) -> Analysis:
     """Fit `table`, doing again only those steps of `previous` that the recipe has changed."""
     same_data = (
@@ -109,11 +114,16 @@ def analyse(
     for _ in range(recipe.robust * (2 if data.uncertainty else 1)):
         fitted = data.fitted.copy()
         fitted[data.fitted] = inliers(subset(data.x, data.fitted), recipe.scaling)
-        data = data.learnt_from(fitted, table, recipe)
+        data = data.imputed_from(fitted)
     # Three components at least, for the 3D view.
     keep = max(keep, 3) if isinstance(keep, int) else keep
     pca = fit(
-        subset(data.x, fitted), recipe.scaling, recipe.convention, keep, hasty, data.uncertainty
+        subset(data.x, fitted),
+        recipe.scaling,
+        recipe.convention,
+        keep,
+        provisional,
+        data.uncertainty,
     )
     return Analysis(table, recipe, data, fitted, pca)
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from pcaview.core import varimax
 from pcaview.core.arrays import Matrix, Vector
-from pcaview.core.gathering import subset
-from pcaview.core.words import percent
+from pcaview.core.indexing import subset
 from pcaview.model.analysis import Analysis
+from pcaview.runtime.formatting import percent
 
 # Components whose scores are kept at hand: as many as fit in so many cells, within limits.
 _READY_CELLS, _FEWEST_READY, _MOST_READY = 600_000, 4, 32
@@ -17,14 +17,14 @@ _READY_CELLS, _FEWEST_READY, _MOST_READY = 600_000, 4, 32
 
 @dataclass(frozen=True, eq=False)
 class Components:
-    """Scaled rows times `weights` give scores; scores times `directions` give the rows back.
+    """Scaled rows times `weights` give scores; scores times `loadings` give the rows back.
 
     The two are the same matrix unless the first `rotated` components have been rotated.
     """
 
     analysis: Analysis
     weights: Matrix  # (components, features)
-    directions: Matrix  # (components, features), of unit length
+    loadings: Matrix  # (components, features), of unit length
     variances: Vector  # of the scores
     rotated: int
     flips: frozenset[int]
@@ -33,7 +33,7 @@ class Components:
     rotation: varimax.Rotation | None = None
 
     def __len__(self) -> int:
-        return len(self.directions)
+        return len(self.loadings)
 
     @cached_property
     def shares(self) -> Vector:
@@ -61,29 +61,29 @@ class Components:
         in_order = indices == tuple(range(start, start + len(indices)))
         return self.ready[start : start + len(indices)] if in_order else self.ready[list(indices)]
 
-    def along(self, directions: Matrix) -> Matrix:
+    def along(self, loadings: Matrix) -> Matrix:
         """Coordinates to draw along any directions of the scaled space: (directions, rows)."""
-        return _drawable(self.analysis, directions, self.unit)
+        return _drawable(self.analysis, loadings, self.unit)
 
-    def share_along(self, directions: Matrix, points: Matrix | None = None) -> float:
-        """The share of the variance in perpendicular `directions`, with that of missing cells.
+    def share_along(self, loadings: Matrix, points: Matrix | None = None) -> float:
+        """The share of the variance in perpendicular `loadings`, with that of missing cells.
 
         `points` are the coordinates `along` them, if the caller has those already.
         """
         analysis, pca = self.analysis, self.analysis.pca
         if not pca.uncertainty:
-            points = self.along(directions) if points is None else points
+            points = self.along(loadings) if points is None else points
             squares = np.einsum("ij,ij->j", points, points).sum(where=analysis.fitted, dtype=float)
             return float(squares * self.unit**2 / pca.divisor / pca.total_variance)
         x = pca.uncertainty.restored(subset(analysis.data.x, analysis.fitted))
-        squares = np.square(pca.project(x, directions)).sum()
-        squares += np.square(pca.uncertainty.more / pca.scale @ directions.T).sum()
+        squares = np.square(pca.project(x, loadings)).sum()
+        squares += np.square(pca.uncertainty.more / pca.scale @ loadings.T).sum()
         return float(squares / pca.divisor / pca.total_variance)
 
     def correlations(self, indices: list[int]) -> Matrix:
         """Of each feature with these components: (components, features)."""
         deviations = np.sqrt(self.analysis.pca.variances)
-        loadings = self.directions[indices] * np.sqrt(self.variances[indices, None])
+        loadings = self.loadings[indices] * np.sqrt(self.variances[indices, None])
         return (loadings / np.where(deviations > 0, deviations, np.inf)).clip(-1, 1)
 
     def on(self, analysis: Analysis) -> "Components":
@@ -95,11 +95,11 @@ class Components:
         if flips == self.flips:
             return self
         signs = np.where(np.isin(np.arange(len(self)), list(flips ^ self.flips)), -1, 1)[:, None]
-        directions = self.directions * signs
+        loadings = self.loadings * signs
         return replace(
             self,
-            weights=self.weights * signs if self.rotated else directions,
-            directions=directions,
+            weights=self.weights * signs if self.rotated else loadings,
+            loadings=loadings,
             ready=self.ready * signs[: len(self.ready)].astype(np.float32),
             flips=flips,
         )
@@ -120,24 +120,24 @@ class Components:
 
 def components_of(analysis: Analysis, rotated: int) -> Components:
     pca = analysis.pca
-    weights = directions = pca.directions
-    variances = pca.eigenvalues[: len(directions)]
+    weights = loadings = pca.components
+    variances = pca.eigenvalues[: len(loadings)]
     rotation = None
     if rotated:
-        weights, directions, variances = weights.copy(), directions.copy(), variances.copy()
+        weights, loadings, variances = weights.copy(), loadings.copy(), variances.copy()
         first = slice(rotated)
-        rotation = varimax.varimax(directions[first], variances[first])
-        weights[first], directions[first], variances[first] = varimax.rotated(
-            directions[first], variances[first], rotation.turn
+        rotation = varimax.varimax(loadings[first], variances[first])
+        weights[first], loadings[first], variances[first] = varimax.rotated(
+            loadings[first], variances[first], rotation.turn
         )
     magnitude = np.floor(np.log10(variances[0]) / 2)
     unit = 1.0 if -4 <= magnitude <= 5 else float(10**magnitude)
     count = min(max(_READY_CELLS // len(analysis.data.rows), _FEWEST_READY), _MOST_READY)
     ready = _drawable(analysis, weights[:count], unit)
     return Components(
-        analysis, weights, directions, variances, rotated, frozenset(), unit, ready, rotation
+        analysis, weights, loadings, variances, rotated, frozenset(), unit, ready, rotation
     )
 
 
-def _drawable(analysis: Analysis, directions: Matrix, unit: float) -> Matrix:
-    return analysis.pca.project(analysis.data.x, directions / unit, np.float32).T
+def _drawable(analysis: Analysis, loadings: Matrix, unit: float) -> Matrix:
+    return analysis.pca.project(analysis.data.x, loadings / unit, np.float32).T

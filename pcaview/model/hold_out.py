@@ -7,8 +7,8 @@ import numpy as np
 from pcaview.core.arrays import among
 from pcaview.data.source import Source
 from pcaview.model.document import Document
-from pcaview.model.frame import Frame
-from pcaview.model.rows import NO_ROWS, RowSet
+from pcaview.model.document.rows import NO_ROWS, RowSet
+from pcaview.model.snapshot import Snapshot
 
 
 def without_new_rows(document: Document) -> Document:
@@ -26,12 +26,12 @@ def with_new_rows(document: Document, source: Source) -> Document:
     return replace(document, new_rows=replace(source, reading=reading, reloads=reloads))
 
 
-def random_rows(document: Document, frame: Frame, share: float) -> RowSet:
+def random_rows(document: Document, snapshot: Snapshot, share: float) -> RowSet:
     """To hold out. Each time another draw, though the same one from the same Document."""
     left_out = without_new_rows(document).recipe.left_out
-    drawn = np.flatnonzero(~among(left_out.mask(frame.table), frame.rows))
+    drawn = np.flatnonzero(~among(left_out.mask(snapshot.table), snapshot.rows))
     random = np.random.default_rng(int(document.held_out.rows.sum()))
-    return frame.row_set(np.sort(random.permutation(drawn)[: max(round(share * len(drawn)), 1)]))
+    return snapshot.row_set(np.sort(random.permutation(drawn)[: max(round(share * len(drawn)), 1)]))
 
 
 def with_hold_out(document: Document, rows: RowSet) -> Document:

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from pcaview.core.arrays import Mask
-from pcaview.core.problem import Problem
 from pcaview.data.table import Role, Table
+from pcaview.runtime.errors import UserError
 
 _RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "!=": operator.ne,
@@ -41,10 +41,10 @@ def matching(table: Table, query: str) -> Mask:
     return reduce(operator.and_, (_matching(table, condition) for condition in conditions))
 
 
-def unknown_column(name: str, names: Iterable[str]) -> Problem:
+def unknown_column(name: str, names: Iterable[str]) -> UserError:
     close = get_close_matches(name, list(names), n=1)
     hint = f" Did you mean “{close[0]}”?" if close else ""
-    return Problem(f"The table has no column called “{name}”.{hint}")
+    return UserError(f"The table has no column called “{name}”.{hint}")
 
 
 def _matching(table: Table, text: str) -> Mask:
@@ -82,7 +82,9 @@ def _compare(table: Table, name: str, relation: str, value: str) -> Mask:
     try:
         number = float(value.replace("−", "-"))
     except ValueError:
-        raise Problem(f"“{name}” holds numbers: write one such as 1250.5, not “{value}”.") from None
+        raise UserError(
+            f"“{name}” holds numbers: write one such as 1250.5, not “{value}”."
+        ) from None
     values = table.values(name)
     return test(values, number) & ~np.isnan(values)
 

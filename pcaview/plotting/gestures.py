@@ -112,7 +112,7 @@ class Gestures(pg.GraphicsWidget):
         event.accept()
 
     def press_key(self, event: QKeyEvent) -> bool:
-        """Space goes from handle to handle; arrows drag it, Enter clicks it, + and - zoom.
+        """Scatter3D goes from handle to handle; arrows drag it, Enter clicks it, + and - zoom.
 
         Returns whether the key was one of these.
         """

@@ -7,7 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.core.arrays import Matrix, Vector
-from pcaview.live.workspace import Step, Workspace
+from pcaview.live.workspace import UndoStep, Workspace
+from pcaview.model.document.scene import Scene
 
 MARGIN = 0.06  # of the points' range, on each side
 _CLOSEST, _FARTHEST, _LOST = 1e-4, 12, 1e5  # in multiples of a plot's whole range
@@ -61,10 +62,10 @@ class Zoom:
 
     @property
     def zoomed(self) -> bool:
-        return any(key in self.workspace.frame.scene.zoom for key in self.keys)
+        return any(key in self.workspace.snapshot.scene.zoom for key in self.keys)
 
     def seen(self, whole: Vector, usual: Vector) -> Vector:
-        zoom, seen = self.workspace.frame.scene.zoom, usual.copy()
+        zoom, seen = self.workspace.snapshot.scene.zoom, usual.copy()
         for key, ends in zip(self.keys, (slice(0, 2), slice(2, 4)), strict=True):
             if key in zoom:
                 low, high = whole[ends]
@@ -90,12 +91,16 @@ class Zoom:
             for shares in ranges.values()
         ):
             kept = {key: tuple(shares.tolist()) for key, shares in ranges.items()}
-            self.workspace.show(Step.QUIET, zoom={**self.workspace.frame.scene.zoom, **kept})
+            self.workspace.update(
+                Scene, UndoStep.QUIET, zoom={**self.workspace.snapshot.scene.zoom, **kept}
+            )
 
 
 def reset_zoom(workspace: Workspace, keys: Collection[str]) -> None:
-    zoom = workspace.frame.scene.zoom
-    workspace.show(Step.QUIET, zoom={key: zoom[key] for key in zoom if key not in keys})
+    zoom = workspace.snapshot.scene.zoom
+    workspace.update(
+        Scene, UndoStep.QUIET, zoom={key: zoom[key] for key in zoom if key not in keys}
+    )
 
 
 def bounds_of(points: Matrix, margin: float = MARGIN) -> Vector:

@@ -9,32 +9,35 @@ from PySide6.QtCore import QSettings, QTimer
 
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
-from pcaview.model.frame import Frame
+from pcaview.model.snapshot import Snapshot
 from pcaview.ui.application import Application
-from pcaview.ui.mishaps import Mishaps
-from pcaview.ui.settings import state_folder
+from pcaview.ui.exception_handler import ExceptionHandler
+from pcaview.ui.persistence.settings import state_folder
 
 
 def run(
-    work: Callable[[], Frame], document: Document, lesson: str | None = None, present: bool = False
+    work: Callable[[], Snapshot],
+    document: Document,
+    lesson: str | None = None,
+    present: bool = False,
 ) -> int:
     application = Application()
-    mishaps = Mishaps(state_folder() / "errors.log")
-    with mishaps.catching():
+    exception_handler = ExceptionHandler(state_folder() / "errors.log")
+    with exception_handler.catching():
         # The table is read while the rest of the window is still being imported and built.
         workspace = Workspace()
         workspace.begin(work, document)
         from pcaview.ui.window import Window
 
         window = Window(workspace, QSettings())
-        mishaps.happened.connect(window.admit)
+        exception_handler.happened.connect(window.admit)
         application.handed.connect(workspace.open)
         favour_this_thread(workspace)
         QTimer.singleShot(1500, lambda: warm_up(workspace))
         window.unsaved.offer_recovered()
         window.show()
         if lesson:
-            window.classroom.open(lesson)
+            window.lesson_page.open(lesson)
         if present:
             window.present()
         return application.exec()
@@ -42,7 +45,7 @@ def run(
 
 def warm_up(workspace: Workspace) -> None:
     """Import what the statistics need, once the first picture has had its turn."""
-    workspace.errand("warm up", lambda: import_module("scipy.special"), lambda _: None)
+    workspace.run_task("warm up", lambda: import_module("scipy.special"), lambda _: None)
 
 
 def favour_this_thread(workspace: Workspace) -> None:

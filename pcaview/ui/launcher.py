@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pcaview
 from pcaview.assets import asset
-from pcaview.core.problem import Problem
+from pcaview.runtime.errors import UserError
 
 _ENTRY, _TYPES = "applications/pcaview.desktop", "mime/packages/pcaview.xml"
 _ICON = "icons/hicolor/scalable/apps/pcaview.svg"
@@ -29,7 +29,9 @@ def is_added() -> bool:
 def set_added(added: bool) -> str:
     """Returns a sentence that says what was done."""
     if sys.platform != "linux":
-        raise Problem("The launcher is for Linux. Here, build the app: python3 packaging/build.py")
+        raise UserError(
+            "The launcher is for Linux. Here, build the app: python3 packaging/build.py"
+        )
     if not added and not is_added():
         return "There was no launcher to remove."
     entry = asset("desktop/pcaview.desktop").read_bytes()
@@ -46,7 +48,7 @@ def set_added(added: bool) -> str:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content)
     except OSError as error:
-        raise Problem(f"{error.filename} could not be changed: {error.strerror}.") from None
+        raise UserError(f"{error.filename} could not be changed: {error.strerror}.") from None
     _refresh_caches()
     return f"pcaview is {'now' if added else 'no longer'} in the applications menu."
 

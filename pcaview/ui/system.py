@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from pcaview.core.problem import Problem
+from pcaview.runtime.errors import UserError
 
 _DEBIAN = (
     "libgl1 libegl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon-x11-0 libxcb-cursor0 "
@@ -26,7 +26,7 @@ def load_qt(*, display: bool) -> None:
         os.environ["QT_QPA_PLATFORM"] = "windows" if os.name == "nt" else "offscreen"
     names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, names)):
-        raise Problem(f"There is no display to open a window on. {_NO_DISPLAY}")
+        raise UserError(f"There is no display to open a window on. {_NO_DISPLAY}")
     if sys.platform == "linux":
         # With no address, libdbus forks to look for a bus, and a fork hangs any fit in OpenBLAS.
         bus = Path(os.environ.get("XDG_RUNTIME_DIR", "/"), "bus")
@@ -35,7 +35,7 @@ def load_qt(*, display: bool) -> None:
     try:
         from PySide6 import QtCore, QtWidgets  # noqa: F401
     except ImportError as error:
-        raise Problem(_missing(error)) from None
+        raise UserError(_missing(error)) from None
     # PySide hooks every later import and reads its source, for a feature that is not used here.
     builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     QtCore.qInstallMessageHandler(_report)

@@ -72,10 +72,10 @@ def add_field(layout: QFormLayout, name: str, widget: QWidget, tip: str = "") ->
 
 
 def holding(layout: QLayout, style: str = "plain") -> QFrame:
-    frame = QFrame()
-    frame.setObjectName(style)
-    frame.setLayout(layout)
-    return frame
+    snapshot = QFrame()
+    snapshot.setObjectName(style)
+    snapshot.setLayout(layout)
+    return snapshot
 
 
 def scrolling(content: QWidget) -> QScrollArea:

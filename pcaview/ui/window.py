@@ -6,30 +6,31 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
-from pcaview.live.workspace import Step, Workspace
-from pcaview.ui.browser import Browser
-from pcaview.ui.classroom import Classroom
-from pcaview.ui.closing import Closing
-from pcaview.ui.complaints import Complaints
-from pcaview.ui.exports import Exports
-from pcaview.ui.files import Files, source_in
-from pcaview.ui.inspector import Inspector
-from pcaview.ui.keeper import Keeper
+from pcaview.live.workspace import UndoStep, Workspace
+from pcaview.model.document.scene import Scene
+from pcaview.ui.dialogs.reference import Lookup, glossary_window
+from pcaview.ui.error_banner import ErrorBanner
 from pcaview.ui.menus import analyse, edit, file, help, lessons, view
 from pcaview.ui.menus.action import Actions
-from pcaview.ui.notes import Notes
-from pcaview.ui.options import Options
-from pcaview.ui.outputs import Outputs
-from pcaview.ui.presenter import Presenter
-from pcaview.ui.reference import Lookup, glossary_window
-from pcaview.ui.reload_offer import ReloadOffer
-from pcaview.ui.saving import Saving
-from pcaview.ui.settings import Arrangement, state_folder
-from pcaview.ui.stage import Stage
-from pcaview.ui.status import Banner, Status
+from pcaview.ui.panels.browser import Browser
+from pcaview.ui.panels.notes import Notes
+from pcaview.ui.panels.options import Options
+from pcaview.ui.panels.selection import SelectionPanel
+from pcaview.ui.panels.status import Banner, Status
+from pcaview.ui.panels.tabs import Tabs
+from pcaview.ui.panels.view_host import ViewHost
+from pcaview.ui.persistence.autosave import Autosave
+from pcaview.ui.persistence.closing import Closing
+from pcaview.ui.persistence.exports import Exports
+from pcaview.ui.persistence.files import Files, source_in
+from pcaview.ui.persistence.outputs import Outputs
+from pcaview.ui.persistence.reload_offer import ReloadOffer
+from pcaview.ui.persistence.saving import Saving
+from pcaview.ui.persistence.settings import Arrangement, state_folder
+from pcaview.ui.persistence.unsaved import Unsaved
+from pcaview.ui.presenter.lesson_page import LessonPage
+from pcaview.ui.presenter.window import Presenter
 from pcaview.ui.style import Style
-from pcaview.ui.tabs import Tabs
-from pcaview.ui.unsaved import Unsaved
 from pcaview.ui.widgets import column, holding, rule
 
 
@@ -40,12 +41,12 @@ class Window(QMainWindow):
         self.files, self.panels_shown = Files(self, workspace, settings), True
         self.banner, self.notice, self.status = Banner(), Banner(calm=True), Status(workspace)
         # First, so that old messages have gone before the keeper has a new one.
-        self.complaints = Complaints(workspace, self.banner, self.notice, self.files)
-        self.keeper = Keeper(workspace, state_folder() / "unsaved", self)
+        self.error_banner = ErrorBanner(workspace, self.banner, self.notice, self.files)
+        self.autosave = Autosave(workspace, state_folder() / "unsaved", self)
         self.closing, self.outputs = Closing(self, workspace.tasks), Outputs(self)
         self.saving, self.reload_offer = Saving(self), ReloadOffer(workspace, self.files.reload)
         self.exports, self.unsaved = Exports(self, settings), Unsaved(self)
-        self.classroom = Classroom(workspace, self.look, settings, self.present)
+        self.lesson_page = LessonPage(workspace, self.look, settings, self.present)
         menus = {
             "&File": file,
             "&Edit": edit,
@@ -55,16 +56,16 @@ class Window(QMainWindow):
             "&Help": help,
         }
         self.commands = Actions(self, {title: each.menu(self) for title, each in menus.items()})
-        self.browser = Browser(workspace, self.look, settings, self.classroom, self.files.open)
+        self.browser = Browser(workspace, self.look, settings, self.lesson_page, self.files.open)
         self.tabs = Tabs(workspace, self.commands, self.show_view)
-        self.stage = Stage(workspace, self.look)
-        self.notes = Notes(workspace, self.look, self.stage)
+        self.view_host = ViewHost(workspace, self.look)
+        self.notes = Notes(workspace, self.look, self.view_host)
         self.options = Options(workspace)
-        self.inspector = Inspector(workspace, self.look, self.commands)
+        self.selection_panel = SelectionPanel(workspace, self.look, self.commands)
 
-        middle = column(self.stage, rule(), self.notes, gap=0)
-        middle.setStretchFactor(self.stage, 1)
-        right = column(self.options, rule(), self.inspector, gap=0)
+        middle = column(self.view_host, rule(), self.notes, gap=0)
+        middle.setStretchFactor(self.view_host, 1)
+        right = column(self.options, rule(), self.selection_panel, gap=0)
         right.setStretchFactor(self.options, 1)
         self._sides = holding(column(self.browser), "panel"), holding(right, "panel")
         self._sides[1].setMinimumWidth(228)
@@ -73,7 +74,7 @@ class Window(QMainWindow):
         below_tabs.setStretchFactor(inner, 1)
         self._pages = QStackedWidget()
         self._pages.addWidget(holding(below_tabs, "paper"))
-        self._pages.addWidget(self.classroom)
+        self._pages.addWidget(self.lesson_page)
         banners = self.banner, self.notice, self.reload_offer
         outer = _split(self._sides[0], holding(column(*banners, self._pages, gap=0)), 1)
         self.setCentralWidget(outer)
@@ -89,13 +90,13 @@ class Window(QMainWindow):
         self._arrangement = Arrangement(self, (outer, inner), settings)
         if not self._arrangement.restore():
             self.toggle_panels()
-        self.stage.board.setFocus()
+        self.view_host.board.setFocus()
         for change in (workspace.changed, workspace.redraw):
             change.connect(self.commands.refresh)
-        self.keeper.changed.connect(self._follow)
-        self.keeper.saved.connect(self.browser.remember)
-        self.classroom.moved.connect(self._turn_page)
-        for board in (self.stage.board, self.classroom.board):
+        self.autosave.changed.connect(self._follow)
+        self.autosave.saved.connect(self.browser.remember)
+        self.lesson_page.moved.connect(self._turn_page)
+        for board in (self.view_host.board, self.lesson_page.board):
             board.term_clicked.connect(lambda term: self.glossary.look_up(term))
 
     @cached_property
@@ -104,35 +105,35 @@ class Window(QMainWindow):
 
     @cached_property
     def presenter(self) -> Presenter:
-        return Presenter(self, self.workspace, self.look, self.stage, self.classroom)
+        return Presenter(self, self.workspace, self.look, self.view_host, self.lesson_page)
 
     def present(self) -> None:
         self.presenter.start()
 
     def at_own_table(self) -> bool:
         """In a lesson, nothing may change the work that is out of sight."""
-        return self.workspace.has_table() and not self.classroom.name
+        return self.workspace.has_table() and not self.lesson_page.name
 
     def show_view(self, name: str) -> None:
-        self.classroom.leave()
+        self.lesson_page.leave()
         self.stop_motion()
-        self.workspace.show(Step.QUIET, view=name)
+        self.workspace.update(Scene, UndoStep.QUIET, view=name)
 
     def stop_motion(self) -> None:
         """Stop any spin or tour, so that the Document says what is on screen."""
-        if shown := self.stage.view:
+        if shown := self.view_host.view:
             shown.settle()
 
     def admit(self, message: str, details: str) -> None:
         """An unexpected error, after which worse may follow."""
-        self.keeper.write_draft()
-        self.complaints.admit(message, details)
+        self.autosave.write_draft()
+        self.error_banner.admit(message, details)
 
     def find_rows(self) -> None:
         if not self.panels_shown:
             self.toggle_panels()
-        self.inspector.search.setFocus()
-        self.inspector.search.selectAll()
+        self.selection_panel.search.setFocus()
+        self.selection_panel.search.selectAll()
 
     def toggle_panels(self) -> None:
         self.panels_shown = not self.panels_shown
@@ -157,19 +158,23 @@ class Window(QMainWindow):
             return
         self._arrangement.save(self.panels_shown)
         self.hide()
-        self.classroom.leave()
+        self.lesson_page.leave()
         self.workspace.close()
-        self.keeper.close()
+        self.autosave.close()
 
     def _turn_page(self) -> None:
-        self._pages.setCurrentIndex(bool(self.classroom.name))
+        self._pages.setCurrentIndex(bool(self.lesson_page.name))
         self.commands.refresh()
 
     def _follow(self) -> None:
         if self.workspace.ready:
-            name = self.keeper.path.name if self.keeper.path else self.workspace.frame.table.title
+            name = (
+                self.autosave.path.name
+                if self.autosave.path
+                else self.workspace.snapshot.table.title
+            )
             self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – pcaview")
-            self.setWindowModified(self.keeper.unsaved)
+            self.setWindowModified(self.autosave.unsaved)
         self.commands.refresh()
 
 

@@ -9,9 +9,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from pcaview.core.arrays import Matrix, Vector
-from pcaview.live.workspace import Step, Tool, Workspace
+from pcaview.live.workspace import Tool, UndoStep, Workspace
 from pcaview.model.analysis import SCALED
-from pcaview.model.pair import Pair
+from pcaview.model.display.feature_pair import FeaturePair
+from pcaview.model.document.view_states import AxisState
 from pcaview.plotting.annotations.text import text_width
 from pcaview.plotting.axes import add_plot
 from pcaview.plotting.canvas import Canvas
@@ -24,12 +25,12 @@ from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.style import PointStyle
 from pcaview.plotting.theme import GAP, ROOM, Type, faded
 from pcaview.plotting.viewport import Viewport
-from pcaview.views import axis_gauges
 from pcaview.views.base import MOST_ROWS, Command, View
-from pcaview.views.legend import Legend
-from pcaview.views.point_editor import PointEditor, draw_added
-from pcaview.views.scatter import Scatter
-from pcaview.views.score_map import MARK_OPTIONS
+from pcaview.views.parts import axis_gauges
+from pcaview.views.points.legend import Legend
+from pcaview.views.points.point_editor import PointEditor, draw_added
+from pcaview.views.points.scatter import Scatter
+from pcaview.views.score_plot import MARK_OPTIONS
 
 _MOST_RESIDUALS = 2500
 _BALANCE = 32  # pixels, for the bar of kept against lost
@@ -50,7 +51,7 @@ class Parts(Flag):
 
 class Axis(View):
     name, title = "axis", "Axis"
-    options = ("across", "up", *MARK_OPTIONS)
+    options = ("x_feature", "y_feature", *MARK_OPTIONS)
     has_points = plays = True
 
     def __init__(self, workspace: Workspace) -> None:
@@ -64,10 +65,10 @@ class Axis(View):
         self.angle = 0.0  # as drawn
 
     @property
-    def pair(self) -> Pair:
-        frame, scene, unmoved = self.frame, self.scene, self._columns()[0]
-        edits = scene.nudged, scene.added, scene.removed
-        return self.cached("pair", partial(Pair.of, frame, unmoved), unmoved, *edits)
+    def pair(self) -> FeaturePair:
+        snapshot, scene, unmoved = self.snapshot, self.scene, self._columns()[0]
+        edits = scene.axis.moved_cells, scene.axis.added, scene.axis.removed
+        return self.cached("pair", partial(FeaturePair.of, snapshot, unmoved), unmoved, *edits)
 
     @property
     def kept(self) -> float:
@@ -77,11 +78,11 @@ class Axis(View):
     @property
     def _loose(self) -> bool:
         """Among more rows no single point moves the line, and the search for it slows the mouse."""
-        return len(self.frame.rows) <= MOST_ROWS
+        return len(self.snapshot.rows) <= MOST_ROWS
 
     @property
     def _edited(self) -> bool:
-        return bool(self.scene.nudged or self.scene.added or self.scene.removed)
+        return bool(self.scene.axis.moved_cells or self.scene.axis.added or self.scene.axis.removed)
 
     def hint(self) -> str:
         if self._edited:
@@ -91,20 +92,20 @@ class Axis(View):
 
     def remarks(self) -> list[str]:
         said = ["The line that keeps the most variance also loses the least. That line is PC1."]
-        if len(self.frame.features) > 2:
+        if len(self.snapshot.features) > 2:
             said.append("Here PC1 and PC2 are those of the two columns alone, not of the table.")
         return said
 
     def commands(self) -> list[Command]:
-        commands, show = super().commands(), self.workspace.show
+        commands, update = super().commands(), self.workspace.update
         if self._edited:
-            restore = partial(show, nudged={}, added=(), removed=frozenset())
+            restore = partial(update, AxisState, moved_cells={}, added=(), removed=frozenset())
             commands.append(Command("Put points back", restore, "undo"))
         find = Command("Find PC1", self.play, "target", primary=True)
         return [*commands, find]
 
     def play(self) -> None:
-        self.workspace.show(angle=None, revealed=True)
+        self.workspace.update(AxisState, angle=None, revealed=True)
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         main, rotated, spread, curve = main_and_sides(area, 1, 1, 1)
@@ -124,21 +125,22 @@ class Axis(View):
     def draw_plane(
         self, canvas: Canvas, area: QRectF, parts: Parts = Parts.ALL, bounds: Vector | None = None
     ) -> Plot:
-        pair, frame, theme = self.pair, self.frame, canvas.theme
+        pair, snapshot, theme = self.pair, self.snapshot, canvas.theme
         style = self._style(pair)
         outlined = self._outlined.get(partial(_outlined, style), style)
-        wanted = pair.best_angle if self.scene.angle is None else self.scene.angle
+        wanted = pair.best_angle if self.scene.axis.angle is None else self.scene.axis.angle
         # A line is the same after half a turn, so go the short way round.
         wanted += math.pi * round((self.angle - wanted) / math.pi)
         self.angle = self._turning.toward(canvas, np.array([wanted]), canvas.dragging)[0]
         note = (
-            SCALED[frame.document.recipe.scaling].removesuffix(" only") + frame.components.unit_note
+            SCALED[snapshot.document.recipe.scaling].removesuffix(" only")
+            + snapshot.components.unit_note
         )
-        x, y = (f"{frame.features[at]}, {note}" for at in frame.pair)
+        x, y = (f"{snapshot.features[at]}, {note}" for at in snapshot.pair)
         if text_width(y) > area.height() - 70:
             x, y = (
-                f"{frame.features[frame.pair[0]]} (both axes {note})",
-                frame.features[frame.pair[1]],
+                f"{snapshot.features[snapshot.pair[0]]} (both axes {note})",
+                snapshot.features[snapshot.pair[1]],
             )
         bounds = self._bounds_of(canvas, pair) if bounds is None else bounds
         area = self._legend.draw(canvas, area)
@@ -168,7 +170,7 @@ class Axis(View):
         if Parts.SHADOWS in parts:
             view.points(shadows, outlined, shrink=0.62)
             draw_added(view, added_shadows[:], 2.6)
-        if self.scene.revealed:
+        if self.scene.axis.revealed:
             self._draw_components(view)
         if Parts.NEW_POINTS in parts:
             self._editor.draw_summary(view, pair)
@@ -183,17 +185,17 @@ class Axis(View):
                 canvas.grip(("line", end), at, turn, "Drag to turn the line", radius=7.5)
         return view
 
-    def _bounds_of(self, canvas: Canvas, pair: Pair) -> Vector:
+    def _bounds_of(self, canvas: Canvas, pair: FeaturePair) -> Vector:
         """That hold the added and moved points too. They keep still under a drag."""
         bounds = self._columns()[1]
         if canvas.dragging and self._bounds.drawn is not None:
             bounds = self._bounds.drawn
-        elif self.scene.added or self.scene.nudged:
+        elif self.scene.axis.added or self.scene.axis.moved_cells:
             reach = np.abs(np.hstack([pair.points, pair.added_points])).max(axis=1) * 1.04
             bounds = np.outer(np.maximum(reach, bounds[1::2]), [-1.0, 1]).ravel()
         return self._bounds.toward(canvas, bounds)
 
-    def _style(self, pair: Pair) -> PointStyle:
+    def _style(self, pair: FeaturePair) -> PointStyle:
         style, present = self.scatter.style, pair.present
         if present is None:
             return style
@@ -204,7 +206,7 @@ class Axis(View):
         """The same points, in coordinates that run along the line and across it."""
         pair, cos, sin = self.pair, math.cos(self.angle), math.sin(self.angle)
         rotation, style = np.array([[cos, sin], [-sin, cos]]), self._style(pair)
-        at_best = abs(math.sin(self.angle - pair.best_angle)) < 1e-3 and self.scene.revealed
+        at_best = abs(math.sin(self.angle - pair.best_angle)) < 1e-3 and self.scene.axis.revealed
         titles = ("PC1", "PC2") if at_best else ("Along the line", "Across it")
         area, reach = canvas.heading(area, "Rotated coordinates"), 1.06 * pair.radius
         bounds = (-reach, reach, -reach, reach)
@@ -219,9 +221,9 @@ class Axis(View):
         self.scatter.offer(plot, points, style.visible)
 
     def _draw_gauges(self, canvas: Canvas, spread: QRectF, curve: QRectF) -> None:
-        pair, angle, unit = self.pair, self.angle, self.frame.components.unit
+        pair, angle, unit = self.pair, self.angle, self.snapshot.components.unit
         axis_gauges.draw_spread(canvas, self.zoom("spread", y=""), spread, pair, angle, unit)
-        zoom, revealed = self.zoom("angles"), self.scene.revealed
+        zoom, revealed = self.zoom("angles"), self.scene.axis.revealed
         axis_gauges.draw_curve(canvas, zoom, curve, pair, angle, revealed, self._turn_to)
 
     def _draw_components(self, view: Plot) -> None:
@@ -239,18 +241,18 @@ class Axis(View):
 
     def _columns(self) -> tuple[Matrix, Vector]:
         """The two columns as the table has them, and the bounds in which they are shown."""
-        frame = self.frame
+        snapshot = self.snapshot
 
         def gather() -> tuple[Matrix, Vector]:
-            axes = np.zeros((2, len(frame.features)))
-            axes[[0, 1], frame.pair] = 1
-            points = frame.components.along(axes)
+            axes = np.zeros((2, len(snapshot.features)))
+            axes[[0, 1], snapshot.pair] = 1
+            points = snapshot.components.along(axes)
             return points, np.outer(1.12 * np.abs(points).max(axis=1), [-1.0, 1]).ravel()
 
-        return self.cached("two columns", gather, frame.analysis, frame.pair)
+        return self.cached("two columns", gather, snapshot.analysis, snapshot.pair)
 
     def _turn_to(self, drag: Drag, angle: float) -> None:
-        self.workspace.show(Step.of_drag(drag.done), angle=angle % math.pi)
+        self.workspace.update(AxisState, UndoStep.of_drag(drag.done), angle=angle % math.pi)
 
 
 def _outlined(style: PointStyle) -> PointStyle:

@@ -7,10 +7,10 @@ from typing import Any, ClassVar, TypeVar
 
 from PySide6.QtCore import QRectF
 
-from pcaview.live.job import STOPPED
+from pcaview.live.cached_result import STOPPED
 from pcaview.live.workspace import Workspace
-from pcaview.model.document import Scene
-from pcaview.model.frame import Frame
+from pcaview.model.document.scene import Scene
+from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.canvas import Canvas, Pending
 from pcaview.plotting.charts.color_bar import ColorScale
 from pcaview.plotting.memo import Key, Memo
@@ -23,20 +23,20 @@ MOST_ROWS, _MOST_CELLS = 200_000, 20_000_000  # that a pass covers within a fram
 
 
 class Picture:
-    """Draws the workspace's Frame, and turns gestures into new Documents."""
+    """Draws the workspace's Snapshot, and turns gestures into new Documents."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.stand_in: Frame | None = None  # drawn instead: some of the rows, or other colours
+        self.stand_in: Snapshot | None = None  # drawn instead: some of the rows, or other colours
         self._memos: dict[str, Memo[Any]] = defaultdict(Memo)
 
     @property
-    def frame(self) -> Frame:
-        return self.stand_in or self.workspace.frame
+    def snapshot(self) -> Snapshot:
+        return self.stand_in or self.workspace.snapshot
 
     @property
     def scene(self) -> Scene:
-        return self.workspace.frame.scene
+        return self.workspace.snapshot.scene
 
     def zoom(self, name: str, x: str | None = None, y: str | None = None) -> Zoom:
         """Each axis is linked to those with the same key, which is `name` unless it is given."""
@@ -52,10 +52,10 @@ class Picture:
         For a large table it runs on a worker, and this raises Pending until it is done. A picture
         asks before it draws anything. If `lagging`, an earlier key's result will do meanwhile.
         """
-        frame, asked = self.frame, Key(*key)
-        if len(frame.rows) <= MOST_ROWS and frame.analysis.data.x.size <= _MOST_CELLS:
+        snapshot, asked = self.snapshot, Key(*key)
+        if len(snapshot.rows) <= MOST_ROWS and snapshot.analysis.data.x.size <= _MOST_CELLS:
             return self._memos[name].get(work, *key)
-        found = self.workspace.derive(name, frame.analysis, asked, lambda: (asked, work()))
+        found = self.workspace.cached(name, snapshot.analysis, asked, lambda: (asked, work())).value
         if not found or not (lagging or found[0] == asked):
             raise Pending(STOPPED * self.workspace.stopped)
         return found[1]
@@ -84,7 +84,7 @@ class View(Picture):
 
     name: ClassVar[str]
     title: ClassVar[str]
-    options: ClassVar[tuple[str, ...]] = ()  # names in ui/options.py of those that apply
+    options: ClassVar[tuple[str, ...]] = ()  # the keys of those that it uses
     has_points: ClassVar[bool] = False
     plays: ClassVar[bool] = False
 

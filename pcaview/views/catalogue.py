@@ -9,15 +9,15 @@ from pcaview.views.outliers import Outliers
 from pcaview.views.overview import Overview
 from pcaview.views.pairs import Pairs
 from pcaview.views.predict import Predict
-from pcaview.views.rebuild import Rebuild
-from pcaview.views.score_map import ScoreMap
-from pcaview.views.space import Space
-from pcaview.views.variance import Variance
+from pcaview.views.reconstruction import Rebuild
+from pcaview.views.scatter_3d import Scatter3D
+from pcaview.views.score_plot import ScorePlot
+from pcaview.views.scree import Variance
 
 VIEWS: dict[str, type[View]] = {
     view.name: view
     for view in (
-        *(Overview, ScoreMap, Space, Axis, Pairs, Loadings, Variance, Rebuild, Outliers),
+        *(Overview, ScorePlot, Scatter3D, Axis, Pairs, Loadings, Variance, Rebuild, Outliers),
         *(Cluster, Predict, Compare),
     )
 }

@@ -5,20 +5,28 @@ from dataclasses import replace
 
 from PySide6.QtCore import QRectF
 
-from pcaview.core.clustering import Clusters
-from pcaview.core.words import counted, fixed, number
+from pcaview.core.learning.clustering import Clusters
 from pcaview.live.workspace import Workspace
-from pcaview.model.clusters import Partition, Partitions, known_column, partitions, with_clusters
-from pcaview.model.frame import Frame
+from pcaview.model.document.learning_states import ClusteringOptions
+from pcaview.model.snapshot import Snapshot
+from pcaview.model.statistics.clusters import (
+    Partition,
+    Partitions,
+    known_column,
+    partitions,
+    with_clusters,
+)
 from pcaview.plotting.axes import add_plot
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.layout import beside
 from pcaview.plotting.memo import Memo
 from pcaview.plotting.points.coordinates import Points
+from pcaview.runtime.formatting import counted, fixed, number
+from pcaview.runtime.options import options_of
 from pcaview.views.base import Command
-from pcaview.views.legend import Legend
-from pcaview.views.scatter import Scatter
-from pcaview.views.slow import Measure, SlowView, above_measures, draw_measures
+from pcaview.views.parts.slow import Measure, SlowView, above_measures, draw_measures
+from pcaview.views.points.legend import Legend
+from pcaview.views.points.scatter import Scatter
 
 _SIDES = ("components", "features")
 _AGREEMENT = "The adjusted Rand index: 1 if the clusters are these groups, about 0 by chance."
@@ -30,29 +38,36 @@ _SILHOUETTE = (
 
 class Cluster(SlowView[Partitions]):
     name, title = "cluster", "Cluster"
-    options = ("clusterer", "count", "crowd", "dense", "cluster_seed", "known", "x", "y")
+    options = (*(each.declared.key for each in options_of(ClusteringOptions)), "known", "x", "y")
     has_points = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._legend = Legend(workspace)
         self._scatters = {side: Scatter(workspace, f"clusters of {side}") for side in _SIDES}
-        self._frames = {side: Memo[Frame]() for side in _SIDES}
+        self._frames = {side: Memo[Snapshot]() for side in _SIDES}
 
-    def job(self, frame: Frame) -> tuple[Hashable, Callable[[Frame], Partitions]]:
-        groups = tuple(frame.document.groups.items())
-        return (frame.scene.clustering, frame.k, known_column(frame), groups), partitions
+    def job(self, snapshot: Snapshot) -> tuple[Hashable, Callable[[Snapshot], Partitions]]:
+        groups = tuple(snapshot.document.groups.items())
+        return (
+            snapshot.scene.cluster.clustering,
+            snapshot.k,
+            known_column(snapshot),
+            groups,
+        ), partitions
 
     def hint(self) -> str:
         return "Change Keep to cluster on more or fewer components."
 
     def commands(self) -> list[Command]:
-        outcome, frame = self.outcome, self.frame
-        if not (found := outcome.value) or found.components.groups == frame.document.clusters:
+        outcome, snapshot = self.outcome, self.snapshot
+        if not (found := outcome.value) or found.components.groups == snapshot.document.clusters:
             return super().commands()
 
         def keep() -> None:
-            self.workspace.change(lambda document: with_clusters(document, frame, found.components))
+            self.workspace.change(
+                lambda document: with_clusters(document, snapshot, found.components)
+            )
 
         return [*super().commands(), Command("Keep as a column", keep, "check", primary=True)]
 
@@ -75,7 +90,7 @@ class Cluster(SlowView[Partitions]):
                 f"A silhouette of {fixed(silhouette)} is low: these clusters touch or are not "
                 "round. Clustering divides any table, even one that has no groups."
             )
-        if second.clusters.count > 1 and len(self.frame.features) > 2:
+        if second.clusters.count > 1 and len(self.snapshot.features) > 2:
             remarks.append("Clusters that overlap on the map may be apart on other components.")
         return remarks
 
@@ -87,7 +102,7 @@ class Cluster(SlowView[Partitions]):
                 self._scatters[side].scores()
             self._legend.stand_in = self._scatters["components"].stand_in
             left, right = beside(self._legend.draw(canvas, area), 1, 1)
-            features = counted(len(self.frame.features), "feature")
+            features = counted(len(self.snapshot.features), "feature")
             for side, place, partition, columns in (
                 ("components", left, found.components, counted(found.k, "component")),
                 ("features", right, found.features, f"all {features}"),
@@ -96,16 +111,22 @@ class Cluster(SlowView[Partitions]):
                 self._draw_side(canvas, place, side, partition, found.known)
         self.draw_state(canvas, area)
 
-    def _shown(self, side: str, partition: Partition) -> Frame:
-        frame = self.frame
+    def _shown(self, side: str, partition: Partition) -> Snapshot:
+        snapshot = self.snapshot
         return self._frames[side].get(
-            lambda: replace(frame, table=partition.table, marks=partition.marks), frame, partition
+            lambda: replace(snapshot, table=partition.table, mapping=partition.mapping),
+            snapshot,
+            partition,
         )
 
     def _draw_side(
         self, canvas: Canvas, area: QRectF, side: str, partition: Partition, known: str
     ) -> None:
-        components, axes, scatter = self.frame.components, self.frame.axes[:2], self._scatters[side]
+        components, axes, scatter = (
+            self.snapshot.components,
+            self.snapshot.axes[:2],
+            self._scatters[side],
+        )
         points, bounds = scatter.scores()
         measures = _measures(partition, known)
         plot, foot = above_measures(area, len(measures))

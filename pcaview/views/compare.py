@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.core.arrays import Matrix
-from pcaview.core.embedding import NEIGHBOURS, Embedded, Embedder, aligned
-from pcaview.core.words import fixed, percent
-from pcaview.live.workspace import Step, Workspace
-from pcaview.model.compare import Curved, compared, curved, flat
-from pcaview.model.frame import Frame
+from pcaview.core.learning.embedding import NEIGHBOURS, Embedded, Embedder, aligned
+from pcaview.live.workspace import UndoStep, Workspace
+from pcaview.model.document.learning_states import CompareState, EmbeddingOptions
+from pcaview.model.snapshot import Snapshot
+from pcaview.model.statistics.embeddings import Curved, compared, curved, flat
 from pcaview.plotting.annotations.slider import draw_slider
 from pcaview.plotting.annotations.text import LINE, text_width
 from pcaview.plotting.axes import add_plot
@@ -22,11 +22,13 @@ from pcaview.plotting.motion import Tween
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.theme import ROOM, TIGHT, Type
 from pcaview.plotting.viewport import bounds_of
+from pcaview.runtime.formatting import fixed, percent
+from pcaview.runtime.options import options_of
 from pcaview.views.base import Command
-from pcaview.views.legend import Legend
-from pcaview.views.scatter import Scatter
-from pcaview.views.score_map import MARK_OPTIONS
-from pcaview.views.slow import Measure, SlowView, above_measures, draw_measures, duration
+from pcaview.views.parts.slow import Measure, SlowView, above_measures, draw_measures, duration
+from pcaview.views.points.legend import Legend
+from pcaview.views.points.scatter import Scatter
+from pcaview.views.score_plot import MARK_OPTIONS
 
 _MEASURES = 5
 # Whether it can be inverted, whether it takes new rows, and how to read its map.
@@ -59,27 +61,26 @@ _ORDERED_AXES = (Embedder.KERNEL, Embedder.ISOMAP)  # so their maps are not turn
 
 class Compare(SlowView[Curved]):
     name, title = "compare", "Compare"
-    options = (
-        *("embedder", "perplexity", "gamma", "neighbours", "spacing", "width", "epochs", "seed"),
-        *MARK_OPTIONS,
-    )
+    options = (*(each.declared.key for each in options_of(EmbeddingOptions)), *MARK_OPTIONS)
     has_points = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._scatter, self._legend = Scatter(workspace), Legend(workspace)
-        self._shown: Memo[Frame] = Memo()
+        self._shown: Memo[Snapshot] = Memo()
         self._target: Memo[Matrix] = Memo()
         self._points, self._morph = Tween(0.8), Tween(1.4)
         self.drawn: Matrix | None = None  # the points on the right, (2, rows)
 
-    def job(self, frame: Frame) -> tuple[Hashable, Callable[[Frame], Curved]]:
-        return frame.scene.embedding, curved
+    def job(self, snapshot: Snapshot) -> tuple[Hashable, Callable[[Snapshot], Curved]]:
+        return snapshot.scene.compare.embedding, curved
 
     @property
     def flat(self) -> Embedded | None:
-        frame = self.frame
-        return self.workspace.derive("flat map", frame.components, None, lambda: flat(frame))
+        snapshot = self.snapshot
+        return self.workspace.cached(
+            "flat map", snapshot.components, None, lambda: flat(snapshot)
+        ).value
 
     def hint(self) -> str:
         return "Select rows on one map to find them on the other."
@@ -87,8 +88,10 @@ class Compare(SlowView[Curved]):
     def commands(self) -> list[Command]:
         if not (found := self.outcome.value):
             return super().commands()
-        goal, name = (0.0, "PCA") if self.scene.morph > 0.5 else (1.0, found.how.method)
-        morph = Command(f"Morph to {name}", lambda: self.workspace.show(morph=goal), "play")
+        goal, name = (0.0, "PCA") if self.scene.compare.morph > 0.5 else (1.0, found.how.method)
+        morph = Command(
+            f"Morph to {name}", lambda: self.workspace.update(CompareState, morph=goal), "play"
+        )
         return [*super().commands(), morph]
 
     def remarks(self) -> list[str]:
@@ -100,29 +103,29 @@ class Compare(SlowView[Curved]):
             f"Against PCA, {found.how.method} keeps neighbours {neighbours} "
             f"and straight-line distances {distances}."
         )
-        if len(self.frame.features) == 2:
+        if len(self.snapshot.features) == 2:
             verdict = "With two features PCA only turns the table: it loses and untangles nothing."
         return [verdict, _TRAITS[found.how.method][2]]
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
-        frame, found, pca = self.frame, self.outcome.value, self.flat
-        some = self.workspace.derive(
-            "compared", frame.components, frame.marks, lambda: compared(frame)
-        )
+        snapshot, found, pca = self.snapshot, self.outcome.value, self.flat
+        some = self.workspace.cached(
+            "compared", snapshot.components, snapshot.mapping, lambda: compared(snapshot)
+        ).value
         if not (some and pca):
             return self.waiting(canvas, area)
-        shown = self._shown.get(lambda: replace(some, document=frame.document), some, frame)
+        shown = self._shown.get(lambda: replace(some, document=snapshot.document), some, snapshot)
         self._scatter.stand_in = self._legend.stand_in = shown
         left, right = beside(self._legend.draw(canvas, area), 1, 1)
-        count, rows = len(shown.rows), frame.analysis.pca.rows
+        count, rows = len(shown.rows), snapshot.analysis.pca.rows
         sample = f"a sample of {count:,} of {rows:,} rows" if count < rows else ""
 
         plot, foot = above_measures(canvas.heading(left, "PCA", sample), _MEASURES)
-        titles = frame.components.title(0), frame.components.title(1)
+        titles = snapshot.components.title(0), snapshot.components.title(1)
         self._draw_map(canvas, plot, "flat", pca.points.T, titles)
         draw_measures(canvas, foot, "flat", _measures(pca, "Yes", "Yes"))
 
-        method = found.how.method if found else self.scene.embedding.method
+        method = found.how.method if found else self.scene.compare.embedding.method
         right = canvas.heading(right, method, sample)
         if found:
             plot, foot = above_measures(right, _MEASURES)
@@ -135,7 +138,7 @@ class Compare(SlowView[Curved]):
         target = self._target.get(lambda: aligned(found.map.points, pca.points, turn).T, pca, found)
         if self._points.drawn is None:
             self._points.start_from(start)
-        share = self._morph.toward(canvas, np.array([self.scene.morph]), canvas.dragging)[0]
+        share = self._morph.toward(canvas, np.array([self.scene.compare.morph]), canvas.dragging)[0]
         self.drawn = start + (self._points.toward(canvas, target) - start) * share
         self._draw_map(canvas, area.adjusted(0, 0, 0, -LINE - TIGHT), "curved", self.drawn)
         self._draw_slider(canvas, area, found.how.method, float(share))
@@ -164,7 +167,7 @@ class Compare(SlowView[Curved]):
         length = area.right() - inset - text_width(method, Type.SMALL) - ROOM - start
 
         def slide(morph: float, done: bool) -> None:
-            self.workspace.show(Step.of_drag(done), morph=float(morph))
+            self.workspace.update(CompareState, UndoStep.of_drag(done), morph=float(morph))
 
         track = QRectF(start, y - LINE / 2, length, LINE)
         tip = "Drag to move the points from one map to the other"

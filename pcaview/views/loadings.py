@@ -5,16 +5,17 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.live.workspace import Step, Workspace
-from pcaview.model.layout import Ordered, Pixels
+from pcaview.live.workspace import UndoStep, Workspace
+from pcaview.model.display.feature_layout import Ordered, Pixels
+from pcaview.model.document.view_states import LoadingsState
 from pcaview.plotting.annotations.text import text_width
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.handle import Cursor, Handle
 from pcaview.plotting.theme import GAP, Type, faded
 from pcaview.views.base import Command, View
-from pcaview.views.circle import Circle
-from pcaview.views.loading_plots import LoadingPlots
-from pcaview.views.statistics import Statistics
+from pcaview.views.parts.correlation_circle import Circle
+from pcaview.views.parts.loading_plots import LoadingPlots
+from pcaview.views.parts.statistics import Statistics
 
 _OF_LOADINGS = ("Images", "Curves", "Bars", "Heat map")
 _EXPLAINED = {
@@ -59,8 +60,8 @@ class Loadings(View):
     @property
     def shown(self) -> str:
         return (
-            self.scene.loadings
-            if self.scene.loadings in self.pictures
+            self.scene.loadings.plot
+            if self.scene.loadings.plot in self.pictures
             else next(iter(self.pictures))
         )
 
@@ -68,14 +69,16 @@ class Loadings(View):
         if self.shown not in _OF_LOADINGS:
             return []
         return [
-            Command(label, partial(self.workspace.show, correlations=value), "", chosen)
+            Command(
+                label, partial(self.workspace.update, LoadingsState, correlations=value), "", chosen
+            )
             for label, value in (("Unit directions", False), ("Correlations", True))
-            for chosen in [value == self.scene.correlations]
+            for chosen in [value == self.scene.loadings.correlations]
         ]
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         area = self._draw_choices(canvas, area) if canvas.live else area
-        if self.scene.correlations:
+        if self.scene.loadings.correlations:
             meaning = "Correlations of each feature with the component: what SPSS calls loadings."
         else:
             meaning = "Unit directions: each component's weights, whose squares sum to 1."
@@ -99,7 +102,9 @@ class Loadings(View):
                 ("picture", name),
                 place,
                 Cursor.PointingHandCursor,
-                click=lambda _, name=name: self.workspace.show(Step.QUIET, loadings=name),  # type: ignore[misc]
+                click=lambda _, name=name: self.workspace.update(
+                    LoadingsState, UndoStep.QUIET, plot=name
+                ),  # type: ignore[misc]
                 anchor=place.center(),
             )
             fill = theme.border if canvas.offer(handle) else faded(theme.border, 0.35)

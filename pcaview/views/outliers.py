@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from pcaview.core.arrays import Indices, Matrix, Vector
-from pcaview.core.words import counted, number, percent
 from pcaview.live.workspace import Workspace
-from pcaview.model import outliers
-from pcaview.model.frame import Frame
+from pcaview.model.document.scene import Scene
+from pcaview.model.snapshot import Snapshot
+from pcaview.model.statistics import outliers
 from pcaview.plotting.annotations.labels import Placer
 from pcaview.plotting.annotations.text import text_width
 from pcaview.plotting.axes import add_plot
@@ -20,11 +20,12 @@ from pcaview.plotting.layout import main_and_sides
 from pcaview.plotting.plot import Plot
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.theme import Type, faded
+from pcaview.runtime.formatting import counted, number, percent
 from pcaview.views.base import Command, View
-from pcaview.views.legend import Legend
-from pcaview.views.naming import Naming
-from pcaview.views.scatter import Scatter
-from pcaview.views.score_map import MARK_OPTIONS
+from pcaview.views.points.labels import PointLabels
+from pcaview.views.points.legend import Legend
+from pcaview.views.points.scatter import Scatter
+from pcaview.views.score_plot import MARK_OPTIONS
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,26 +45,31 @@ class Outliers(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._scatter, self._legend = Scatter(workspace), Legend(workspace)
-        self._naming = Naming(workspace, "outliers")
+        self._naming = PointLabels(workspace, "outliers")
 
     @property
     def plotted(self) -> _Plotted | None:
-        frame = self.frame
-        return self.workspace.derive("outliers", frame.analysis, frame.k, lambda: _plot(frame))
+        snapshot = self.snapshot
+        return self.workspace.cached(
+            "outliers", snapshot.analysis, snapshot.k, lambda: _plot(snapshot)
+        ).value
 
     def hint(self) -> str:
         if not (plotted := self.plotted):
             return ""
-        count, rows = int(np.count_nonzero(plotted.found.flagged)), len(self.frame.rows)
+        count, rows = int(np.count_nonzero(plotted.found.flagged)), len(self.snapshot.rows)
         chance = number(rows * 0.01 * (1 + bool(plotted.found.q)), 2)
         return f"{counted(count, 'row')} beyond a 99% limit; chance alone gives about {chance}."
 
     def commands(self) -> list[Command]:
-        commands, workspace, frame = super().commands(), self.workspace, self.frame
+        commands, workspace, snapshot = super().commands(), self.workspace, self.snapshot
         if (plotted := self.plotted) and len(plotted.worst):
             flagged = plotted.found.flagged
             commands.append(
-                Command("Select them", lambda: workspace.show(selection=frame.row_set(flagged)))
+                Command(
+                    "Select them",
+                    lambda: workspace.update(Scene, selection=snapshot.row_set(flagged)),
+                )
             )
         robust = workspace.document.recipe.robust
 
@@ -74,19 +80,23 @@ class Outliers(View):
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         main, first, second = main_and_sides(area, 1, 1)
-        frame, plotted = self.frame, self.plotted
+        snapshot, plotted = self.snapshot, self.plotted
         if not plotted:
             return self.waiting(canvas, main)
-        key = plotted, frame.scene.selection
-        row, blame = self.cached("blame", partial(_blamed, frame, plotted), *key, lagging=True)
+        key = plotted, snapshot.scene.selection
+        row, row_contributions = self.cached(
+            "blame", partial(_blamed, snapshot, plotted), *key, lagging=True
+        )
         self.draw_large(canvas, main)
-        name = frame.row_name(frame.rows[row])
-        parts = [("T²", blame.t2), ("Q", blame.q)][: 1 + bool(plotted.found.q)]
+        name = snapshot.row_name(snapshot.rows[row])
+        parts = [("T²", row_contributions.t2), ("Q", row_contributions.q)][
+            : 1 + bool(plotted.found.q)
+        ]
         for (distance, values), place in zip(parts, (first, second), strict=False):
             place = canvas.heading(place, name, f"{distance} = {number(values.sum(), 3)}, made of")
             order = np.argsort(-values, kind="stable")[: min(room_for(place, False), 12)]
             names, shares = (
-                [frame.features[at] for at in order],
+                [snapshot.features[at] for at in order],
                 values[order] / (np.abs(values).sum() or 1),
             )
             draw_bars(canvas, place, names, [""], shares[None], lambda v: percent(v, 0))
@@ -98,7 +108,7 @@ class Outliers(View):
             return
         self._scatter.prepare()
         named = self._naming.rows(plotted.points, plotted.worst)
-        found, unit = plotted.found, self.frame.components.unit
+        found, unit = plotted.found, self.snapshot.components.unit
         kept = counted(found.k, "component")
         up = "Q: distance off them" + f", in units of {unit**2:.0e}" * (unit != 1)
         titles = f"T²: distance along the {kept} kept", up if found.q else "Row (no Q: all is kept)"
@@ -111,7 +121,7 @@ class Outliers(View):
         self._naming.draw(view, placer, labels)
 
     def _draw_limits(self, plot: Plot, found: outliers.Outliers, placer: Placer) -> None:
-        color, unit = plot.canvas.theme.contrast, self.frame.components.unit
+        color, unit = plot.canvas.theme.contrast, self.snapshot.components.unit
         levels = [("99%", "limit99", color), ("95%", "limit95", color)]
         if any(each.new_limit99 > 1.02 * each.limit99 for each in (found.t2, found.q) if each):
             levels.append(("99% for left-out rows", "new_limit99", plot.canvas.theme.muted))
@@ -124,18 +134,18 @@ class Outliers(View):
                     plot.overlay.text(place.center(), level, color, Type.SMALL, 0.5)
 
 
-def _blamed(frame: Frame, plotted: _Plotted) -> tuple[int, outliers.Blame]:
+def _blamed(snapshot: Snapshot, plotted: _Plotted) -> tuple[int, outliers.RowContributions]:
     """The worst of the selected rows, or else of all."""
-    among = plotted.excess if frame.selected is None else plotted.excess * frame.selected
-    return (row := int(among.argmax())), outliers.blame(frame, row)
+    among = plotted.excess if snapshot.selected is None else plotted.excess * snapshot.selected
+    return (row := int(among.argmax())), outliers.row_contributions(snapshot, row)
 
 
-def _plot(frame: Frame) -> _Plotted:
-    found, unit = outliers.outliers(frame), frame.components.unit
+def _plot(snapshot: Snapshot) -> _Plotted:
+    found, unit = outliers.outliers(snapshot), snapshot.components.unit
     excess, top = found.t2.excess, 0.0
     if found.q:
         excess, top = np.maximum(excess, found.q.excess), found.q.new_limit99 / unit**2
-    heights = found.q.values / unit**2 if found.q else frame.rows + 1
+    heights = found.q.values / unit**2 if found.q else snapshot.rows + 1
     points = np.array([found.t2.values, heights], np.float32)
     reach = np.maximum(points.max(axis=1), [found.t2.new_limit99 * 1.08, top * 1.08])
     flagged = np.flatnonzero(found.flagged)

@@ -5,17 +5,17 @@ from PySide6.QtCore import QRectF
 from pcaview.live.workspace import Workspace
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.layout import main_and_sides
-from pcaview.views.loading_plots import LoadingPlots
-from pcaview.views.score_map import ScoreMap
-from pcaview.views.variance_plot import VariancePlot
+from pcaview.views.parts.loading_plots import LoadingPlots
+from pcaview.views.parts.scree_plot import ScreePlot
+from pcaview.views.score_plot import ScorePlot
 
 
-class Overview(ScoreMap):
+class Overview(ScorePlot):
     name, title = "overview", "Overview"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.variance, self._loadings = VariancePlot(workspace), LoadingPlots(workspace)
+        self.variance, self._loadings = ScreePlot(workspace), LoadingPlots(workspace)
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
         super().draw(canvas, area)

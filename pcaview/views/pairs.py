@@ -9,7 +9,8 @@ from PySide6.QtCore import QRectF
 
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.live.workspace import Workspace
-from pcaview.model.frame import Frame
+from pcaview.model.document.scene import Scene
+from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.annotations.text import LINE
 from pcaview.plotting.axes import add_plot
 from pcaview.plotting.canvas import Canvas
@@ -18,9 +19,9 @@ from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.theme import GAP
 from pcaview.plotting.viewport import Zoom
 from pcaview.views.base import View
-from pcaview.views.legend import Legend
-from pcaview.views.scatter import Scatter, framed
-from pcaview.views.score_map import MARK_OPTIONS
+from pcaview.views.points.legend import Legend
+from pcaview.views.points.scatter import Scatter, framed
+from pcaview.views.score_plot import MARK_OPTIONS
 
 _COUNT = 4
 _KEYS = [f"pairs {at}" for at in range(_COUNT)]
@@ -33,14 +34,14 @@ class _SharedZoom(Zoom):
     unit: float = 1  # of the shifts of the centres
 
     def seen(self, whole: Vector, usual: Vector) -> Vector:
-        zoom = self.workspace.frame.scene.zoom
+        zoom = self.workspace.snapshot.scene.zoom
         low, high = np.array([zoom.get(key, (0, 1))[:2] for key in self.keys]).T
         centres = whole.reshape(2, 2).mean(axis=1) + ((low + high) / 2 - 0.5) * self.unit
         halves = np.diff(whole)[::2] * (high - low) / 2
         return np.column_stack([centres - halves, centres + halves]).ravel()
 
     def store(self, whole: Vector, seen: Vector) -> None:
-        zoom = self.workspace.frame.scene.zoom
+        zoom = self.workspace.snapshot.scene.zoom
         half = (np.diff(seen)[::2] / np.diff(whole)[::2]).min() / 2
         centres = {key: np.mean(zoom.get(key, 0.5)) for key in _KEYS}
         shifts = (seen - whole).reshape(2, 2).mean(axis=1) / self.unit
@@ -61,8 +62,8 @@ class Pairs(View):
         return "Scroll to zoom all the panels. Double-click a pair to open it on the map."
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
-        frame, components = self.frame, self.frame.components
-        panels, ranges = self.cached("pairs", partial(_gather, frame), components)
+        snapshot, components = self.snapshot, self.snapshot.components
+        panels, ranges = self.cached("pairs", partial(_gather, snapshot), components)
         self._scatter.prepare()
         side = min(len(components), _COUNT - (area.height() < 340)) - 1
         left, foot = LINE + 36, 2 * LINE + 6
@@ -92,12 +93,12 @@ class Pairs(View):
             canvas.paragraph(cells[side - 1], note, centred=True)
 
     def _open(self, *axes: int) -> None:
-        self.workspace.show(view="overview", axes=axes, plane=None, zoom={})
+        self.workspace.update(Scene, view="overview", axes=axes, plane=None, zoom={})
 
 
-def _gather(frame: Frame) -> tuple[dict[tuple[int, int], Matrix], Matrix]:
+def _gather(snapshot: Snapshot) -> tuple[dict[tuple[int, int], Matrix], Matrix]:
     """The points of each pair, and the least and greatest to show of each component."""
-    count = min(len(frame.components), _COUNT)
-    points = frame.components.points(tuple(range(count)))
+    count = min(len(snapshot.components), _COUNT)
+    points = snapshot.components.points(tuple(range(count)))
     panels = {(x, y): points[x : y + 1 : y - x] for x, y in combinations(range(count), 2)}
-    return panels, framed(frame, points).reshape(-1, 2)
+    return panels, framed(snapshot, points).reshape(-1, 2)

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.core.arrays import Matrix, Vector
-from pcaview.core.prediction import FOLDS, NEIGHBOURS, Curve, Predictor
-from pcaview.core.words import counted, fixed, percent
-from pcaview.model.frame import Frame
-from pcaview.model.predict import Prediction, prediction, target
+from pcaview.core.learning.prediction import FOLDS, NEIGHBOURS, Curve, Predictor
+from pcaview.model.document.scene import Scene
+from pcaview.model.snapshot import Snapshot
+from pcaview.model.statistics.predict import Prediction, prediction, target
 from pcaview.plotting.annotations.layer import Layer, through
 from pcaview.plotting.annotations.text import LINE, text_width
 from pcaview.plotting.axes import add_plot
@@ -20,9 +20,10 @@ from pcaview.plotting.handle import Tip, around
 from pcaview.plotting.layout import stacked
 from pcaview.plotting.plot import Plot
 from pcaview.plotting.theme import GAP, ROOM, Theme, Type, faded
+from pcaview.runtime.formatting import counted, fixed, percent
 from pcaview.views.base import Command
-from pcaview.views.slow import SlowView, duration
-from pcaview.views.variance_plot import offer_k
+from pcaview.views.parts.scree_plot import offer_k
+from pcaview.views.parts.slow import SlowView, duration
 
 
 @dataclass(frozen=True)
@@ -41,19 +42,19 @@ class Predict(SlowView[Prediction]):
     name, title = "predict", "Predict"
     options = ("target", "predictor")
 
-    def job(self, frame: Frame) -> tuple[Hashable, Callable[[Frame], Prediction]]:
-        groups = tuple(frame.document.groups.items())
-        return (target(frame), frame.scene.predictor, groups), prediction
+    def job(self, snapshot: Snapshot) -> tuple[Hashable, Callable[[Snapshot], Prediction]]:
+        groups = tuple(snapshot.document.groups.items())
+        return (target(snapshot), snapshot.scene.predict.predictor, groups), prediction
 
     def hint(self) -> str:
         found = self.outcome.value
         return f"Bands show one standard deviation over {FOLDS} folds." if found else ""
 
     def commands(self) -> list[Command]:
-        if not (found := self.outcome.value) or (k := _enough(found)) == self.frame.k:
+        if not (found := self.outcome.value) or (k := _enough(found)) == self.snapshot.k:
             return super().commands()
         label = f"Keep {counted(k, 'component')}"
-        return [Command(label, lambda: self.workspace.show(keep=k), "check", primary=True)]
+        return [Command(label, lambda: self.workspace.update(Scene, keep=k), "check", primary=True)]
 
     def remarks(self) -> list[str]:
         if not (found := self.outcome.value):
@@ -68,7 +69,7 @@ class Predict(SlowView[Prediction]):
             f"Guessing: {_score(found, tried.guessing)}.",
             "Filling, scaling, PCA and the choice of columns never see a fold’s test rows.",
         ]
-        if found.target in self.frame.features:
+        if found.target in self.snapshot.features:
             remarks[1] += " Here the target is taken out of the features, though the map has it."
         best = int(tried.components.mean.argmax())
         if tried.components.mean[best] - tried.components.deviation[best] <= tried.guessing:
@@ -127,7 +128,7 @@ class Predict(SlowView[Prediction]):
             view.overlay.text(chance, "guessing", theme.muted, Type.SMALL, 1)
         _draw_diamond(view.overlay, view.pixel(_enough(found), tried.components.mean[tried.enough]))
         _offer_tip(view, found, series)
-        most, k = int(tried.ks[-1]), self.frame.k
+        most, k = int(tried.ks[-1]), self.snapshot.k
         offer_k(view, self.workspace, most, 0.85)
         foot = view.pixel(min(k, most) + 0.5, view.bottom)
         right = foot.x() > view.area.center().x()

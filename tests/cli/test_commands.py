@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage
 from pcaview.cli import arguments
 from pcaview.export.paper import PAPERS
 from pcaview.export.tables import TABLES
-from pcaview.ui import exports
+from pcaview.ui.persistence import exports
 from tests.export.made import values, write_table
 
 NO_DISPLAY = dict.fromkeys(("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
@@ -65,7 +65,7 @@ def test_exclude_takes_rows_and_columns_of_a_turned_table(analyze, table):
         ("analyze absent.pcaview", "cannot be read"),
         ("analyze t.csv --exclude grop", "Did you mean “group”"),
         ("analyze t.csv --components 9", "gives 5 components"),
-        ("analyze t.csv --scale huge", "invalid choice"),
+        ("analyze t.csv --scale huge", "must be one of standard"),
         ("analyze t.csv --scores t.csv", "the table itself"),
         ("plot t.csv -o f.gif", ".png, .svg or .pdf"),
         ("plot t.csv -o f.png --size 1x1", "millimetres"),

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from pcaview.core import cores, progress
 from pcaview.core.arrays import cut
-from pcaview.core.cores import for_each, side_by_side
 from pcaview.core.pca import fit
+from pcaview.runtime import progress, threads
+from pcaview.runtime.threads import for_each, parallel_map
 
 
 def blas_threads():
@@ -28,7 +28,7 @@ def test_cuts_are_even_and_cover_every_row_once(rows, columns, least):
 def test_a_fit_is_the_same_on_any_number_of_cores(monkeypatch, shape):
     x, fits = np.random.default_rng(0).normal(size=shape), []
     for count in (1, 5):
-        monkeypatch.setattr(cores, "CORES", count)
+        monkeypatch.setattr(threads, "CORES", count)
         fits.append(fit(x).eigenvalues)
     assert np.array_equal(*fits)
 
@@ -49,7 +49,7 @@ def test_blas_gets_its_threads_back_from_the_last_to_finish():
     if not any("numpy" in each["filepath"] for each in threadpool_info()):
         pytest.skip("this numpy has no BLAS of its own")
     with threadpool_limits(2):
-        first, second = (side_by_side(lambda part: 1 / part, [1, 2, 0], "") for _ in range(2))
+        first, second = (parallel_map(lambda part: 1 / part, [1, 2, 0], "") for _ in range(2))
         assert (next(first), next(second)) == (1, 1)
         first.close()
         assert blas_threads() == 1

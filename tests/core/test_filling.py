@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
-from pcaview.core.filling import learn
+from pcaview.core.missing.imputation import learn
 
 
 def with_iterative_pca(x, rank=2, **options):

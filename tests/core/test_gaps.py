@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from pcaview.core import parallel, progress
+from pcaview.core import parallel_analysis as horn
 from pcaview.core import pca as core
-from pcaview.core.gaps import estimated, full
+from pcaview.core.missing import estimated, full_covariance
 from pcaview.core.pca import fit
 from pcaview.core.scaling import Scaling
-from pcaview.model.rules import parallel_analysis
+from pcaview.model.statistics.component_rules import parallel_analysis
+from pcaview.runtime import progress
 from tests.model.made import factors, with_gaps
 
 SHAPES = [(400, 12), (80, 80), (300, 70), (30, 400)]
@@ -26,9 +27,13 @@ def test_shares_are_within_two_points_of_the_complete_tables(shape, pattern, cou
     x = factors(*shape, count)
     found = estimated(with_gaps(x, pattern))
     for scaling in Scaling:
-        ratios = fit(found.filled, scaling, uncertainty=found.uncertainty).ratios
+        ratios = fit(found.filled, scaling, uncertainty=found.uncertainty).explained_variance_ratio
         # The quartiles of the observed cells are less exact than their standard deviation.
-        assert_allclose(ratios, fit(x, scaling).ratios, atol=0.02 + 0.02 * (scaling == "robust"))
+        assert_allclose(
+            ratios,
+            fit(x, scaling).explained_variance_ratio,
+            atol=0.02 + 0.02 * (scaling == "robust"),
+        )
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -46,7 +51,11 @@ def test_any_table_gives_a_valid_fit(seed):
     pca = fit(found.filled, uncertainty=found.uncertainty)
     assert_array_equal(found.filled[~holes], x[~holes])
     assert pca.eigenvalues.min() >= 0 and pca.cumulative[-1] == pytest.approx(1, abs=1e-9)
-    assert_allclose(fit(found.uncertainty.table(found.filled)).ratios, pca.ratios, atol=1e-8)
+    assert_allclose(
+        fit(found.uncertainty.table(found.filled)).explained_variance_ratio,
+        pca.explained_variance_ratio,
+        atol=1e-8,
+    )
 
 
 @pytest.mark.parametrize("shape", [(12, 20_000), (2000, 80)], ids=str)
@@ -79,9 +88,9 @@ def test_estimates_are_nearly_the_best_possible(shape):
 
 def test_a_sample_only_speeds_up_a_long_table(monkeypatch):
     x = with_gaps(factors(3000, 8, 2), "where another is large")
-    exact = fitted(x).ratios
-    monkeypatch.setattr(full, "_SAMPLE", 1000)
-    assert_allclose(fitted(x).ratios, exact, atol=0.005)
+    exact = fitted(x).explained_variance_ratio
+    monkeypatch.setattr(full_covariance, "_SAMPLE", 1000)
+    assert_allclose(fitted(x).explained_variance_ratio, exact, atol=0.005)
 
 
 def test_the_iterative_solver_gives_the_same(monkeypatch):
@@ -93,8 +102,8 @@ def test_the_iterative_solver_gives_the_same(monkeypatch):
 
 @pytest.mark.parametrize("shape", [(400, 12), (30, 400), (2500, 6), (120, 120)], ids=str)
 def test_parallel_analysis_finds_real_factors(monkeypatch, shape):
-    monkeypatch.setattr(parallel, "_GAPPY_DRAWS", 19)
-    monkeypatch.setattr(parallel, "_MOST_DRAWS", 19)
+    monkeypatch.setattr(horn, "_GAPPY_DRAWS", 19)
+    monkeypatch.setattr(horn, "_MOST_DRAWS", 19)
     assert parallel_analysis(fitted(with_gaps(factors(*shape, 3)))).k == 3
 
 
@@ -112,9 +121,9 @@ def test_parallel_analysis_finds_real_factors(monkeypatch, shape):
 )
 def test_parallel_analysis_seldom_finds_factors_in_noise(shape, pattern):
     holes = np.isnan(with_gaps(np.zeros(shape), pattern))
-    limit = parallel.thresholds(shape[0], np.ones(shape[1]), holes)[0]
+    limit = horn.thresholds(shape[0], np.ones(shape[1]), holes)[0]
     tables = (np.where(holes, np.nan, factors(*shape, 0, seed + 1)) for seed in range(60))
-    assert sum(fitted(x).ratios[0] > limit for x in tables) <= 7
+    assert sum(fitted(x).explained_variance_ratio[0] > limit for x in tables) <= 7
 
 
 @pytest.mark.parametrize("shape", [(400, 12), (30, 400)], ids=str)

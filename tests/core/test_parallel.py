@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from pcaview.core import parallel
+from pcaview.core import parallel_analysis
 
 
 @pytest.fixture(autouse=True)
 def fewer_draws(monkeypatch):
-    monkeypatch.setattr(parallel, "_MOST_DRAWS", 400)
+    monkeypatch.setattr(parallel_analysis, "_MOST_DRAWS", 400)
 
 
 def by_brute_force(rows, variances, draws):
@@ -21,12 +21,18 @@ def by_brute_force(rows, variances, draws):
 @pytest.mark.parametrize(("rows", "columns"), [(60, 6), (12, 30), (8, 600)])
 def test_matches_whole_random_tables(rows, columns, power):
     variances = 1 / np.arange(1.0, columns + 1) ** power
-    ours, theirs = parallel.null_shares(rows, variances), by_brute_force(rows, variances, 400)
+    ours, theirs = (
+        parallel_analysis.null_shares(rows, variances),
+        by_brute_force(rows, variances, 400),
+    )
     assert_allclose(ours.mean(axis=0), theirs.mean(axis=0), rtol=0.04)
     assert_allclose(ours[:, 0].std(), theirs[:, 0].std(), rtol=0.2)
 
 
 def test_a_scale_model_stands_in_for_a_large_table(monkeypatch):
-    monkeypatch.setattr(parallel, "_SCALE_MODEL", 60)
-    ours, theirs = parallel.null_shares(600, np.ones(150)), by_brute_force(600, np.ones(150), 5)
+    monkeypatch.setattr(parallel_analysis, "_SCALE_MODEL", 60)
+    ours, theirs = (
+        parallel_analysis.null_shares(600, np.ones(150)),
+        by_brute_force(600, np.ones(150), 5),
+    )
     assert_allclose(ours.mean(axis=0), theirs.mean(axis=0), rtol=0.05)

@@ -6,10 +6,10 @@ from numpy.testing import assert_allclose
 from sklearn import datasets, decomposition, preprocessing
 
 from pcaview.core import pca as core
-from pcaview.core import progress
 from pcaview.core.pca import fit
-from pcaview.core.problem import Problem
 from pcaview.core.scaling import Convention, Scaling
+from pcaview.runtime import progress
+from pcaview.runtime.errors import UserError
 
 SCALERS = {
     Scaling.STANDARD: preprocessing.scale,
@@ -43,8 +43,8 @@ def test_agrees_with_a_full_svd(scaling, shape):
     theirs = decomposition.PCA(k, svd_solver="full")
     scores = theirs.fit_transform(SCALERS[scaling](x))
     assert_allclose(ours.eigenvalues, theirs.explained_variance_, rtol=1e-9)
-    assert_allclose(ours.ratios, theirs.explained_variance_ratio_, rtol=1e-9)
-    assert_allclose(ours.directions, theirs.components_, atol=1e-8)
+    assert_allclose(ours.explained_variance_ratio, theirs.explained_variance_ratio_, rtol=1e-9)
+    assert_allclose(ours.components, theirs.components_, atol=1e-8)
     assert_allclose(ours.transform(x), scores, atol=1e-7)
 
 
@@ -54,7 +54,7 @@ def test_small_eigenvalues_of_unscaled_columns_are_right(turned):
     x = x.T if turned else x
     ours = fit(x, Scaling.CENTER)
     assert_allclose(ours.eigenvalues, svd_eigenvalues(x)[: ours.possible], rtol=1e-8)
-    assert_allclose(ours.directions @ ours.directions.T, np.eye(ours.possible), atol=1e-9)
+    assert_allclose(ours.components @ ours.components.T, np.eye(ours.possible), atol=1e-9)
 
 
 @pytest.mark.parametrize("shape", [(200, 4), (6, 20)])
@@ -74,9 +74,9 @@ def test_units_do_not_matter_once_standardised(shape, unit):
 
 
 def test_refuses_what_cannot_be_computed():
-    with pytest.raises(Problem, match="Standardise"):
+    with pytest.raises(UserError, match="Standardise"):
         fit(table(9, 3) * 1e200, Scaling.CENTER)
-    with pytest.raises(Problem, match="same"):
+    with pytest.raises(UserError, match="same"):
         fit(np.full((9, 3), 0.7))
 
 
@@ -88,23 +88,26 @@ def test_constant_and_duplicate_columns(scaling, rows):
     assert found.rank == 2
     assert found.variances[-1] == 0
     assert_allclose(found.cumulative[1], 1)
-    assert_allclose(found.directions @ found.directions.T, np.eye(found.possible), atol=1e-9)
+    assert_allclose(found.components @ found.components.T, np.eye(found.possible), atol=1e-9)
 
 
 def test_two_rows_still_give_a_map():
     found = fit(table(2, 5))
-    assert_allclose(found.ratios, [1, 0], atol=1e-12)
+    assert_allclose(found.explained_variance_ratio, [1, 0], atol=1e-12)
 
 
 def test_a_mostly_constant_column_is_robustly_scaled_whatever_its_unit():
     x = np.column_stack([table(40, 2), np.arange(40) > 36])
-    assert_allclose(fit(x * [1, 1, 1e3], Scaling.ROBUST).ratios, fit(x, Scaling.ROBUST).ratios)
+    assert_allclose(
+        fit(x * [1, 1, 1e3], Scaling.ROBUST).explained_variance_ratio,
+        fit(x, Scaling.ROBUST).explained_variance_ratio,
+    )
 
 
 def test_tied_entries_make_the_first_positive():
     x = table(50, 2)
     for columns in (x, x * [1, -1], x[:, ::-1]):
-        assert (fit(columns).directions[:, 0] > 0).all()
+        assert (fit(columns).components[:, 0] > 0).all()
 
 
 def test_conventions_differ_by_their_divisors():
@@ -159,9 +162,9 @@ def test_a_fit_can_be_cancelled():
 def test_directions_are_orthonormal_and_kept_plus_lost_is_the_total(x, scaling, k):
     found = fit(x, scaling)
     k = found.count(k)
-    assert_allclose(found.directions @ found.directions.T, np.eye(found.possible), atol=1e-9)
+    assert_allclose(found.components @ found.components.T, np.eye(found.possible), atol=1e-9)
     assert_allclose(found.eigenvalues[:k].sum() + found.lost_variance(k), found.total_variance)
-    error = found.scaled(found.rebuild(found.transform(x, k))) - found.scaled(x)
+    error = found.scaled(found.inverse_transform(found.transform(x, k))) - found.scaled(x)
     assert_allclose((error**2).sum(), found.squared_error(k), atol=1e-8)
 
 
@@ -178,7 +181,11 @@ def test_order_layout_and_offset_change_nothing(x, seed):
 def test_a_share_keeps_the_fewest_that_reach_it(x, share):
     found = fit(x, keep=share)
     k = found.count(share)
-    assert found.ratios[:k].sum() >= share - 1e-9 > found.ratios[: k - 1].sum() - 1e-9
+    assert (
+        found.explained_variance_ratio[:k].sum()
+        >= share - 1e-9
+        > found.explained_variance_ratio[: k - 1].sum() - 1e-9
+    )
 
 
 @pytest.mark.parametrize("offset", [0, 10, 25, 300])

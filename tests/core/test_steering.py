@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from pcaview.core.steering import orthonormal, steer, tour
+from pcaview.core.projection_plane import orthonormal, steer, tour
 
 quick = settings(derandomize=True, deadline=None, database=None)
 coordinates = st.floats(-1.5, 1.5)

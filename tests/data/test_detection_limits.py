@@ -129,8 +129,8 @@ def test_related_columns_tell_what_nd_means(read, seed, low):
     values = np.exp(random.normal(size=(80, 1)) + 0.5 * random.normal(size=(80, 4))).round(3)
     marked = values < np.quantile(values, 0.2) if low else random.random(values.shape) < 0.2
     marked[:, 3] = False
-    frame = pd.DataFrame(values, columns=[*"abcd"]).astype(object).mask(marked, "n.d.")
-    table = read(frame.to_csv(index=False))
+    dataframe = pd.DataFrame(values, columns=[*"abcd"]).astype(object).mask(marked, "n.d.")
+    table = read(dataframe.to_csv(index=False))
     expected = np.where(marked, np.inf, values).min(axis=0) / 2 if low else np.nan
     np.testing.assert_allclose(table.numbers, np.where(marked, expected, values))
     assert said(table, "to mean “not detected”" if low else "to mean “no data”")

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pcaview.core.problem import Problem
+from pcaview.runtime.errors import UserError
 
 NUMBERED = ("Column 1", "Column 2", "Column 3")
 
@@ -225,12 +225,12 @@ def test_an_open_quote_is_refused(read, tidy, rows):
     lines = tidy.lines(labelled=True)
     for row in rows:
         lines[row] = '"' + lines[row]
-    with pytest.raises(Problem, match="line 4"):
+    with pytest.raises(UserError, match="line 4"):
         read(lines)
 
 
 def test_commas_for_both_columns_and_decimals_are_refused(read, tidy):
-    with pytest.raises(Problem, match="semicolons"):
+    with pytest.raises(UserError, match="semicolons"):
         read([line.replace(".", ",") for line in tidy.lines()])
 
 

@@ -14,10 +14,10 @@ import pyreadstat
 import pytest
 import xlwt
 
-from pcaview.core.problem import Problem
 from pcaview.data import limits
 from pcaview.data.load import load
 from pcaview.data.source import Source
+from pcaview.runtime.errors import UserError
 
 
 def saved(save):
@@ -44,7 +44,7 @@ def zipped(name, content):
 
 
 @pytest.fixture
-def frame(tidy):
+def dataframe(tidy):
     return pd.DataFrame(tidy.values, columns=tidy.names)
 
 
@@ -77,9 +77,9 @@ def test_a_workbook_opens_on_its_first_table(read, tidy):
     assert table.sheets == ("About", "Empty", "Data", "Other")
     assert (table.reading.sheet, table.reading.header_row) == ("Data", 3)
     assert read(book, sheet="Other").names == ("a", "b")
-    with pytest.raises(Problem, match=r"Dta.*Data"):
+    with pytest.raises(UserError, match=r"Dta.*Data"):
         read(book, sheet="Dta")
-    with pytest.raises(Problem, match="empty"):
+    with pytest.raises(UserError, match="empty"):
         read(book, sheet="Empty")
 
 
@@ -100,8 +100,8 @@ def test_xls(read, tidy):
     tidy.check(read(saved(book.save)))
 
 
-def test_ods(read, tidy, frame):
-    tidy.check(read(saved(lambda file: frame.to_excel(file, engine="odf"))))
+def test_ods(read, tidy, dataframe):
+    tidy.check(read(saved(lambda file: dataframe.to_excel(file, engine="odf"))))
 
 
 @pytest.mark.parametrize("order", ["C", "F"])
@@ -110,30 +110,30 @@ def test_npy(read, tidy, order):
     tidy.check(table, ["Column 1", "Column 2", "Column 3"])
 
 
-def test_npy_records(read, tidy, frame):
-    tidy.check(read(saved(lambda file: np.save(file, frame.to_records(index=False)))))
+def test_npy_records(read, tidy, dataframe):
+    tidy.check(read(saved(lambda file: np.save(file, dataframe.to_records(index=False)))))
 
 
 @pytest.mark.parametrize("writer", [pyreadstat.write_sav, pyreadstat.write_dta])
-def test_value_labels_make_a_group(read, tidy, frame, tmp_path, writer):
+def test_value_labels_make_a_group(read, tidy, dataframe, tmp_path, writer):
     labels = {"coast": {1: "east", 2: "west"}}
-    writer(frame.assign(coast=[1, 2] * 6), tmp_path / "saved", variable_value_labels=labels)
+    writer(dataframe.assign(coast=[1, 2] * 6), tmp_path / "saved", variable_value_labels=labels)
     table = read((tmp_path / "saved").read_bytes())
     tidy.check(table)
     assert table.categories(table.group).levels == ("east", "west")
 
 
-def test_a_large_spss_file_is_read_in_the_child(read, tidy, frame, tmp_path, monkeypatch):
-    monkeypatch.setattr("pcaview.data.statistical._READ_HERE", 0)
-    pyreadstat.write_sav(frame, tmp_path / "t.sav")
+def test_a_large_spss_file_is_read_in_the_child(read, tidy, dataframe, tmp_path, monkeypatch):
+    monkeypatch.setattr("pcaview.data.formats.statistical._READ_HERE", 0)
+    pyreadstat.write_sav(dataframe, tmp_path / "t.sav")
     monkeypatch.setattr(pyreadstat, "read_sav", None)
     tidy.check(read(data := (tmp_path / "t.sav").read_bytes()))
-    with pytest.raises(Problem, match="SPSS file is damaged"):
+    with pytest.raises(UserError, match="SPSS file is damaged"):
         read(data[:200])
 
 
-def test_a_sheet_that_starts_away_from_its_corner(read, tidy, frame):
-    frame.to_excel(file := io.BytesIO(), index=False, startrow=4, startcol=2)
+def test_a_sheet_that_starts_away_from_its_corner(read, tidy, dataframe):
+    dataframe.to_excel(file := io.BytesIO(), index=False, startrow=4, startcol=2)
     tidy.check(read(file.getvalue()))
 
 
@@ -144,8 +144,8 @@ def test_labelled_items_of_one_scale_stay_numbers(read, tmp_path):
     assert read((tmp_path / "saved").read_bytes()).numbers.shape == (4, 3)
 
 
-def test_parquet(read, tidy, frame):
-    table = read(frame.set_axis(list("abcdefghijkl")).to_parquet())
+def test_parquet(read, tidy, dataframe):
+    table = read(dataframe.set_axis(list("abcdefghijkl")).to_parquet())
     tidy.check(table)
     assert table.cell(1, table.names[0]) == "b"
 
@@ -161,15 +161,15 @@ def test_parquet(read, tidy, frame):
         pd.MultiIndex.from_product([[4, 9, 2], [10, 30, 20, 70]], names=["a", "b"]),
     ],
 )
-def test_a_parquet_index_is_kept_but_not_fitted(read, tidy, frame, index):
-    table = read(frame.set_axis(index).to_parquet())
+def test_a_parquet_index_is_kept_but_not_fitted(read, tidy, dataframe, index):
+    table = read(dataframe.set_axis(index).to_parquet())
     tidy.check(table)
     shown = [float(table.cell(row, table.names[0])) for row in range(12)]
     np.testing.assert_allclose(shown, index.get_level_values(0).astype(float))
 
 
-def test_parquet_with_a_plain_index_and_byte_strings(read, tidy, frame):
-    table = read(frame.assign(site=["Köln".encode(), None, b"Ulm"] * 4).to_parquet())
+def test_parquet_with_a_plain_index_and_byte_strings(read, tidy, dataframe):
+    table = read(dataframe.assign(site=["Köln".encode(), None, b"Ulm"] * 4).to_parquet())
     assert table.names == (*tidy.names, "site")
     assert table.categories("site").levels == ("Köln", "Ulm")
 
@@ -197,7 +197,7 @@ def test_npy_of_strings_has_a_header(read, tidy, kind):
 
 def test_parquet_without_its_extra(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
-    with pytest.raises(Problem, match="pip install pyarrow"):
+    with pytest.raises(UserError, match="pip install pyarrow"):
         read(b"PAR1\x15\x00PAR1")
 
 
@@ -222,7 +222,7 @@ REFUSED = [
 
 @pytest.mark.parametrize(("content", "cause"), REFUSED, ids=[cause for _, cause in REFUSED])
 def test_bad_input(read, content, cause):
-    with pytest.raises(Problem, match=cause):
+    with pytest.raises(UserError, match=cause):
         read(content)
 
 
@@ -237,14 +237,14 @@ def test_bad_input(read, content, cause):
     ],
 )
 def test_bad_choices(read, tidy, reading, cause):
-    with pytest.raises(Problem, match=cause):
+    with pytest.raises(UserError, match=cause):
         read(tidy.lines(), **reading)
 
 
 def test_no_such_file(tmp_path):
-    with pytest.raises(Problem, match="does not exist"):
+    with pytest.raises(UserError, match="does not exist"):
         load(Source(tmp_path / "absent.csv"))
-    with pytest.raises(Problem, match="folder"):
+    with pytest.raises(UserError, match="folder"):
         load(Source(tmp_path))
 
 
@@ -261,17 +261,17 @@ def test_no_such_file(tmp_path):
 def test_limits(read, monkeypatch, content):
     monkeypatch.setattr(limits, "_SURELY_FITS", 0)
     monkeypatch.setattr(limits, "most_bytes", lambda: 100_000)
-    with pytest.raises(Problem, match="too large"):
+    with pytest.raises(UserError, match="too large"):
         read(content)
 
 
 def test_libraries_load_only_when_needed():
     script = """if True:
         import sys
-        from pcaview.data import samples, source, table
+        from pcaview.data import examples, source, table
         assert "pandas" not in sys.modules
         from pcaview.data.load import load
-        load(source.Source(sample="iris"))
+        load(source.Source(example="iris"))
         late = {"chardet", "psutil", "pyreadstat", "python_calamine", "scipy", "sklearn"}
         assert late.isdisjoint(sys.modules)
     """

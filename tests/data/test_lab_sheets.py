@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pcaview.core.problem import Problem
 from pcaview.data.load import load
 from pcaview.data.source import Source
 from pcaview.data.table import Role
+from pcaview.runtime.errors import UserError
 
 PONDS = ["Mill pond"] * 4 + ["Weir"] * 4 + ["Ford"] * 4
 
@@ -44,7 +44,7 @@ def test_batches_are_matched_by_name(read, tidy, order, gap):
 
 def test_a_batch_with_another_column_is_refused(read, tidy):
     lines = tidy.lines(labelled=True)
-    with pytest.raises(Problem, match="line 8"):
+    with pytest.raises(UserError, match="line 8"):
         read([*lines[:7], "name,length,depth,mass", *lines[7:]])
 
 
@@ -217,5 +217,5 @@ def test_a_workbook_joined_to_itself(write, tidy):
 
 def test_a_workbook_with_nothing_to_join(write, tidy):
     path = write(workbook(Data=tidy.lines(labelled=True)))
-    with pytest.raises(Problem, match=r"No name.*File menu.*--join"):
+    with pytest.raises(UserError, match=r"No name.*File menu.*--join"):
         load(Source(path, joined=path))

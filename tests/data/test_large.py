@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
-from pcaview.core import progress
-from pcaview.data import bulk, contents
+from pcaview.data.formats import contents
+from pcaview.data.formats.delimited import csv_chunks
 from pcaview.data.load import load
 from pcaview.data.source import Source
+from pcaview.runtime import progress
 
 VALUES = np.random.default_rng(2).normal(50, 9, (6000, 3)).round(2)
 LINES = ["name,a,b,c", *(f"s{at},{a},{b},{c}" for at, (a, b, c) in enumerate(VALUES))]
@@ -14,8 +15,8 @@ LINES = ["name,a,b,c", *(f"s{at},{a},{b},{c}" for at, (a, b, c) in enumerate(VAL
 
 @pytest.fixture(autouse=True)
 def small_pieces(monkeypatch):
-    monkeypatch.setattr(bulk, "_PIECE_BYTES", 20_000)
-    monkeypatch.setattr(bulk, "_BYTES_A_COLUMN", 2000)
+    monkeypatch.setattr(csv_chunks, "_PIECE_BYTES", 20_000)
+    monkeypatch.setattr(csv_chunks, "_BYTES_A_COLUMN", 2000)
     monkeypatch.setattr(contents, "_LARGE", 20_000)
 
 

@@ -8,7 +8,7 @@ import pytest
 def coded(seed, code):
     random = np.random.default_rng(seed)
     size = abs(code)
-    frame = pd.DataFrame(
+    dataframe = pd.DataFrame(
         {
             "small": random.uniform(0.01, 0.05, 60) * size,
             "middle": (random.uniform(0.1, 0.6, 60) * code).round(),
@@ -17,34 +17,34 @@ def coded(seed, code):
             "large": (random.uniform(0.5, 1.5, 60) * code).round(),
         }
     ).round(3)
-    marked = np.zeros(frame.shape, bool)
+    marked = np.zeros(dataframe.shape, bool)
     for column, count in enumerate([3, 1, 4, 1, 2]):
         marked[random.choice(60, count, replace=False), column] = True
-    frame = frame.mask(marked, code)
+    dataframe = dataframe.mask(marked, code)
     marked[:, -1] = False
-    return frame, frame.mask(marked).to_numpy(copy=True)
+    return dataframe, dataframe.mask(marked).to_numpy(copy=True)
 
 
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("code", [999, 9999, -999, 888])
 def test_a_code_is_missing_wherever_it_stands_apart(read, seed, code):
-    frame, expected = coded(seed, code)
-    np.testing.assert_allclose(read(frame.to_csv(index=False)).numbers, expected)
+    dataframe, expected = coded(seed, code)
+    np.testing.assert_allclose(read(dataframe.to_csv(index=False)).numbers, expected)
 
 
 def test_in_a_transposed_table_a_code_is_judged_in_its_row(read):
-    frame, expected = coded(0, 999)
-    frame["large"] = expected[:, -1] = 40
-    frame.loc[0] = expected[0] = [11, 12, 13, 14, 999]
+    dataframe, expected = coded(0, 999)
+    dataframe["large"] = expected[:, -1] = 40
+    dataframe.loc[0] = expected[0] = [11, 12, 13, 14, 999]
     expected[0, -1] = np.nan
-    table = read(frame.rename("s{}".format).T.to_csv(), transpose=True)
+    table = read(dataframe.rename("s{}".format).T.to_csv(), transpose=True)
     np.testing.assert_allclose(table.numbers, expected)
 
 
 def test_the_top_of_a_scale_is_no_code(read):
-    frame = pd.DataFrame({"item": np.resize([1, 2, 3, 4, 5, 99], 42), "mark": range(58, 100)})
-    frame.loc[:2, "mark"] = 99
-    table = read(frame.to_csv(index=False))
+    dataframe = pd.DataFrame({"item": np.resize([1, 2, 3, 4, 5, 99], 42), "mark": range(58, 100)})
+    dataframe.loc[:2, "mark"] = 99
+    table = read(dataframe.to_csv(index=False))
     assert np.isnan(table.numbers).sum(axis=0).tolist() == [7, 0]
 
 
@@ -54,11 +54,11 @@ def ratings(random, rows=80, items=6, low=1, high=5):
     return pd.DataFrame(values).add_prefix("q")
 
 
-def with_codes(random, frame, codes):
+def with_codes(random, dataframe, codes):
     """The frame with each code in a few cells, and its numbers with those cells missing."""
     for code in codes:
-        frame = frame.mask(random.random(frame.shape) < 0.04, code)
-    return frame, frame.mask(frame.isin(codes)).to_numpy()
+        dataframe = dataframe.mask(random.random(dataframe.shape) < 0.04, code)
+    return dataframe, dataframe.mask(dataframe.isin(codes)).to_numpy()
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -73,42 +73,42 @@ def with_codes(random, frame, codes):
 )
 def test_codes_beside_a_scale_are_missing(read, seed, high, codes):
     random = np.random.default_rng(seed)
-    frame, expected = with_codes(random, ratings(random, high=high), codes)
-    frame["age"] = age = random.integers(18, 90, len(frame))
-    np.testing.assert_equal(read(frame.to_csv(index=False)).numbers, np.c_[expected, age])
+    dataframe, expected = with_codes(random, ratings(random, high=high), codes)
+    dataframe["age"] = age = random.integers(18, 90, len(dataframe))
+    np.testing.assert_equal(read(dataframe.to_csv(index=False)).numbers, np.c_[expected, age])
 
 
 @pytest.mark.parametrize(("low", "high", "codes"), [(1, 5, [7, 8, 9]), (-3, 3, [-9]), (0, 1, [9])])
 @pytest.mark.parametrize("transpose", [False, True])
 def test_codes_beside_other_scales(read, low, high, codes, transpose):
     random = np.random.default_rng(0)
-    frame, expected = with_codes(random, ratings(random, low=low, high=high), codes)
-    frame = frame.rename("s{}".format)
-    table = read((frame.T if transpose else frame).to_csv(), transpose=transpose)
+    dataframe, expected = with_codes(random, ratings(random, low=low, high=high), codes)
+    dataframe = dataframe.rename("s{}".format)
+    table = read((dataframe.T if transpose else dataframe).to_csv(), transpose=transpose)
     np.testing.assert_equal(table.numbers, expected)
 
 
 @pytest.mark.parametrize("code", [-9, -1])
 def test_a_repeated_negative_number_among_positive_measurements_is_missing(read, code):
     random = np.random.default_rng(0)
-    frame = pd.DataFrame(
+    dataframe = pd.DataFrame(
         random.normal([50, 120, 5], [9, 15, 1], (60, 3)).round(1), columns=[*"abc"]
     )
-    frame, expected = with_codes(random, frame, [code])
-    np.testing.assert_equal(read(frame.to_csv(index=False)).numbers, expected)
+    dataframe, expected = with_codes(random, dataframe, [code])
+    np.testing.assert_equal(read(dataframe.to_csv(index=False)).numbers, expected)
 
 
 @pytest.mark.parametrize(
-    "frame",
+    "dataframe",
     [
         {"item": np.resize([1, 2, 3, 4, 5, 99], 60), "x": [*range(31, 89), 99, 99]},
         {"item": np.resize([1, 2, 3, 4, 5], 60), "x": np.resize([0, 1, 2, 3, 4, 5, 9], 60)},
         {"item": np.resize([1, 2, 3, 4, 5], 60), "x": [*np.resize(range(20, 50), 59), -9]},
     ],
 )
-def test_a_value_that_may_be_a_code_is_kept_with_a_caution(read, frame):
-    table = read(pd.DataFrame(frame).to_csv(index=False))
-    np.testing.assert_equal(table.values("x"), frame["x"])
+def test_a_value_that_may_be_a_code_is_kept_with_a_caution(read, dataframe):
+    table = read(pd.DataFrame(dataframe).to_csv(index=False))
+    np.testing.assert_equal(table.values("x"), dataframe["x"])
     assert any(note.startswith("Kept") and "“x”" in note for note in table.notes)
 
 

@@ -10,9 +10,10 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
-from pcaview.core.problem import Problem
-from pcaview.data import sheet_xml, workbook
-from pcaview.data.strays import address
+from pcaview.data.formats import workbook
+from pcaview.data.formats.workbook import sheet_xml
+from pcaview.data.formats.workbook.distant_cells import address
+from pcaview.runtime.errors import UserError
 
 
 def written(kind, cells):
@@ -115,7 +116,7 @@ def test_a_table_far_from_a_cell_in_the_corner(read, tidy, cells):
 
 @pytest.mark.parametrize("kind", ["xlsx", "ods"])
 def test_scattered_cells_are_refused(read, cells, areas, kind):
-    with pytest.raises(Problem, match="far from the table"):
+    with pytest.raises(UserError, match="far from the table"):
         read(written(kind, cells | {(900 * at, 90 * at): 1 for at in range(1, 30)}))
     assert not areas
 
@@ -135,7 +136,7 @@ def test_formulas_without_results_are_reported(read, cells, kind):
 @pytest.mark.parametrize("header", [True, False])
 def test_a_sheet_of_formulas_without_results_is_refused(read, cells, header):
     cells = {(row, at): "=1" if row or not header else cell for (row, at), cell in cells.items()}
-    with pytest.raises(Problem, match="formula"):
+    with pytest.raises(UserError, match="formula"):
         read(written("xlsx", cells))
 
 
@@ -151,5 +152,5 @@ def test_a_huge_duration_is_refused_with_its_row(read, cells, days):
     book = openpyxl.load_workbook(io.BytesIO(written("xlsx", cells | {(4, 1): days})))
     book.active["B5"].number_format = "[h]:mm:ss"
     book.save(file := io.BytesIO())
-    with pytest.raises(Problem, match=r"Row 5 .* duration"):
+    with pytest.raises(UserError, match=r"Row 5 .* duration"):
         read(file.getvalue())

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from pcaview.data.examples import EXAMPLES
 from pcaview.data.load import load
-from pcaview.data.samples import SAMPLES
 from pcaview.data.source import Source
 from pcaview.data.table import Role
 
@@ -19,9 +19,9 @@ def lines(*columns):
     return [",".join(map(str, row)) for row in zip(*columns, strict=True)]
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_samples(name):
-    table, sample = load(Source(sample=name)), SAMPLES[name]
+    table, sample = load(Source(example=name)), EXAMPLES[name]
     assert (table.title, table.rows, table.notes) == (sample.title, sample.rows, ())
     assert list(table.roles.values()).count(Role.FEATURE) == sample.features
     assert len(table.reasons) == len(table.names) - sample.features
@@ -29,7 +29,7 @@ def test_samples(name):
 
 @pytest.mark.parametrize(("name", "group"), [("digits", "digit"), ("penguins", "species")])
 def test_a_samples_group(name, group):
-    assert load(Source(sample=name)).group == group
+    assert load(Source(example=name)).group == group
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from pcaview.core.problem import Problem
 from pcaview.data.table import Role
+from pcaview.runtime.errors import UserError
 
 ROWS = 120
 RANDOM = np.random.default_rng(4)
@@ -200,14 +200,16 @@ def test_the_window_offers_the_encoding(app, saved, tmp_path):
     reading = app.open(path).window.options.reading
     choice = reading.choices["encoding"]
     assert choice.isVisibleTo(reading) and not reading.choices["separator"].isVisibleTo(reading)
-    assert app.choose(choice, "Cyrillic").frame.table.cell(0, "x") == "Ям".encode().decode("cp1251")
+    assert app.choose(choice, "Cyrillic").snapshot.table.cell(0, "x") == "Ям".encode().decode(
+        "cp1251"
+    )
 
 
 @both
 def test_the_encoding_is_reported_and_checked(read, saved, kind):
     data = saved(kind, {"x": ["Köln", "Ulm"] * (ROWS // 2)})
     assert read(data).reading.encoding == "utf-8"  # the window offers only what is reported
-    with pytest.raises(Problem, match="klingon"):
+    with pytest.raises(UserError, match="klingon"):
         read(data, encoding="klingon")
-    with pytest.raises(Problem, match="Set the encoding"):
+    with pytest.raises(UserError, match="Set the encoding"):
         read(data.replace("öl".encode(), b"\xf6ll"))

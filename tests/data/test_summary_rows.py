@@ -14,9 +14,9 @@ def measured(seed, rows=30):
 @pytest.mark.parametrize("percentiles", [None, [0.025, 0.1, 0.9]])
 @pytest.mark.parametrize("numbered", [False, True])
 def test_the_rows_of_describe(read, seed, percentiles, numbered):
-    frame = measured(seed).reset_index(drop=True) if numbered else measured(seed)
-    table = read(pd.concat([frame, frame.describe(percentiles).round(2)]).to_csv())
-    np.testing.assert_allclose(table.numbers[:, -4:], frame)
+    dataframe = measured(seed).reset_index(drop=True) if numbered else measured(seed)
+    table = read(pd.concat([dataframe, dataframe.describe(percentiles).round(2)]).to_csv())
+    np.testing.assert_allclose(table.numbers[:, -4:], dataframe)
 
 
 @pytest.mark.parametrize("method", ["linear", "weibull"])
@@ -30,26 +30,26 @@ def test_the_rows_of_describe(read, seed, percentiles, numbered):
     ],
 )
 def test_quartiles(read, method, labels):
-    frame = measured(0)
-    values = np.quantile(frame, [0, 0.25, 0.5, 0.75, 1], axis=0, method=method).round(2)
-    foot = pd.DataFrame(values, labels, frame.columns)
-    table = read(pd.concat([frame, foot[foot.index.notna()]]).to_csv())
-    np.testing.assert_allclose(table.numbers, frame)
+    dataframe = measured(0)
+    values = np.quantile(dataframe, [0, 0.25, 0.5, 0.75, 1], axis=0, method=method).round(2)
+    foot = pd.DataFrame(values, labels, dataframe.columns)
+    table = read(pd.concat([dataframe, foot[foot.index.notna()]]).to_csv())
+    np.testing.assert_allclose(table.numbers, dataframe)
 
 
 def test_an_unknown_label_among_statistics(read):
-    frame = measured(0)
-    foot = frame.describe().round(2).rename({"mean": "keskiarvo", "std": "hajonta"})
-    np.testing.assert_allclose(read(pd.concat([frame, foot]).to_csv()).numbers, frame)
+    dataframe = measured(0)
+    foot = dataframe.describe().round(2).rename({"mean": "keskiarvo", "std": "hajonta"})
+    np.testing.assert_allclose(read(pd.concat([dataframe, foot]).to_csv()).numbers, dataframe)
 
 
 @pytest.mark.parametrize("statistics", [["mean", "std"], ["sem", "mean", "min", "max"]])
 @pytest.mark.parametrize(("labelled", "gap"), [(False, "\n"), (True, "\n"), (True, "")])
 def test_statistics_without_labels(read, statistics, labelled, gap):
-    frame = measured(0)
-    foot = frame.agg(statistics).round(2).rename(lambda _: "")
-    text = frame.to_csv(index=labelled) + gap + foot.to_csv(index=labelled, header=False)
-    np.testing.assert_allclose(read(text).numbers, frame)
+    dataframe = measured(0)
+    foot = dataframe.agg(statistics).round(2).rename(lambda _: "")
+    text = dataframe.to_csv(index=labelled) + gap + foot.to_csv(index=labelled, header=False)
+    np.testing.assert_allclose(read(text).numbers, dataframe)
 
 
 @pytest.mark.parametrize(
@@ -58,10 +58,10 @@ def test_statistics_without_labels(read, statistics, labelled, gap):
 @pytest.mark.parametrize("kind", ["measured", "ratings", "steady"])
 def test_samples_after_a_gap_or_named_like_quantiles_stay(read, labels, kind):
     for seed in range(25):
-        frame = measured(seed)
+        dataframe = measured(seed)
         if kind == "ratings":
-            frame[:] = np.random.default_rng(seed).integers(1, 6, frame.shape)
+            dataframe[:] = np.random.default_rng(seed).integers(1, 6, dataframe.shape)
         elif kind == "steady":
-            frame = (1000 + frame / 10).round(3)
-        foot = frame[-3:].set_axis(labels).to_csv(header=False)
-        assert read(frame[:-3].to_csv() + "\n" + foot).rows == len(frame)
+            dataframe = (1000 + dataframe / 10).round(3)
+        foot = dataframe[-3:].set_axis(labels).to_csv(header=False)
+        assert read(dataframe[:-3].to_csv() + "\n" + foot).rows == len(dataframe)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from pcaview.core.problem import Problem
 from pcaview.data.table import Role
+from pcaview.runtime.errors import UserError
 
 GENES = [
     "gene,a,b,c,d,length,chr",
@@ -52,7 +52,7 @@ def test_joining_text_alone_to_a_turned_table(read):
 
 def test_a_join_that_cannot_work(read, tidy):
     sheet = ["id,diet", "x,a", "y,b"]
-    with pytest.raises(Problem, match="No name"):
+    with pytest.raises(UserError, match="No name"):
         read(tidy.lines(labelled=True), joined=sheet)
-    with pytest.raises(Problem, match="no labels"):
+    with pytest.raises(UserError, match="no labels"):
         read(tidy.lines(), joined=sheet)

@@ -6,8 +6,8 @@ import numpy as np
 
 from pcaview.data.source import Source
 from pcaview.model.document import Document
-from pcaview.model.frame import work_out
-from pcaview.model.rows import RowSet
+from pcaview.model.document.rows import RowSet
+from pcaview.model.snapshot import resolve
 
 AWKWARD = (
     "<b>mass</b>",
@@ -37,13 +37,13 @@ def write_table(path, names="abcde", groups=("x", "y", "z"), holes=0, rows=60, *
     return path
 
 
-def frame_of(source, left_out=(), scene=None, **recipe):
-    source = Source(sample=source) if isinstance(source, str) else Source(source)
-    frame = work_out(Document.of(source).with_recipe(**recipe).with_scene(**scene or {}))
+def snapshot_of(source, left_out=(), scene=None, **recipe):
+    source = Source(example=source) if isinstance(source, str) else Source(source)
+    snapshot = resolve(Document.of(source).with_recipe(**recipe).with_options(**scene or {}))
     if not len(left_out):
-        return frame
-    return work_out(frame.document.with_recipe(left_out=rows_of(frame, left_out)), frame)
+        return snapshot
+    return resolve(snapshot.document.with_recipe(left_out=rows_of(snapshot, left_out)), snapshot)
 
 
-def rows_of(frame, rows):
-    return RowSet(np.array(rows), frame.table)
+def rows_of(snapshot, rows):
+    return RowSet(np.array(rows), snapshot.table)

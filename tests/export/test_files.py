@@ -10,13 +10,13 @@ from pathlib import Path
 
 import pytest
 
-from pcaview.core.problem import Problem
 from pcaview.data.source import Source
 from pcaview.export.files import replacing, save_bytes, save_project
 from pcaview.export.tables import save_tables
-from pcaview.model.frame import work_out
 from pcaview.model.project import read_project
-from tests.export.made import frame_of, write_table
+from pcaview.model.snapshot import resolve
+from pcaview.runtime.errors import UserError
+from tests.export.made import snapshot_of, write_table
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
@@ -29,17 +29,17 @@ def run(prelude, *arguments):
 
 @posix
 def test_a_save_killed_in_the_middle_is_survived(tmp_path):
-    save_project(frame_of("iris"), path := tmp_path / "p.pcaview")
+    save_project(snapshot_of("iris"), path := tmp_path / "p.pcaview")
     prelude = "import zipfile; zipfile.ZipFile.writestr = lambda *_: os.kill(os.getpid(), 9)"
     assert run(prelude, "save", "digits", "-o", path).returncode == -signal.SIGKILL
     assert next(tmp_path.glob(".*.part")).stat().st_size
-    assert work_out(read_project(path)).table.title == "Iris"
+    assert resolve(read_project(path)).table.title == "Iris"
     assert run("", "save", "wine", "-o", tmp_path / "other.pcaview").returncode == 0
     assert not list(tmp_path.glob(".*"))
 
 
 def test_only_abandoned_temporary_files_are_removed(tmp_path):
-    frame = frame_of("iris")
+    snapshot = snapshot_of("iris")
     old, recent, foreign = (
         tmp_path / name
         for name in (
@@ -52,8 +52,8 @@ def test_only_abandoned_temporary_files_are_removed(tmp_path):
         path.touch()
     for path in (old, foreign):
         os.utime(path, (0, 0))
-    with replacing(tmp_path / "slow.csv", frame.document) as running:
-        save_bytes(frame, tmp_path / "quick.csv", b"")
+    with replacing(tmp_path / "slow.csv", snapshot.document) as running:
+        save_bytes(snapshot, tmp_path / "quick.csv", b"")
         assert set(tmp_path.glob(".*")) == {running, recent, foreign}
 
 
@@ -88,24 +88,24 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, command, name):
 def test_a_folder_that_cannot_be_written_in(tmp_path):
     (tmp_path / "folder.csv").mkdir()
     for name in ("absent/s.csv", "folder.csv"):
-        with pytest.raises(Problem, match="could not be written"):
-            save_tables(frame_of("iris"), tmp_path / name)
+        with pytest.raises(UserError, match="could not be written"):
+            save_tables(snapshot_of("iris"), tmp_path / name)
 
 
 def test_no_source_table_is_overwritten(tmp_path):
     (folder := tmp_path / "first").mkdir()
     table, new = write_table(folder / "t.csv"), write_table(folder / "new.csv")
-    frame = work_out(replace(frame_of(table).document, new_rows=Source(new)))
-    save_project(frame, project := folder / "p.pcaview")
+    snapshot = resolve(replace(snapshot_of(table).document, new_rows=Source(new)))
+    save_project(snapshot, project := folder / "p.pcaview")
     os.link(table, alias := folder / "alias.csv")
     copied = shutil.copytree(folder, tmp_path / "second")
     for opened, target in (
-        (frame, table),
-        (frame, alias),
-        (frame, new),
-        (work_out(read_project(project)), table),
-        (work_out(read_project(project)), project),
-        (work_out(read_project(copied / "p.pcaview")), copied / "t.csv"),
+        (snapshot, table),
+        (snapshot, alias),
+        (snapshot, new),
+        (resolve(read_project(project)), table),
+        (resolve(read_project(project)), project),
+        (resolve(read_project(copied / "p.pcaview")), copied / "t.csv"),
     ):
-        with pytest.raises(Problem, match="the table itself"):
+        with pytest.raises(UserError, match="the table itself"):
             save_bytes(opened, target, b"")

@@ -12,9 +12,9 @@ import pytest
 
 from pcaview.data.source import Source
 from pcaview.export.files import save_project
-from pcaview.model.frame import work_out
 from pcaview.model.project import location, read_project
-from tests.export.made import frame_of, write_table
+from pcaview.model.snapshot import resolve
+from tests.export.made import snapshot_of, write_table
 
 USER = "annika"
 
@@ -35,8 +35,8 @@ def three_tables(folder):
 
 def save(tables, project):
     project.parent.mkdir(parents=True, exist_ok=True)
-    document = frame_of(tables[0]).document.with_source(joined=tables[1])
-    save_project(work_out(replace(document, new_rows=Source(tables[2]))), project)
+    document = snapshot_of(tables[0]).document.with_source(joined=tables[1])
+    save_project(resolve(replace(document, new_rows=Source(tables[2]))), project)
     return project
 
 

@@ -8,8 +8,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pcaview.core.clustering import Clustering
-from pcaview.core.problem import Problem
 from pcaview.core.scaling import Convention, Scaling
 from pcaview.data import limits
 from pcaview.data.source import Source
@@ -17,14 +15,17 @@ from pcaview.data.table import Role
 from pcaview.export.figure import Figure
 from pcaview.export.files import save_project
 from pcaview.export.paper import PAPERS, as_image
-from pcaview.model.document import Missing, Outline, Plane
+from pcaview.model.document.scene import Plane
+from pcaview.model.document.view_states import Outline
 from pcaview.model.findings import findings
-from pcaview.model.frame import work_out
+from pcaview.model.preprocessing.missing import Missing
 from pcaview.model.project import VERSION, read_project
 from pcaview.model.project.archive import read_array, write_array
+from pcaview.model.snapshot import resolve
+from pcaview.runtime.errors import UserError
 from pcaview.views.catalogue import VIEWS
-from pcaview.views.slow import SlowView
-from tests.export.made import AWKWARD, GROUPS, frame_of, rows_of, write_table
+from pcaview.views.parts.slow import SlowView
+from tests.export.made import AWKWARD, GROUPS, rows_of, snapshot_of, write_table
 
 VERSION_1 = Path(__file__).with_name("version-1.pcaview")
 OLD = Path(__file__).with_name("version-1")
@@ -33,10 +34,12 @@ SMALL = replace(PAPERS["page"], dpi=40)
 
 def elaborate(source, new_rows):
     """With few choices left at their defaults."""
-    frame = frame_of(source, [2, 5, 9], missing=Missing.MEAN, log=True, scaling=Scaling.PARETO)
-    names = frame.features[:-1]
-    document = frame.document.with_roles({frame.features[-1]: Role.EXTRA})
-    document = document.with_recipe(convention=Convention.R).with_scene(
+    snapshot = snapshot_of(
+        source, [2, 5, 9], missing=Missing.MEAN, log=True, scaling=Scaling.PARETO
+    )
+    names = snapshot.features[:-1]
+    document = snapshot.document.with_roles({snapshot.features[-1]: Role.EXTRA})
+    document = document.with_recipe(convention=Convention.R).with_options(
         view="map",
         keep=3,
         axes=(1, 0, 2),
@@ -47,26 +50,31 @@ def elaborate(source, new_rows):
         outline=Outline.HULL,
         moved={("map", 7): (12.0, -8.0), ("map", names[0]): (-20.0, 4.5)},
         pinned=frozenset(names[:1]),
-        selection=rows_of(frame, [7, 8]),
+        selection=rows_of(snapshot, [7, 8]),
         zoom={"map": (0.25, 0.95, 0.1, 0.8)},
         pair=names[1:3],
         angle=None,
         nudged={(4, names[1]): 1.25},
         image_width=0,
         noise=0.25,
-        clustering=Clustering(count=2, seed=4),
         morph=0.5,
+        **{"clustering.count": 2, "clustering.seed": 4},
     )
-    document = document.with_group("Première", rows_of(frame, range(10, 30)))
-    clusters = {"1": rows_of(frame, range(30)), "2": rows_of(frame, range(30, 60))}
-    held_out = rows_of(frame, [9])
-    return work_out(replace(document, clusters=clusters, new_rows=new_rows, held_out=held_out))
+    document = document.with_group("Première", rows_of(snapshot, range(10, 30)))
+    clusters = {"1": rows_of(snapshot, range(30)), "2": rows_of(snapshot, range(30, 60))}
+    held_out = rows_of(snapshot, [9])
+    return resolve(replace(document, clusters=clusters, new_rows=new_rows, held_out=held_out))
 
 
 def plain(value):
     """Something that == compares in depth, types included."""
     if is_dataclass(value):
-        stored = (each.name for each in fields(value) if each.metadata.get("stored", True))
+        stored = {each.name for each in fields(value)} - {
+            "project",
+            "embedded",
+            "opening",
+            "corrections",
+        }
         return {name: plain(getattr(value, name)) for name in stored if name != "table"}
     if isinstance(value, dict):
         return [(key, plain(each)) for key, each in value.items()]
@@ -90,50 +98,62 @@ def packed(path, index, contents):
 
 @pytest.fixture
 def saved(tmp_path):
-    """A Frame and its project, whose source files have gone."""
+    """A Snapshot and its project, whose source files have gone."""
     table = write_table(tmp_path / "t.csv", AWKWARD, GROUPS, holes=2)
     new = write_table(tmp_path / "new.csv", AWKWARD, rows=9)
-    frame = elaborate(table, Source(new))
+    snapshot = elaborate(table, Source(new))
     table.unlink()
     new.unlink()
-    save_project(frame, path := tmp_path / "p.pcaview")
-    return frame, path
+    save_project(snapshot, path := tmp_path / "p.pcaview")
+    return snapshot, path
 
 
 def test_a_project_opens_the_same_without_its_files(qapp, saved):
-    frame, path = saved
-    save_project(work_out(read_project(path)), path)
-    again = work_out(read_project(path))
-    assert plain(again.document) == plain(frame.document)
-    assert plain(again.table) == plain(frame.table)
-    assert plain(again.new.table) == plain(frame.new.table)
+    snapshot, path = saved
+    save_project(resolve(read_project(path)), path)
+    again = resolve(read_project(path))
+    assert plain(again.document) == plain(snapshot.document)
+    assert plain(again.table) == plain(snapshot.table)
+    assert plain(again.new.table) == plain(snapshot.new.table)
     assert again.table.numbers.flags.f_contiguous
-    assert as_image(SMALL, Figure(again).draw) == as_image(SMALL, Figure(frame).draw)
+    assert as_image(SMALL, Figure(again).draw) == as_image(SMALL, Figure(snapshot).draw)
 
 
 @pytest.mark.parametrize("keep", [1, 1.0])
 def test_a_count_is_not_taken_for_a_share(tmp_path, keep):
-    save_project(frame := frame_of("iris", scene={"keep": keep}), path := tmp_path / "p.pcaview")
-    assert work_out(read_project(path)).k == frame.k
+    save_project(
+        snapshot := snapshot_of("iris", scene={"keep": keep}), path := tmp_path / "p.pcaview"
+    )
+    assert resolve(read_project(path)).k == snapshot.k
 
 
 def test_version_1_still_opens():
-    frame = work_out(read_project(VERSION_1))
-    scene = frame.scene
-    assert (frame.table.rows, frame.analysis.pca.rows, len(frame.new.data.rows)) == (344, 339, 342)
-    assert frame.marks.color.levels == ("Other rows", "Première")
+    snapshot = resolve(read_project(VERSION_1))
+    scene = snapshot.scene
+    assert (snapshot.table.rows, snapshot.analysis.pca.rows, len(snapshot.new.data.rows)) == (
+        344,
+        339,
+        342,
+    )
+    assert snapshot.mapping.color.levels == ("Other rows", "Première")
     assert (scene.moved["map", 7], scene.selection.rows.tolist()) == ((12, -8), [7, 8])
-    assert (scene.view, scene.clustering.seed, scene.flips) == ("map", 4, {1})
-    assert frame.components.scores(2)[0] == pytest.approx([-0.3659372, -0.0050919], abs=1e-6)
+    assert (scene.view, scene.cluster.clustering.seed, scene.flips) == ("map", 4, {1})
+    assert snapshot.components.scores(2)[0] == pytest.approx([-0.3659372, -0.0050919], abs=1e-6)
 
 
 def old(name):
     """Each was saved by pcaview 1.0, whose numbers are in `numbers.json`."""
-    frame = work_out(read_project(OLD / f"{name}.pcaview"))
+    snapshot = resolve(read_project(OLD / f"{name}.pcaview"))
     before = json.loads((OLD / "numbers.json").read_text())[name]
-    same = np.allclose(frame.components.directions[:2], before["loadings"], atol=1e-5)
-    same &= np.allclose(frame.analysis.pca.ratios[:2], before["ratios"], atol=1e-9)
-    return frame, same, [each.text for each in findings(frame) if "was saved with" in each.text]
+    same = np.allclose(snapshot.components.loadings[:2], before["loadings"], atol=1e-5)
+    same &= np.allclose(
+        snapshot.analysis.pca.explained_variance_ratio[:2], before["ratios"], atol=1e-9
+    )
+    return (
+        snapshot,
+        same,
+        [each.text for each in findings(snapshot) if "was saved with" in each.text],
+    )
 
 
 @pytest.mark.parametrize(
@@ -147,43 +167,47 @@ def old(name):
     ],
 )
 def test_version_1_keeps_its_numbers_by_explicit_choices(tmp_path, name, choices):
-    frame, same, said = old(name)
+    snapshot, same, said = old(name)
     assert same and not said
-    assert vars(frame.document.recipe).items() >= choices.items()
-    save_project(frame, path := tmp_path / "p.pcaview")
+    assert vars(snapshot.document.recipe).items() >= choices.items()
+    save_project(snapshot, path := tmp_path / "p.pcaview")
     assert members(path)[0]["version"] == 2
-    assert read_project(path).recipe == frame.document.recipe
+    assert read_project(path).recipe == snapshot.document.recipe
 
 
 @pytest.mark.parametrize(
     ("name", "why"), [("log-of-shares", "log10(x + 1)"), ("varimax-stuck", "varimax")]
 )
 def test_wrong_numbers_of_version_1_change_and_say_so_until_saved(tmp_path, name, why):
-    frame, same, (said,) = old(name)
+    snapshot, same, (said,) = old(name)
     assert not same and why in said
-    save_project(frame, path := tmp_path / "p.pcaview")
+    save_project(snapshot, path := tmp_path / "p.pcaview")
     assert not read_project(path).corrections
 
 
 def test_absent_fields_take_their_defaults(saved):
     index, contents = members(path := saved[1])
     index["document"] = {"source": index["document"]["source"], "scene": {"arrows": 2}}
-    frame = work_out(read_project(packed(path, index, contents)))
-    assert (frame.scene.arrows, frame.scene.keep, frame.document.groups) == (2, 0.95, {})
+    snapshot = resolve(read_project(packed(path, index, contents)))
+    assert (snapshot.scene.score_plot.arrows, snapshot.scene.keep, snapshot.document.groups) == (
+        2,
+        0.95,
+        {},
+    )
 
 
 def test_reading_it_another_way_needs_the_original(saved, tmp_path):
     document = read_project(saved[1])
-    with pytest.raises(Problem, match="original file"):
-        work_out(document.with_reading(header_row=2))
+    with pytest.raises(UserError, match="original file"):
+        resolve(document.with_reading(header_row=2))
     (information := tmp_path / "i.csv").write_text("name,site\ns0,north\ns1,south\ns2,north\n")
-    assert "site" in work_out(document.with_source(joined=information)).table.names
+    assert "site" in resolve(document.with_source(joined=information)).table.names
 
 
 def test_a_newer_project_says_so(saved):
     index, contents = members(path := saved[1])
     for change in ({"version": VERSION + 1}, {"document": index["document"] | {"hologram": True}}):
-        with pytest.raises(Problem, match="newer pcaview"):
+        with pytest.raises(UserError, match="newer pcaview"):
             read_project(packed(path, index | change, contents))
 
 
@@ -192,14 +216,14 @@ def test_damaged_bytes_get_a_sentence(saved):
     whole = path.read_bytes()
     for data in (b"", b"a,b\n1,2\n", whole[: len(whole) // 2]):
         path.write_bytes(data)
-        with pytest.raises(Problem, match="damaged"):
+        with pytest.raises(UserError, match="damaged"):
             read_project(path)
     for at in random.integers(len(whole), size=150):
         path.write_bytes(whole[:at] + random.bytes(1) + whole[at + 1 :])
         try:
-            work_out(read_project(path))
-        except Problem as problem:
-            assert "damaged" in str(problem) or "too large" in str(problem)
+            resolve(read_project(path))
+        except UserError as error:
+            assert "damaged" in str(error) or "too large" in str(error)
 
 
 def test_wrong_arrays_are_refused(saved):
@@ -214,14 +238,14 @@ def test_wrong_arrays_are_refused(saved):
         (rows, np.array([0.5])),
     ):
         np.save(data := io.BytesIO(), array)
-        with pytest.raises(Problem, match="damaged"):
+        with pytest.raises(UserError, match="damaged"):
             read_project(packed(path, index, contents | {name: data.getvalue()}))
 
 
 def test_an_oversized_project_is_not_unpacked(saved, monkeypatch):
     monkeypatch.setattr(limits, "_SURELY_FITS", 0)
     monkeypatch.setattr(limits, "most_bytes", lambda: 1000)
-    with pytest.raises(Problem, match="too large"):
+    with pytest.raises(UserError, match="too large"):
         read_project(saved[1])
 
 
@@ -244,10 +268,10 @@ def test_no_edited_value_breaks_a_view(qapp, saved):
                 holder = holder[key]
             holder[last] = value
             try:
-                frame = work_out(read_project(packed(path, edited, contents)))
+                snapshot = resolve(read_project(packed(path, edited, contents)))
                 for view in views if "scene" in way else [views[(count + turn) % len(views)]]:
-                    as_image(SMALL, Figure.of(frame, view).draw)
-            except Problem:
+                    as_image(SMALL, Figure.of(snapshot, view).draw)
+            except UserError:
                 pass
             except Exception as error:
                 raise AssertionError(f"{way} {last} = {value!r}") from error

@@ -14,8 +14,8 @@ import pytest
 
 from pcaview.core.scaling import Convention, Scaling
 from pcaview.export.script import save_script
-from pcaview.model.document import Missing, Normalise
-from tests.export.made import AWKWARD, GROUPS, frame_of, values, write_table
+from pcaview.model.preprocessing.missing import Missing
+from tests.export.made import AWKWARD, GROUPS, snapshot_of, values, write_table
 from tests.model.made import two_pairs
 
 needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
@@ -47,18 +47,18 @@ def run_r(code, path):
 
 @pytest.fixture(params=[".py", pytest.param(".R", marks=[needs_r, pytest.mark.slow])])
 def reproduce(request, tmp_path):
-    """Checks a Frame's script, and says whether it read the user's own file."""
+    """Checks a Snapshot's script, and says whether it read the user's own file."""
 
-    def check(frame):
+    def check(snapshot):
         path = tmp_path / f"analysis{request.param}"
-        beside = save_script(frame, path)
+        beside = save_script(snapshot, path)
         code = path.read_text("utf-8")
         result = (run_r if request.param == ".R" else run_python)(code, path)
-        components, k = frame.components, len(result("variances"))
-        assert k >= frame.k
+        components, k = snapshot.components, len(result("variances"))
+        assert k >= snapshot.k
         for name, wanted in {
             "scores": components.scores(k),
-            "loadings": components.directions[:k].T,
+            "loadings": components.loadings[:k].T,
             "variances": components.variances[:k],
             "shares": components.shares[:k],
         }.items():
@@ -78,13 +78,13 @@ def gappy(tmp_path):
 
 @pytest.mark.parametrize(("scaling", "convention"), list(product(Scaling, Convention)))
 def test_every_scaling_and_convention(reproduce, gappy, scaling, convention):
-    assert reproduce(frame_of(gappy, scaling=scaling, convention=convention))
+    assert reproduce(snapshot_of(gappy, scaling=scaling, convention=convention))
 
 
 @pytest.mark.parametrize(("missing", "log"), list(product(list(Missing)[1:], (False, True))))
 def test_missing_cells_with_rows_left_out(reproduce, gappy, missing, log):
-    frame = frame_of(gappy, left_out=[0, 3, 17], missing=missing, log=log)
-    assert reproduce(frame) == (missing in (Missing.DROP, Missing.MEAN))
+    snapshot = snapshot_of(gappy, left_out=[0, 3, 17], missing=missing, log=log)
+    assert reproduce(snapshot) == (missing in (Missing.DROP, Missing.MEAN))
 
 
 @pytest.mark.parametrize(
@@ -98,12 +98,12 @@ def test_missing_cells_with_rows_left_out(reproduce, gappy, missing, log):
         {"scene": {"color": "", "arrows": 0}},
         {"left_out": range(0, 60, 2), "missing": Missing.MEAN},
         {"left_out": [1, 4], "filter": "group != z"},
-        {"normalise": Normalise.TOTAL, "log": True},
-        {"normalise": Normalise.SNV},
-        {"normalise": Normalise.TOTAL, "missing": Missing.MEAN},
+        {"normalization": "total", "log": True},
+        {"normalization": "snv"},
+        {"normalization": "total", "missing": Missing.MEAN},
         {"robust": True},
         {"robust": True, "missing": Missing.EM, "scaling": Scaling.ROBUST},
-        {"normalise": Normalise.TOTAL, "log": True, "missing": Missing.EM},
+        {"normalization": "total", "log": True, "missing": Missing.EM},
         {"scene": {"varimax": True, "keep": 3}, "missing": Missing.EM, "convention": Convention.R},
         {"log": True, "log_offset": 0.5},
         {"robust": True, "missing": Missing.MEAN},
@@ -111,7 +111,7 @@ def test_missing_cells_with_rows_left_out(reproduce, gappy, missing, log):
     ids=str,
 )
 def test_other_choices(reproduce, gappy, choices):
-    reproduce(frame_of(gappy, **choices))
+    reproduce(snapshot_of(gappy, **choices))
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_other_choices(reproduce, gappy, choices):
     ids=["tied loadings", "no quartile range", "ordinary"],
 )
 def test_samples(reproduce, sample, recipe):
-    reproduce(frame_of(sample, **recipe))
+    reproduce(snapshot_of(sample, **recipe))
 
 
 @pytest.mark.parametrize("scaling", Scaling)
@@ -128,25 +128,27 @@ def test_samples(reproduce, sample, recipe):
 def test_estimated_cells(reproduce, tmp_path, shape, scaling):
     x = values(*shape) / 3.0 ** np.arange(shape[1])
     x[np.random.default_rng(0).random(shape) < 0.2] = np.nan
-    reproduce(frame_of(numbers(tmp_path, x), scaling=scaling, scene={"keep": 3}))
+    reproduce(snapshot_of(numbers(tmp_path, x), scaling=scaling, scene={"keep": 3}))
 
 
-@pytest.mark.parametrize("normalise", [Normalise.NONE, Normalise.TOTAL])
+@pytest.mark.parametrize("normalise", ["none", "total"])
 def test_log_offsets(reproduce, tmp_path, normalise):
     x = values() / 1000
     x[3, 0] = x[5, 2] = 0
-    assert reproduce(frame_of(numbers(tmp_path, x), log=True, normalise=normalise))
+    assert reproduce(snapshot_of(numbers(tmp_path, x), log=True, normalization=normalise))
 
 
 def test_varimax_on_two_pairs_of_items(reproduce, tmp_path):
-    frame = frame_of(numbers(tmp_path, two_pairs(0)), scene={"varimax": True, "keep": 2})
-    assert frame.components.rotation.plain and reproduce(frame)
+    snapshot = snapshot_of(numbers(tmp_path, two_pairs(0)), scene={"varimax": True, "keep": 2})
+    assert snapshot.components.rotation.plain and reproduce(snapshot)
 
 
 def test_varimax_from_another_start(reproduce, tmp_path):
     noise = (np.random.default_rng(seed).normal(size=(40, 14)) for seed in range(50))
-    frames = (frame_of(numbers(tmp_path, x), scene={"varimax": True, "keep": 6}) for x in noise)
-    assert reproduce(next(frame for frame in frames if not frame.components.rotation.plain))
+    frames = (snapshot_of(numbers(tmp_path, x), scene={"varimax": True, "keep": 6}) for x in noise)
+    assert reproduce(
+        next(snapshot for snapshot in frames if not snapshot.components.rotation.plain)
+    )
 
 
 def numbers(folder, x):
@@ -160,7 +162,7 @@ def numbers(folder, x):
 @pytest.mark.slow
 def test_an_r_script_finds_its_table_after_a_move_and_from_any_folder(tmp_path):
     (before := tmp_path / "before").mkdir()
-    save_script(frame_of(numbers(before, values())), before / "a.R")
+    save_script(snapshot_of(numbers(before, values())), before / "a.R")
     script = before.rename(tmp_path / "moved away") / "a.R"
     for arguments in ([script], ["-e", f"source('{script}')"]):
         subprocess.run(["Rscript", *arguments], cwd=tmp_path, check=True, capture_output=True)
@@ -169,60 +171,60 @@ def test_an_r_script_finds_its_table_after_a_move_and_from_any_folder(tmp_path):
 def test_a_script_outside_the_home_folder_does_not_name_it(tmp_path, monkeypatch):
     (home := tmp_path / "alice").mkdir()
     monkeypatch.setenv("HOME", str(home))
-    assert "a-data.csv" in save_script(frame_of(numbers(home, values())), tmp_path / "a.py")
+    assert "a-data.csv" in save_script(snapshot_of(numbers(home, values())), tmp_path / "a.py")
     assert "alice" not in (tmp_path / "a.py").read_text("utf-8")
 
 
 def test_a_wide_table(reproduce, tmp_path):
     path = write_table(tmp_path / "wide.csv", [f"gene {at}" for at in range(30)], rows=8)
-    assert reproduce(frame_of(path))
+    assert reproduce(snapshot_of(path))
 
 
 @pytest.mark.parametrize("names", [AWKWARD[:4], AWKWARD], ids=["one line", "line break"])
 @pytest.mark.parametrize("filter_", ["", "name != s1"])
 def test_names_never_become_code(reproduce, tmp_path, names, filter_):
     path = write_table(tmp_path / 'it\'s "a" {table}.csv', names, GROUPS)
-    reproduce(frame_of(path, filter=filter_))
+    reproduce(snapshot_of(path, filter=filter_))
 
 
 def test_a_european_file_is_read_in_one_call(reproduce, tmp_path):
     path = write_table(tmp_path / "e.csv", ["größe", "b", "c"], holes=2, delimiter=";")
     text = path.read_text("utf-8").replace(".", ",").replace(";;", ";-;")
     path.write_text(f"Messungen\n\n{text}", "cp1252")
-    assert reproduce(frame_of(path))
+    assert reproduce(snapshot_of(path))
 
 
 def test_a_byte_order_mark(reproduce, tmp_path):
     path = tmp_path / "marked.csv"
     pd.DataFrame(values(), columns=list("abcde")).to_csv(path, index=False, encoding="utf-8-sig")
-    assert reproduce(frame_of(path))
+    assert reproduce(snapshot_of(path))
 
 
 @pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 def test_a_workbook_is_read_by_pandas_alone(reproduce, tmp_path):
     pd.DataFrame(values(), columns=list("abcde")).to_excel(path := tmp_path / "w.xlsx", index=False)
-    assert reproduce(frame_of(path)) != reproduce.is_r
+    assert reproduce(snapshot_of(path)) != reproduce.is_r
 
 
 def test_an_untidy_file_gets_a_tidy_copy(reproduce, tmp_path):
     rows = (f"s{at},{a} kg,{b:.1%},{c}" for at, (a, b, c) in enumerate(values(30, 3)))
     (path := tmp_path / "u.csv").write_text("name,mass,fat,c\n" + "\n".join(rows) + "\n\nA note\n")
-    assert not reproduce(frame_of(path))
+    assert not reproduce(snapshot_of(path))
 
 
 def test_the_table_beside_takes_no_other_file(tmp_path):
     (precious := tmp_path / "a-data.csv").write_text("precious")
     for _ in range(2):
-        assert "a-data-2.csv" in save_script(frame_of("iris"), tmp_path / "a.py")
+        assert "a-data-2.csv" in save_script(snapshot_of("iris"), tmp_path / "a.py")
     assert precious.read_text() == "precious"
 
 
 def test_the_notebook_runs(tmp_path):
-    save_script(frame := frame_of("iris"), path := tmp_path / "a.ipynb")
+    save_script(snapshot := snapshot_of("iris"), path := tmp_path / "a.ipynb")
     cells = json.loads(path.read_text("utf-8"))["cells"]
     code = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
     assert "__file__" not in code
-    wanted = frame.components.scores(2).ravel("F")
+    wanted = snapshot.components.scores(2).ravel("F")
     np.testing.assert_allclose(run_python(code, path)("scores"), wanted, atol=1e-9)
 
 
@@ -230,8 +232,8 @@ def test_the_notebook_runs(tmp_path):
 @pytest.mark.parametrize("color", [None, "=A1+A2"])
 def test_the_plot_is_drawn_from_any_folder(tmp_path, color):
     pytest.importorskip("matplotlib")
-    frame = frame_of(write_table(tmp_path / "t.csv", AWKWARD, GROUPS), scene={"color": color})
-    save_script(frame, path := tmp_path / "a.py")
+    snapshot = snapshot_of(write_table(tmp_path / "t.csv", AWKWARD, GROUPS), scene={"color": color})
+    save_script(snapshot, path := tmp_path / "a.py")
     path.write_text(f"{path.read_text('utf-8')}fig.savefig({str(tmp_path / 'a.png')!r})", "utf-8")
     subprocess.run([sys.executable, path], env=os.environ | {"MPLBACKEND": "agg"}, check=True)
     assert (tmp_path / "a.png").stat().st_size > 5000

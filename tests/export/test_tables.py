@@ -6,28 +6,27 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from pcaview.core.problem import Problem
 from pcaview.export import tables, workbook
 from pcaview.export.delimited import delimited
-from pcaview.model.document import Normalise
-from tests.export.made import AWKWARD, GROUPS, frame_of, values, write_table
+from pcaview.runtime.errors import UserError
+from tests.export.made import AWKWARD, GROUPS, snapshot_of, values, write_table
 
 pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 
 
 @pytest.fixture
-def frame(tmp_path):
-    return frame_of(write_table(tmp_path / "t.csv", AWKWARD, GROUPS, holes=1), left_out=[0])
+def snapshot(tmp_path):
+    return snapshot_of(write_table(tmp_path / "t.csv", AWKWARD, GROUPS, holes=1), left_out=[0])
 
 
-def test_scores_keep_every_digit_and_every_row(frame, tmp_path):
-    tables.save_tables(frame, path := tmp_path / "s.csv")
+def test_scores_keep_every_digit_and_every_row(snapshot, tmp_path):
+    tables.save_tables(snapshot, path := tmp_path / "s.csv")
     assert path.read_bytes().startswith(b"\xef\xbb\xbfname,group,PC1")
     read = pd.read_csv(path)
     assert read["name"].tolist() == [f"s{at}" for at in range(60)]
     assert read["group"][:4].tolist() == ["<5", "'@home", "a,b;c", "甲"]
     assert read.iloc[3, 2:].isna().all()
-    assert np.array_equal(read.iloc[frame.rows, 2:], frame.components.scores(frame.k))
+    assert np.array_equal(read.iloc[snapshot.rows, 2:], snapshot.components.scores(snapshot.k))
 
 
 def test_text_stays_in_its_cell_and_is_no_formula():
@@ -42,13 +41,13 @@ def test_text_stays_in_its_cell_and_is_no_formula():
 
 
 @pytest.mark.parametrize("engine", ["openpyxl", "calamine"])
-def test_the_workbook_holds_every_table_exactly(frame, tmp_path, engine):
+def test_the_workbook_holds_every_table_exactly(snapshot, tmp_path, engine):
     path = tmp_path / "t.xlsx"
-    assert not tables.save_tables(frame, path)
+    assert not tables.save_tables(snapshot, path)
     sheets = pd.read_excel(path, sheet_name=None, engine=engine)
     assert list(sheets) == ["Scores", "Loadings", "Variance", "Diagnostics", "Rebuilt", "Methods"]
     for name, make in tables.TABLES.items():
-        wanted, read = make(frame), sheets[name.capitalize()]
+        wanted, read = make(snapshot), sheets[name.capitalize()]
         assert read.to_csv() == wanted.to_csv()
 
 
@@ -59,24 +58,27 @@ def test_the_workbook_holds_text_as_text(tmp_path):
     assert pd.read_excel(path, engine="calamine")["t"].tolist() == texts
 
 
-def test_a_table_too_large_for_a_sheet_is_named(frame, tmp_path, monkeypatch):
+def test_a_table_too_large_for_a_sheet_is_named(snapshot, tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "_MOST_ROWS", 50)
-    assert "scores, diagnostics and rebuilt" in tables.save_tables(frame, tmp_path / "t.xlsx")
-    with pytest.raises(Problem, match="only as CSV"):
-        tables.save_tables(frame, tmp_path / "t.xlsx", "scores")
+    assert "scores, diagnostics and rebuilt" in tables.save_tables(snapshot, tmp_path / "t.xlsx")
+    with pytest.raises(UserError, match="only as CSV"):
+        tables.save_tables(snapshot, tmp_path / "t.xlsx", "scores")
 
 
-@pytest.mark.parametrize("normalise", list(Normalise))
+@pytest.mark.parametrize("normalise", ["none", "total", "snv"])
 def test_all_components_rebuild_the_original_units(tmp_path, normalise):
-    path, log = write_table(tmp_path / "t.csv"), normalise is not Normalise.SNV
-    frame = frame_of(path, scene={"keep": 5}, normalise=normalise, log=log)
-    np.testing.assert_allclose(tables.rebuilt(frame).iloc[:, 2:], values())
+    path, log = write_table(tmp_path / "t.csv"), normalise != "snv"
+    snapshot = snapshot_of(path, scene={"keep": 5}, normalization=normalise, log=log)
+    np.testing.assert_allclose(tables.rebuilt(snapshot).iloc[:, 2:], values())
 
 
-def test_diagnostics_and_variance(frame):
-    table, scores = tables.diagnostics(frame).iloc[frame.rows], frame.components.scores(frame.k)
-    variances, z = tables.variance(frame), frame.analysis.pca.scaled(frame.analysis.data.x)
-    t2 = (scores**2 / variances["variance"].to_numpy()[: frame.k]).sum(axis=1)
+def test_diagnostics_and_variance(snapshot):
+    table, scores = (
+        tables.diagnostics(snapshot).iloc[snapshot.rows],
+        snapshot.components.scores(snapshot.k),
+    )
+    variances, z = tables.variance(snapshot), snapshot.analysis.pca.scaled(snapshot.analysis.data.x)
+    t2 = (scores**2 / variances["variance"].to_numpy()[: snapshot.k]).sum(axis=1)
     np.testing.assert_allclose(table["Hotelling T2"], t2)
     np.testing.assert_allclose(table["cos2"], (scores**2).sum(axis=1) / (z**2).sum(axis=1))
     assert table["in the fit"][:2].tolist() == ["no", "yes"]

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from pcaview.model.document.scene import Scene
 from pcaview.model.glossary import glossary, terms_in
 from pcaview.plotting.theme import DARK, LIGHT, for_projector
 from pcaview.views.catalogue import VIEWS
@@ -23,33 +24,33 @@ Key = Qt.Key
 
 
 def test_the_first_launch_points_to_the_first_lesson(penguins):
-    browser, room = penguins.window.browser, penguins.window.classroom
-    assert penguins.press(browser.invitation).window.classroom.name == "best-line"
+    browser, room = penguins.window.browser, penguins.window.lesson_page
+    assert penguins.press(browser.invitation).window.lesson_page.name == "best-line"
     assert not browser.invitation.isVisible()
     while not room.player.is_last:
         penguins.press(room.next)
     assert [entry.aside for entry in browser.entries if "best line" in entry.title] == ["✓"]
-    assert penguins.press(room.next).window.classroom.name == "kept-and-lost"
+    assert penguins.press(room.next).window.lesson_page.name == "kept-and-lost"
 
 
 def test_a_lesson_cannot_touch_the_work_behind_it(penguins):
-    frame = penguins.click(("pick", "species", "Gentoo")).frame
+    snapshot = penguins.click(("pick", "species", "Gentoo")).snapshot
     penguins.act("lesson recipe")
     assert not any(penguins.window.commands[name].isEnabled() for name in ("undo", "leave_out"))
-    room = penguins.window.classroom
+    room = penguins.window.lesson_page
     while not room.player.is_last:
         penguins.press(room.next)
     assert "Steered" in penguins.drag(("arrow", "body mass (g)"), QPointF(200, 150)).texts()
     assert "Steered" not in penguins.press(room.reset).texts()
-    assert penguins.act("leave_lesson").frame is frame
+    assert penguins.act("leave_lesson").snapshot is snapshot
 
 
 def test_opening_a_table_leaves_the_lesson(penguins):
-    assert penguins.act("lesson recipe").open("iris").window.classroom.name is None
+    assert penguins.act("lesson recipe").open("iris").window.lesson_page.name is None
 
 
 def test_a_click_stops_a_guess_where_the_class_says(penguins, qtbot):
-    player = penguins.act("animate").act("lesson leakage").window.classroom.player
+    player = penguins.act("animate").act("lesson leakage").window.lesson_page.player
     penguins.key(Key.Key_PageDown)
     qtbot.waitUntil(lambda: player.lesson.values["guess"] > 0.52)
     penguins.key(Key.Key_PageDown)
@@ -167,23 +168,23 @@ def test_the_command_line_lists_the_lessons(cli):
 
 
 def test_one_click_too_many_can_be_taken_back(penguins):
-    room = penguins.act("lesson recipe").window.classroom
+    room = penguins.act("lesson recipe").window.lesson_page
     while room.name == "recipe":
         penguins.press(room.next)
-    assert penguins.key(Key.Key_PageUp).window.classroom.name == "recipe"
+    assert penguins.key(Key.Key_PageUp).window.lesson_page.name == "recipe"
     assert room.player.is_last
 
 
 def test_the_last_step_works_out_the_open_table(penguins, qtbot):
-    room = penguins.act("lesson outliers").window.classroom
+    room = penguins.act("lesson outliers").window.lesson_page
     while not room.player.is_last:
         penguins.press(room.next)
     qtbot.waitUntil(lambda: "Row 294" in penguins.texts(), timeout=30_000)
 
 
 def test_the_last_step_shows_the_components_that_it_speaks_of(penguins):
-    penguins.workspace.show(axes=(0, 3, 2))
-    classroom = penguins.act("lesson best-shadow").window.classroom
-    while not classroom.player.is_last:
-        classroom.step(1)
+    penguins.workspace.update(Scene, axes=(0, 3, 2))
+    lesson_page = penguins.act("lesson best-shadow").window.lesson_page
+    while not lesson_page.player.is_last:
+        lesson_page.step(1)
     assert "PC2" in penguins.settle().texts() and penguins.scene.axes == (0, 3, 2)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from pcaview.lessons.catalogue import LESSONS
-from pcaview.lessons.lesson import Kind
+from pcaview.lessons.lesson import SlideKind
 from pcaview.plotting.annotations.text import text_width, wrapped
 from pcaview.plotting.theme import ROOM, Type
 from pcaview.plotting.widget import PROJECTOR
@@ -81,7 +81,7 @@ GRIPS = ("knob", ("line", 1), "v", "far", "k", "3d")
 def on_screen(app):
     """The figures, once it is known that they and the whole caption are drawn."""
     app.hover(QPointF(1, 1))
-    player, texts = app.window.classroom.player, app.texts()
+    player, texts = app.window.lesson_page.player, app.texts()
     lines = wrapped(player.caption, PROJECTOR[0] - 2 * ROOM, Type.CAPTION)
     assert len(lines) <= 2, player.caption
     assert player.caption in texts
@@ -95,9 +95,9 @@ def on_screen(app):
 
 
 def by_hand(app):
-    lesson = app.window.classroom.player.lesson
+    lesson = app.window.lesson_page.player.lesson
     if grip := next((key for key in GRIPS if app.board.handle(key)), None):
-        leftward = grip == "k" and lesson.frame.k > 30
+        leftward = grip == "k" and lesson.snapshot.k > 30
         return app.drag(grip, app.place(grip) + QPointF(-90 if leftward else 170, -40))
     if app.board.handle("point"):
         start = lesson.axis.view.pixel(*lesson.axis.pair.points[:, 0].tolist())
@@ -107,7 +107,7 @@ def by_hand(app):
 
 @pytest.mark.parametrize("name", EVERY)
 def test_the_clicker_alone_makes_the_point(penguins, name):
-    player = penguins.act(f"lesson {name}").act("present").window.classroom.player
+    player = penguins.act(f"lesson {name}").act("present").window.lesson_page.player
     assert 3 <= len(player.steps) <= 6
     seen = [[] for _ in player.steps]
     while True:
@@ -115,7 +115,7 @@ def test_the_clicker_alone_makes_the_point(penguins, name):
         if player.is_last and not player.holds_click:
             break
         penguins.key(Qt.Key.Key_PageDown)
-        if player.step.kind is Kind.PREDICT and player.holds_click:
+        if player.step.kind is SlideKind.PREDICT and player.holds_click:
             QTest.qWait(900)  # the guess sweeps until the next click
     assert POINTS[name](seen), seen
     while player.at:
@@ -124,11 +124,11 @@ def test_the_clicker_alone_makes_the_point(penguins, name):
 
 @pytest.mark.parametrize("name", EVERY)
 def test_the_mouse_can_do_every_step(penguins, name):
-    room = penguins.act(f"lesson {name}").window.classroom
-    player, work = room.player, penguins.frame
+    room = penguins.act(f"lesson {name}").window.lesson_page
+    player, work = room.player, penguins.snapshot
     for step in player.steps:
         assert player.step is step
-        if step.kind in (Kind.PREDICT, Kind.TRY):
+        if step.kind in (SlideKind.PREDICT, SlideKind.TRY):
             before = on_screen(penguins), penguins.texts()
             assert (
                 by_hand(penguins).board.grab().toImage()
@@ -144,4 +144,4 @@ def test_the_mouse_can_do_every_step(penguins, name):
         if not player.is_last:
             penguins.press(room.next)
     assert name in room.finished
-    assert penguins.press(room.leave_button).frame is work
+    assert penguins.press(room.leave_button).snapshot is work

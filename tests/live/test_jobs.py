@@ -7,42 +7,47 @@ from pathlib import Path
 import psutil
 import pytest
 
-from pcaview.core import child
-from pcaview.core.embedding import Embedder, Embedding
+from pcaview.core.learning.embedding import Embedder
+from pcaview.model.document.learning_states import CompareState, EmbeddingOptions
+from pcaview.model.document.scene import Scene
+from pcaview.runtime import child_process
 
-ENDLESS = Embedding(Embedder.AUTOENCODER, epochs=10**7)
+ENDLESS = EmbeddingOptions(Embedder.AUTOENCODER, epochs=10**7)
 
 
 def children():
     running = (each for each in psutil.Process().children() if each.status() != "zombie")
-    return [each for each in running if child.SERVE in each.cmdline()]
+    return [each for each in running if child_process.SERVE in each.cmdline()]
 
 
 @pytest.fixture
 def busy(app, qtbot):
     """In the middle of a job that would never end."""
-    child.dismiss()
-    app.open("wine").workspace.show(embedding=ENDLESS, view="compare")
+    child_process.dismiss()
+    app.open("wine").workspace.update(CompareState, embedding=ENDLESS)
+    app.workspace.update(Scene, view="compare")
     qtbot.waitUntil(lambda: bool(children()))
     return app
 
 
 def test_cancel_ends_the_process_and_offers_to_run_again(busy, qtbot):
-    qtbot.waitUntil(lambda: bool(getattr(busy.workspace.at_work, "fraction", 0)), timeout=60_000)
+    qtbot.waitUntil(
+        lambda: bool(getattr(busy.workspace.busy_worker, "fraction", 0)), timeout=60_000
+    )
     qtbot.waitUntil(busy.window.status.cancel.isVisible)
     busy.press(busy.window.status.cancel)
     qtbot.waitUntil(lambda: not children())
-    assert "Stopped" in busy.texts() and not busy.workspace.at_work
-    busy.window.stage.buttons["Run again"].click()
+    assert "Stopped" in busy.texts() and not busy.workspace.busy_worker
+    busy.window.view_host.buttons["Run again"].click()
     qtbot.waitUntil(lambda: bool(children()))
 
 
 def test_a_killed_job_is_a_message_and_is_not_tried_again(busy):
-    analysis = busy.frame.analysis
+    analysis = busy.snapshot.analysis
     children()[0].kill()
     assert "ended from outside" in busy.settle().texts()
-    assert not busy.workspace.at_work and not children()
-    assert busy.frame.analysis is analysis and busy.problem is None
+    assert not busy.workspace.busy_worker and not children()
+    assert busy.snapshot.analysis is analysis and busy.error is None
 
 
 def test_leaving_the_tab_stops_its_job(busy, qtbot):
@@ -56,7 +61,7 @@ def test_closing_leaves_no_process(busy):
 
 
 def test_a_failure_is_said_in_the_view(app):
-    count = app.open("houses", "cluster").window.options.controls["count"]
+    count = app.open("houses", "cluster").window.options.controls["clustering.count"]
     count.setValue(10)
     assert "needs more than 10 rows" in app.settle().texts()
     count.setValue(2)
@@ -65,8 +70,9 @@ def test_a_failure_is_said_in_the_view(app):
 
 def test_the_child_is_reused_and_dies_with_its_parent(qtbot):
     script = (
-        "import os, time; from pcaview.core.child import in_child\n"
-        "print(in_child(os.getpid), in_child(os.getpid), flush=True); in_child(time.sleep, 600)"
+        "import os, time; from pcaview.runtime.child_process import run_in_subprocess\n"
+        "print(run_in_subprocess(os.getpid), run_in_subprocess(os.getpid), flush=True)\n"
+        "run_in_subprocess(time.sleep, 600)"
     )
     command, root = [sys.executable, "-c", script], Path(__file__).parents[2]
     with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE) as parent:
@@ -94,7 +100,7 @@ def test_each_view_can_be_drawn_to_a_file_without_scikit_learn_here(cli, tmp_pat
 
 def test_cancel_leaves_no_old_findings_and_no_empty_promise(penguins):
     assert any("PC2" in each.text for _, each in penguins.window.notes.shown)
-    penguins.workspace.show(axes=(0, 3), view="outliers")
+    penguins.workspace.update(Scene, axes=(0, 3), view="outliers")
     penguins.workspace.cancel()
     assert "Stopped" in penguins.settle().texts()
     assert not any("PC2" in each.text for _, each in penguins.window.notes.shown)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from pcaview.data.source import Source
 from pcaview.model.document import Document
-from pcaview.model.frame import work_out
+from pcaview.model.snapshot import resolve
 
 
 def healthy(rows, columns, seed=0):
@@ -47,15 +47,15 @@ def with_gaps(x, pattern="random", seed=0):
     return np.where(holes, np.nan, x)
 
 
-def frame_of(x, names=None, beside=None, keep=0.95, **recipe):
+def snapshot_of(x, names=None, beside=None, keep=0.95, **recipe):
     table = pd.DataFrame(x, columns=names or [f"v{at}" for at in range(x.shape[1])])
     source = Source(pasted=table.assign(**beside or {}).to_csv(index=False))
-    return work_out(Document(source).with_recipe(**recipe).with_scene(keep=keep))
+    return resolve(Document(source).with_recipe(**recipe).with_scene(keep=keep))
 
 
 def sample(name, **scene):
-    return work_out(Document.of(Source(sample=name)).with_scene(**scene))
+    return resolve(Document.of(Source(example=name)).with_options(**scene))
 
 
-def changed(frame, **recipe):
-    return work_out(frame.document.with_recipe(**recipe), frame)
+def changed(snapshot, **recipe):
+    return resolve(snapshot.document.with_recipe(**recipe), snapshot)

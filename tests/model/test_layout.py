@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_digits
 
-from pcaview.model.layout import _ordered, _width, layout
+from pcaview.model.display.feature_layout import _ordered, _width, layout
 from tests.model.made import sample
 
 
@@ -40,9 +40,9 @@ def test_widths():
 
 
 def test_an_image_has_its_constant_pixels_back():
-    frame = sample("digits")
-    pixels = layout(frame)
-    assert (pixels.image(frame.analysis.data.x[3]) == load_digits().images[3]).all()
+    snapshot = sample("digits")
+    pixels = layout(snapshot)
+    assert (pixels.image(snapshot.analysis.data.x[3]) == load_digits().images[3]).all()
     assert np.flatnonzero(pixels.image(np.zeros(61), fill=1)).tolist() == [0, 32, 39]
 
 

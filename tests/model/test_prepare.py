@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from pcaview.core.problem import Problem
 from pcaview.data.table import Role, Table
-from pcaview.model.document import Missing, Normalise, Recipe
-from pcaview.model.prepare import prepare
+from pcaview.model.document.recipe import Recipe
+from pcaview.model.document.rows import RowSet
+from pcaview.model.preprocessing.log_transform import LogTransform
+from pcaview.model.preprocessing.missing import Missing
+from pcaview.model.preprocessing.prepare import prepare
 from pcaview.model.query import matching
-from pcaview.model.rows import RowSet
+from pcaview.runtime.errors import UserError
 
 
 def table_of(x, **texts):
@@ -47,7 +49,7 @@ def test_useless_columns_are_named_and_cost_no_rows(x):
 def test_rows_are_dropped_only_up_to_a_tenth(x, gappy, how, rows):
     x[:gappy, 0] = np.nan
     data = prepare(table_of(x), Recipe())
-    assert (data.missing, len(data.rows), data.filled.sum()) == (how, rows, gappy + rows - 40)
+    assert (data.missing, len(data.rows), data.imputed.sum()) == (how, rows, gappy + rows - 40)
     assert np.isfinite(data.x).all()
 
 
@@ -69,7 +71,7 @@ def test_the_log_adds_one_to_counts_with_a_zero_and_names_a_negative_column(x):
     x[0, 0] = 0
     assert_allclose(prepare(table_of(x), Recipe(log=True)).x, np.log10(x + 1))
     x[0, 3] = -1
-    with pytest.raises(Problem, match="“c3”"):
+    with pytest.raises(UserError, match="“c3”"):
         prepare(table_of(x), Recipe(log=True))
 
 
@@ -85,27 +87,27 @@ def test_no_change_of_units_changes_the_logged_table(seed):
     units = 10.0 ** np.random.default_rng(seed).integers(-9, 9, 6)
     before, after = (prepare(table_of(each), Recipe(log=True)) for each in (x, x * units))
     assert_allclose(after.x - np.log10(units), before.x, atol=1e-12)
-    assert_allclose(after.unlogged(after.x) / units, x, atol=1e-9)
-    assert after.log_offset[-1] == 0
+    assert_allclose(after.inverse_transform(after.x) / units, x, atol=1e-9)
+    assert after.step(LogTransform).offset[-1] == 0
 
 
 def test_proportions_share_one_offset_of_their_own_size():
     shares = (counts := with_zeros()) / counts.sum(axis=1, keepdims=True)
-    for x, how in ((counts, Normalise.TOTAL), (shares, Normalise.NONE)):
-        data = prepare(table_of(x), Recipe(log=True, normalise=how))
-        assert data.log_offset == pytest.approx(shares[shares > 0].min(), rel=0.005)
-        assert f"log10(x + {data.log_offset})" in data.notes[-1]
+    for x, how in ((counts, "total"), (shares, "none")):
+        data = prepare(table_of(x), Recipe(log=True, normalization=how))
+        assert data.step(LogTransform).offset == pytest.approx(shares[shares > 0].min(), rel=0.005)
+        assert f"log10(x + {data.step(LogTransform).offset})" in data.notes[-1]
 
 
 def test_one_tiny_value_does_not_set_the_offset(x):
     x[0, 0], x[1, 0] = 0, 1e-17
-    assert prepare(table_of(x), Recipe(log=True)).log_offset[0] > 1e-3
+    assert prepare(table_of(x), Recipe(log=True)).step(LogTransform).offset[0] > 1e-3
 
 
 def test_large_whole_numbers_are_no_counts(x):
     x = (x * 1e6).round()
     x[0, 0] = 0
-    assert prepare(table_of(x), Recipe(log=True)).log_offset[0] > 1e6
+    assert prepare(table_of(x), Recipe(log=True)).step(LogTransform).offset[0] > 1e6
     assert_allclose(prepare(table_of(x), Recipe(log=True, log_offset=1.0)).x, np.log10(x + 1))
 
 
@@ -120,16 +122,16 @@ def test_a_group_is_not_lost_by_default_and_is_named_if_it_is(x, gappy):
 def test_a_group_with_no_numbers_at_all_is_named(x):
     x[:3] = np.nan
     data = prepare(table_of(x, kind=["rare"] * 3 + ["common"] * 37), Recipe())
-    assert data.lost_groups == ("kind = rare (3 of 3)",)
+    assert data.incomplete_rows.lost_groups == ("kind = rare (3 of 3)",)
 
 
 def test_rows_can_be_normalised(x):
-    assert_allclose(prepare(table_of(x), Recipe(normalise=Normalise.TOTAL)).x.sum(axis=1), 1)
-    snv = prepare(table_of(x), Recipe(normalise=Normalise.SNV)).x
+    assert_allclose(prepare(table_of(x), Recipe(normalization="total")).x.sum(axis=1), 1)
+    snv = prepare(table_of(x), Recipe(normalization="snv")).x
     assert_allclose([snv.mean(axis=1) + 1, snv.std(axis=1, ddof=1)], 1)
     x[6] = 0
-    with pytest.raises(Problem, match="Row 7"):
-        prepare(table_of(x), Recipe(normalise=Normalise.TOTAL))
+    with pytest.raises(UserError, match="Row 7"):
+        prepare(table_of(x), Recipe(normalization="total"))
 
 
 @pytest.mark.parametrize(

@@ -6,20 +6,20 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from pcaview.core import pca as core
-from pcaview.core import progress
 from pcaview.core.scaling import Convention, Scaling
 from pcaview.data.table import Role
-from pcaview.model import contributions, rules, supplementary
-from pcaview.model.contrast import contrasts
-from pcaview.model.correlation import adequacy, covariances
-from pcaview.model.document import Outline
-from pcaview.model.frame import work_out
-from pcaview.model.marks import Grouping
-from pcaview.model.misfits import misfits
-from pcaview.model.outliers import blame, outliers
-from pcaview.model.outlines import ON_A_LINE, TOO_FEW, outlines
-from pcaview.model.rebuild import rebuilder, row_at
-from tests.model.made import changed, frame_of, healthy, sample
+from pcaview.model.display.point_mapping import Grouping
+from pcaview.model.document.view_states import Outline
+from pcaview.model.snapshot import resolve
+from pcaview.model.statistics import component_rules, contributions, supplementary
+from pcaview.model.statistics.contrast import contrasts
+from pcaview.model.statistics.correlation import adequacy, covariances
+from pcaview.model.statistics.new_row_diagnostics import diagnose_new_rows
+from pcaview.model.statistics.outliers import outliers, row_contributions
+from pcaview.model.statistics.outlines import ON_A_LINE, TOO_FEW, outlines
+from pcaview.model.statistics.reconstruction import reconstructor, row_at
+from pcaview.runtime import progress
+from tests.model.made import changed, healthy, sample, snapshot_of
 
 ALL = [0, 1, 2, 3]
 
@@ -46,7 +46,7 @@ def test_each_group_gets_an_outline_or_a_reason():
 
 @pytest.mark.parametrize("convention", Convention)
 def test_limits_hold_their_share_of_normal_rows(convention):
-    found = outliers(frame_of(healthy(5000, 6), keep=2, convention=convention))
+    found = outliers(snapshot_of(healthy(5000, 6), keep=2, convention=convention))
     for distance in (found.t2, found.q):
         assert np.mean(distance.values > distance.limit95) == pytest.approx(0.05, abs=0.01)
         assert np.mean(distance.beyond) == pytest.approx(0.01, abs=0.005)
@@ -56,11 +56,13 @@ def test_limits_hold_their_share_of_normal_rows(convention):
 def test_rows_left_out_are_judged_as_new_rows(shape, k):
     flagged = []
     for seed in range(6):
-        frame = frame_of(healthy(shape[0] + 100, shape[1], seed), keep=k)
-        frame = changed(frame, left_out=frame.row_set(np.arange(100)))
-        found = outliers(frame)
-        held = work_out(replace(frame.document, held_out=frame.document.recipe.left_out), frame)
-        assert (misfits(held).flagged == found.flagged[:100]).all()
+        snapshot = snapshot_of(healthy(shape[0] + 100, shape[1], seed), keep=k)
+        snapshot = changed(snapshot, left_out=snapshot.row_set(np.arange(100)))
+        found = outliers(snapshot)
+        held = resolve(
+            replace(snapshot.document, held_out=snapshot.document.recipe.left_out), snapshot
+        )
+        assert (diagnose_new_rows(held).flagged == found.flagged[:100]).all()
         assert found.t2.new_limit99 > found.t2.limit99
         flagged.append(found.flagged[:100])
     assert np.mean(flagged) < 0.05
@@ -69,26 +71,26 @@ def test_rows_left_out_are_judged_as_new_rows(shape, k):
 def test_blame_adds_up_and_names_the_column():
     x = healthy(200, 8)
     x[5, 3] += 9
-    frame = frame_of(x, keep=2)
-    found, row = outliers(frame), blame(frame, 5)
+    snapshot = snapshot_of(x, keep=2)
+    found, row = outliers(snapshot), row_contributions(snapshot, 5)
     assert found.flagged[5] and row.q.argmax() == 3
     assert_allclose([row.t2.sum(), row.q.sum()], [found.t2.values[5], found.q.values[5]])
 
 
 @pytest.mark.parametrize("shape", [(50, 3), (4, 9)])
 def test_there_is_no_q_when_nothing_is_left_over(shape):
-    found = outliers(frame_of(healthy(*shape), keep=3))
+    found = outliers(snapshot_of(healthy(*shape), keep=3))
     assert found.q is None and found.flagged.mean() < 0.1
 
 
 def test_a_robust_fit_unmasks_planted_rows():
     x = healthy(75, 3)
     x[:14] += [30, -20, 40]
-    frame = frame_of(x, keep=2)
-    assert outliers(frame).flagged[:14].sum() < 7
-    robust = changed(frame, robust=True)
+    snapshot = snapshot_of(x, keep=2)
+    assert outliers(snapshot).flagged[:14].sum() < 7
+    robust = changed(snapshot, robust=True)
     assert outliers(robust).flagged[:14].all()
-    assert "14 outlying rows" in robust.analysis.notes[-1]
+    assert "14 outliers" in robust.analysis.notes[-1]
 
 
 def test_contributions_and_cos2_are_shares(with_ghosts):
@@ -101,22 +103,22 @@ def test_contributions_and_cos2_are_shares(with_ghosts):
 
 
 def test_groups_are_measured_on_the_fitted_rows(with_ghosts):
-    frame, fitted = with_ghosts, with_ghosts.analysis.fitted
-    scores, codes = frame.components.scores(1)[fitted, 0], frame.marks.groups.codes[fitted]
+    snapshot, fitted = with_ghosts, with_ghosts.analysis.fitted
+    scores, codes = snapshot.components.scores(1)[fitted, 0], snapshot.mapping.groups.codes[fitted]
     groups = [scores[codes == code] for code in range(3)]
     between = 2 * stats.f_oneway(*groups).statistic
-    (species,) = supplementary.associations(frame, [0])
+    (species,) = supplementary.associations(snapshot, [0])
     assert_allclose(species.values, between / (between + len(scores) - 3))
-    found = supplementary.centroids(frame, frame.marks.groups, ALL)
+    found = supplementary.centroids(snapshot, snapshot.mapping.groups, ALL)
     assert_allclose(found.scores[0], [group.mean() for group in groups])
 
 
 def test_an_extra_column_may_have_gaps():
     x = healthy(40, 5)
     x[:6, 4] = np.nan
-    frame = frame_of(x, roles={"v4": Role.EXTRA})
-    (extra,) = supplementary.extra_columns(frame, [0])
-    assert_allclose(extra.values, stats.pearsonr(frame.components.scores(1)[6:, 0], x[6:, 4])[0])
+    snapshot = snapshot_of(x, roles={"v4": Role.EXTRA})
+    (extra,) = supplementary.extra_columns(snapshot, [0])
+    assert_allclose(extra.values, stats.pearsonr(snapshot.components.scores(1)[6:, 0], x[6:, 4])[0])
 
 
 def test_covariances(with_ghosts):
@@ -132,46 +134,49 @@ def test_adequacy(iris):
     determinant = np.linalg.det(np.corrcoef(iris.analysis.data.x.T))
     assert found.kmo == pytest.approx(0.54, abs=0.001)
     assert found.chi_squared == pytest.approx(-(149 - 13 / 6) * np.log(determinant))
-    assert "more rows" in adequacy(frame_of(healthy(5, 8)).analysis)
+    assert "more rows" in adequacy(snapshot_of(healthy(5, 8)).analysis)
     x = healthy(30, 3)
-    assert "exactly" in adequacy(frame_of(np.c_[x, x[:, 0] - x[:, 1]]).analysis)
+    assert "exactly" in adequacy(snapshot_of(np.c_[x, x[:, 0] - x[:, 1]]).analysis)
 
 
 def test_contrasts_find_the_shifted_column():
     x, chosen = healthy(300, 6), np.arange(300) < 40
     x[chosen, 2] -= 8
-    frame = frame_of(x)
-    first = contrasts(frame, chosen)[0]
+    snapshot = snapshot_of(x)
+    first = contrasts(snapshot, chosen)[0]
     inside, outside = x[chosen, 2].mean(), x[~chosen, 2].mean()
     assert first.feature == "v2"
     assert_allclose([first.inside, first.gap], [inside, (inside - outside) / x[:, 2].std()])
-    assert contrasts(frame, np.ones(300, bool)) == ()
+    assert contrasts(snapshot, np.ones(300, bool)) == ()
 
 
 @pytest.mark.parametrize("shape", [(300, 12), (30, 200)])
 def test_every_rule_finds_two_planted_components(shape):
     pca = core.fit(healthy(*shape))
-    assert [rule.k for rule in (*rules.quick_rules(pca), rules.parallel_analysis(pca))] == [2] * 4
+    assert [
+        rule.k
+        for rule in (*component_rules.quick_rules(pca), component_rules.parallel_analysis(pca))
+    ] == [2] * 4
 
 
 def test_parallel_analysis_is_not_fooled_by_units():
     x = np.random.default_rng(0).normal(size=(200, 6)) * [30, 9, 3, 1, 1, 1]
-    assert rules.parallel_analysis(core.fit(x, Scaling.CENTER)).k == 0
+    assert component_rules.parallel_analysis(core.fit(x, Scaling.CENTER)).k == 0
 
 
 def test_rules_say_when_a_truncated_fit_ran_out(monkeypatch):
     monkeypatch.setattr(core, "_LARGE", 50)
     pca = core.fit(healthy(200, 120), keep=2)
-    rule = rules.kaiser(pca)
+    rule = component_rules.kaiser(pca)
     assert (len(rule.curve), rule.k, rule.at_least) == (2, 2, True)
 
 
 @pytest.mark.parametrize("noise", [0, 0.5])
 def test_errors_are_those_of_the_rebuilt_rows(with_ghosts, noise):
     analysis = with_ghosts.analysis
-    made = rebuilder(analysis, noise)
+    made = reconstructor(analysis, noise)
     for k in range(1, 5):
-        found = made.rebuild(np.flatnonzero(analysis.fitted), k)
+        found = made.reconstruct(np.flatnonzero(analysis.fitted), k)
         error = np.mean(((found.original - found.rebuilt) / analysis.pca.scale) ** 2)
         assert found.error == pytest.approx(error, abs=1e-12)
     assert made.noise_error == pytest.approx(found.error, abs=1e-12)
@@ -179,15 +184,15 @@ def test_errors_are_those_of_the_rebuilt_rows(with_ghosts, noise):
 
 def test_a_few_components_remove_noise_from_digits():
     analysis = changed(sample("digits"), scaling=Scaling.CENTER).analysis
-    made = rebuilder(analysis, 4 / np.sqrt(analysis.pca.variances.mean()))
+    made = reconstructor(analysis, 4 / np.sqrt(analysis.pca.variances.mean()))
     assert 12 <= made.errors.argmin() <= 20
     assert made.errors.min() < made.noise_error / 2
-    assert made.rebuild([0], 10).stored == 10 * (1797 + 64) + 64
+    assert made.reconstruct([0], 10).stored == 10 * (1797 + 64) + 64
 
 
 def test_a_point_of_the_map_is_a_row_in_original_units(iris):
     logged = changed(iris, log=True)
-    rebuilt = rebuilder(logged.analysis, 0).rebuild([7], 2)
+    rebuilt = reconstructor(logged.analysis, 0).reconstruct([7], 2)
     assert_allclose(rebuilt.original[0], iris.analysis.data.x[7])
     assert_allclose(row_at(logged, *logged.components.scores(2)[7]), rebuilt.rebuilt[0])
 
@@ -196,6 +201,10 @@ def test_long_work_can_be_cancelled(iris):
     def cancel(doing, fraction):
         raise progress.Cancelled
 
-    for work in (outliers, covariances, lambda frame: rules.parallel_analysis(frame.analysis.pca)):
+    for work in (
+        outliers,
+        covariances,
+        lambda snapshot: component_rules.parallel_analysis(snapshot.analysis.pca),
+    ):
         with progress.watched_by(cancel), pytest.raises(progress.Cancelled):
             work(iris)

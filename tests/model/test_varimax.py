@@ -13,16 +13,16 @@ from tests.model.made import changed, factors, sample, two_pairs
 
 @pytest.mark.parametrize("scaling", [Scaling.STANDARD, Scaling.CENTER])
 def test_rotated_scores_are_uncorrelated_and_rebuild_the_same_rows(scaling):
-    frame = changed(sample("wine", keep=4, varimax=True), scaling=scaling)
-    components, pca, x = frame.components, frame.analysis.pca, frame.analysis.data.x
+    snapshot = changed(sample("wine", keep=4, varimax=True), scaling=scaling)
+    components, pca, x = snapshot.components, snapshot.analysis.pca, snapshot.analysis.data.x
     scores, variances = components.scores(4), components.variances[:4]
     assert_allclose(np.cov((scores / np.sqrt(variances)).T), np.eye(4), atol=1e-9)
     assert_allclose(
-        scores @ components.directions[:4], pca.transform(x, 4) @ pca.directions[:4], atol=1e-8
+        scores @ components.loadings[:4], pca.transform(x, 4) @ pca.components[:4], atol=1e-8
     )
     assert_allclose(components.correlations([0, 1, 2, 3]), np.corrcoef(scores.T, x.T)[:4, 4:])
     assert (np.diff(variances) <= 0).all()
-    assert (components.directions.max(axis=1) == np.abs(components.directions).max(axis=1)).all()
+    assert (components.loadings.max(axis=1) == np.abs(components.loadings).max(axis=1)).all()
 
 
 def test_the_rotation_is_scikit_learns_on_normalised_loadings():
@@ -34,13 +34,13 @@ def test_the_rotation_is_scikit_learns_on_normalised_loadings():
     assert_allclose(np.abs(ours), np.abs(theirs), atol=1e-5)
 
 
-def criterion(turned):
-    return (turned**2).var(axis=-1).sum(axis=-1)
+def criterion(transposed):
+    return (transposed**2).var(axis=-1).sum(axis=-1)
 
 
 def rotation(x, k):
     pca = fit(x)
-    first = pca.directions[:k], pca.eigenvalues[:k]
+    first = pca.components[:k], pca.eigenvalues[:k]
     return varimax.varimax(*first), varimax.normalised_loadings(*first)
 
 
@@ -71,6 +71,6 @@ def test_a_large_rotation_converges_to_the_same(monkeypatch):
 
 def test_a_rotation_that_is_cut_short_says_so(monkeypatch):
     monkeypatch.setattr(varimax, "_MOST_SWEEPS", 1)
-    frame = sample("wine", keep=5, varimax=True)
-    assert "did not converge" in findings(frame)[0].text
-    assert "did not converge" in " ".join(methods(frame))
+    snapshot = sample("wine", keep=5, varimax=True)
+    assert "did not converge" in findings(snapshot)[0].text
+    assert "did not converge" in " ".join(methods(snapshot))

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from pcaview.data.table import Role, Table
-from pcaview.model.marks import marks_of
+from pcaview.model.display.point_mapping import point_mapping
 from pcaview.plotting.points import raster
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.layer import MOST_MARKERS, PointSet
@@ -19,7 +19,7 @@ def painted(points, names, **masks):
     """Red, green and blue of each pixel. The first group is blue and the second orange."""
     texts = {"g": np.array(names, object)}
     table = Table("", ("g",), np.empty((len(names), 0)), {}, texts, {"g": Role.GROUP}, {})
-    style = PointStyle(marks_of(table, np.arange(len(names)), "g", True, "", ""), **masks)
+    style = PointStyle(point_mapping(table, np.arange(len(names)), "g", True, "", ""), **masks)
     pixels = np.full((200, 200, 4), 255, np.uint8)
     image = QImage(pixels.data, 200, 200, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:

@@ -6,6 +6,8 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 
 from pcaview.export.report.contents import Plate, contents
+from pcaview.model.document.scene import Scene
+from pcaview.model.document.view_states import ScorePlotState
 from pcaview.plotting.axes import ViewBox
 from pcaview.plotting.axis import Axis
 
@@ -38,12 +40,12 @@ def test_every_plot_zooms_and_is_reset(penguins, view):
         )
         assert not penguins.press("Reset zoom").scene.zoom
         assert np.allclose(seen(penguins)[name], usual[name])
-    assert "Reset zoom" not in penguins.window.stage.buttons
+    assert "Reset zoom" not in penguins.window.view_host.buttons
 
 
 def test_the_button_resets_only_the_plots_in_sight(penguins):
     penguins.wheel("map", 2).tab("variance")
-    assert "Reset zoom" not in penguins.window.stage.buttons
+    assert "Reset zoom" not in penguins.window.view_host.buttons
     assert list(penguins.wheel("scree", 2).press("Reset zoom").scene.zoom) == ["map"]
 
 
@@ -72,14 +74,17 @@ def test_the_scree_plot_and_the_running_total_share_their_x_axis(app):
     ranges = seen(app)
     assert np.allclose(ranges["scree"][:2], ranges["variance"][:2]) and ranges["scree"][0] > 15
     # The bars that are in sight fill the plot.
-    assert ranges["scree"][3] < 1.2 * app.frame.analysis.pca.ratios[int(ranges["scree"][0]) - 1]
+    assert (
+        ranges["scree"][3]
+        < 1.2 * app.snapshot.analysis.pca.explained_variance_ratio[int(ranges["scree"][0]) - 1]
+    )
     assert seen(app.wheel("scree", -30))["scree"][:2] == pytest.approx((-0.22, 61.75))
 
 
 def test_a_scree_plot_of_many_components_is_logarithmic_until_told_otherwise(app, tmp_path):
-    app.open(spectra(tmp_path / "s.csv", 300), "variance").workspace.show(keep=200)
-    ratios = app.settle().frame.analysis.pca.ratios
-    assert app.window.stage.buttons["Log scale"].isChecked()
+    app.open(spectra(tmp_path / "s.csv", 300), "variance").workspace.update(Scene, keep=200)
+    ratios = app.settle().snapshot.analysis.pca.explained_variance_ratio
+    assert app.window.view_host.buttons["Log scale"].isChecked()
     assert seen(app)["scree"][3] == pytest.approx(np.log10(ratios[0]), abs=0.4)
     assert seen(app.press("Log scale"))["scree"][2:] == pytest.approx((0, ratios[0] * 1.06))
 
@@ -92,18 +97,20 @@ def test_spectra_zoom_together(app, tmp_path):
 
 def test_a_zoom_writes_the_names_and_numbers_of_a_heat_map(app):
     app.open("digits", "loadings").click(("picture", "Heat map"))
-    value = f"{app.frame.components.directions[0, 30]:.2f}".replace("-", "−")
+    value = f"{app.snapshot.components.loadings[0, 30]:.2f}".replace("-", "−")
     assert value not in app.texts()
-    assert value in app.wheel("loadings", 8).texts() and app.frame.features[30] in app.texts()
+    assert value in app.wheel("loadings", 8).texts() and app.snapshot.features[30] in app.texts()
 
 
 def test_the_colour_bar_narrows_the_colours_of_points(penguins):
-    codes = penguins.choose("color", "body mass").frame.marks.color.codes
-    upper, mass = ("limit", "column body mass (g)", 1), penguins.frame.analysis.data.x[:, 3]
-    narrow = penguins.drag(upper, penguins.place(upper) - QPointF(50, 0)).frame.marks.color.codes
+    codes = penguins.choose("color", "body mass").snapshot.mapping.color.codes
+    upper, mass = ("limit", "column body mass (g)", 1), penguins.snapshot.analysis.data.x[:, 3]
+    narrow = penguins.drag(
+        upper, penguins.place(upper) - QPointF(50, 0)
+    ).snapshot.mapping.color.codes
     assert "≥4500" in penguins.texts()
     assert (narrow[mass >= 4500] == codes.max()).all() and (narrow[mass < 4400] < codes.max()).all()
-    assert np.array_equal(penguins.act("undo").frame.marks.color.codes, codes)
+    assert np.array_equal(penguins.act("undo").snapshot.mapping.color.codes, codes)
     assert not penguins.act("redo").double_click(("colors", upper[1])).scene.color_limits
 
 
@@ -119,7 +126,7 @@ def test_the_colour_bar_of_a_heat_map_stays_centred_on_zero(penguins):
 def test_a_free_aspect_ratio_fills_the_map(penguins):
     x, y = np.abs(penguins.view.view.scale)
     assert x == pytest.approx(y)
-    penguins.workspace.show(equal_aspect=False)
+    penguins.workspace.update(ScorePlotState, equal_aspect=False)
     x, y = np.abs(penguins.settle().view.view.scale)
     assert abs(x / y - 1) > 0.1
 
@@ -146,6 +153,6 @@ def test_the_heat_map_of_a_very_wide_table_fills_its_plot(app, tmp_path):
 
 
 def test_a_report_is_zoomed_only_where_the_window_is(penguins):
-    frame = penguins.tab("variance").wheel("scree", 1).tab("overview").wheel("map", 1).frame
-    plates = [each.figure for each in contents(frame).blocks if isinstance(each, Plate)]
-    assert [each.view for each in plates if each.frame.scene.zoom] == ["map"]
+    snapshot = penguins.tab("variance").wheel("scree", 1).tab("overview").wheel("map", 1).snapshot
+    plates = [each.figure for each in contents(snapshot).blocks if isinstance(each, Plate)]
+    assert [each.view for each in plates if each.snapshot.scene.zoom] == ["map"]

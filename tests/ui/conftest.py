@@ -1,6 +1,6 @@
 import pytest
 
-from pcaview.model import frame
+from pcaview.model import snapshot
 from tests.ui.slow_work import Gate, choose_pareto
 
 
@@ -24,7 +24,7 @@ def refit(app, hold, qtbot):
     """Changes the scaling, and returns the Gate that holds the new fit."""
 
     def begin():
-        gate = hold(frame, "analyse")
+        gate = hold(snapshot, "analyse")
         choose_pareto(app)
         qtbot.waitUntil(lambda: gate.calls == 1)
         return gate

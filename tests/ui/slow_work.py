@@ -4,8 +4,8 @@ import threading
 
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
-from pcaview.core import progress
 from pcaview.core.scaling import Scaling
+from pcaview.runtime import progress
 
 
 class Gate:

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from PySide6.QtCore import QTimer
 
+from pcaview.model.document.view_states import ScorePlotState
 from pcaview.model.project import read_project
 from tests.driver import Driver
 from tests.export.made import write_table
@@ -43,7 +44,7 @@ def test_cancel_keeps_the_other_windows_work(app, project):
 def test_replace_is_asked_once(app, project):
     app.act("save")
     click("Replace")
-    app.settle().workspace.show(arrows=1)
+    app.settle().workspace.update(ScorePlotState, arrows=1)
     assert not app.act("save").window.isWindowModified()
     assert (read_project(project).scene.flips, question()) == ({1}, None)
 
@@ -86,7 +87,7 @@ def test_reload_is_offered_each_time_the_table_changes(app, table, qtbot, save):
         save(table, rows)
         qtbot.waitUntil(offer.isVisible)
         assert "“mine.csv” has changed" in offer.message.text()
-        assert (app.press(offer.fix).frame.table.rows, app.scene.flips) == (rows, {0})
+        assert (app.press(offer.fix).snapshot.table.rows, app.scene.flips) == (rows, {0})
 
 
 @pytest.mark.parametrize("changed", [None, "mine.csv", "sites.csv"])
@@ -123,4 +124,4 @@ def test_a_joined_table_that_goes_and_comes_back_is_noticed(app, table, tmp_path
     assert not offer.isVisible()
     sites.write_text("name,place\ns0,east\ns1,west\ns2,east\n")
     qtbot.waitUntil(offer.isVisible)
-    assert "place" in app.press(offer.fix).frame.table.names
+    assert "place" in app.press(offer.fix).snapshot.table.names

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from pcaview.ui.figure_dialog import FigureDialog
+from pcaview.ui.dialogs.figure_dialog import FigureDialog
 
 
 @pytest.mark.parametrize(
@@ -57,4 +57,4 @@ def test_a_tour_is_exported_where_it_has_got_to(penguins):
 
 def test_a_failed_export_is_a_sentence(penguins, target):
     target("absent/s.csv")
-    assert "could not be written" in penguins.act("export_scores").problem
+    assert "could not be written" in penguins.act("export_scores").error

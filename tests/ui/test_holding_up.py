@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QSplitter
 
-from pcaview.ui.mishaps import Mishaps
+from pcaview.ui.exception_handler import ExceptionHandler
 from tests.driver import Driver
 
 KEYS = (
@@ -14,9 +14,9 @@ KEYS = (
 
 
 def watch_for_errors(window, log):
-    mishaps = Mishaps(log)
-    mishaps.happened.connect(window.admit)
-    return mishaps.catching()
+    exception_handler = ExceptionHandler(log)
+    exception_handler.happened.connect(window.admit)
+    return exception_handler.catching()
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def log(tmp_path):
 
 
 def test_an_error_in_a_paint_is_told_once(penguins, log, qtbot):
-    paints, document = [], penguins.frame.document
+    paints, document = [], penguins.snapshot.document
 
     def draw(canvas, area):
         paints.append(area)
@@ -35,23 +35,23 @@ def test_an_error_in_a_paint_is_told_once(penguins, log, qtbot):
         usual, penguins.board.draw = penguins.board.draw, draw
         penguins.board.refresh()
         qtbot.wait(100)
-        assert "ZeroDivisionError: oops" in penguins.problem
+        assert "ZeroDivisionError: oops" in penguins.error
         penguins.window.banner.fix.click()
         penguins.window.banner.hide()
         qtbot.wait(100)
         penguins.board.draw = usual
-    assert not penguins.problem
+    assert not penguins.error
     assert len(paints) < 8
     assert log.read_text().count("Traceback") == 1
     assert "in draw" in QApplication.clipboard().text()
-    assert penguins.frame.document is document
+    assert penguins.snapshot.document is document
 
 
 def test_an_error_on_a_worker_has_details_too(penguins, log):
     with watch_for_errors(penguins.window, log):
         for _ in range(2):
-            penguins.workspace.errand("test", lambda: [][0], print)
-            assert "IndexError" in penguins.settle().problem
+            penguins.workspace.run_task("test", lambda: [][0], print)
+            assert "IndexError" in penguins.settle().error
             assert penguins.window.banner.fix.isVisible()
     assert log.read_text().count("IndexError") == 2
 

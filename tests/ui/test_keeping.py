@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QApplication
 from tests.driver import Driver
 application = QApplication()
 app = Driver(QSettings("pcaview", "test")).open(Path(sys.argv[1])).act("flip_x")
-while not any(draft.path.exists() for draft in app.window.keeper.drafts.held.values()):
+while not any(draft.path.exists() for draft in app.window.keeper.drafts.embedded.values()):
     app.settle()
 os._exit(9)
 """
@@ -70,7 +70,7 @@ def test_a_saved_project_can_be_dropped_and_saved_again(worked, table, tmp_path)
     assert worked.window.browser.entries[1].title == "p.pcaview"
     table.unlink()
     worked.open("iris").drop(path := tmp_path / "p.pcaview")
-    assert (worked.scene.flips, worked.window.keeper.path) == ({0}, path)
+    assert (worked.scene.flips, worked.window.autosave.path) == ({0}, path)
     worked.act("flip_y").act("save")
     assert read_project(path).scene.flips == {0, 1}
     assert worked.window.close()
@@ -78,7 +78,7 @@ def test_a_saved_project_can_be_dropped_and_saved_again(worked, table, tmp_path)
 
 def test_a_damaged_project_leaves_the_work_on_screen(worked, tmp_path):
     (path := tmp_path / "bad.pcaview").write_text("nothing")
-    assert "damaged" in worked.drop(path).problem
+    assert "damaged" in worked.drop(path).error
     assert worked.scene.flips == {0}
     assert not worked.window.banner.fix.isVisible()
 
@@ -91,7 +91,7 @@ def test_a_sample_a_mere_look_and_an_undone_change_ask_nothing(app, table):
 def test_closing_asks_first(worked, drafts):
     assert not worked.window.close()
     assert answer(worked, "Cancel").window.isVisible()
-    worked.window.keeper.write_draft()
+    worked.window.autosave.write_draft()
     worked.window.close()
     assert not answer(worked, "Discard").window.isVisible()
     assert not drafts()
@@ -107,7 +107,7 @@ def test_closing_saves_and_waits_for_the_save(worked, drafts, tmp_path):
 def test_a_failed_save_keeps_the_window_open(worked, tmp_path):
     (tmp_path / "p.pcaview").mkdir()
     worked.window.close()
-    assert "could not be written" in answer(worked, "Save").problem
+    assert "could not be written" in answer(worked, "Save").error
     assert worked.window.isWindowModified()
 
 
@@ -118,32 +118,32 @@ def test_work_outlasts_other_tables_and_the_same_file_opened_afresh(worked, tabl
     table.unlink()
     assert not worked.window.close()
     answer(answer(worked, "Cancel").act("unsaved"), "Open")
-    assert (worked.frame.table.title, worked.scene.flips) == ("mine.csv", {0})
+    assert (worked.snapshot.table.title, worked.scene.flips) == ("mine.csv", {0})
     assert worked.window.isWindowModified()
-    assert not worked.window.keeper.others
+    assert not worked.window.autosave.others
 
 
 def test_undo_goes_back_to_work_that_is_still_unsaved(worked):
     assert worked.open("iris").act("undo").window.isWindowModified()
-    assert not worked.window.keeper.others
+    assert not worked.window.autosave.others
 
 
 def test_a_draft_is_offered_only_once_its_window_has_gone(worked, launch, drafts):
-    assert worked.window.keeper.keep_all().result()
-    assert not launch().window.keeper.others
+    assert worked.window.autosave.keep_all().result()
+    assert not launch().window.autosave.others
     worked.window.close()
     answer(worked, "Keep")
     second, third = launch(), launch()
     assert not third.window.notice.isVisible()
     assert second.press(second.window.notice.fix).scene.flips == {0}
-    assert second.window.keeper.path is None
+    assert second.window.autosave.path is None
     assert len(drafts()) == 1
 
 
 def test_no_room_for_a_draft_is_said_and_stops_the_closing(worked, tmp_path):
     (tmp_path / "pcaview").write_text("not a folder")
     worked.window.close()
-    assert "Save your work" in answer(worked, "Keep").problem
+    assert "Save your work" in answer(worked, "Keep").error
 
 
 @pytest.mark.slow
@@ -162,7 +162,7 @@ def test_a_draft_finds_its_table_without_holding_the_full_path(worked, table, dr
         assert table.parent.name.encode() not in draft.read("project.json")
     write_table(table, rows=30)
     again = launch()
-    assert again.press(again.window.notice.fix).act("reload").frame.table.rows == 30
+    assert again.press(again.window.notice.fix).act("reload").snapshot.table.rows == 30
 
 
 def test_a_draft_that_failed_is_written_before_closing(worked, drafts, tmp_path):

@@ -32,93 +32,93 @@ def test_ticking_a_column_refits(penguins):
         type_in(penguins, columns.search, name)
         assert columns.list.model().rowCount() == 1
         QTest.mouseClick(columns.list.viewport(), LEFT, PLAIN, QPoint(10, 11))
-        assert len(penguins.settle().frame.features) == count
-    assert "year" in penguins.frame.features
-    assert penguins.frame.role("bill depth (mm)") is Role.EXTRA
+        assert len(penguins.settle().snapshot.features) == count
+    assert "year" in penguins.snapshot.features
+    assert penguins.snapshot.role("bill depth (mm)") is Role.EXTRA
 
 
 def test_many_columns_change_at_once(app):
     columns = app.open("breast-cancer").window.options.columns
     type_in(app, columns.search, "worst").press(columns.more)
-    assert len(pick(app, "Fit only the 10").frame.features) == 10
+    assert len(pick(app, "Fit only the 10").snapshot.features) == 10
 
 
 def test_the_display_options_do_not_refit(penguins):
-    pca = penguins.frame.analysis.pca
+    pca = penguins.snapshot.analysis.pca
     penguins.choose("color", "body mass").choose("shape", "sex").choose("size", "bill length")
     penguins.choose("x", "PC2").choose("y", "PC4")
-    marks = penguins.frame.marks
+    marks = penguins.snapshot.mapping
     assert (marks.color.low, marks.color.high) == (2700, 6300)
     assert marks.shape.levels == ("female", "male")
     assert marks.size.column == "bill length (mm)"
     assert "PC4 (2.7%)" in penguins.texts()
-    assert penguins.frame.analysis.pca is pca
+    assert penguins.snapshot.analysis.pca is pca
 
 
 def test_keep_is_a_share_or_a_count(app):
     keep = app.open("digits").window.options.controls["keep"]
-    assert type_in(app, keep.amount, "90").frame.k == 31
+    assert type_in(app, keep.amount, "90").snapshot.k == 31
     assert app.choose(keep.kind, "PCs").scene.keep == 31
-    assert type_in(app, keep.amount, "5").frame.k == 5
+    assert type_in(app, keep.amount, "5").snapshot.k == 5
 
 
 def test_rows_can_be_filtered(penguins):
     box = penguins.choose("missing", "Drop").window.options.controls["filter"]
     assert (
-        type_in(penguins, box, "species = gentoo and body mass > 5000").frame.analysis.pca.rows
+        type_in(penguins, box, "species = gentoo and body mass > 5000").snapshot.analysis.pca.rows
         == 61
     )
-    assert "Did you mean “species”" in type_in(penguins, box, "speceis = Adelie").problem
+    assert "Did you mean “species”" in type_in(penguins, box, "speceis = Adelie").error
 
 
 def test_found_rows_can_be_left_out_and_brought_back(penguins):
-    inspector = penguins.window.inspector
-    assert len(type_in(penguins, inspector.search, "gentoo").scene.selection) == 124
-    assert inspector.title.text() == "124 rows"
-    frame = penguins.press(inspector.leave_out).frame
-    assert (frame.analysis.pca.rows, len(frame.rows)) == (219, 342)
+    selection_panel = penguins.window.selection_panel
+    assert len(type_in(penguins, selection_panel.search, "gentoo").scene.selection) == 124
+    assert selection_panel.title.text() == "124 rows"
+    snapshot = penguins.press(selection_panel.leave_out).snapshot
+    assert (snapshot.analysis.pca.rows, len(snapshot.rows)) == (219, 342)
     assert penguins.view.scatter.style.ghosts.sum() == 123
-    assert penguins.press(inspector.restore).frame.analysis.pca.rows == 342
+    assert penguins.press(selection_panel.restore).snapshot.analysis.pca.rows == 342
 
 
 def test_a_selection_becomes_a_group(penguins, monkeypatch):
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("R&D <heavy>", True))
-    type_in(penguins, penguins.window.inspector.search, "body mass >= 6000")
-    groups = penguins.press(penguins.window.inspector.group).frame.marks.color
+    type_in(penguins, penguins.window.selection_panel.search, "body mass >= 6000")
+    groups = penguins.press(penguins.window.selection_panel.group).snapshot.mapping.color
     assert dict(zip(groups.levels, groups.counts, strict=False)) == {
         "Other rows": 338,
         "R&D <heavy>": 4,
     }
     assert "R&D <heavy>" in penguins.texts()
-    assert penguins.act("undo").frame.marks.color.column == "species"
+    assert penguins.act("undo").snapshot.mapping.color.column == "species"
 
 
 def test_the_table_shows_roles_gaps_estimates_and_odd_cells(app, tmp_path):
     cells = np.random.default_rng(0).normal(20, 2, (20, 3)).round(2).astype(str)
     cells[2, 0], cells[[4, 5, 6], 1] = "2o.4", ""
     (path := tmp_path / "t.csv").write_text("\n".join(["a,b,c", *map(",".join, cells)]))
-    model = app.open(path, "table").window.stage.grid.model()
+    model = app.open(path, "table").window.view_host.grid.model()
     assert model.headerData(1, Qt.Orientation.Horizontal) == "b\nFeature ▾  3 missing"
     assert model.index(2, 0).data() == "2o.4"
     assert "read as missing" in model.index(2, 0).data(Data.ToolTipRole)
     assert float(model.index(4, 1).data().removeprefix("≈ ")) == pytest.approx(20, abs=3)
-    assert "4 rows filled" in app.window.status.summary.text()
+    assert "4 rows imputed" in app.window.status.summary.text()
     assert app.choose("missing", "Drop") and model.index(4, 1).data() == "–"
 
 
 def test_the_table_selects_rows_and_changes_roles(penguins):
-    grid = penguins.tab("table").window.stage.grid
+    grid = penguins.tab("table").window.view_host.grid
     for row, held in ((1, PLAIN), (4, SHIFT)):
         QTest.mouseClick(
             grid.viewport(), LEFT, held, grid.visualRect(grid.model().index(row, 0)).center()
         )
     assert penguins.settle().scene.selection.rows.tolist() == [1, 2, 3, 4]
-    assert penguins.press("Selected only").window.stage.grid.model().rowCount() == 4
+    assert penguins.press("Selected only").window.view_host.grid.model().rowCount() == 4
     header = grid.horizontalHeader()
     QTest.mouseClick(
         header.viewport(), LEFT, PLAIN, QPoint(header.sectionViewportPosition(2) + 20, 9)
     )
-    assert len(pick(penguins, "Extra").frame.features) == 3
+    assert len(pick(penguins, "Extra").snapshot.features) == 3
 
 
 def test_the_theme_reaches_the_pictures(penguins):
@@ -135,18 +135,18 @@ def test_undo_walks_back_through_every_kind_of_change(penguins):
         lambda: penguins.act("leave_out"),
         lambda: penguins.act("flip_x"),
     ]
-    documents = [penguins.frame.document, *(step().frame.document for step in steps)]
-    assert [penguins.act("undo").frame.document for _ in steps] == documents[-2::-1]
-    assert [penguins.act("redo").frame.document for _ in steps] == documents[1:]
+    documents = [penguins.snapshot.document, *(step().snapshot.document for step in steps)]
+    assert [penguins.act("undo").snapshot.document for _ in steps] == documents[-2::-1]
+    assert [penguins.act("redo").snapshot.document for _ in steps] == documents[1:]
 
 
 def test_the_table_keeps_a_column_width_through_a_refit(penguins):
-    grid = penguins.tab("table").window.stage.grid
+    grid = penguins.tab("table").window.view_host.grid
     grid.setColumnWidth(2, 333)
     assert penguins.choose("scaling", "Pareto") and grid.columnWidth(2) == 333
 
 
 def test_a_row_number_selects_its_row(penguins):
-    numbers = penguins.tab("table").window.stage.grid.verticalHeader()
+    numbers = penguins.tab("table").window.view_host.grid.verticalHeader()
     QTest.mouseClick(numbers.viewport(), LEFT, PLAIN, QPoint(8, numbers.sectionPosition(2) + 9))
     assert penguins.settle().scene.selection.rows.tolist() == [2]

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pcaview.cli.arguments import parse
-from pcaview.cli.choices import frame_of
+from pcaview.cli.document import snapshot_of
 from pcaview.core import pca, solvers
 from pcaview.data.source import Source
 
@@ -33,19 +33,21 @@ def finish(app, path, monkeypatch, qtbot):
 
 
 def test_the_first_map_is_final_but_nothing_can_rest_on_its_k(app, finish):
-    first = app.frame
+    first = app.snapshot
     assert first.k == 12 and not app.window.commands["export_tables"].isEnabled()
     finish()
-    assert app.settle().frame.analysis.pca.cumulative[app.frame.k - 1] >= 0.95
-    assert_allclose(first.components.points((0, 1)), app.frame.components.points((0, 1)), atol=1e-3)
+    assert app.settle().snapshot.analysis.pca.cumulative[app.snapshot.k - 1] >= 0.95
+    assert_allclose(
+        first.components.points((0, 1)), app.snapshot.components.points((0, 1)), atol=1e-3
+    )
     assert app.window.commands["export_tables"].isEnabled()
-    assert not app.window.keeper.unsaved and not app.workspace.history.can_step(-1)
+    assert not app.window.autosave.unsaved and not app.workspace.history.can_step(-1)
 
 
 def test_cancelling_keeps_the_components_in_hand_and_says_so(app, finish):
     app.workspace.cancel()
     finish()
-    assert app.settle().scene.keep == app.frame.k == 12 and app.workspace.has_table()
+    assert app.settle().scene.keep == app.snapshot.k == 12 and app.workspace.has_table()
 
 
 @pytest.mark.parametrize(
@@ -59,5 +61,5 @@ def test_cancelling_keeps_the_components_in_hand_and_says_so(app, finish):
     ],
 )
 def test_only_a_plain_map_is_made_from_less(path, monkeypatch, words, provisional):
-    monkeypatch.setattr("pcaview.model.frame._rotated", lambda *_: 0)  # slow here
-    assert frame_of(parse([*words.split(), str(path)])).provisional is provisional
+    monkeypatch.setattr("pcaview.model.snapshot._rotated", lambda *_: 0)  # slow here
+    assert snapshot_of(parse([*words.split(), str(path)])).provisional is provisional

@@ -5,12 +5,13 @@ import threading
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from pcaview.core.problem import Problem
 from pcaview.data import load
 from pcaview.export import delimited, script
 from pcaview.model import project
+from pcaview.model.document.view_states import ScorePlotState
 from pcaview.model.project import read_project
-from pcaview.ui.figure_dialog import FigureDialog
+from pcaview.runtime.errors import UserError
+from pcaview.ui.dialogs.figure_dialog import FigureDialog
 from tests.driver import Driver
 from tests.export.made import write_table
 from tests.ui.slow_work import click, notice, question, start
@@ -73,7 +74,7 @@ def test_a_save_during_a_reload_has_the_new_table(app, saved, hold, tmp_path):
     start(app, "save")
     gate.open()
     assert not app.settle().window.isWindowModified()
-    assert read_project(saved).source.held.table.rows == 30
+    assert read_project(saved).source.embedded.table.rows == 30
 
 
 def test_a_save_outlasts_opening_another_table(app, saved, refit, tmp_path, qtbot):
@@ -83,7 +84,7 @@ def test_a_save_outlasts_opening_another_table(app, saved, refit, tmp_path, qtbo
     start(app, "paste")
     qtbot.waitUntil(lambda: gate.calls == 3)
     gate.open()
-    assert app.settle().frame.table.rows == 3
+    assert app.settle().snapshot.table.rows == 3
     assert read_project(saved).recipe.scaling == "pareto"
     assert app.window.close()
 
@@ -104,7 +105,7 @@ def test_a_save_outlasts_a_refit_that_does_not_finish(app, saved, refit, ending)
     start(app, "save")
     if ending == "cancelled":
         app.workspace.cancel()
-    gate.open(Problem("No."))
+    gate.open(UserError("No."))
     assert "previous choices" in notice(app.settle())
     document = read_project(saved)
     assert (document.recipe.scaling, document.scene.flips) == ("standard", {0, 1})
@@ -149,8 +150,8 @@ def test_a_refit_that_fails_while_quitting_keeps_the_window_open(app, saved, ref
     gate = refit()
     app.window.close()
     click("Save")
-    gate.open(Problem("No."))
-    assert (app.settle().problem, question()) == ("No.", None)
+    gate.open(UserError("No."))
+    assert (app.settle().error, question()) == ("No.", None)
 
 
 @pytest.mark.parametrize("fails", [False, True])
@@ -161,10 +162,11 @@ def test_the_draft_does_not_wait_for_the_fit(app, saved, refit, next_launch, qtb
     click("Keep")
     qtbot.waitUntil(lambda: not app.window.isVisible())
     gate.open(
-        Problem("No.") if fails else None, when=lambda _, recipe, *more: recipe.scaling == "pareto"
+        UserError("No.") if fails else None,
+        when=lambda _, recipe, *more: recipe.scaling == "pareto",
     )
     again = next_launch()
-    assert again.frame.analysis.recipe.scaling == ("standard" if fails else "pareto")
+    assert again.snapshot.analysis.recipe.scaling == ("standard" if fails else "pareto")
     assert ("without its last change" in notice(again), again.scene.flips) == (fails, {0, 1})
 
 
@@ -174,7 +176,7 @@ def test_a_change_that_is_still_being_fitted_is_set_aside(app, saved, refit, qtb
     start(app, "paste")
     gate.open()
     assert "mine.csv is kept" in notice(app.settle())
-    assert app.press(app.window.notice.fix).frame.analysis.recipe.scaling == "pareto"
+    assert app.press(app.window.notice.fix).snapshot.analysis.recipe.scaling == "pareto"
 
 
 def test_quitting_waits_for_an_export_and_shows_its_progress(penguins, exporting, qtbot):
@@ -201,10 +203,10 @@ def test_an_export_that_fails_keeps_the_window_open(penguins, exporting):
     gate, path = exporting
     penguins.window.close()
     gate.open(OSError(28, "No space left on device"))
-    assert "s.csv was not saved" in penguins.settle().act("flip_x").problem
+    assert "s.csv was not saved" in penguins.settle().act("flip_x").error
     assert (path.read_text(), question()) == ("old", None)
     gate.open()
-    assert not penguins.act("export_scores").problem
+    assert not penguins.act("export_scores").error
 
 
 @pytest.mark.parametrize(("answer", "quits"), [("Stop and quit", True), ("Do not quit", False)])
@@ -238,14 +240,14 @@ def test_an_export_can_be_cancelled_and_that_is_said(penguins, exporting, qtbot)
 
 def test_two_saves_to_one_file_keep_their_order(app, saved, hold):
     gate = hold(project, "write_project")
-    app.workspace.show(arrows=1)
+    app.workspace.update(ScorePlotState, arrows=1)
     start(app, "save")
-    app.workspace.show(arrows=2)
+    app.workspace.update(ScorePlotState, arrows=2)
     start(app, "save")
     assert not app.window.close()
     gate.open()
     assert not app.settle().window.isVisible()
-    assert read_project(saved).scene.arrows == 2
+    assert read_project(saved).scene.score_plot.arrows == 2
 
 
 def test_no_thread_stays_behind_for_a_file(penguins, target):
@@ -268,4 +270,4 @@ def test_the_window_belongs_to_the_name_that_was_chosen_last(app, saved, refit, 
     # Only the first save still waits for a fit, so nothing but the order holds the second back.
     assert len(app.workspace.tasks.workers) == 1
     gate.open()
-    assert (app.settle().window.keeper.path, app.window.isWindowModified()) == (last, False)
+    assert (app.settle().window.autosave.path, app.window.isWindowModified()) == (last, False)

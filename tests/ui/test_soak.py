@@ -11,13 +11,13 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from pcaview.data.samples import SAMPLES
+from pcaview.data.examples import EXAMPLES
 from pcaview.data.source import Source
 from pcaview.data.table import Role
-from pcaview.model.frame import work_out
-from pcaview.ui import columns
-from pcaview.ui.fields import KeepControl, Switch, Words
-from pcaview.ui.tabs import TABS
+from pcaview.model.snapshot import resolve
+from pcaview.ui.panels import columns
+from pcaview.ui.panels.fields import KeepControl, Switch, TextField
+from pcaview.ui.panels.tabs import TABS
 from pcaview.ui.widgets import Choice, Count
 from pcaview.views import base
 from tests.driver import CONTROL, LEFT, PLAIN, SHIFT
@@ -52,7 +52,7 @@ class Monkey:
 
     def __init__(self, app, folder, seed):
         self.app, self.random = app, random.Random(seed)
-        self.sources = [Source(sample=name) for name in SAMPLES]
+        self.sources = [Source(example=name) for name in EXAMPLES]
         numbers = np.random.default_rng(seed)
         for name, shape in {
             "holes": (40, 6),
@@ -130,7 +130,7 @@ class Monkey:
         options = self.app.window.options
         visible = [
             each
-            for each in (*options.controls.values(), options.reading.turned)
+            for each in (*options.controls.values(), options.reading.transposed)
             if each.isVisible()
         ]
         control = self.random.choice(visible or [None])
@@ -145,7 +145,7 @@ class Monkey:
                 )
             case Switch():
                 control.click()
-            case Words():
+            case TextField():
                 control.chosen.emit(self.random.choice(["", "", "a", "c0 > 1", "x <", "nothing"]))
 
     def action(self):
@@ -153,7 +153,7 @@ class Monkey:
 
     def button(self):
         window = self.app.window
-        holders = (window.stage, window.notes, window.classroom)
+        holders = (window.view_host, window.notes, window.lesson_page)
         buttons = [b for each in holders for b in each.findChildren(QPushButton) if b.isVisible()]
         if buttons := [
             each for each in buttons if each.text() != "Present" and "…" not in each.text()
@@ -161,7 +161,7 @@ class Monkey:
             self.random.choice(buttons).click()
 
     def role(self):
-        table = self.app.frame.analysis.table
+        table = self.app.snapshot.analysis.table
         columns.assign(
             self.app.workspace, [self.random.choice(table.names)], self.random.choice([None, *Role])
         )
@@ -173,26 +173,26 @@ class Monkey:
         self.app.window.resize(self.random.randint(500, 1500), self.random.randint(300, 900))
 
     def lesson(self):
-        self.app.window.classroom.open(
+        self.app.window.lesson_page.open(
             self.random.choice(["best-line", "recipe", "how-many", "outliers"])
         )
 
 
 def assert_picture_matches_options(app):
-    frame = app.frame
-    assert app.workspace.document is frame.document
-    fresh = work_out(frame.document)
+    snapshot = app.snapshot
+    assert app.workspace.document is snapshot.document
+    fresh = resolve(snapshot.document)
     assert (fresh.features, fresh.k, fresh.table.names) == (
-        frame.features,
-        frame.k,
-        frame.table.names,
+        snapshot.features,
+        snapshot.k,
+        snapshot.table.names,
     )
     size = np.abs(fresh.components.ready).max()
-    assert_allclose(frame.components.ready, fresh.components.ready, atol=1e-5 * size)
+    assert_allclose(snapshot.components.ready, fresh.components.ready, atol=1e-5 * size)
     assert app.window.status.summary.text() == fresh.analysis.summary()
     assert app.window.options.controls["scaling"].currentIndex() == list(
-        type(frame.analysis.recipe.scaling)
-    ).index(frame.analysis.recipe.scaling)
+        type(snapshot.analysis.recipe.scaling)
+    ).index(snapshot.analysis.recipe.scaling)
 
 
 @pytest.mark.slow

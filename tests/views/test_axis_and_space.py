@@ -10,9 +10,9 @@ def test_dragging_the_line_changes_what_is_kept(app):
     view = app.open("houses", "axis").view.view
     assert "Kept 50.0%" in app.texts()
     app.drag(("line", 1), view.pixel(1.5, 0.5), view.pixel(1.5, 1.5))
-    assert math.degrees(app.scene.angle) == pytest.approx(45, abs=0.5)
+    assert math.degrees(app.scene.axis.angle) == pytest.approx(45, abs=0.5)
     assert "Kept 93.4% Lost 6.6%" in app.texts()
-    assert app.act("undo").scene.angle == 0
+    assert app.act("undo").scene.axis.angle == 0
 
 
 def test_find_pc1_glides_to_the_answer(app, qtbot):
@@ -27,15 +27,15 @@ def test_find_pc1_glides_to_the_answer(app, qtbot):
 
 def test_the_curve_turns_the_line_by_mouse_and_keyboard(app):
     app.open("houses", "axis").drag("angle", app.place("angle") + QPointF(60, 0))
-    dragged = app.scene.angle
+    dragged = app.scene.axis.angle
     assert dragged > 0.3
     app.board.setFocus()
-    assert app.key(Qt.Key.Key_Up).scene.angle != dragged
+    assert app.key(Qt.Key.Key_Up).scene.axis.angle != dragged
 
 
 def test_a_dragged_point_turns_pc1_and_leaves_the_table_alone(app):
     view = app.open("houses", "axis").view.view
-    numbers, pca = app.frame.table.numbers.copy(), app.frame.analysis.pca
+    numbers, pca = app.snapshot.table.numbers.copy(), app.snapshot.analysis.pca
     app.press("Find PC1").drag(
         view.pixel(*app.view.pair.points[:, 2].tolist()), view.pixel(2.2, -0.5)
     )
@@ -44,15 +44,15 @@ def test_a_dragged_point_turns_pc1_and_leaves_the_table_alone(app):
     best = np.linalg.eigh(np.cov(points))[1][:, -1]
     assert abs(best @ [math.cos(app.view.angle), math.sin(app.view.angle)]) == pytest.approx(1)
     assert abs(math.degrees(app.view.angle) - 45) > 2
-    assert (app.frame.table.numbers == numbers).all()
-    assert app.frame.analysis.pca is pca
+    assert (app.snapshot.table.numbers == numbers).all()
+    assert app.snapshot.analysis.pca is pca
     assert math.degrees(app.press("Put points back").view.angle) == pytest.approx(45)
 
 
 def test_any_two_columns_can_be_chosen(app):
-    app.open("iris", "axis").choose("across", "petal length").choose("up", "petal width")
+    app.open("iris", "axis").choose("x_feature", "petal length").choose("y_feature", "petal width")
     assert "Kept 98.1%" in app.press("Find PC1").texts()
-    assert app.choose("across", "petal width").frame.pair == (3, 2)
+    assert app.choose("x_feature", "petal width").snapshot.pair == (3, 2)
 
 
 def test_dragging_turns_the_3d_view_and_the_wheel_zooms(app):
@@ -72,13 +72,13 @@ def test_spin_stops_where_it_is(app, qtbot):
     start = app.open("iris", "3d").view.drawn
     app.press("Spin")
     qtbot.waitUntil(lambda: np.abs(app.view.drawn - start).max() > 0.02)
-    assert app.press("Spin").scene.camera[0] > -0.59
+    assert app.press("Spin").scene.scatter_3d.camera[0] > -0.59
 
 
 def test_three_columns_flatten_onto_their_plane(app):
     app.open("plane", "3d").press("Original columns")
     assert "The plane keeps 99.8%" in app.texts()
-    x, y, z = app.frame.analysis.pca.directions[2]
+    x, y, z = app.snapshot.analysis.pca.components[2]
     assert np.linalg.norm(app.view.drawn @ [x, z, -y]) == pytest.approx(1)
     assert_allclose(app.press("Flatten").view.drawn @ [x, z, -y], 0, atol=1e-12)
 

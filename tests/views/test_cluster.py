@@ -2,11 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pcaview.core import clustering
+from pcaview.core.learning import clustering
 from pcaview.export.tables import scores
-from pcaview.model.clusters import partitions
-from pcaview.model.document import Outline
-from tests.model.made import frame_of
+from pcaview.model.document.learning_states import ClusteringOptions
+from pcaview.model.document.scene import Scene
+from pcaview.model.document.view_states import Outline
+from pcaview.model.statistics.clusters import partitions
+from tests.model.made import snapshot_of
 
 
 def found(app):
@@ -14,7 +16,7 @@ def found(app):
 
 
 def test_k_means_finds_the_cultivars_and_becomes_a_column(app):
-    app.open("wine").workspace.show(keep=2)
+    app.open("wine").workspace.update(Scene, keep=2)
     result = found(app.tab("cluster"))
     assert result.components.agreement == pytest.approx(0.895, abs=0.02)
     assert result.features.agreement == pytest.approx(0.897, abs=0.02)
@@ -24,42 +26,45 @@ def test_k_means_finds_the_cultivars_and_becomes_a_column(app):
     assert "0.90 Agreement" in app.texts()
 
     app.press("Keep as a column")
-    assert "Keep as a column" not in app.window.stage.buttons
+    assert "Keep as a column" not in app.window.view_host.buttons
     assert found(app).known == "cultivar"
     app.tab("overview").choose("outline", "Convex")
-    assert (app.frame.marks.color.column, app.scene.outline) == ("Cluster", Outline.HULL)
-    table = scores(app.frame)
+    assert (app.snapshot.mapping.color.column, app.scene.score_plot.outline) == (
+        "Cluster",
+        Outline.HULL,
+    )
+    table = scores(app.snapshot)
     assert np.trace(pd.crosstab(table["cultivar"], table["Cluster"])) >= 170
-    assert "Cluster" not in app.act("undo").act("undo").frame.table.names
-    assert "Cluster" in app.act("redo").frame.table.names
-    assert "Cluster" not in app.act("forget_clusters").frame.table.names
+    assert "Cluster" not in app.act("undo").act("undo").snapshot.table.names
+    assert "Cluster" in app.act("redo").snapshot.table.names
+    assert "Cluster" not in app.act("forget_clusters").snapshot.table.names
 
 
 def test_each_method_shows_its_own_options(app):
     controls = app.open("wine", "cluster").window.options.controls
     for method in ("Gaussian", "Ward"):
-        assert found(app.choose("clusterer", method)).components.agreement > 0.7
-    assert controls["count"].isVisible() and not controls["cluster_seed"].isVisible()
+        assert found(app.choose("clustering.method", method)).components.agreement > 0.7
+    assert controls["clustering.count"].isVisible() and not controls["clustering.seed"].isVisible()
 
     app.open("rings")
     assert found(app).components.agreement < 0.5
-    assert controls["count"].value() == found(app).components.clusters.count == 2
-    assert found(app.choose("clusterer", "DBSCAN")).components.agreement == 1
-    assert controls["dense"].isVisible() and not controls["count"].isVisible()
+    assert controls["clustering.count"].value() == found(app).components.clusters.count == 2
+    assert found(app.choose("clustering.method", "DBSCAN")).components.agreement == 1
+    assert controls["clustering.dense"].isVisible() and not controls["clustering.count"].isVisible()
     assert "2 clusters, 0 in none" in app.texts()
 
 
 def test_rows_beyond_the_sample_join_the_nearest_cluster():
     random, groups = np.random.default_rng(0), np.arange(6000) % 2
     x = random.normal(size=(6000, 2)) + 12 * groups[:, None]
-    result = clustering.cluster(x, clustering.Clustering(clustering.Clusterer.WARD, 2))
+    result = clustering.cluster(x, ClusteringOptions(clustering.Clusterer.WARD, 2))
     assert result.sample == 5000
     assert clustering.agreement(result.labels, groups) == 1
 
 
 def test_components_gain_no_silhouette_on_noise():
     x = np.random.default_rng(0).normal(size=(200, 30))
-    result = partitions(frame_of(x, keep=2))
+    result = partitions(snapshot_of(x, keep=2))
     assert result.components.clusters.silhouette < 0.05
 
 

@@ -3,19 +3,20 @@ import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtCore import QPointF
 
-from pcaview.core.embedding import Embedder, Embedding, has_umap, judged
-from pcaview.model import compare
+from pcaview.core.learning.embedding import Embedder, has_umap, judged
+from pcaview.model.document.learning_states import CompareState, EmbeddingOptions
+from pcaview.model.statistics import embeddings
 from tests.driver import SHIFT
 
 
 def opened(app, sample, method):
-    app.open(sample).workspace.show(embedding=Embedding(method))
+    app.open(sample).workspace.update(CompareState, embedding=EmbeddingOptions(method))
     return app.tab("compare").view.outcome.value.map
 
 
 def parted(app, points):
     """The share of rows that the best cuts across the first axis put in their own group."""
-    codes = app.frame.marks.color.codes[np.argsort(points[:, 0])]
+    codes = app.snapshot.mapping.color.codes[np.argsort(points[:, 0])]
     runs = np.array_split(codes, codes.max() + 1)
     return sum(np.bincount(run).max() for run in runs) / len(codes)
 
@@ -25,7 +26,7 @@ def test_kernel_pca_parts_the_rings_and_isomap_unrolls_the_spiral(app):
     assert parted(app, app.view.flat.points) < 0.6
     assert parted(app, opened(app, "spiral", Embedder.ISOMAP).points) > 0.97
     assert parted(app, app.view.flat.points) < 0.7
-    assert parted(app, app.choose("embedder", "Kernel").view.outcome.value.map.points) < 0.8
+    assert parted(app, app.choose("embedding.method", "Kernel").view.outcome.value.map.points) < 0.8
 
 
 def test_the_maps_share_a_selection_and_morph(app):
@@ -33,13 +34,13 @@ def test_the_maps_share_a_selection_and_morph(app):
     area = app.board.handle("curved").region.adjusted(3, 3, -3, -3)
     top, bottom = (QPointF(area.center().x(), y) for y in (area.top(), area.bottom()))
     app.drag(area.topLeft(), top, bottom, area.bottomLeft(), held=SHIFT)
-    assert len(set(app.frame.marks.color.codes[app.frame.selected])) == 1
+    assert len(set(app.snapshot.mapping.color.codes[app.snapshot.selected])) == 1
 
     curved, flat = app.view.drawn, app.view.flat.points.T
     assert_allclose(app.press("Morph to PCA").view.drawn, flat)
     app.drag("morph", app.place(("track", "morph")))
     assert_allclose(app.view.drawn, (flat + curved) / 2, atol=0.02)
-    assert_allclose(app.press(next(iter(app.window.stage.buttons))).scene.morph % 1, 0)
+    assert_allclose(app.press(next(iter(app.window.view_host.buttons))).scene.compare.morph % 1, 0)
 
 
 @pytest.mark.slow
@@ -53,11 +54,11 @@ def test_t_sne_and_the_autoencoder_follow_their_seeds(app):
 
 
 def test_a_sample_is_stated_and_selects_its_own_rows(app, monkeypatch):
-    monkeypatch.setattr(compare, "MOST_ROWS", 100)
+    monkeypatch.setattr(embeddings, "MOST_ROWS", 100)
     assert len(opened(app, "penguins", Embedder.KERNEL).points) == 100
     assert app.texts().count("a sample of 100 of 342 rows") == 2
     rows = app.click(("pick", "species", "Gentoo")).scene.selection.rows
-    assert {app.frame.table.cell(row, "species") for row in rows} == {"Gentoo"}
+    assert {app.snapshot.table.cell(row, "species") for row in rows} == {"Gentoo"}
 
 
 def test_faithfulness_is_measured_as_scipy_would():
@@ -72,7 +73,7 @@ def test_faithfulness_is_measured_as_scipy_would():
 @pytest.mark.skipif(has_umap(), reason="UMAP is installed")
 def test_without_umap_the_list_says_how_to_get_it(app):
     opened(app, "houses", Embedder.KERNEL)
-    app.choose("embedder", "UMAP (pip install umap-learn)")
+    app.choose("embedding.method", "UMAP (pip install umap-learn)")
     assert "pip install umap-learn" in app.texts()
 
 

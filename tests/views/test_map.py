@@ -4,18 +4,20 @@ from numpy.testing import assert_allclose
 from PySide6.QtCore import QPointF, Qt
 
 from pcaview.data.table import Role
-from pcaview.model.document import Outline
+from pcaview.model.document.view_states import Outline
 from tests.driver import CONTROL, SHIFT
 
 MASS = ("arrow", "body mass (g)")
 
 
 def place_of(app, drawn):
-    return app.view.view.pixel(*app.frame.components.points(app.frame.axes[:2])[:, drawn].tolist())
+    return app.view.view.pixel(
+        *app.snapshot.components.points(app.snapshot.axes[:2])[:, drawn].tolist()
+    )
 
 
 def selected(app, column):
-    return {app.frame.table.cell(row, column) for row in app.scene.selection.rows}
+    return {app.snapshot.table.cell(row, column) for row in app.scene.selection.rows}
 
 
 def test_the_axes_have_equal_scales(penguins):
@@ -24,11 +26,11 @@ def test_the_axes_have_equal_scales(penguins):
 
 
 def test_hovering_shows_the_row(penguins):
-    drawn = int(penguins.frame.components.ready[0].argmax())
-    tip, row = penguins.hover(place_of(penguins, drawn)), penguins.frame.rows[drawn]
+    drawn = int(penguins.snapshot.components.ready[0].argmax())
+    tip, row = penguins.hover(place_of(penguins, drawn)), penguins.snapshot.rows[drawn]
     assert tip.title == f"Row {row + 1}"
     assert ("species", "Gentoo") in tip.lines
-    assert ("body mass (g)", penguins.frame.table.cell(row, "body mass (g)")) in tip.lines
+    assert ("body mass (g)", penguins.snapshot.table.cell(row, "body mass (g)")) in tip.lines
 
 
 def test_zoom_keeps_the_point_under_the_pointer_and_resets(penguins):
@@ -46,15 +48,15 @@ def test_zoom_keeps_the_point_under_the_pointer_and_resets(penguins):
 def test_an_arrow_follows_the_hand_and_comes_home(penguins):
     view, home = penguins.view.view, penguins.place(MASS)
     penguins.drag(MASS, view.pixel(0.5, -0.5), view.pixel(-1, -1))
-    basis = penguins.frame.steered
+    basis = penguins.snapshot.steered
     assert_allclose(basis @ basis.T, np.eye(2), atol=1e-12)
     assert_allclose(penguins.view.view.data(penguins.place(MASS)), [-1, -1], atol=0.05)
     assert penguins.board.handle(("flip", 0)) is None
-    components = penguins.frame.components
+    components = penguins.snapshot.components
     assert components.share_along(basis) < components.shares[:2].sum() - 0.01
 
-    assert penguins.act("undo").frame.steered is None
-    assert penguins.act("redo").frame.steered is basis
+    assert penguins.act("undo").snapshot.steered is None
+    assert penguins.act("redo").snapshot.steered is basis
     assert penguins.press("Back to PCA").place(MASS) == home
 
 
@@ -62,7 +64,7 @@ def test_a_tour_moves_and_pauses_where_it_is(penguins, qtbot):
     home = penguins.place(MASS)
     penguins.press("Play tour")
     qtbot.waitUntil(lambda: (penguins.place(MASS) - home).manhattanLength() > 5)
-    basis = penguins.press("Pause").frame.steered
+    basis = penguins.press("Pause").snapshot.steered
     assert_allclose(basis @ basis.T, np.eye(2), atol=1e-12)
 
 
@@ -77,45 +79,47 @@ def test_points_glide(penguins, qtbot):
 
 
 def test_clicking_a_title_flips_its_axis(penguins):
-    before = penguins.frame.components.scores(2)
-    assert_allclose(penguins.click(("flip", 1)).frame.components.scores(2), before * [1, -1])
+    before = penguins.snapshot.components.scores(2)
+    assert_allclose(penguins.click(("flip", 1)).snapshot.components.scores(2), before * [1, -1])
 
 
 def test_a_refit_never_flips_by_surprise(app):
     app.open("wine")
-    for feature in app.frame.features[:9]:
-        before = app.frame.components.scores(2)
+    for feature in app.snapshot.features[:9]:
+        before = app.snapshot.components.scores(2)
         app.workspace.submit(app.workspace.document.with_roles({feature: Role.IGNORED}))
-        after = app.settle().frame.components.scores(2)
+        after = app.settle().snapshot.components.scores(2)
         assert ((before * after).sum(axis=0) > -0.1 * np.linalg.norm(before) ** 2).all()
     assert app.scene.flips
 
 
 def test_the_legend_hides_and_picks(penguins):
-    pca = penguins.frame.analysis.pca
+    pca = penguins.snapshot.analysis.pca
     assert selected(penguins.click(("pick", "species", "Gentoo")), "species") == {"Gentoo"}
     penguins.click(("pick", "species", "Adelie"), CONTROL)
     assert selected(penguins, "species") == {"Gentoo", "Adelie"}
     penguins.click(("hide", "species", "Gentoo"))
-    assert penguins.frame.visible.sum() == 342 - 123
-    assert penguins.frame.analysis.pca is pca
-    assert penguins.hover(place_of(penguins, penguins.frame.components.ready[0].argmax())) is None
+    assert penguins.snapshot.visible.sum() == 342 - 123
+    assert penguins.snapshot.analysis.pca is pca
+    assert (
+        penguins.hover(place_of(penguins, penguins.snapshot.components.ready[0].argmax())) is None
+    )
 
 
 def test_click_box_and_lasso_select(penguins):
-    view, (x, y) = penguins.view.view, penguins.frame.components.ready[:2]
+    view, (x, y) = penguins.view.view, penguins.snapshot.components.ready[:2]
     penguins.click(place_of(penguins, x.argmax()))
-    assert list(penguins.scene.selection.rows) == [penguins.frame.rows[x.argmax()]]
+    assert list(penguins.scene.selection.rows) == [penguins.snapshot.rows[x.argmax()]]
     assert not penguins.click(view.area.topLeft() + QPointF(9, 9)).scene.selection
 
     penguins.act("box").drag(view.pixel(-2.9, -2), view.pixel(0, 0))
     expected = (x < 0) & (y < 0) & (y > -2)
-    assert (penguins.frame.selected != expected).sum() <= 3 < expected.sum()
+    assert (penguins.snapshot.selected != expected).sum() <= 3 < expected.sum()
 
     corners = [view.pixel(*at) for at in ((0, -2), (3.8, -2), (3.8, 1.8))]
     penguins.act("move").drag(*corners, held=SHIFT)
     expected = (y < x - 2) & (y > -2)
-    assert (penguins.frame.selected != expected).sum() <= 3 < expected.sum()
+    assert (penguins.snapshot.selected != expected).sum() <= 3 < expected.sum()
 
 
 def test_labels_do_not_overlap_and_can_be_dragged(app):
@@ -134,10 +138,10 @@ def test_only_the_strongest_have_arrows_until_one_is_pinned(app):
     def arrows():
         return {each.key[1] for each in app.board.handles if each.key[0] == "arrow"}
 
-    lengths = np.hypot(*app.open("wine").frame.components.directions[:2])
-    assert arrows() == {app.frame.features[at] for at in np.argsort(-lengths)[:6]}
+    lengths = np.hypot(*app.open("wine").snapshot.components.loadings[:2])
+    assert arrows() == {app.snapshot.features[at] for at in np.argsort(-lengths)[:6]}
     bar = next(h.key for h in app.board.handles if h.key[0] == "bar" and h.key[-1] not in arrows())
-    assert bar[-1] in app.click(bar).scene.pinned & arrows()
+    assert bar[-1] in app.click(bar).scene.score_plot.pinned & arrows()
 
 
 def test_outlines_name_themselves_and_excuse_a_small_group(app, tmp_path):
@@ -145,17 +149,17 @@ def test_outlines_name_themselves_and_excuse_a_small_group(app, tmp_path):
     lines = [f"{a},{b},{c},{'<5' if at < 2 else 'many'}" for at, (a, b, c) in enumerate(rows)]
     (path := tmp_path / "t.csv").write_text("\n".join(["a,b,c,kind", *lines]))
     app.open(path).choose("color", "kind").choose("outline", "95% confidence")
-    assert app.scene.outline is Outline.MEAN
+    assert app.scene.score_plot.outline is Outline.MEAN
     caption = "95% confidence ellipses of the mean; none for <5 (fewer than 3 rows)"
     assert caption in app.texts()
 
 
 def test_k_and_the_threshold_can_be_dragged(app):
     view = app.open("wine").view.variance.view
-    assert app.frame.k == 10
+    assert app.snapshot.k == 10
     assert app.drag("k", view.pixel(3.5, 0.4)).scene.keep == 3
     assert app.drag("threshold", view.pixel(1, 0.8)).scene.keep == pytest.approx(0.8, abs=0.011)
-    assert app.frame.k in (5, 6)
+    assert app.snapshot.k in (5, 6)
     assert app.act("undo").scene.keep == 3
 
 
@@ -164,8 +168,8 @@ def test_the_keyboard_reaches_the_handles(penguins):
     keys = [each.key for each in penguins.board.handles if each.anchor is not None]
     for _ in range(keys.index("k") + 1):
         penguins.key(Qt.Key.Key_Space)
-    assert penguins.key(Qt.Key.Key_Left).frame.k == 2
-    assert penguins.key(Qt.Key.Key_Left).frame.k == 1
+    assert penguins.key(Qt.Key.Key_Left).snapshot.k == 2
+    assert penguins.key(Qt.Key.Key_Left).snapshot.k == 1
 
 
 def test_what_is_in_sight_stays_in_sight_in_a_frame_of_any_shape(penguins):
@@ -189,6 +193,6 @@ def test_a_far_row_that_is_left_out_no_longer_shrinks_the_map(app, tmp_path):
 
 def test_a_double_click_on_a_point_leaves_the_selection_alone(penguins):
     chosen = penguins.click(("pick", "species", "Gentoo")).wheel("map", 1).scene.selection
-    at = penguins.view.view.pixel(*penguins.frame.components.points((0, 1))[:, 0].tolist())
+    at = penguins.view.view.pixel(*penguins.snapshot.components.points((0, 1))[:, 0].tolist())
     penguins.click(at).double_click(at)
     assert penguins.scene.selection is chosen and not penguins.scene.zoom

@@ -7,15 +7,16 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PySide6.QtWidgets import QFileDialog
 
-from pcaview.data.samples import SAMPLES
+from pcaview.data.examples import EXAMPLES
 from pcaview.data.source import Source
 from pcaview.export.files import save_project
-from pcaview.model.document import Document, Missing, Normalise
-from pcaview.model.frame import work_out
+from pcaview.model.document import Document
 from pcaview.model.hold_out import random_rows, with_hold_out, with_new_rows
-from pcaview.model.misfits import frame_of_new_rows, misfits
+from pcaview.model.preprocessing.missing import Missing
+from pcaview.model.snapshot import resolve
+from pcaview.model.statistics.new_row_diagnostics import diagnose_new_rows, snapshot_of_new_rows
 
-WINE = pd.read_csv(SAMPLES["wine"].path)
+WINE = pd.read_csv(EXAMPLES["wine"].path)
 
 
 @pytest.fixture
@@ -35,37 +36,37 @@ def open_new(app, path):
 def test_repeated_rows_land_on_the_old_ones_and_a_strange_one_is_flagged(app, save):
     new = WINE.iloc[:12, ::-1].copy()
     new.loc[11, "hue"] = 4
-    pca = app.open("wine").click(("flip", 0)).frame.analysis.pca
+    pca = app.open("wine").click(("flip", 0)).snapshot.analysis.pca
     points = open_new(app, save(new)).view.new.points(None)[0]
-    assert app.frame.analysis.pca is pca
-    assert_allclose(points[:, :11], app.frame.components.ready[:2, :11], atol=1e-5)
+    assert app.snapshot.analysis.pca is pca
+    assert_allclose(points[:, :11], app.snapshot.components.ready[:2, :11], atol=1e-5)
     assert list(np.flatnonzero(app.view.new.judged.found.flagged)) == [11]
     assert "12 new rows 1 fits badly" in app.texts()
     tip = app.hover(app.view.view.pixel(*points[:, 11].tolist()))
     assert (tip.title, tip.lines[0][0]) == ("Row 12", "From new.csv")
-    assert app.act("forget_new_rows").frame.new is None
-    assert app.act("undo").frame.new
+    assert app.act("forget_new_rows").snapshot.new is None
+    assert app.act("undo").snapshot.new
 
 
 def test_absent_columns_are_named_and_the_analysis_stays(app, save):
-    frame = app.open("wine").frame
+    snapshot = app.open("wine").snapshot
     open_new(app, save(WINE.drop(columns=["hue", "ash"])))
-    assert "“ash” and “hue”" in app.problem
-    assert app.frame is frame and app.workspace.document.new_rows is None
+    assert "“ash” and “hue”" in app.error
+    assert app.snapshot is snapshot and app.workspace.document.new_rows is None
 
 
 def test_held_out_rows_are_scored_but_not_fitted(app, tmp_path):
-    frame = app.open("wine", "outliers").act("hold_out").frame
-    assert (frame.analysis.pca.rows, len(frame.new.data.rows)) == (142, 36)
-    rest = WINE.drop(index=frame.new.data.rows)
-    assert_allclose(frame.analysis.pca.mean, rest.mean(numeric_only=True))
+    snapshot = app.open("wine", "outliers").act("hold_out").snapshot
+    assert (snapshot.analysis.pca.rows, len(snapshot.new.data.rows)) == (142, 36)
+    rest = WINE.drop(index=snapshot.new.data.rows)
+    assert_allclose(snapshot.analysis.pca.mean, rest.mean(numeric_only=True))
     assert "36 held-out rows" in app.texts()
     with mock.patch.object(app.window.files, "choose_target", return_value=tmp_path / "s.csv"):
         app.act("new_scores")
     assert pd.read_csv(tmp_path / "s.csv")["PC1"].count() == 36
-    again = app.act("hold_out").frame.new.data.rows
-    assert len(again) == 36 and set(again) != set(frame.new.data.rows)
-    assert app.act("forget_new_rows").frame.analysis.pca.rows == 178
+    again = app.act("hold_out").snapshot.new.data.rows
+    assert len(again) == 36 and set(again) != set(snapshot.new.data.rows)
+    assert app.act("forget_new_rows").snapshot.analysis.pca.rows == 178
 
 
 @pytest.mark.parametrize("missing", [Missing.MEAN, Missing.ITERATIVE, Missing.DROP])
@@ -74,30 +75,32 @@ def test_new_rows_are_prepared_as_the_fitted_ones_were(save, missing, normalise,
     table = WINE.iloc[:, :13]
     table = table.mask(np.random.default_rng(0).random(table.shape) < 0.04)
     document = Document(Source(save(table, "old.csv")))
-    document = document.with_recipe(missing=missing, normalise=Normalise(normalise), log=log)
-    alone = work_out(document)
-    frame = work_out(with_new_rows(document, Source(save(table[:40]))))
-    assert_array_equal(frame.analysis.pca.directions, alone.analysis.pca.directions)
-    assert_array_equal(frame.new.data.rows, alone.rows[alone.rows < 40])
-    scores = frame_of_new_rows(frame).components.scores(3)
+    document = document.with_recipe(missing=missing, normalization=normalise, log=log)
+    alone = resolve(document)
+    snapshot = resolve(with_new_rows(document, Source(save(table[:40]))))
+    assert_array_equal(snapshot.analysis.pca.components, alone.analysis.pca.components)
+    assert_array_equal(snapshot.new.data.rows, alone.rows[alone.rows < 40])
+    scores = snapshot_of_new_rows(snapshot).components.scores(3)
     assert_allclose(scores, alone.components.scores(3)[: len(scores)], atol=1e-3)
 
 
 def test_ordinary_rows_of_a_wide_table_are_not_flagged(save):
     random = np.random.default_rng(0)
     x = random.normal(size=(80, 3)) @ random.normal(size=(3, 300)) + random.normal(size=(80, 300))
-    frame = work_out(Document(Source(save(pd.DataFrame(x).add_prefix("gene ")))))
-    frame = work_out(with_hold_out(frame.document, random_rows(frame.document, frame, 0.5)), frame)
-    assert misfits(frame).flagged.sum() <= 2
+    snapshot = resolve(Document(Source(save(pd.DataFrame(x).add_prefix("gene ")))))
+    snapshot = resolve(
+        with_hold_out(snapshot.document, random_rows(snapshot.document, snapshot, 0.5)), snapshot
+    )
+    assert diagnose_new_rows(snapshot).flagged.sum() <= 2
 
 
 def test_a_project_keeps_new_rows_clusters_and_settings(app, save, tmp_path):
-    app.open("wine", "cluster").choose("clusterer", "Ward").press("Keep as a column")
-    before = open_new(app, path := save(WINE[:1])).frame
+    app.open("wine", "cluster").choose("clustering.method", "Ward").press("Keep as a column")
+    before = open_new(app, path := save(WINE[:1])).snapshot
     save_project(before, tmp_path / "p.pcaview")
     path.unlink()
-    after = app.open(tmp_path / "p.pcaview").frame
-    assert after is not before and after.scene.clustering == before.scene.clustering
+    after = app.open(tmp_path / "p.pcaview").snapshot
+    assert after is not before and after.scene.cluster.clustering == before.scene.cluster.clustering
     assert_array_equal(after.table.texts["Cluster"], before.table.texts["Cluster"])
     assert_allclose(after.new.data.x, after.analysis.data.x[:1])
 
@@ -108,7 +111,7 @@ def test_apply_writes_the_scores_of_the_new_rows(cli, save, tmp_path):
     done = cli("analyze", "wine", "--apply", save(new), "--scores", "s.csv", "--json")
     assert json.loads(done.stdout)["new_rows_scored"] == 2
     written = pd.read_csv(tmp_path / "s.csv", index_col="cultivar")
-    old = work_out(Document(Source(sample="wine"))).components.scores(10)
+    old = resolve(Document(Source(example="wine"))).components.scores(10)
     assert_allclose(written.loc[["A", "C"]], old[[5, 170]])
     assert written.loc["B"].isna().all()
     refused = cli("analyze", "wine", "--apply", save(new.drop(columns="hue")), status=2)

@@ -23,7 +23,7 @@ def test_a_click_adds_a_point_to_the_fit_and_another_removes_it(houses):
     assert np.allclose(houses.click(at).view.pair.covariance, np.cov(points), atol=1e-5)
     assert houses.drag(("added", 0), at - QPointF(0, 40)).view.pair.added[0][1] > -1.4
     assert np.allclose(houses.click(("added", 0)).view.pair.covariance, before.covariance)
-    assert len(houses.act("undo").scene.added) == 1 and houses.frame.table.rows == 10
+    assert len(houses.act("undo").scene.axis.added) == 1 and houses.snapshot.table.rows == 10
 
 
 def test_a_right_click_removes_a_row_but_not_the_last_three(houses):
@@ -43,20 +43,23 @@ def test_clearing_a_selection_or_resetting_the_zoom_adds_nothing(houses):
     assert houses.click(view.pixel(*houses.view.pair.points[:, 0].tolist())).scene.selection
     assert not houses.click(empty).scene.selection
     houses.wheel("axis", 1).click(empty).double_click(empty)
-    assert not houses.scene.added and not houses.scene.zoom
+    assert not houses.scene.axis.added and not houses.scene.zoom
 
 
 def test_the_experiment_is_saved_with_the_project(houses, tmp_path):
     view = houses.view.view
     houses.click(view.pixel(*houses.view.pair.points[:, 2].tolist()), button=RIGHT)
-    save_project(houses.click(view.pixel(1, -1)).frame, tmp_path / "p.pcaview")
+    save_project(houses.click(view.pixel(1, -1)).snapshot, tmp_path / "p.pcaview")
     scene = read_project(tmp_path / "p.pcaview").scene
-    assert (scene.added, scene.removed) == (houses.scene.added, {2}) and scene.added
+    assert (scene.axis.added, scene.axis.removed) == (
+        houses.scene.axis.added,
+        {2},
+    ) and scene.axis.added
 
 
 def test_the_rotated_panel_shows_the_scores_and_shares_the_selection(houses):
     rotated = houses.press("Find PC1").items(PointLayer)[-1].shown
-    scores = houses.frame.components.scores(2).T
+    scores = houses.snapshot.components.scores(2).T
     assert np.allclose(np.abs(rotated.points[:]), np.abs(scores), atol=1e-5)
     at = rotated.view.pixel(*rotated.points[[4]][:, 0].tolist())
     assert houses.click(at).scene.selection.rows.tolist() == [4]
@@ -71,4 +74,4 @@ def test_an_added_point_stays_in_sight_and_is_declared_in_any_figure(houses):
     view = houses.wheel("axis", -6).view.view
     houses.click(view.pixel(0.9 * view.right, 1)).press("Reset zoom")
     assert houses.view.view.right > houses.view.pair.added[0][0] > 4
-    assert b"Experiment: 1 point added" in as_svg(PAPERS["column"], Figure(houses.frame).draw)
+    assert b"Experiment: 1 point added" in as_svg(PAPERS["column"], Figure(houses.snapshot).draw)

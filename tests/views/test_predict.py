@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from pcaview.core import prediction
-from pcaview.core.scaling import Scaling
-from pcaview.data.samples import SAMPLES
-from pcaview.model.document import Missing, Normalise
-from pcaview.model.treatment import Treatment
+from pcaview.core.learning import prediction
+from pcaview.data.examples import EXAMPLES
+from pcaview.model.document.recipe import Recipe
+from pcaview.model.preprocessing.missing import Missing
+from pcaview.model.preprocessing.pipeline import transform_steps
+from pcaview.model.preprocessing.prepare import FoldPreprocessor
+from pcaview.model.preprocessing.step import FeatureMatrix
 
 
 def test_ten_components_predict_about_as_well_as_thirty_columns(app):
@@ -20,7 +22,7 @@ def test_ten_components_predict_about_as_well_as_thirty_columns(app):
     mean, k = tried.components.mean, tried.ks[tried.enough]
     bar = mean.max() - tried.components.deviation[mean.argmax()] / np.sqrt(5)
     assert (mean[: tried.enough] < bar).all() and mean[tried.enough] >= bar
-    assert app.press(f"Keep {k} components").frame.k == k
+    assert app.press(f"Keep {k} components").snapshot.k == k
 
     found = app.choose("target", "mean texture").view.outcome.value
     assert (found.classes, found.features) == (False, 29)
@@ -31,7 +33,7 @@ def test_ten_components_predict_about_as_well_as_thirty_columns(app):
 def test_the_scores_are_those_of_a_scikit_learn_pipeline():
     from sklearn import decomposition, linear_model, model_selection, pipeline, preprocessing
 
-    x = np.loadtxt(SAMPLES["wine"].path, delimiter=",", skiprows=1, usecols=range(13))
+    x = np.loadtxt(EXAMPLES["wine"].path, delimiter=",", skiprows=1, usecols=range(13))
     x, y = x[:, 1:], x[:, 0]
     steps = preprocessing.StandardScaler(), decomposition.PCA(4, svd_solver="full")
     model = pipeline.make_pipeline(*steps, linear_model.Ridge())
@@ -41,7 +43,7 @@ def test_the_scores_are_those_of_a_scikit_learn_pipeline():
 
 
 @pytest.mark.parametrize("missing", [Missing.MEAN, Missing.ITERATIVE, Missing.EM])
-@pytest.mark.parametrize("normalise", [Normalise.NONE, Normalise.TOTAL])
+@pytest.mark.parametrize("normalise", ["none", "total"])
 def test_test_rows_cannot_reach_the_fit(monkeypatch, missing, normalise):
     random, fit_fold, folds = np.random.default_rng(0), prediction.fit_fold, []
     x, y = random.uniform(1, 2, (60, 6)), random.normal(size=60)
@@ -52,8 +54,9 @@ def test_test_rows_cannot_reach_the_fit(monkeypatch, missing, normalise):
 
     def first_fold():
         folds.clear()
-        prepare = Treatment(missing, 2, normalise, 0.0)
-        prediction.cross_validate(x, y, scaling=Scaling.STANDARD, ks=[2], prepare=prepare)
+        steps = transform_steps(Recipe(normalization=normalise, log=True), missing)
+        data = FeatureMatrix(x, tuple("abcdef"), np.arange(60), np.ones(60, bool), np.isnan(x))
+        prediction.cross_validate(FoldPreprocessor(data, tuple(steps)), y, ks=[2])
         return folds[0]
 
     clean, test = first_fold(), prediction._splits(y, 0)[0][1]
@@ -62,7 +65,7 @@ def test_test_rows_cannot_reach_the_fit(monkeypatch, missing, normalise):
     spoilt = first_fold()
     assert not np.allclose(clean.test, spoilt.test)
     assert_array_equal(clean.train, spoilt.train)
-    assert_array_equal(clean.pca.directions, spoilt.pca.directions)
+    assert_array_equal(clean.pca.components, spoilt.pca.components)
     assert_array_equal(clean.ranking, spoilt.ranking)
 
 

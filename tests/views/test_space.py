@@ -5,6 +5,7 @@ import pyqtgraph as pg
 import pytest
 
 from pcaview.data.table import Role
+from pcaview.model.document.view_states import Scatter3DState
 from pcaview.plotting.points.layer import PointLayer
 
 
@@ -23,7 +24,7 @@ def lines(app):
 def test_nothing_is_cut_off_from_any_side(original):
     random = np.random.default_rng(0)
     for turn, tilt in [(-0.6, 0.4), *random.uniform(-1, 1, (12, 2)) * (math.pi, math.pi / 2)]:
-        original.workspace.show(camera=(turn, tilt))
+        original.workspace.update(Scatter3DState, camera=(turn, tilt))
         layers = [each.shown for each in original.settle().items(PointLayer)]
         curves = [each.getData() for each in original.items(pg.PlotCurveItem)]
         view, (x, y) = (
@@ -35,9 +36,9 @@ def test_nothing_is_cut_off_from_any_side(original):
 
 
 def test_the_plane_is_drawn_over_just_the_points_behind_it(penguins):
-    third = penguins.tab("3d").frame.components.ready[2]
+    third = penguins.tab("3d").snapshot.components.ready[2]
     for turn, behind in ((0.3, third < 0), (math.pi - 0.3, third >= 0)):
-        penguins.workspace.show(camera=(turn, 0.2))
+        penguins.workspace.update(Scatter3DState, camera=(turn, 0.2))
         items = penguins.settle().items(PointLayer | pg.PlotCurveItem)
         plane = next(
             at for at, each in enumerate(items) if getattr(each, "opts", {}).get("fillLevel")
@@ -48,13 +49,13 @@ def test_the_plane_is_drawn_over_just_the_points_behind_it(penguins):
 
 
 def test_projection_lines_are_the_residuals_of_all_rows_or_of_the_selected(original):
-    original.workspace.show(camera=(0.0, 0.0))
-    drawn, pca = lines(original.settle()), original.frame.analysis.pca
-    foreshortened = math.hypot(*pca.directions[2, [0, 2]])
-    lengths = np.abs(original.frame.components.ready[2]) * foreshortened
+    original.workspace.update(Scatter3DState, camera=(0.0, 0.0))
+    drawn, pca = lines(original.settle()), original.snapshot.analysis.pca
+    foreshortened = math.hypot(*pca.components[2, [0, 2]])
+    lengths = np.abs(original.snapshot.components.ready[2]) * foreshortened
     assert np.allclose(np.sort(np.hypot(*np.diff(drawn)[..., 0])), np.sort(lengths), atol=1e-4)
     assert lines(original.click(("pick", "species", "Chinstrap"))).shape[1] == 68
-    original.workspace.show(projection_lines=False)
+    original.workspace.update(Scatter3DState, projection_lines=False)
     assert not lines(original.settle()).size
 
 
@@ -66,5 +67,5 @@ def test_ticks_are_in_the_columns_own_units_and_the_components_are_named(origina
 
 def test_loading_arrows_are_optional(penguins):
     assert "flipper" not in penguins.tab("3d").texts()
-    penguins.workspace.show(loading_arrows=True)
-    assert all(name in penguins.settle().texts() for name in penguins.frame.features)
+    penguins.workspace.update(Scatter3DState, loading_arrows=True)
+    assert all(name in penguins.settle().texts() for name in penguins.snapshot.features)

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
-from pcaview.model.rows import RowSet
+from pcaview.model.document.rows import RowSet
+from pcaview.model.document.scene import Scene
 
 
 def write(path, values, names=None):
@@ -34,7 +35,7 @@ def test_every_view_draws_an_awkward_table(app, tmp_path, kind):
     for picture in app.view.pictures:
         assert app.click(("picture", picture)).view.shown == picture
         assert "nan" not in app.texts().split()
-    assert not app.problem
+    assert not app.error
 
 
 def test_loadings_say_which_kind_they_are(app):
@@ -55,7 +56,7 @@ def test_pixels_are_images_and_wavelengths_are_curves(app, tmp_path):
 
 
 def test_varimax_renames_the_axes(app):
-    app.open("wine").window.options.folds["display"].set_open(True)
+    app.open("wine").window.options.folds["Analysis"].set_open(True)
     texts = app.settle().press(app.window.options.controls["varimax"]).texts()
     assert "RC1 (" in texts
     assert "PC1 (" not in texts
@@ -64,14 +65,14 @@ def test_varimax_renames_the_axes(app):
 def test_each_rule_for_k_can_be_followed(app):
     app.open("wine", "variance")
     expected = {"Kaiser": 3, "Broken stick": 2, "Parallel analysis": 3, "Threshold": 10}
-    assert {rule: app.click(("rule", rule)).frame.k for rule in expected} == expected
+    assert {rule: app.click(("rule", rule)).snapshot.k for rule in expected} == expected
 
 
 def test_rebuilding_follows_k_noise_and_the_probe(app):
     assert "0.0469" in app.open("digits", "rebuild").texts()
     app.drag("noise", app.place("noise") + QPointF(60, 0))
     assert "With noise" in app.texts()
-    assert app.drag("k", app.place("k") - QPointF(60, 0)).frame.k < 40
+    assert app.drag("k", app.place("k") - QPointF(60, 0)).snapshot.k < 40
 
     def mass():
         words = app.texts().split(" body mass (g)")[-2]
@@ -86,7 +87,7 @@ def test_a_robust_fit_unmasks_a_cluster_of_outliers(app, tmp_path):
     random = np.random.default_rng(1)
     x = random.normal(size=(80, 3)) * [3, 2, 0.3]
     x[:14] = random.normal(size=(14, 3)) * 0.5 + [15, 20, 30]
-    app.open(write(tmp_path / "t.csv", x), "outliers").workspace.show(keep=2)
+    app.open(write(tmp_path / "t.csv", x), "outliers").workspace.update(Scene, keep=2)
     assert app.settle().view.plotted.found.flagged[:14].sum() < 7
     app.press("Robust fit").press("Select them")
     assert set(range(14)) <= set(app.scene.selection.rows)
@@ -94,14 +95,14 @@ def test_a_robust_fit_unmasks_a_cluster_of_outliers(app, tmp_path):
 
 def test_a_pair_opens_on_the_map(penguins):
     penguins.tab("pairs").double_click("pair 1 2")
-    assert (penguins.scene.view, penguins.frame.axes[:2]) == ("overview", (1, 2))
+    assert (penguins.scene.view, penguins.snapshot.axes[:2]) == ("overview", (1, 2))
 
 
 def test_one_selection_lights_up_in_every_view(penguins):
-    rows = RowSet(np.arange(200, 240), penguins.frame.table)
+    rows = RowSet(np.arange(200, 240), penguins.snapshot.table)
     for name in ("overview", "3d", "axis", "pairs", "rebuild", "outliers"):
         plain = penguins.tab(name).board.grab().toImage()
-        penguins.workspace.show(selection=rows)
+        penguins.workspace.update(Scene, selection=rows)
         assert penguins.settle().board.grab().toImage() != plain
         penguins.act("deselect")
 
@@ -116,4 +117,4 @@ def test_a_remedy_is_one_click(app):
         for b in app.window.notes.findChildren(type(app.window.notes.more))
         if b.text() == finding.remedy.label and b.isVisible()
     )
-    assert app.press(button).frame.analysis.recipe.scaling == "standard"
+    assert app.press(button).snapshot.analysis.recipe.scaling == "standard"

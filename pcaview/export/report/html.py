@@ -30,7 +30,7 @@ def _set(block: Block) -> str:
             lines = [_line("th", header), *(_line("td", row) for row in rows)]
             return f"<table><caption>{escape(caption)}</caption>\n{''.join(lines)}</table>"
         case Plate(caption, figure, shape):
-            few = len(figure.frame.rows) <= _MOST_VECTORS
+            few = len(figure.snapshot.rows) <= _MOST_VECTORS
             kind, render = ("svg+xml", as_svg) if few else ("png", as_png)
             data = b64encode(render(Paper(170, 170 * shape, 240, 7.5), figure.draw)).decode()
             return (

@@ -4,27 +4,27 @@ import json
 from itertools import count
 from pathlib import Path
 
-from pcaview.core.words import listed
 from pcaview.export.delimited import delimited
 from pcaview.export.files import kind_of, save_bytes
 from pcaview.export.script import python, r
-from pcaview.export.script.plan import DATA, Section, plan_of
-from pcaview.model.frame import Frame
+from pcaview.export.script.plan import DATA, ScriptSection, plan_of
 from pcaview.model.project.location import relative_path
+from pcaview.model.snapshot import Snapshot
+from pcaview.runtime.formatting import listed
 
 
-def save_script(frame: Frame, path: Path) -> str:
+def save_script(snapshot: Snapshot, path: Path) -> str:
     """Returns a sentence about the tables that were written beside it, if any had to be."""
     kind, folder = kind_of(path, "A script", [".py", ".ipynb", ".R"]), path.resolve().parent
-    source = frame.document.source.path
+    source = snapshot.document.source.path
     original = relative_path(source, folder) if source else None
-    plan = plan_of(frame, for_r=kind == ".R", may_read_original=original is not None)
+    plan = plan_of(snapshot, for_r=kind == ".R", may_read_original=original is not None)
     written = {}
     for name, table in {**({} if plan.file else {DATA: plan.beside}), **plan.more}.items():
         contents = "".join(delimited(table)).encode(errors="replace")
         beside = _free_name(folder, f"{path.stem[:100]}-{name}", contents)
         if not beside.exists():
-            save_bytes(frame, beside, contents)
+            save_bytes(snapshot, beside, contents)
         written[name] = beside.name
     paths = {DATA: original or "", **written}
     if kind == ".R":
@@ -33,7 +33,7 @@ def save_script(frame: Frame, path: Path) -> str:
         text = _commented(python.sections(plan, paths, notebook=False))
     else:
         text = _notebook(python.sections(plan, paths, notebook=True))
-    save_bytes(frame, path, text.encode(errors="replace"))
+    save_bytes(snapshot, path, text.encode(errors="replace"))
     names, were = listed(list(written.values())), "were" if len(written) > 1 else "was"
     return f"It reads {names}, which {were} written beside it." * bool(written)
 
@@ -51,14 +51,14 @@ def _free_name(folder: Path, stem: str, contents: bytes) -> Path:
     return next(filter(usable, names))
 
 
-def _commented(sections: list[Section]) -> str:
+def _commented(sections: list[ScriptSection]) -> str:
     return "\n".join(
         "".join(f"{line}\n" for line in (*(f"# {words}" for words in each.lines), *each.code))
         for each in sections
     )
 
 
-def _notebook(sections: list[Section]) -> str:
+def _notebook(sections: list[ScriptSection]) -> str:
     cells: list[dict[str, object]] = []
     for each in sections:
         cells.append({"cell_type": "markdown", "source": each.words})

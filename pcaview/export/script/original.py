@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcaview.core import progress
 from pcaview.data.table import Table
-from pcaview.model.prepare import cells
+from pcaview.model.preprocessing.prepare import cells
+from pcaview.runtime import progress
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _MOST_BLANKS = 5

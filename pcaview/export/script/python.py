@@ -1,57 +1,45 @@
 """A Plan in Python, with pandas, scikit-learn and matplotlib."""
 
-import numpy as np
-
 from pcaview.core.scaling import Convention, Scaling
-from pcaview.export.script.plan import (
-    COMPLETE,
-    DATA,
-    IN_FIT,
-    ROTATED,
-    Plan,
-    Section,
-    literal,
-    numerals,
-    packed,
-)
-from pcaview.model.document import Missing, Normalise
+from pcaview.export.script.plan import COMPLETE, DATA, IN_FIT, ROTATED, Plan, ScriptSection
+from pcaview.model.preprocessing.source_code import literal, packed
 
-_INDENT = "    "
 _VARIMAX = """\
 r = {rotated}
 spreads = np.sqrt(variances[:r])
-stretched = directions[:, :r] * spreads
+stretched = eigenvectors[:, :r] * spreads
 {search}
-turn = turn[:, np.argsort(-((stretched @ turn) ** 2).sum(axis=0).round(12), kind="stable")]
-variances[:r] = ((stretched @ turn) ** 2).sum(axis=0)
-directions[:, :r] = stretched @ turn / np.sqrt(variances[:r])
-points[:, :r] = points[:, :r] / spreads @ turn * np.sqrt(variances[:r])"""
+sizes = ((stretched @ rotation) ** 2).sum(axis=0).round(12)
+rotation = rotation[:, np.argsort(-sizes, kind="stable")]
+variances[:r] = ((stretched @ rotation) ** 2).sum(axis=0)
+eigenvectors[:, :r] = stretched @ rotation / np.sqrt(variances[:r])
+points[:, :r] = points[:, :r] / spreads @ rotation * np.sqrt(variances[:r])"""
 
 _SWEEPS = """\
 unit = stretched / np.linalg.norm(stretched, axis=1, keepdims=True).clip(1e-14 * spreads[0])
-turn = np.eye(r)
+rotation = np.eye(r)
 pairs = sorted(zip(*np.triu_indices(r, 1)), key=lambda pair: sum(pair) % r)
 for _ in range(2000):
-    before = turn.copy()
+    before = rotation.copy()
     for i, j in pairs:
-        w = (unit @ turn[:, i] + 1j * (unit @ turn[:, j])) ** 2
+        w = (unit @ rotation[:, i] + 1j * (unit @ rotation[:, j])) ** 2
         gain = (w**2).mean() - w.mean() ** 2
         a = np.angle(gain) / 4 if abs(gain) > 1e-12 else 0
-        turn[:, [i, j]] = turn[:, [i, j]] @ [[np.cos(a), -np.sin(a)], [np.sin(a), np.cos(a)]]
-    if abs(turn - before).max() < 1e-10:
+        rotation[:, [i, j]] @= [[np.cos(a), -np.sin(a)], [np.sin(a), np.cos(a)]]
+    if abs(rotation - before).max() < 1e-10:
         break"""
 _PROCRUSTES = """\
 rotated = pd.read_csv({place}).to_numpy()
-left, _, right = np.linalg.svd((directions[:, :r] / spreads).T @ rotated)
-turn = left @ right"""
+left, _, right = np.linalg.svd((eigenvectors[:, :r] / spreads).T @ rotated)
+rotation = left @ right"""
 
 
-def sections(plan: Plan, paths: dict[str, str], notebook: bool) -> list[Section]:
+def sections(plan: Plan, paths: dict[str, str], notebook: bool) -> list[ScriptSection]:
     """`paths` are those of the tables to read, from the script's folder."""
     # A notebook runs in its own folder.
     places = {name: "folder / " * (not notebook) + literal(path) for name, path in paths.items()}
     search = _PROCRUSTES.format(place=places[ROTATED]) if ROTATED in places else _SWEEPS
-    (scaler, scaling), rotated = _scaler(plan), plan.frame.components.rotated
+    (scaler, scaling), rotated = _scaler(plan), plan.snapshot.components.rotated
     imports = [
         *["from pathlib import Path", ""] * (not notebook),
         "import matplotlib.pyplot as plt",
@@ -73,7 +61,7 @@ def sections(plan: Plan, paths: dict[str, str], notebook: bool) -> list[Section]
         "show": [r'print(shares.round(4), loadings.round(3), scores.head(), sep="\n\n")'],
         "plot": _plot(plan),
     }
-    return [Section(plan.explain(step), code) for step, code in steps.items() if code]
+    return [ScriptSection(plan.explain(step), code) for step, code in steps.items() if code]
 
 
 def _read(plan: Plan, place: str) -> list[str]:
@@ -81,8 +69,8 @@ def _read(plan: Plan, place: str) -> list[str]:
     reader = "read_excel" if "sheet_name" in arguments else "read_csv"
     given = [f"{name}={_value(value)}" for name, value in arguments.items()]
     return [
-        *packed(f"data = pd.{reader}(", [place, *given], ")", _INDENT),
-        *packed("features = [", list(map(literal, plan.features)), "]", _INDENT),
+        *packed(f"data = pd.{reader}(", [place, *given], ")"),
+        *packed("features = [", list(map(literal, plan.features)), "]"),
     ]
 
 
@@ -93,36 +81,20 @@ def _value(value: str | int | list[str]) -> str:
 
 
 def _prepare(plan: Plan) -> list[str]:
-    steps = plan.steps
-    code = [
-        {
-            Missing.DROP: "X = data[features].dropna()  # only the complete rows",
-            Missing.MEAN: 'X = data[features].dropna(how="all")',
-        }.get(steps.missing or Missing.AUTO, "X = data[features]")
-    ]
-    if steps.normalise is Normalise.TOTAL:
-        code.append("X = X.div(X.sum(axis=1), axis=0)  # each row as shares of its total")
-    if steps.normalise is Normalise.SNV:
-        code.append("X = X.sub(X.mean(axis=1), axis=0).div(X.std(axis=1), axis=0)  # row by row")
-    if isinstance(offset := steps.log_offset, np.ndarray):
-        code += packed("offsets = [", numerals(offset), "]  # zero has no logarithm", _INDENT)
-        code.append("X = np.log10(X + offsets)")
-    elif offset is not None:
-        code.append(f"X = np.log10(X{f' + {offset!r}' * bool(offset)})")
-    if plan.ghosts is None:
-        code.append(f"fitted = data.loc[X.index, {literal(IN_FIT)}] == 1")
-    elif plan.ghosts:
-        code += packed("left_out = [", list(map(str, plan.ghosts)), "]  # from 0", _INDENT)
-        code.append("fitted = ~X.index.isin(left_out)")
-    if steps.missing is Missing.MEAN:
-        code.append(f"X = X.fillna({_training(plan)}.mean())  # a gap gets its column's mean")
-    return code
+    fitted = []
+    if plan.supplementary is None:
+        fitted = [f"fitted = data.loc[X.index, {literal(IN_FIT)}] == 1"]
+    elif plan.supplementary:
+        fitted = packed("left_out = [", list(map(str, plan.supplementary)), "]  # from 0")
+        fitted.append("fitted = ~X.index.isin(left_out)")
+    steps = plan.step_lines(lambda step: step.python(_training(plan)), fitted)
+    return ["X = data[features]", *steps]
 
 
 def _training(plan: Plan) -> str:
     if COMPLETE in plan.more:
         return "complete"
-    return "X" if plan.ghosts == [] else "X[fitted]"
+    return "X" if plan.supplementary == [] else "X[fitted]"
 
 
 def _scaler(plan: Plan) -> tuple[str, list[str]]:
@@ -131,10 +103,7 @@ def _scaler(plan: Plan) -> tuple[str, list[str]]:
     deviation, flat = f"{x}.std(ddof={ddof})", plan.has_flat_columns
     match plan.scaling:
         case _ if given := plan.given_spreads:
-            code, flat = (
-                packed("spread = [", given, "]  # as pcaview estimated them", _INDENT),
-                False,
-            )
+            code, flat = (packed("spread = [", given, "]  # as pcaview estimated them"), False)
         case Scaling.CENTER:
             return "", []
         case Scaling.STANDARD if not ddof:
@@ -158,21 +127,21 @@ def _fit(plan: Plan, scaler: str) -> list[str]:
     stages.append(f'("pca", PCA({plan.count}, svd_solver="full"))')
     by_n = " * (1 - 1 / pca.n_samples_)  # over n" * (plan.convention is Convention.FACTOMINER)
     return [
-        *packed("pipeline = Pipeline([", stages, "])", _INDENT),
+        *packed("pipeline = Pipeline([", stages, "])"),
         f"points = pipeline.fit({_training(plan)}).transform(X)",
         'pca = pipeline["pca"]',
-        "directions = pca.components_.T.copy()",
+        "eigenvectors = pca.components_.T.copy()",
         f"variances = pca.explained_variance_{by_n or '.copy()'}",
         "total = variances[0] / pca.explained_variance_ratio_[0]",
     ]
 
 
 def _sign(plan: Plan) -> list[str]:
-    rotated = plan.frame.components.rotated
+    rotated = plan.snapshot.components.rotated
     prefix = "PC" if not rotated else "RC" if rotated == plan.count else "{'RC' if i < r else 'PC'}"
     return [
         f'names = [f"{prefix}{{i + 1}}" for i in range({plan.count})]',
-        "loadings = pd.DataFrame(directions, index=features, columns=names)",
+        "loadings = pd.DataFrame(eigenvectors, index=features, columns=names)",
         "signs = loadings.apply(lambda each: np.sign(each[each.abs().round(9).idxmax()]))",
         *[f"signs[{_value(plan.flips)}] *= -1"] * bool(plan.flips),
         "loadings = loadings * signs",
@@ -182,7 +151,7 @@ def _sign(plan: Plan) -> list[str]:
 
 
 def _plot(plan: Plan) -> list[str]:
-    x, y = (literal(plan.frame.components.name(axis)) for axis in plan.frame.axes[:2])
+    x, y = (literal(plan.snapshot.components.name(axis)) for axis in plan.snapshot.axes[:2])
     if plan.color is None:
         points = ["ax.scatter(scores[x], scores[y], s=16)"]
     elif plan.grouped:
@@ -196,10 +165,11 @@ def _plot(plan: Plan) -> list[str]:
             f"values = data.loc[X.index, {literal(plan.color)}]",
             "fig.colorbar(ax.scatter(scores[x], scores[y], s=16, c=values), label=values.name)",
         ]
+    count = plan.snapshot.scene.score_plot.arrows
     marked = "$" in f"{plan.color}{plan.features}"
     arrows = [
         "arrows = loadings[[x, y]] * 0.7 * scores[[x, y]].abs().max().min()",
-        f"for name in (arrows**2).sum(axis=1).nlargest({plan.frame.scene.arrows}).index:",
+        f"for name in (arrows**2).sum(axis=1).nlargest({count}).index:",
         '    ax.annotate(name, (0, 0), arrows.loc[name], arrowprops={"arrowstyle": "<-"})',
     ]
     return [
@@ -207,7 +177,7 @@ def _plot(plan: Plan) -> list[str]:
         *['plt.rcParams["text.parse_math"] = False  # a $ in a name is only a $'] * marked,
         "fig, ax = plt.subplots()",
         *points,
-        *arrows * bool(plan.frame.scene.arrows),
+        *arrows * bool(count),
         'ax.set(xlabel=f"{x} ({shares[x]:.1%})", ylabel=f"{y} ({shares[y]:.1%})", aspect="equal")',
         "plt.show()",
     ]

@@ -1,51 +1,38 @@
 """A Plan in base R."""
 
-import numpy as np
-
 from pcaview.core.scaling import Convention, Scaling
-from pcaview.export.script.plan import (
-    COMPLETE,
-    DATA,
-    IN_FIT,
-    ROTATED,
-    Plan,
-    Section,
-    literal,
-    numerals,
-    packed,
-)
-from pcaview.model.document import Missing, Normalise
+from pcaview.export.script.plan import COMPLETE, DATA, IN_FIT, ROTATED, Plan, ScriptSection
+from pcaview.model.preprocessing.source_code import literal, packed
 
-_INDENT = "  "
 _VARIMAX = """\
 r <- 1:{rotated}
 spreads <- sqrt(variances[r])
 stretched <- loadings[, r] %*% diag(spreads)
 {search}
-turn <- turn[, order(-round(colSums((stretched %*% turn)^2), 12))]
-variances[r] <- colSums((stretched %*% turn)^2)
-loadings[, r] <- stretched %*% turn %*% diag(1 / sqrt(variances[r]))
-scores[, r] <- scores[, r] %*% diag(1 / spreads) %*% turn %*% diag(sqrt(variances[r]))
+rotation <- rotation[, order(-round(colSums((stretched %*% rotation)^2), 12))]
+variances[r] <- colSums((stretched %*% rotation)^2)
+loadings[, r] <- stretched %*% rotation %*% diag(1 / sqrt(variances[r]))
+scores[, r] <- scores[, r] %*% diag(1 / spreads) %*% rotation %*% diag(sqrt(variances[r]))
 colnames(loadings)[r] <- colnames(scores)[r] <- paste0("RC", r)"""
 
 # R's own varimax() can stop far from the maximum.
 _SWEEPS = """\
 unit <- stretched / pmax(sqrt(rowSums(stretched^2)), 1e-14 * spreads[1])
-turn <- diag(length(r))
+rotation <- diag(length(r))
 pairs <- combn(r, 2)
 for (step in 1:2000) {
-  before <- turn
+  before <- rotation
   for (pair in asplit(pairs, 2)[order((colSums(pairs) - 2) %% length(r))]) {
-    w <- (unit %*% turn[, pair] %*% c(1, 1i))^2
+    w <- (unit %*% rotation[, pair] %*% c(1, 1i))^2
     gain <- mean(w^2) - mean(w)^2
     a <- if (Mod(gain) > 1e-12) Arg(gain) / 4 else 0
-    turn[, pair] <- turn[, pair] %*% matrix(c(cos(a), sin(a), -sin(a), cos(a)), 2)
+    rotation[, pair] <- rotation[, pair] %*% matrix(c(cos(a), sin(a), -sin(a), cos(a)), 2)
   }
-  if (max(abs(turn - before)) < 1e-10) break
+  if (max(abs(rotation - before)) < 1e-10) break
 }"""
 _PROCRUSTES = """\
 rotated <- as.matrix(read.csv({place}))
-turn <- with(svd(t(loadings[, r]) %*% rotated / spreads), u %*% t(v))"""
+rotation <- with(svd(t(loadings[, r]) %*% rotated / spreads), u %*% t(v))"""
 _FOLDER = """\
 sourced <- rev(unlist(lapply(sys.frames(), function(frame) frame$ofile)))
 started <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
@@ -53,7 +40,7 @@ folders <- c(dirname(c(sourced, gsub("~+~", " ", started, fixed = TRUE))), ".")
 folder <- c(folders[file.exists(file.path(folders, {path}))], ".")[1]  # this script's own"""
 
 
-def sections(plan: Plan, paths: dict[str, str]) -> list[Section]:
+def sections(plan: Plan, paths: dict[str, str]) -> list[ScriptSection]:
     """`paths` are those of the tables to read, from the script's folder."""
     places = {name: f"file.path(folder, {literal(path)})" for name, path in paths.items()}
     search = _PROCRUSTES.format(place=places[ROTATED]) if ROTATED in places else _SWEEPS
@@ -61,7 +48,7 @@ def sections(plan: Plan, paths: dict[str, str]) -> list[Section]:
         f"complete <- as.matrix(read.csv({places.get(COMPLETE)}))",
         "colnames(complete) <- features",
     ]
-    rotated = plan.frame.components.rotated
+    rotated = plan.snapshot.components.rotated
     steps = {
         "read": [
             *_FOLDER.format(path=literal(paths[DATA])).splitlines(),
@@ -80,8 +67,8 @@ def sections(plan: Plan, paths: dict[str, str]) -> list[Section]:
         ],
         "plot": _plot(plan),
     }
-    rest = (Section(plan.explain(step), code) for step, code in steps.items() if code)
-    return [Section(plan.explain("title"), []), *rest]
+    rest = (ScriptSection(plan.explain(step), code) for step, code in steps.items() if code)
+    return [ScriptSection(plan.explain("title"), []), *rest]
 
 
 def _read(plan: Plan, place: str) -> list[str]:
@@ -96,44 +83,26 @@ def _read(plan: Plan, place: str) -> list[str]:
         arguments += [f"skip = {file.skip}"] * bool(file.skip)
         arguments += [f"na.strings = c({blanks})"] * bool(file.blanks)
     return [
-        *packed("data <- read.csv(", arguments, ")", _INDENT),
-        *packed("features <- c(", list(map(literal, plan.features)), ")", _INDENT),
+        *packed("data <- read.csv(", arguments, ")"),
+        *packed("features <- c(", list(map(literal, plan.features)), ")"),
     ]
 
 
 def _prepare(plan: Plan) -> list[str]:
-    steps, code = plan.steps, []
-    if steps.missing is Missing.DROP:
-        code.append("data <- data[complete.cases(data[features]), ]  # only the complete rows")
-    if steps.missing is Missing.MEAN:
-        code.append("data <- data[rowSums(!is.na(data[features])) > 0, ]")
-    code.append("x <- as.matrix(data[features])")
-    if steps.normalise is Normalise.TOTAL:
-        code.append("x <- x / rowSums(x)  # each row as shares of its total")
-    if steps.normalise is Normalise.SNV:
-        code.append("x <- (x - rowMeans(x)) / apply(x, 1, sd)  # row by row")
-    if isinstance(offset := steps.log_offset, np.ndarray):
-        code += packed("offsets <- c(", numerals(offset), ")  # zero has no logarithm", _INDENT)
-        code.append('x <- log10(sweep(x, 2, offsets, "+"))')
-    elif offset is not None:
-        code.append(f"x <- log10(x{f' + {offset!r}' * bool(offset)})")
-    if plan.ghosts is None:
-        code.append(f"fitted <- data[[{literal(IN_FIT)}]] == 1")
-    elif plan.ghosts:
-        code += packed("left_out <- c(", [str(row + 1) for row in plan.ghosts], ")", _INDENT)
-        code.append("fitted <- !as.integer(rownames(data)) %in% left_out")
-    if steps.missing is Missing.MEAN:
-        code += [
-            f"means <- colMeans({_training(plan)}, na.rm = TRUE)",
-            "x[is.na(x)] <- means[col(x)[is.na(x)]]  # a gap gets its column's mean",
-        ]
-    return code
+    fitted = []
+    if plan.supplementary is None:
+        fitted = [f"fitted <- data[[{literal(IN_FIT)}]] == 1"]
+    elif plan.supplementary:
+        fitted = packed("left_out <- c(", [str(row + 1) for row in plan.supplementary], ")")
+        fitted.append("fitted <- !as.integer(rownames(data)) %in% left_out")
+    steps = plan.step_lines(lambda step: step.r(_training(plan)), fitted)
+    return ["x <- as.matrix(data[features])", *steps]
 
 
 def _training(plan: Plan) -> str:
     if COMPLETE in plan.more:
         return "complete"
-    return "x" if plan.ghosts == [] else "x[fitted, ]"
+    return "x" if plan.supplementary == [] else "x[fitted, ]"
 
 
 def _fit(plan: Plan) -> list[str]:
@@ -149,7 +118,7 @@ def _fit(plan: Plan) -> list[str]:
         ],
     }[plan.scaling]
     if given := plan.given_spreads:
-        code, flat = packed("spread <- c(", given, ")  # as pcaview estimated them", _INDENT), False
+        code, flat = packed("spread <- c(", given, ")  # as pcaview estimated them"), False
     over_n = " * (n - 1) / n  # over n" * (plan.convention is Convention.FACTOMINER)
     code += [
         *["spread[spread == 0] <- 1"] * (flat and bool(code)),
@@ -174,7 +143,9 @@ def _sign(plan: Plan) -> list[str]:
 
 
 def _plot(plan: Plan) -> list[str]:
-    axes = ", ".join(literal(plan.frame.components.name(axis)) for axis in plan.frame.axes[:2])
+    axes = ", ".join(
+        literal(plan.snapshot.components.name(axis)) for axis in plan.snapshot.axes[:2]
+    )
     colors, legend = [], []
     if plan.color is not None:
         column = f"data[[{literal(plan.color)}]]"
@@ -186,7 +157,7 @@ def _plot(plan: Plan) -> list[str]:
         legend = ['legend("topright", levels(groups), col = colours, pch = 16, bty = "n")']
     arrows = [
         "tips <- loadings[, shown] * 0.7 * min(apply(abs(scores[, shown]), 2, max))",
-        f"tips <- head(tips[order(-rowSums(tips^2)), ], {plan.frame.scene.arrows})",
+        f"tips <- head(tips[order(-rowSums(tips^2)), ], {plan.snapshot.scene.score_plot.arrows})",
         "arrows(0, 0, tips[, 1], tips[, 2], length = 0.08)",
         "text(tips, rownames(tips), pos = 3, cex = 0.8)",
     ]
@@ -198,5 +169,5 @@ def _plot(plan: Plan) -> list[str]:
         f"plot(scores[, shown], asp = 1, pch = 16{color},",
         "     xlab = titles[1], ylab = titles[2])",
         *legend,
-        *arrows * bool(plan.frame.scene.arrows),
+        *arrows * bool(plan.snapshot.scene.score_plot.arrows),
     ]

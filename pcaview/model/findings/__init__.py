@@ -1,9 +1,9 @@
 """Sentences that say what the picture shows, and what to be careful of."""
 
-from pcaview.core import progress
-from pcaview.model.findings import cells, columns, numbers, picture, rows, turned
+from pcaview.model.findings import cells, columns, numbers, rows, score_plot, transposed
 from pcaview.model.findings.finding import Finding, Remedy
-from pcaview.model.frame import Frame
+from pcaview.model.snapshot import Snapshot
+from pcaview.runtime import progress
 
 __all__ = ["Finding", "Remedy", "findings"]
 
@@ -11,24 +11,24 @@ __all__ = ["Finding", "Remedy", "findings"]
 _CHECKS = (
     numbers.corrections,
     numbers.unfinished_rotation,
-    turned.samples_in_columns,
+    transposed.samples_in_columns,
     cells.wild_cells,
     columns.ruling_unit,
     rows.steering_rows,
     columns.codes,
-    picture.groups_part_later,
-    picture.descriptions,
-    picture.little_shown,
+    score_plot.groups_part_later,
+    score_plot.descriptions,
+    score_plot.little_shown,
     columns.costly_column,
     columns.skewed,
-    picture.close_components,
+    score_plot.close_components,
 )
 
 
-def findings(frame: Frame) -> tuple[Finding, ...]:
+def findings(snapshot: Snapshot) -> tuple[Finding, ...]:
     """The most important first."""
     found: list[Finding] = []
     for check in _CHECKS:
         progress.report("Reading the result")
-        found += check(frame)
+        found += check(snapshot)
     return tuple(found)

@@ -6,59 +6,59 @@ from collections.abc import Iterator
 import numpy as np
 
 from pcaview.core.arrays import Indices, Vector
-from pcaview.core.words import number
 from pcaview.model.findings.finding import Finding, leaving_out, row_title, sampled, share
-from pcaview.model.frame import Frame
+from pcaview.model.snapshot import Snapshot
+from pcaview.runtime.formatting import number
 
 _FEWEST_ROWS, _GLANCED_ROWS = 12, 400
 _OF_ITS_COLUMN, _OF_THE_TABLE = 0.4, 0.005  # shares of variance: the cell's, and its column's
 _MOST_CELLS = 3  # more are the nature of the data, and no slips
 
 
-def wild_cells(frame: Frame) -> Iterator[Finding]:
-    for row, column, held in find_wild(frame):
-        name, fitted = frame.features[column], frame.analysis.fitted.copy()
+def wild_cells(snapshot: Snapshot) -> Iterator[Finding]:
+    for row, column, held in find_wild(snapshot):
+        name, fitted = snapshot.features[column], snapshot.analysis.fitted.copy()
         fitted[row] = False
-        values = frame.table.values(name)
-        low, high = np.nanquantile(values[frame.rows[fitted]], [0, 1]).tolist()
+        values = snapshot.table.values(name)
+        low, high = np.nanquantile(values[snapshot.rows[fitted]], [0, 1]).tolist()
         yield Finding(
-            f"One cell may be a slip: “{name}” of {row_title(frame, row)} is "
-            f"{number(float(values[frame.rows[row]]), 6)}, while the other rows run from "
+            f"One cell may be a slip: “{name}” of {row_title(snapshot, row)} is "
+            f"{number(float(values[snapshot.rows[row]]), 6)}, while the other rows run from "
             f"{number(low)} to {number(high)}. It holds {share(held)} "
             "of that column's variance, which distorts the components.",
-            remedy=leaving_out(frame, np.array([row])),
+            remedy=leaving_out(snapshot, np.array([row])),
         )
 
 
-def find_wild(frame: Frame) -> list[tuple[int, int, float]]:
+def find_wild(snapshot: Snapshot) -> list[tuple[int, int, float]]:
     """Each wild cell's drawn row, its feature, and its share of that feature's variance."""
-    analysis, pca = frame.analysis, frame.analysis.pca
+    analysis, pca = snapshot.analysis, snapshot.analysis.pca
     if pca.rows < _FEWEST_ROWS:
         return []
     squares = pca.variances * pca.scale**2 * pca.divisor
-    fitted = slice(None) if pca.rows == len(frame.rows) else analysis.fitted
+    fitted = slice(None) if pca.rows == len(snapshot.rows) else analysis.fitted
     found = []
-    for column in _suspects(frame, squares / pca.rows).tolist():
+    for column in _suspects(snapshot, squares / pca.rows).tolist():
         values = analysis.data.x[fitted, column]
         at = max(values.argmin(), values.argmax(), key=lambda i: abs(values[i] - pca.mean[column]))
         gap = values[at] - values.mean()
         held = gap**2 * pca.rows / (pca.rows - 1) / squares[column]
         if held >= _OF_ITS_COLUMN and _stands_alone(values * np.sign(gap)):
-            row = int(np.arange(len(frame.rows))[fitted][at])
+            row = int(np.arange(len(snapshot.rows))[fitted][at])
             found.append((row, column, min(float(held), 1.0)))
     # A row that is far out in several columns is an odd row, with no one cell to blame.
     uses = Counter(row for row, _, _ in found)
-    found = [cell for cell in found if uses[cell[0]] == 1 and not analysis.data.filled[cell[0]]]
+    found = [cell for cell in found if uses[cell[0]] == 1 and not analysis.data.imputed[cell[0]]]
     return found if len(found) <= _MOST_CELLS else []
 
 
-def _suspects(frame: Frame, variances: Vector) -> Indices:
+def _suspects(snapshot: Snapshot, variances: Vector) -> Indices:
     """Weighty columns that vary far more than a glance at them, less its extremes, would say."""
-    pca = frame.analysis.pca
+    pca = snapshot.analysis.pca
     columns = np.flatnonzero(pca.variances >= _OF_THE_TABLE * pca.total_variance)
-    rows = sampled(frame, len(frame.features))
+    rows = sampled(snapshot, len(snapshot.features))
     rows = rows[:: -(-len(rows) // _GLANCED_ROWS)]
-    glance = np.sort(frame.analysis.data.x[np.ix_(rows, columns)], axis=0)[1:-1]
+    glance = np.sort(snapshot.analysis.data.x[np.ix_(rows, columns)], axis=0)[1:-1]
     return columns[glance.var(axis=0) < 0.75 * variances[columns]]
 
 

@@ -6,35 +6,35 @@ import numpy as np
 
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.core.scaling import Scaling
-from pcaview.core.words import counted, listed, number
 from pcaview.data.table import Role
-from pcaview.model.document import Missing
 from pcaview.model.findings.finding import Finding, Remedy, sampled, share
-from pcaview.model.frame import Frame
-from pcaview.model.prepare import filtered
+from pcaview.model.preprocessing.missing import Missing
+from pcaview.model.preprocessing.prepare import filtered
+from pcaview.model.snapshot import Snapshot
+from pcaview.runtime.formatting import counted, listed, number
 
 _FEWEST_ROWS, _MOST_LEVELS = 20, 12
 
 
-def ruling_unit(frame: Frame) -> Iterator[Finding]:
-    pca = frame.analysis.pca
-    if frame.analysis.recipe.scaling not in (Scaling.CENTER, Scaling.PARETO):
+def ruling_unit(snapshot: Snapshot) -> Iterator[Finding]:
+    pca = snapshot.analysis.pca
+    if snapshot.analysis.recipe.scaling not in (Scaling.CENTER, Scaling.PARETO):
         return
     top = int(pca.variances.argmax())
     held = pca.variances[top] / pca.total_variance
     if held >= 0.5 and pca.variances[top] > 25 * np.median(np.delete(pca.variances, top)):
         yield Finding(
-            f"“{frame.features[top]}” alone holds {share(held)} of the variance, because its "
+            f"“{snapshot.features[top]}” alone holds {share(held)} of the variance, because its "
             "numbers spread far wider than the others'. If its unit differs, the unit rules "
             "the picture.",
             remedy=Remedy("Standardise", lambda d: d.with_recipe(scaling=Scaling.STANDARD)),
         )
 
 
-def codes(frame: Frame) -> Iterator[Finding]:
+def codes(snapshot: Snapshot) -> Iterator[Finding]:
     """A few whole values among measurements, which sort the table or share it out evenly."""
-    table, features = frame.table, frame.features
-    rows = frame.rows[sampled(frame, len(features))]
+    table, features = snapshot.table, snapshot.features
+    rows = snapshot.rows[sampled(snapshot, len(features))]
     if len(rows) < _FEWEST_ROWS or len(features) < 3:
         return
     positions = np.array([table.positions[name] for name in features])
@@ -53,9 +53,9 @@ def codes(frame: Frame) -> Iterator[Finding]:
             return
 
 
-def skewed(frame: Frame) -> Iterator[Finding]:
-    analysis, data = frame.analysis, frame.analysis.data
-    rows = sampled(frame, len(frame.features))
+def skewed(snapshot: Snapshot) -> Iterator[Finding]:
+    analysis, data = snapshot.analysis, snapshot.analysis.data
+    rows = sampled(snapshot, len(snapshot.features))
     if len(rows) < _FEWEST_ROWS:
         return
     z = analysis.pca.scaled(data.x.T[:, rows].T)
@@ -69,8 +69,8 @@ def skewed(frame: Frame) -> Iterator[Finding]:
     if len(bad) <= 0.02 * len(skews) * (len(rows) < 1000):
         return
     bad = bad[np.argsort(-np.abs(skews[bad]))]
-    names, right = [f"“{frame.features[at]}”" for at in bad], skews[bad[0]] > 0
-    values = data.unlogged(data.x[:, bad[0]][analysis.fitted])
+    names, right = [f"“{snapshot.features[at]}”" for at in bad], skews[bad[0]] > 0
+    values = data.inverse_transform(data.x[:, bad[0]][analysis.fitted])
     loggable = right and not analysis.recipe.log and data.x.min() >= 0
     yield Finding(
         f"{listed(names)} {'is' if len(bad) == 1 else 'are'} badly skewed, so the extremes "
@@ -81,18 +81,18 @@ def skewed(frame: Frame) -> Iterator[Finding]:
     )
 
 
-def costly_column(frame: Frame) -> Iterator[Finding]:
+def costly_column(snapshot: Snapshot) -> Iterator[Finding]:
     """One whose gaps alone have many rows dropped or filled."""
-    table, data = frame.analysis.table, frame.analysis.data
-    dropping, total = data.missing is Missing.DROP, len(data.rows) + data.incomplete
-    affected = data.incomplete if dropping else int(np.count_nonzero(data.filled))
+    table, data = snapshot.analysis.table, snapshot.analysis.data
+    dropping, total = data.missing is Missing.DROP, len(data.rows) + data.incomplete_rows.dropped
+    affected = data.incomplete_rows.dropped if dropping else int(np.count_nonzero(data.imputed))
     least = max(5, total * (0.05 if dropping else 0.1), affected / 2)
     if affected < least or len(data.features) < 3:
         return
     if dropping:
-        rows = np.setdiff1d(filtered(table, frame.analysis.recipe.filter), data.rows, True)
+        rows = np.setdiff1d(filtered(table, snapshot.analysis.recipe.filter), data.rows, True)
     else:
-        rows = data.rows[data.filled]
+        rows = data.rows[data.imputed]
     holes = np.array([np.isnan(table.values(name)[rows]) for name in data.features])
     alone = np.count_nonzero(holes & (holes.sum(axis=0, dtype=np.int32) == 1), axis=1)
     if (count := int(alone.max())) >= least:

@@ -7,7 +7,7 @@ import numpy as np
 
 from pcaview.core.arrays import Indices
 from pcaview.model.document import Document
-from pcaview.model.frame import Frame
+from pcaview.model.snapshot import Snapshot
 
 _FEWEST_ROWS, _MOST_ROWS, _CELLS = 150, 4000, 200_000
 
@@ -25,30 +25,30 @@ class Finding:
     remedy: Remedy | None = None
 
 
-def sampled(frame: Frame, columns: int = 1) -> Indices:
+def sampled(snapshot: Snapshot, columns: int = 1) -> Indices:
     """Drawn rows that the fit rests on, in order: all, or fewer the more `columns` will be read."""
-    fitted = frame.analysis.fitted
+    fitted = snapshot.analysis.fitted
     count = int(np.clip(_CELLS // columns, _FEWEST_ROWS, _MOST_ROWS))
-    size = frame.analysis.pca.rows
+    size = snapshot.analysis.pca.rows
     if size <= count:
         return np.flatnonzero(fitted)
     chosen = np.sort(np.random.default_rng(0).choice(size, count, replace=False))
     return chosen if size == len(fitted) else np.flatnonzero(fitted)[chosen]
 
 
-def shown(frame: Frame) -> tuple[int, ...]:
+def shown(snapshot: Snapshot) -> tuple[int, ...]:
     """The components on the map that hold any variance. None, while it is steered by hand."""
-    axes = frame.axes[:2] if frame.steered is None else ()
-    return tuple(axis for axis in axes if axis < frame.analysis.pca.rank)
+    axes = snapshot.axes[:2] if snapshot.steered is None else ()
+    return tuple(axis for axis in axes if axis < snapshot.analysis.pca.rank)
 
 
-def row_title(frame: Frame, drawn: int) -> str:
-    name = frame.row_name(int(frame.rows[drawn]))
-    return f"{frame.label_column} {name}" if name.isdigit() else name
+def row_title(snapshot: Snapshot, drawn: int) -> str:
+    name = snapshot.row_name(int(snapshot.rows[drawn]))
+    return f"{snapshot.label_column} {name}" if name.isdigit() else name
 
 
-def leaving_out(frame: Frame, drawn: Indices) -> Remedy:
-    chosen = frame.row_set(np.sort(drawn))
+def leaving_out(snapshot: Snapshot, drawn: Indices) -> Remedy:
+    chosen = snapshot.row_set(np.sort(drawn))
     return Remedy(
         "Leave it out" if len(drawn) == 1 else "Leave them out",
         lambda d: d.with_recipe(left_out=d.recipe.left_out | chosen),

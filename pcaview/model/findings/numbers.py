@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from pcaview.model.findings.finding import Finding, Remedy
-from pcaview.model.frame import Frame
+from pcaview.model.snapshot import Snapshot
 
 _FEW = 10
 
 
-def corrections(frame: Frame) -> Iterator[Finding]:
-    return map(Finding, frame.document.corrections)
+def corrections(snapshot: Snapshot) -> Iterator[Finding]:
+    return map(Finding, snapshot.document.corrections)
 
 
-def unfinished_rotation(frame: Frame) -> Iterator[Finding]:
-    count, rotation = frame.components.rotated, frame.components.rotation
+def unfinished_rotation(snapshot: Snapshot) -> Iterator[Finding]:
+    count, rotation = snapshot.components.rotated, snapshot.components.rotation
     if rotation and not rotation.converged:
         fewer = Remedy(f"Keep {_FEW} components", lambda d: d.with_scene(keep=_FEW))
         yield Finding(

@@ -6,36 +6,37 @@ from dataclasses import replace
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+import numpy as np
+
 from pcaview import __version__
-from pcaview.core.problem import Problem
 from pcaview.data.phrases import quoted
 from pcaview.model.document import Document
-from pcaview.model.frame import Frame
 from pcaview.model.project.archive import check_size, read_json
-from pcaview.model.project.decoding import Decoder, Newer
-from pcaview.model.project.encoding import Encoder
+from pcaview.model.project.codec import NewerFormat, decode, encode
 from pcaview.model.project.migration import from_version_1
+from pcaview.model.snapshot import Snapshot
+from pcaview.runtime.errors import UserError
 
 VERSION = 2
 _INDEX, _FORMAT = "project.json", "pcaview project"
 # What zipfile, json and numpy raise between them, for one kind of damage or another.
 _DAMAGE = (
     *(BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError),
-    *(ValueError, TypeError, LookupError, ArithmeticError),
+    *(ValueError, TypeError, LookupError, AttributeError, ArithmeticError),
 )
 
 
-def write_project(frame: Frame, path: Path) -> None:
+def write_project(snapshot: Snapshot, path: Path) -> None:
     with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        encoder = Encoder(archive, frame)
+        document, tables = encode(snapshot, archive)
         index = {
             "format": _FORMAT,
             "version": VERSION,
             "written_by": __version__,
-            "document": encoder.encode(frame.document),
-            "tables": encoder.tables,
+            "document": document,
+            "tables": tables,
         }
-        archive.writestr(_INDEX, json.dumps(index, indent=1))
+        archive.writestr(_INDEX, json.dumps(index, indent=1, default=np.generic.item))
 
 
 def read_project(path: Path) -> Document:
@@ -44,7 +45,7 @@ def read_project(path: Path) -> Document:
     try:
         file = path.open("rb")
     except OSError as error:
-        raise Problem(f"The project {name} cannot be read: {error.strerror}.") from None
+        raise UserError(f"The project {name} cannot be read: {error.strerror}.") from None
     try:
         with file, ZipFile(file) as archive:
             check_size(archive)
@@ -52,13 +53,13 @@ def read_project(path: Path) -> Document:
             if index["format"] != _FORMAT:
                 raise ValueError("another program's file")
             if index["version"] > VERSION:
-                raise Newer
-            document: Document = Decoder(archive, index["tables"]).decode(
-                Document, index["document"]
-            )
-    except Newer:
-        raise Problem(f"{name} was saved by a newer pcaview. Update pcaview to open it.") from None
+                raise NewerFormat
+            document = decode(index["document"], index["tables"], archive)
+    except NewerFormat:
+        raise UserError(
+            f"{name} was saved by a newer pcaview. Update pcaview to open it."
+        ) from None
     except _DAMAGE:
-        raise Problem(f"{name} is damaged or cut short, or is no pcaview project.") from None
+        raise UserError(f"{name} is damaged or cut short, or is not a pcaview project.") from None
     document = replace(document, source=replace(document.source, project=path))
     return from_version_1(document) if index["version"] == 1 else document

@@ -9,9 +9,9 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 import numpy as np
 from numpy.typing import NDArray
 
-from pcaview.core import progress
 from pcaview.core.arrays import blocks, in_a_row
 from pcaview.data import limits
+from pcaview.runtime import progress
 
 _WORTH_PACKING = 1 << 22  # bytes; larger arrays are stored as they are, to open quickly
 _JSON_GROWTH = 8  # from bytes of JSON to bytes of Python objects

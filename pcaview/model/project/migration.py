@@ -8,10 +8,12 @@ from dataclasses import replace
 import numpy as np
 
 from pcaview.core import varimax
-from pcaview.core.problem import Problem
-from pcaview.model.document import Document, Missing, Normalise
-from pcaview.model.frame import read, work_out
-from pcaview.model.prepare import cells, filtered, log_formula, prepare
+from pcaview.model.document import Document
+from pcaview.model.preprocessing.log_transform import LogTransform
+from pcaview.model.preprocessing.missing import Missing
+from pcaview.model.preprocessing.prepare import cells, filtered, prepare
+from pcaview.model.snapshot import read, resolve
+from pcaview.runtime.errors import UserError
 
 _MOST_DROPPED = 0.1
 _CHANGED = "The numbers differ from those that this project was saved with."
@@ -21,7 +23,7 @@ def from_version_1(document: Document) -> Document:
     try:
         for step in (_missing_cells, _logarithm, _rotation):
             document = step(document)
-    except Problem:
+    except UserError:
         pass  # it is reported when the Document is worked out
     return document
 
@@ -31,9 +33,7 @@ def _missing_cells(document: Document) -> Document:
     recipe, table = document.recipe, read(document)
     if recipe.missing is not Missing.AUTO:
         return document
-    data = prepare(
-        table, replace(recipe, missing=Missing.MEAN, log=False, normalise=Normalise.NONE)
-    )
+    data = prepare(table, replace(recipe, missing=Missing.MEAN, log=False, normalization="none"))
     if data.missing is None:
         return document
     rows = filtered(table, recipe.filter)
@@ -47,18 +47,19 @@ def _logarithm(document: Document) -> Document:
     if not document.recipe.log:
         return document
     data = prepare(read(document), document.recipe)
-    assert data.log_offset is not None
-    if not np.any(data.log_offset) or np.all(data.log_offset == 1):
+    log = data.step(LogTransform)
+    assert log
+    if not np.any(log.offset) or np.all(log.offset == 1):
         return document
-    values = data.unlogged(data.x)
-    positive = data.x > np.log10(np.clip(data.log_offset, 1e-300, None)) + 1e-9
+    values = data.inverse_transform(data.x)
+    positive = data.x > np.log10(np.clip(log.offset, 1e-300, None)) + 1e-9
     small = (positive & (values < 1 - 1e-9)).sum(axis=0) > positive.sum(axis=0) / 2
     if not small.any():
         return document.with_recipe(log_offset=1.0)
     return _corrected(
         document,
         "It used log10(x + 1), which does not act as a logarithm on values far below 1. "
-        f"It now uses {log_formula(data.log_offset)}.",
+        f"It now uses {log.formula}.",
     )
 
 
@@ -66,10 +67,10 @@ def _rotation(document: Document) -> Document:
     """Version 1 used the SVD iteration alone."""
     if document.corrections or not document.scene.varimax:
         return document
-    if not (components := work_out(document).components).rotation:
+    if not (components := resolve(document).components).rotation:
         return document
     pca, count = components.analysis.pca, components.rotated
-    first = pca.directions[:count], pca.eigenvalues[:count]
+    first = pca.components[:count], pca.eigenvalues[:count]
     old = varimax.svd_iteration(varimax.normalised_loadings(*first))
     # Each old component is one of the new, unless they changed by more than rounding shows.
     if np.abs(old @ components.rotation.turn.T).max(axis=1).min() > np.cos(1e-3):

@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.core.arrays import Matrix
-from pcaview.core.words import fixed
 from pcaview.plotting.annotations.text import LINE, text_width
 from pcaview.plotting.axes import add_bare_plot
 from pcaview.plotting.axis import widest
@@ -14,6 +13,7 @@ from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.handle import Cursor, Handle, Pointer, Tip
 from pcaview.plotting.layout import beside
 from pcaview.plotting.theme import GAP, Type
+from pcaview.runtime.formatting import fixed
 
 _TIGHTEST, _LOOSEST = 16, 28
 

@@ -8,7 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
-from pcaview.live.workspace import Step, Workspace
+from pcaview.live.workspace import UndoStep, Workspace
+from pcaview.model.document.scene import Scene
 from pcaview.plotting.annotations.text import text_width
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.handle import Cursor, Drag, Handle
@@ -31,7 +32,7 @@ class ColorScale:
 
     @property
     def shares(self) -> tuple[float, float]:
-        return self.workspace.frame.scene.color_limits.get(self.name, (0, 1))
+        return self.workspace.snapshot.scene.color_limits.get(self.name, (0, 1))
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -48,7 +49,7 @@ class ColorScale:
     def width(self) -> float:
         return _LENGTH + 2 * self.label_width
 
-    def move(self, end: int, share: float, step: Step) -> None:
+    def move(self, end: int, share: float, step: UndoStep) -> None:
         """The lower limit is end 0, and the upper is end 1."""
         places = [round(each * _STEPS) for each in self.shares]
         other = _STEPS // 2 if self.symmetric else places[1 - end]
@@ -58,9 +59,11 @@ class ColorScale:
             places[1 - end] = _STEPS - places[end]
         self.keep((places[0] / _STEPS, places[1] / _STEPS), step)
 
-    def keep(self, shares: tuple[float, float], step: Step = Step.WHOLE) -> None:
-        limits = {**self.workspace.frame.scene.color_limits, self.name: shares}
-        self.workspace.show(step, color_limits={k: v for k, v in limits.items() if v != (0, 1)})
+    def keep(self, shares: tuple[float, float], step: UndoStep = UndoStep.WHOLE) -> None:
+        limits = {**self.workspace.snapshot.scene.color_limits, self.name: shares}
+        self.workspace.update(
+            Scene, step, color_limits={k: v for k, v in limits.items() if v != (0, 1)}
+        )
 
 
 def draw_color_bar(
@@ -86,7 +89,7 @@ def draw_color_bar(
     for end, (share, value) in enumerate(zip(shares, scale.limits, strict=True)):
 
         def drag(drag: Drag, end: int = end) -> None:
-            scale.move(end, (drag.at.x() - bar.left()) / _LENGTH, Step.of_drag(drag.done))
+            scale.move(end, (drag.at.x() - bar.left()) / _LENGTH, UndoStep.of_drag(drag.done))
 
         text = ("≤", "≥")[end] * (share != end) + scale.write(value)
         at = QPointF(bar.left() + (_LENGTH + GAP if end else -GAP), centre.y())

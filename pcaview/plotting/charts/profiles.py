@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.core.arrays import Matrix, Vector
-from pcaview.model.layout import Ordered
+from pcaview.model.display.feature_layout import Ordered
 from pcaview.plotting.annotations.text import LINE, text_width
 from pcaview.plotting.axes import add_plot
 from pcaview.plotting.axis import NUMBERS, STACKED, Ticks

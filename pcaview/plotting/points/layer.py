@@ -16,9 +16,9 @@ from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.layout import edges
 from pcaview.plotting.memo import Key
 from pcaview.plotting.points import raster
-from pcaview.plotting.points.bulk import draw_sprites
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.markers import Marker, paint_marker
+from pcaview.plotting.points.qt_arrays import draw_sprites
 from pcaview.plotting.points.style import PointStyle
 from pcaview.plotting.recording import Recorder
 from pcaview.plotting.theme import Theme

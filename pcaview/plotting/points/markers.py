@@ -9,9 +9,9 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen, QPolygonF
 
 from pcaview.core.arrays import Indices, Matrix
-from pcaview.model.marks import STEPS
+from pcaview.model.display.point_mapping import STEPS
 from pcaview.plotting.annotations.layer import Layer
-from pcaview.plotting.points.bulk import polygon
+from pcaview.plotting.points.qt_arrays import polygon
 from pcaview.plotting.theme import Color, Theme, blend, brush, faded, pen
 
 # Inks: the ten group colours, then these, then a ramp.

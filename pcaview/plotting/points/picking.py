@@ -5,9 +5,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from pcaview.core.arrays import Mask, Matrix, cut, runs
-from pcaview.core.cores import for_each
-from pcaview.plotting.points.bulk import polygon
 from pcaview.plotting.points.coordinates import Points
+from pcaview.plotting.points.qt_arrays import polygon
+from pcaview.runtime.threads import for_each
 
 _REACH = 9
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from pcaview.core.arrays import Indices, Mask, runs
-from pcaview.model.marks import STEPS, Grouping, Marks
+from pcaview.model.display.point_mapping import STEPS, Grouping, PointMapping
 from pcaview.plotting.points import raster
 from pcaview.plotting.points.markers import (
     CROSS,
@@ -38,7 +38,7 @@ def size_factor(step: float) -> float:
 class PointStyle:
     """How each point looks. A mask that is None holds for none (`visible`: all)."""
 
-    marks: Marks
+    mapping: PointMapping
     ghosts: Mask | None = None
     filled_in: Mask | None = None
     selected: Mask | None = None
@@ -47,7 +47,7 @@ class PointStyle:
     flagged: Mask | None = None  # given for new rows, which are crosses: those that have a ring
 
     def __len__(self) -> int:
-        return len(self.marks.precedence)
+        return len(self.mapping.precedence)
 
     @property
     def radius(self) -> float:
@@ -63,7 +63,7 @@ class PointStyle:
         keys = np.empty(len(self), np.uint32)
         for rows in runs(len(self)):
             keys[rows] = raster.keys(
-                self._inks(rows), self._states(rows), self.marks.precedence[rows]
+                self._inks(rows), self._states(rows), self.mapping.precedence[rows]
             )
         return keys
 
@@ -92,15 +92,15 @@ class PointStyle:
 
     def _markers(self, rows: Indices, on_raster: bool) -> tuple[tuple[Marker, ...], Indices]:
         """The distinct markers among `rows`, and which of them each row has."""
-        marks, none = self.marks, np.zeros(len(rows), int)
-        shapes = group_shapes(marks.shape.codes[rows]) if marks.shape else none
+        mapping, none = self.mapping, np.zeros(len(rows), int)
+        shapes = group_shapes(mapping.shape.codes[rows]) if mapping.shape else none
         if self.flagged is not None:
             few = np.count_nonzero(self.flagged) <= _MOST_RINGS
             shapes = np.where(self.flagged[rows] & few, RINGED_CROSS, CROSS)
         parts = (
             self._inks(rows),
             shapes,
-            marks.size.codes[rows].clip(0) // (STEPS // _SIZES) + 1 if marks.size else none,
+            mapping.size.codes[rows].clip(0) // (STEPS // _SIZES) + 1 if mapping.size else none,
             self._states(rows),
             none if self.filled_in is None else self.filled_in[rows],
         )
@@ -113,24 +113,24 @@ class PointStyle:
         ), which
 
     def _inks(self, rows: Indices | slice) -> Indices:
-        color = self.marks.color
+        color = self.mapping.color
         if self.flagged is not None:
             return np.where(self.flagged[rows], FLAGGED_INK, NEW_INK).astype(np.uint8)
         if color is None:
-            return np.full_like(self.marks.precedence[rows], PLAIN_INK, np.uint8)
+            return np.full_like(self.mapping.precedence[rows], PLAIN_INK, np.uint8)
         return self._palette.take(color.codes[rows])
 
     @cached_property
     def _palette(self) -> Indices:
         """The ink for each code. The last is for -1."""
-        color = self.marks.color
+        color = self.mapping.color
         if isinstance(color, Grouping):
             return group_inks(np.r_[: len(color.levels), -1]).astype(np.uint8)
         return np.r_[RAMP_INK:INKS, MISSING_INK].astype(np.uint8)
 
     def _states(self, rows: Indices | slice) -> Indices:
         usual = State.NORMAL if self.selected is None else State.DIMMED
-        states = np.full_like(self.marks.precedence[rows], usual, np.uint8)
+        states = np.full_like(self.mapping.precedence[rows], usual, np.uint8)
         masks = self.behind, self.ghosts, self.selected
         for mask, state in zip(masks, (State.DIMMED, State.GHOST, State.SELECTED), strict=True):
             if mask is not None:

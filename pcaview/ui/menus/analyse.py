@@ -24,15 +24,15 @@ def menu(window: "Window") -> Menu:
         space.change(lambda document: edit(document, rows).with_scene(view=view))
 
     def has_new_rows() -> bool:
-        return ready() and bool(space.frame.new)
+        return ready() and bool(space.snapshot.new)
 
     def open_new_rows() -> None:
         if path := window.files.choose("Open new rows"):
             show_on_the_map(with_new_rows, Source(path))
 
     def hold_out(share: float) -> None:
-        draw = partial(random_rows, space.document, space.frame, share)
-        space.errand("hold out", draw, lambda rows: show_on_the_map(with_hold_out, rows))
+        draw = partial(random_rows, space.document, space.snapshot, share)
+        space.run_task("hold out", draw, lambda rows: show_on_the_map(with_hold_out, rows))
 
     return [
         Action("new_rows", "Open &new rows…", open_new_rows, "Ctrl+Shift+N", ready),

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QInputDialog
 
-from pcaview.model.made_columns import groups_column
-from pcaview.model.rows import NO_ROWS, RowSet
+from pcaview.model.document.rows import NO_ROWS, RowSet
+from pcaview.model.document.scene import Scene
+from pcaview.model.document.view_states import PointState
+from pcaview.model.user_columns import groups_column
 from pcaview.ui.menus.action import Action, Menu
 
 if TYPE_CHECKING:
@@ -23,11 +25,13 @@ def menu(window: "Window") -> Menu:
         return ready() and bool(space.document.recipe.left_out)
 
     def can_step(by: int) -> bool:
-        return not window.classroom.name and space.history.can_step(by)
+        return not window.lesson_page.name and space.history.can_step(by)
 
     def invert() -> None:
-        frame = space.frame
-        space.show(selection=RowSet(frame.rows, frame.table) - frame.scene.selection)
+        snapshot = space.snapshot
+        space.update(
+            Scene, selection=RowSet(snapshot.rows, snapshot.table) - snapshot.scene.selection
+        )
 
     def leave_out() -> None:
         document = space.document
@@ -46,16 +50,22 @@ def menu(window: "Window") -> Menu:
             grouped = space.document.with_group(
                 name.strip() or usual, space.document.scene.selection
             )
-            column = groups_column(space.frame.analysis.table)
-            space.submit(grouped.with_scene(color=column, selection=NO_ROWS))
+            column = groups_column(space.snapshot.analysis.table)
+            space.submit(
+                grouped.with_changes(PointState, color=column).with_scene(selection=NO_ROWS)
+            )
 
     def flip(which: int) -> None:
-        space.show(flips=space.document.scene.flips ^ {space.frame.axes[which]})
+        space.update(Scene, flips=space.document.scene.flips ^ {space.snapshot.axes[which]})
 
     return [
-        Action("undo", "&Undo", partial(space.travel, -1), "Ctrl+Z", lambda: can_step(-1)),
+        Action("undo", "&Undo", partial(space.step_history, -1), "Ctrl+Z", lambda: can_step(-1)),
         Action(
-            "redo", "&Redo", partial(space.travel, 1), "Ctrl+Shift+Z Ctrl+Y", lambda: can_step(1)
+            "redo",
+            "&Redo",
+            partial(space.step_history, 1),
+            "Ctrl+Shift+Z Ctrl+Y",
+            lambda: can_step(1),
         ),
         None,
         Action("find", "&Find rows", window.find_rows, "Ctrl+F", ready),
@@ -63,7 +73,7 @@ def menu(window: "Window") -> Menu:
         Action(
             "deselect",
             "&Clear the selection",
-            lambda: space.show(selection=NO_ROWS),
+            lambda: space.update(Scene, selection=NO_ROWS),
             "Esc",
             selected,
         ),
@@ -84,7 +94,7 @@ def menu(window: "Window") -> Menu:
         Action(
             "tidy",
             "Put &moved labels back",
-            lambda: space.show(moved={}),
+            lambda: space.update(Scene, moved={}),
             "",
             lambda: ready() and space.document.scene.moved,
         ),

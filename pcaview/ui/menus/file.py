@@ -3,8 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from pcaview.ui.exports import TABLES
 from pcaview.ui.menus.action import Action, Menu, Submenu
+from pcaview.ui.persistence.exports import TABLES
 
 if TYPE_CHECKING:
     from pcaview.ui.window import Window
@@ -14,10 +14,10 @@ def menu(window: "Window") -> Menu:
     space, files, exports = window.workspace, window.files, window.exports
 
     def savable() -> bool:
-        return space.has_document() and not window.classroom.name
+        return space.has_document() and not window.lesson_page.name
 
     def ready() -> bool:
-        return savable() and not space.frame.provisional
+        return savable() and not space.snapshot.provisional
 
     exported = (
         Action(f"export_{name}", f"&{title}…", partial(exports.tables, name), "", ready)
@@ -40,7 +40,11 @@ def menu(window: "Window") -> Menu:
             lambda: space.has_table() and ((s := space.document.source).path or s.joined),
         ),
         Action(
-            "unsaved", "&Unsaved work…", window.unsaved.show_list, "", lambda: window.keeper.others
+            "unsaved",
+            "&Unsaved work…",
+            window.unsaved.show_list,
+            "",
+            lambda: window.autosave.others,
         ),
         None,
         Action("save", "&Save the project", window.saving.save, "Ctrl+S", savable),

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QMessageBox
 
 from pcaview import __version__
 from pcaview.ui import launcher
+from pcaview.ui.dialogs.reference import shortcuts_window
 from pcaview.ui.menus.action import Action, Menu
-from pcaview.ui.reference import shortcuts_window
 
 if TYPE_CHECKING:
     from pcaview.ui.window import Window
@@ -29,7 +29,7 @@ def menu(window: "Window") -> Menu:
     in_menu = Action(
         "launcher",
         "Show in the applications &menu",
-        lambda: window.workspace.errand(
+        lambda: window.workspace.run_task(
             "launcher", partial(launcher.set_added, not launcher.is_added()), added
         ),
         checked=launcher.is_added,

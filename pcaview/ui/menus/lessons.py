@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def menu(window: "Window") -> Menu:
-    room = window.classroom
+    room = window.lesson_page
 
     def lesson(number: int, name: str) -> Action:
         text = f"{number}  {LESSONS[name].title}\t{LESSONS[name].question}"

@@ -3,9 +3,10 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from pcaview.live.workspace import Step, Tool
+from pcaview.live.workspace import Tool, UndoStep
+from pcaview.model.document.scene import Scene
 from pcaview.ui.menus.action import Action, Menu
-from pcaview.ui.tabs import TABS
+from pcaview.ui.panels.tabs import TABS
 
 if TYPE_CHECKING:
     from pcaview.ui.window import Window
@@ -23,7 +24,7 @@ def menu(window: "Window") -> Menu:
 
     def view(name: str, title: str, keys: str) -> Action:
         def shown() -> bool:
-            return space.ready and space.frame.scene.view == name
+            return space.ready and space.snapshot.scene.view == name
 
         return Action(name, title, partial(window.show_view, name), keys, space.has_table, shown)
 
@@ -46,7 +47,7 @@ def menu(window: "Window") -> Menu:
         Action(
             "unzoom",
             "Reset &zoom",
-            lambda: space.show(Step.QUIET, zoom={}),
+            lambda: space.update(Scene, UndoStep.QUIET, zoom={}),
             "Ctrl+0",
             window.at_own_table,
         ),

@@ -1,0 +1,1 @@
+"""Clustering, nonlinear embeddings and prediction, on scikit-learn."""

@@ -1,0 +1,1 @@
+"""Decides what each cell holds: a number, a missing value or text."""

@@ -1,0 +1,147 @@
+"""Groups as people type them: once for a block of rows, or in more than one spelling."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from unicodedata import normalize
+
+import numpy as np
+import pandas as pd
+
+from pcaview.core.arrays import Indices, Mask, blocks
+from pcaview.data import names, phrases
+from pcaview.data.cells.grid import spread
+from pcaview.data.cells.notation import NO_TEXT
+from pcaview.data.table import Role, Table, Texts, cells_of
+from pcaview.runtime.formatting import listed
+
+_ALLELES = re.compile(r"(?:(.)\1)+")
+_SHORT_CODE = re.compile(r"(?=.*[A-Z].*[A-Z])[A-Za-z\d&/-]{2,6}")  # EU, ACh, 5-HT
+_GENOTYPE = re.compile(r"[ACGT]{2}|[AB]{2}")
+_REGION = re.compile(r"EUR?|AS(IA)?|SA|AF|OCE?|E?MEA|APAC|LATAM|MENA|ROW")
+
+
+def blank_out_marks(texts: Mapping[str, Texts], numbers_use_na: bool) -> list[str]:
+    """Makes NA, null and the like missing, in place. Returns notes on what NA was taken for."""
+    kept, blanked = [], []
+    for name, column in texts.items():
+        sample = column[spread(len(column))]
+        levels = set(sample)
+        if len(levels) == len(sample):  # among labels that all differ, NA is Namibia
+            continue
+        is_code = _na_is_a_code(name, levels - NO_TEXT - {""}, numbers_use_na)
+        marks = NO_TEXT - {"NA"} if is_code else NO_TEXT
+        if "NA" in levels and len(levels) > 1 and not (is_code or numbers_use_na):
+            blanked.append(name)
+        for rows in blocks(len(column), 2, "Reading"):
+            column[rows][pd.Index(column[rows], dtype=object).isin(marks)] = ""
+        if is_code and "NA" in cells_of(column):
+            kept.append(name)
+    return [
+        phrases.Aside(f"Took “NA” in {phrases.named(columns)} for {meaning}.")
+        for columns, meaning in (
+            (kept, "a name like the others, not for a missing cell"),
+            (blanked, "missing. If it is a name, spell it another way in the file"),
+        )
+        if columns
+    ]
+
+
+def _na_is_a_code(name: str, others: set[str], numbers_use_na: bool) -> bool:
+    """As for North America, Namibia or noradrenaline, among other abbreviations."""
+    codes = set(filter(_SHORT_CODE.fullmatch, others))
+    if not codes or 2 * len(codes) < len(others) or all(map(_GENOTYPE.fullmatch, codes)):
+        return False
+    if 2 * sum(bool(_REGION.fullmatch(code)) for code in codes) >= len(codes):
+        return True
+    two_letters = len(codes) > 1 and "YES" not in codes and any(len(code) == 2 for code in codes)
+    return not numbers_use_na and (two_letters or names.says_place(name))
+
+
+def filled_down(table: Table) -> Table:
+    """A group written only on the first row of each block, as merged cells leave it.
+
+    Writes into the table's columns, so it is for a table that is still being assembled.
+    """
+    if table.rows < 4:
+        return table
+    gappy = np.isnan(table.numbers[1:4].sum(axis=0))
+    codes = [name for name, at in table.positions.items() if gappy[at] and names.says_class(name)]
+    filled = []
+    for name in [*table.texts, *codes]:
+        column = table.texts[name] if name in table.texts else table.values(name)
+        if _written(column[spread(table.rows)]).mean() > 0.6 or not _may_head_blocks(table, name):
+            continue
+        starts = np.flatnonzero(_written(column))
+        if _heads_blocks(column, starts):
+            column[:] = np.repeat(column[starts], np.diff(starts, append=table.rows))
+            filled.append(name)
+    if not filled:
+        return table
+    note = f"Filled down {phrases.named(filled)}, written only once for each block of rows."
+    return replace(table, notes=(*table.notes, note))
+
+
+def _written(column: Texts) -> Mask:
+    return np.asarray(column != "" if column.dtype == object else ~np.isnan(column))
+
+
+def _may_head_blocks(table: Table, name: str) -> bool:
+    """Groups stand before the measurements. Sparse text after them is a remark on its own row."""
+    before = sum(other in table.positions for other in table.names[: table.names.index(name)])
+    leading = 2 * before < len(table.positions)
+    return (leading or names.says_class(name)) and not names.says_remark(name)
+
+
+def _heads_blocks(column: Texts, starts: Indices) -> bool:
+    if not 2 <= len(starts) <= len(column) / 2 or starts[0]:
+        return False
+    values, sizes = column[starts], np.diff(starts, append=len(column))
+    # A column that someone stopped filling in has blocks of one row, and then a long one.
+    even = np.median(sizes) >= 2 and sizes[-1] <= 5 * sizes[:-1].max()
+    return bool(even and (values[1:] != values[:-1]).all())
+
+
+def spelled_alike(table: Table) -> Table:
+    """Names of a group that differ only in case or spaces, all in their commonest spelling."""
+    texts, notes = dict(table.texts), []
+    for name, column in table.texts.items():
+        if table.roles[name] is Role.GROUP and (usual := _respellings(column)):
+            texts[name] = np.fromiter((usual.get(text, text) for text in column), object)
+            notes.append(_respelling_note(name, usual))
+    return replace(table, texts=texts, notes=(*table.notes, *notes))
+
+
+def _respellings(column: Texts) -> dict[str, str]:
+    alike: dict[str, list[str]] = {}
+    for text in sorted(set(cells_of(column))):
+        alike.setdefault(" ".join(normalize("NFKC", text).casefold().split()), []).append(text)
+    rivals = [found for found in alike.values() if len(found) > 1 and not _case_matters(found)]
+    counts = Counter(cells_of(column) if rivals else ())
+    return {
+        text: usual
+        for found in rivals
+        for usual in [max(found, key=counts.__getitem__)]
+        for text in found
+        if text != usual
+    }
+
+
+def _case_matters(spellings: Sequence[str]) -> bool:
+    """As in A and a, the genotypes AaBb and aabb, and the haplotypes AB, Ab and aB."""
+    letters = {"".join(filter(str.isalpha, normalize("NFKC", text))) for text in spellings}
+    folded = min(letters).casefold()
+    if len(letters) == 1:
+        return False
+    irregular = any(text[0].islower() and not text.islower() for text in letters)
+    haplotype = len(folded) <= 3 and (irregular or len(letters) > len(folded))
+    return len(folded) == 1 or haplotype or bool(_ALLELES.fullmatch(folded))
+
+
+def _respelling_note(column: str, usual: Mapping[str, str]) -> str:
+    pairs = [f"{phrases.quoted(text)} for {phrases.quoted(to)}" for text, to in usual.items()]
+    return (
+        f"Took {listed(pairs)} in {phrases.quoted(column)}: "
+        "they differ only in case, spaces or encoding."
+    )

@@ -1,0 +1,66 @@
+"""The tables that come with pcaview."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pcaview.assets import asset
+from pcaview.core.scaling import Scaling
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    title: str
+    rows: int
+    features: int
+    shows: str
+    credit: str
+    scaling: Scaling = Scaling.STANDARD
+
+    @property
+    def path(self) -> Path:
+        return asset(f"samples/{self.name}.csv")
+
+
+_UCI = "UCI, CC BY 4.0"
+_SIMULATED = "simulated"
+
+EXAMPLES = {
+    sample.name: sample
+    for sample in (
+        Example(
+            "penguins",
+            "Penguins",
+            344,
+            4,
+            "Four measurements tell three species apart",
+            "Gorman, Palmer Station LTER; Horst, Hill and Gorman. CC0",
+        ),
+        Example("iris", "Iris", 150, 4, "The classic: one species stands clear", f"Fisher. {_UCI}"),
+        Example("wine", "Wine", 178, 13, "Why scaling matters", f"Aeberhard and Forina. {_UCI}"),
+        Example(
+            "breast-cancer",
+            "Breast cancer",
+            569,
+            30,
+            "30 columns become 2",
+            f"Wolberg, Street and Mangasarian. {_UCI}",
+        ),
+        Example(
+            "digits",
+            "Digits",
+            1797,
+            64,
+            "Handwriting, one column a pixel",
+            f"Alpaydin and Kaynak. {_UCI}",
+        ),
+        Example("houses", "Houses", 10, 2, "Check it by hand", "made up"),
+        Example("cloud", "Cloud", 220, 2, "One long axis, one short", _SIMULATED, Scaling.CENTER),
+        Example("heights", "Heights", 200, 2, "Two columns, one fact", _SIMULATED),
+        Example("plane", "Plane", 300, 3, "A flat cloud, tilted in 3D", _SIMULATED, Scaling.CENTER),
+        Example("spiral", "Spiral", 600, 3, "What PCA cannot unroll", _SIMULATED, Scaling.CENTER),
+        Example(
+            "rings", "Rings", 400, 2, "No straight line parts them", _SIMULATED, Scaling.CENTER
+        ),
+    )
+}

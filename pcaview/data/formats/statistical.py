@@ -1,0 +1,190 @@
+"""SPSS and Stata files, read as they declare their columns."""
+
+import io
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pcaview.core.arrays import Vector
+from pcaview.data import limits, names
+from pcaview.data.cells.notation import Kind, kind_of
+from pcaview.data.formats.delimited import dialect
+from pcaview.data.formats.typed import damage_reported, from_frame
+from pcaview.data.formats.value_labels import Labels, Variable, categorical
+from pcaview.data.found import Found
+from pcaview.data.phrases import Aside, named
+from pcaview.data.source import Reading
+from pcaview.data.structure import roles
+from pcaview.data.table import Texts
+from pcaview.runtime import progress
+from pcaview.runtime.child_process import run_in_subprocess
+from pcaview.runtime.errors import UserError
+from pcaview.runtime.formatting import counted
+
+_READ_HERE = 1 << 24  # bytes; a smaller file is read sooner than a child process starts
+_ICONV_NAMES = {"mac-roman": "macintosh", "utf-8-sig": "utf-8"}
+_LEAST_SHARED_CODE = 99  # a smaller positive code may well be a value in another column
+# A display format → the start of its count, and the count's step as a number of NumPy's units.
+_DATES = {
+    r"%-?t?d.*": ("1960", 1, "D"),
+    r"%-?t[cC].*": ("1960", 0.001, "s"),
+    r"%-?tw.*": ("1960", 365.25 / 52, "D"),
+    r"%-?tm.*": ("1960", 1, "M"),
+    r"%-?tq.*": ("1960", 3, "M"),
+    r"%-?th.*": ("1960", 6, "M"),
+    r"(?:[AEJS]?DATE|QYR|MOYR|WKYR)[\d.]*": ("1582-10-14", 1 / 86400, "D"),
+    r"(?:DATETIME|YMDHMS)[\d.]*": ("1582-10-14", 1, "s"),
+}
+_DATE_FORMATS = re.compile("|".join(f"({pattern})" for pattern in _DATES))
+_TIMES = re.compile(r"%-?t.*|([DM]?TIME|WKDAY|MONTH)[\d.]*")
+_MOST_STEPS = 1e15
+
+
+def read_statistical(data: bytes, kind: str, asked: Reading) -> Found:
+    # pyreadstat holds the GIL for long stretches, and cannot be cancelled.
+    if len(data) > _READ_HERE:
+        return run_in_subprocess(_read, data, kind, asked.encoding)
+    return _read(data, kind, asked.encoding)
+
+
+def _read(data: bytes, kind: str, encoding: str | None) -> Found:
+    dataframe, about = _frame(data, kind, encoding)
+    notes = _blank_out_declared(dataframe, about)
+    guesses, variables, measures = {}, {}, []
+    for name in about.column_names:
+        progress.report("Reading")
+        labels = {c: t.strip() for c, t in about.variable_value_labels.get(name, {}).items() if t}
+        form, measure = about.original_variable_types[name] or "", about.variable_measure[name]
+        if about.readstat_variable_types[name] == "string":
+            if labels:
+                dataframe[name] = dataframe[name].map(labels).fillna(dataframe[name])
+        elif match := _DATE_FORMATS.fullmatch(form):
+            dataframe[name] = _dates(dataframe[name].to_numpy(float), match)
+        elif _TIMES.fullmatch(form):
+            guesses[name] = roles.NUMBER_DATE
+        else:
+            measures.append(measure)
+            if labels or measure == "nominal":
+                answers = {
+                    code: label
+                    for code, label in labels.items()
+                    if not (isinstance(code, str) or _is_declared(code, about, name))
+                }
+                variables[name] = Variable(dataframe[name].to_numpy(float), answers, measure)
+
+    categories = set(categorical(variables, measures))
+    codes, label_notes = _blank_out_no_answers(dataframe, variables, categories)
+    worded = set()
+    for name, each in variables.items():
+        if name in categories and each.wording:
+            dataframe[name] = _labelled(dataframe[name].to_numpy(float), each.labels)
+            # Labels that are all numbers, such as "10 mg", are the measurements themselves.
+            if any(kind_of(label) is not Kind.NUMBER for label in each.wording):
+                worded.add(name)
+                guesses[name] = roles.CATEGORY
+        elif name in categories:
+            guesses[name] = roles.guess_codes(dataframe[name].to_numpy(float))
+        elif each.has_ordered_labels and not names.says_target(name):
+            guesses[name] = roles.MEASUREMENT
+
+    found = from_frame(dataframe)
+    place = {name: at for at, name in enumerate(about.column_names)}
+    own = about.file_encoding or ("utf-8" if _is_unicode_stata(data) else "cp1252")
+    return replace(
+        found,
+        header=replace(found.header, codes=frozenset(place[name] for name in worded)),
+        reading=Reading(encoding=_known_name(encoding or own)),
+        notes=(*label_notes, *notes),
+        roles={place[name]: guess for name, guess in guesses.items()},
+        missing_codes=frozenset(code for code in codes if code >= _LEAST_SHARED_CODE or code < 0),
+    )
+
+
+def _is_declared(values: Any, about: Any, name: str) -> Any:
+    """Whether a value, or each of a column's, is one that an SPSS file declares to be missing."""
+    ranges = about.missing_ranges.get(name, [])
+    return np.any([(values >= each["lo"]) & (values <= each["hi"]) for each in ranges], axis=0)
+
+
+def _blank_out_declared(dataframe: pd.DataFrame, about: Any) -> list[str]:
+    counts = {}
+    for name in about.missing_ranges:
+        if (missing := _is_declared(dataframe[name], about, name)).any():
+            dataframe[name], counts[name] = dataframe[name].mask(missing), int(missing.sum())
+    cells = counted(sum(counts.values()), "cell")
+    return [Aside(f"The file marks {cells} of {named([*counts])} as missing.")] if counts else []
+
+
+def _blank_out_no_answers(
+    dataframe: pd.DataFrame, variables: Mapping[str, Variable], categories: set[str]
+) -> tuple[set[float], list[str]]:
+    """Returns the codes that were found, and a note."""
+    counts, labels = {}, dict[tuple[float, str], None]()
+    for name, each in variables.items():
+        progress.report("Reading")
+        codes = each.no_answers | (set() if name in categories else each.off_the_scale)
+        if (missing := np.isin(each.values, list(codes))).any():
+            dataframe[name], counts[name] = (
+                np.where(missing, np.nan, each.values),
+                int(missing.sum()),
+            )
+            labels |= {(code, each.labels[code]): None for code in each.levels if code in codes}
+    note = (
+        f"Took the values labelled {named([*dict.fromkeys(text for _, text in labels)])} for "
+        f"missing, in {counted(sum(counts.values()), 'cell')} of {named([*counts])}."
+    )
+    return {code for code, _ in labels}, [note] if counts else []
+
+
+def _frame(data: bytes, kind: str, encoding: str | None) -> tuple[pd.DataFrame, Any]:
+    import pyreadstat
+
+    progress.report("Reading")
+    read = {"SPSS": pyreadstat.read_sav, "Stata": pyreadstat.read_dta}[kind]
+    codec = encoding and dialect.codec(encoding)
+    options = {
+        "encoding": codec and _ICONV_NAMES.get(codec, codec.replace("_", "-")),
+        "disable_datetime_conversion": True,  # it knows only some of the formats
+        "user_missing": kind == "SPSS",  # or it would not say which codes the file calls missing
+    }
+    with damage_reported(kind):
+        try:
+            _, about = read(io.BytesIO(data), metadataonly=True, **options)
+            limits.check_cells(about.number_rows or 0, about.number_columns, limits.SHEET_CELL)
+            return read(io.BytesIO(data), **options)
+        except (pyreadstat.ReadstatError, UnicodeError) as error:
+            if not re.search("encoding|codec|character set", str(error)):
+                raise
+            raise UserError(
+                f"The text in the {kind} file cannot be read as {codec or 'the file declares'}. "
+                "Set the encoding that it was written in, such as cp1252."
+            ) from None
+
+
+def _known_name(encoding: str) -> str:
+    """Python's name for the encoding, if it has one."""
+    with suppress(UserError):
+        return dialect.codec(encoding)
+    return encoding
+
+
+def _is_unicode_stata(data: bytes) -> bool:
+    return bool(re.search(rb"<release>(?!117)", data[:64]))
+
+
+def _dates(values: Vector, form: re.Match[str]) -> Texts:
+    start, step, unit = list(_DATES.values())[(form.lastindex or 1) - 1]
+    codes, counts = pd.factorize(np.where(np.abs(values) < _MOST_STEPS, values, np.nan))
+    steps = np.floor((counts * step).round(6)).astype(np.int64).astype(f"m8[{unit}]")
+    written = (np.array(start, f"M8[{unit}]") + steps).astype(str).tolist()
+    return np.array([*(text.replace("T", " ") for text in written), ""], object)[codes]
+
+
+def _labelled(values: Vector, labels: Labels) -> Texts:
+    codes, levels = pd.factorize(values)
+    return np.array([*(labels.get(c, f"{c:.15g}") for c in levels.tolist()), ""], object)[codes]

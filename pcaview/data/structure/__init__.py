@@ -1,0 +1,1 @@
+"""Finds the header, the rows of data and the role of each column."""

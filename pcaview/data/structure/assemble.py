@@ -1,0 +1,200 @@
+"""From the cells that a reader found to a table: numbers, rows, columns, roles."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector, among, blocks, in_a_row
+from pcaview.data import names as naming
+from pcaview.data import phrases
+from pcaview.data.cells import cell_notes, detection_limits, groups, notation
+from pcaview.data.cells.grid import Words
+from pcaview.data.cells.missing_codes import blank_out_codes
+from pcaview.data.cells.notation import Kind, kind_of
+from pcaview.data.cells.numbers import Cells, read_numbers
+from pcaview.data.found import Found
+from pcaview.data.source import Reading
+from pcaview.data.structure import batches, duplicates
+from pcaview.data.structure.blocks import stacked
+from pcaview.data.structure.roles import with_roles
+from pcaview.data.structure.rows import Rows, find_rows
+from pcaview.data.structure.transpose import stated_in_columns, transposed
+from pcaview.data.table import Table, Texts
+from pcaview.runtime.errors import UserError
+
+Annotation = dict[str, str]  # a row of words, by column
+
+_MOST_ANNOTATIONS = 50
+
+
+def assemble(found: Found, title: str, asked: Reading) -> Table:
+    """Uses up `found`."""
+    table, annotations, stated = _as_written(found, title, asked.transpose)
+    descriptions = [text for row in annotations for text in row.values()]
+    if asked.transpose:
+        stated, descriptions = stated_in_columns(table)
+        table = transposed(table, annotations, asked.dropped)
+    return detection_limits.with_low_values(table, stated, descriptions)
+
+
+def _as_written(
+    found: Found, title: str, to_transpose: bool
+) -> tuple[Table, list[Annotation], detection_limits.Stated]:
+    """The table, the rows of words that describe its columns, and their detection limits."""
+    grid, header, restacked = stacked(found.grid, found.header)
+    grid, moved = batches.aligned(grid, header)
+    found = replace(found, header=header)
+    cells = read_numbers(grid, found.reading.decimal or ".", header.codes)
+    rows = find_rows(cells, grid, header)
+    kept = np.flatnonzero(rows.kept)
+    if not len(kept) or not header.names:
+        raise UserError("The table has a header but no rows.")
+    staying = rows.kept[cells.words.rows]
+    words, kinds = cells.words[staying], cells.kinds[staying]
+    if len(kept) < len(rows.kept):
+        words = replace(words, rows=kept.searchsorted(words.rows))
+
+    used = _used_columns(cells, words, rows.kept, header.names)
+    given = naming.distinct([header.names[column] for column in used])
+    names = dict(zip(used.tolist(), given, strict=True))
+    stated = _stated_limits(found, cells, rows, names)
+    is_text = cells.textual | _lettered_identifiers(cells, words[kinds == Kind.WORD], names)
+    textual = used[is_text[used]]
+    texts = {
+        names[column]: _texts(among(cells.numbers[:, column], kept), mine)
+        for column, mine in zip(textual.tolist(), words.by_column(textual), strict=True)
+    }
+    text_notes = groups.blank_out_marks(texts, "NA" in header.missing_marks)
+    columns = used[~is_text[used]]
+    number_names = [names[column] for column in columns.tolist()]
+    numbers = _compacted(cells.numbers, kept, columns)
+    inside = np.isin(words.columns, columns)
+    words, kinds = words[inside], kinds[inside]
+    words = replace(words, columns=np.searchsorted(columns, words.columns))
+    infinite, codes, doubtful = blank_out_codes(numbers, found.missing_codes, to_transpose)
+    words = Words.joined([words, infinite])
+    kinds = np.concatenate([kinds, np.full(len(infinite), Kind.ERROR)])
+    odd = Words.joined([words[~np.isin(kinds, (Kind.NUMBER, Kind.MISSING))], codes])
+
+    lines = grid.lines(kept)
+    notes = [*found.notes, *restacked, *moved]
+    notes += cell_notes.report(words, kinds, codes, doubtful, numbers, number_names, lines)
+    notes += _mixed_notes(texts) + text_notes
+    table = Table(
+        title,
+        tuple(given),
+        numbers,
+        {name: position for position, name in enumerate(number_names)},
+        texts,
+        roles={},
+        reasons={},
+        notes=tuple(notes),
+        reading=found.reading,
+        sheets=found.sheets,
+        odd_cells=cell_notes.by_column(odd, number_names),
+    )
+    above = [{name: row[column] for column, name in names.items()} for row in header.rows[1:]]
+    within = [_annotation(cells.words, row, names) for row in rows.annotations[:_MOST_ANNOTATIONS]]
+    declared = {names[column]: guess for column, guess in found.roles.items() if column in names}
+    marks = above[-1] if above else {}
+    table = with_roles(groups.filled_down(table), any(header.names), marks, declared)
+    table = groups.spelled_alike(table)
+    notes = [*table.notes, *duplicates.name_notes(header.names), *duplicates.row_notes(table)]
+    notes += [*header.notes, *rows.notes]
+    return replace(table, notes=phrases.gravest_first(notes)), above + within, stated
+
+
+def _stated_limits(
+    found: Found, cells: Cells, rows: Rows, names: dict[int, str]
+) -> detection_limits.Stated:
+    """From the rows that are named like a detection limit, in or around the header or the data."""
+    decimal = found.reading.decimal or "."
+    written = {
+        row[0]: dict(enumerate(row))
+        for row in (*found.header.above, *found.header.rows[1:])
+        if row and naming.may_say_limit(row[0])
+    }
+    stated = {}
+    for label, row in rows.limits.items():
+        stated[label] = {name: float(cells.numbers[row, at]) for at, name in names.items()}
+        mine = cells.words[cells.words.rows == row]
+        written[label] = dict(zip(mine.columns.tolist(), mine.texts, strict=True))
+    for label, texts in written.items():
+        limits = {
+            n: notation.stated_limit(texts[at], decimal) for at, n in names.items() if at in texts
+        }
+        stated[label] = stated.get(label, {}) | limits
+    return stated
+
+
+def _lettered_identifiers(cells: Cells, strays: Words, names: dict[int, str]) -> Mask:
+    """Columns of identifiers in which a word, such as 1031b, is one more and no typo."""
+    found = np.zeros_like(cells.textual)
+    for column in np.unique(strays.columns[~cells.textual[strays.columns]]).tolist():
+        name = names[column]
+        may_name = naming.says_label(name) or naming.says_numbering(name)
+        identifies = naming.says_identifier(name)
+        if identifies or may_name or name == naming.unnamed(0):
+            values = cells.numbers[cells.filled[:, column], column]
+            whole = (values == np.rint(values)).all()
+            found[column] = whole and (identifies or pd.Index(values).is_unique)
+    return found
+
+
+def _used_columns(cells: Cells, words: Words, kept: Mask, names: Sequence[str]) -> Indices:
+    """All but those with neither a name nor a cell."""
+    used = np.array(list(map(bool, names)))
+    used[words.columns] = True
+    unsure = np.flatnonzero(~used)
+    used[unsure] = (cells.filled[:, unsure] & kept[:, None]).any(axis=0)
+    return np.flatnonzero(used)
+
+
+def _texts(numbers: Vector, words: Words) -> Texts:
+    places = np.full(len(numbers), -1)
+    places[words.rows] = words.places
+
+    def written(rows: slice) -> Texts:
+        some = np.full(rows.stop - rows.start, "", object)
+        plain, worded = ~np.isnan(numbers[rows]), places[rows] >= 0
+        some[plain] = [f"{value:.15g}" for value in numbers[rows][plain].tolist()]
+        some[worded] = words.pool[places[rows][worded]]
+        return some
+
+    return in_a_row(map(written, blocks(len(numbers), 2, "Reading")))
+
+
+def _compacted(numbers: Matrix, rows: Indices, columns: Indices) -> Matrix:
+    """These rows and columns, moved to the front of the matrix's own memory."""
+    if (len(rows), len(columns)) == numbers.shape:
+        return numbers
+    front = numbers.reshape(-1, order="F")[: len(rows) * len(columns)]
+    compact = front.reshape(len(rows), len(columns), order="F")
+    unbroken = rows[-1] - rows[0] < len(rows)
+    for block in blocks(len(columns), len(numbers), "Reading"):
+        part = numbers.T[columns[block]]
+        compact.T[block] = part[:, rows[0] : rows[-1] + 1] if unbroken else part.take(rows, axis=1)
+    return compact
+
+
+def _annotation(words: Words, row: int, names: dict[int, str]) -> Annotation:
+    mine = words[words.rows == row]
+    said = dict(zip(mine.columns.tolist(), mine.texts, strict=True))
+    return {name: said.get(column, "") for column, name in names.items()}
+
+
+def _mixed_notes(texts: dict[str, Texts]) -> list[str]:
+    """Text columns that look like spoilt measurements."""
+    mixed = []
+    for name, column in texts.items():
+        cells = set(column[:: len(column) // 50 + 1].tolist())
+        numbers = [cell for cell in cells if kind_of(cell) is Kind.NUMBER]
+        if len(numbers) > max(5, len(cells) / 2) and not all(map(str.isalnum, numbers)):
+            mixed.append(name)
+    return (
+        [f"Took {phrases.named(mixed)} for text: too many words or units among the numbers."]
+        if mixed
+        else []
+    )

@@ -1,0 +1,103 @@
+"""Batches stacked in one file, each under a header of its own."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from pcaview.core.arrays import Indices
+from pcaview.data import phrases
+from pcaview.data.cells.grid import Grid, Words
+from pcaview.data.cells.notation import Kind, kind_of, read
+from pcaview.data.structure.header import Header
+from pcaview.runtime import progress
+from pcaview.runtime.errors import UserError
+
+
+def aligned(grid: Grid, header: Header) -> tuple[Grid, list[str]]:
+    """The grid with every batch's columns in the first header's order. Writes into its matrix."""
+    if not header.rows:
+        return grid, []
+    names, numbers, words = header.rows[0], grid.numbers, grid.words
+    repeats = dict(_headers(words, names, header.text_columns))
+    repeats = dict(sorted((repeats | dict(_headers_of_numbers(grid, names))).items()))
+    bounds = [*repeats, len(numbers)]
+    columns, moved = words.columns, []
+    for (row, said), stop in zip(repeats.items(), bounds[1:], strict=True):
+        if all(_key(a) == _key(b) for a, b in zip(said, names, strict=True) if a):
+            continue
+        progress.report("Reading")
+        places = _places(said, names)
+        if places is None:
+            if _starts_another_table(grid, row, said, names):
+                break
+            raise UserError(
+                f"The header on line {row + grid.first_line} names other columns than the first "
+                "one does. Give every batch the same names, or save each as a file of its own."
+            )
+        numbers[row:stop, places] = numbers[row:stop].copy()
+        columns = np.where((words.rows >= row) & (words.rows < stop), places[columns], columns)
+        moved.append(row + grid.first_line)
+    if not moved:
+        return grid, []
+    note = f"The columns are in another order under {phrases.lines(moved)}: matched them by name."
+    return replace(grid, words=replace(words, columns=columns)), [note]
+
+
+def _key(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _headers(
+    words: Words, names: Sequence[str], texts: frozenset[int]
+) -> Iterator[tuple[int, list[str]]]:
+    """The rows that hold most of these names, in whichever columns, with their cells."""
+    given = set(names) - {""}
+    among_numbers = words[~np.isin(words.columns, list(texts))]
+    rows = among_numbers.rows[pd.Index(among_numbers.texts, dtype=object).isin(given)]
+    if not len(rows):
+        return
+    theirs = words[np.isin(words.rows, rows)]
+    found: dict[int, dict[int, str]] = {}
+    for row, column, text in zip(theirs.rows, theirs.columns, theirs.texts, strict=True):
+        found.setdefault(int(row), {})[int(column)] = text
+    keys = set(map(_key, given))
+    for row, said in sorted(found.items()):
+        if len(keys.intersection(map(_key, said.values()))) > max(1, len(keys) / 2):
+            yield row, [said.get(column, "") for column in range(len(names))]
+
+
+def _headers_of_numbers(grid: Grid, names: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+    """The rows that repeat a header's words, and its years or wavelengths in whichever columns."""
+    if kind_of(names[-1]) is not Kind.NUMBER and kind_of(names[len(names) // 2]) is not Kind.NUMBER:
+        return
+    numeric = {name: read(name) for name in names if kind_of(name) is Kind.NUMBER}
+    by_value = {value: name for name, written in numeric.items() for value in written[1:3]}
+    repeated = grid.words.saying((set(names) - set(numeric)).intersection)
+    for row in np.unique(repeated.rows).tolist():
+        values = grid.numbers[row].tolist()
+        said = [by_value.get(value, "") for value in values]
+        if len(set(said) - {""}) > max(1, len(numeric) / 2):
+            said = [n or ("" if v != v else f"{v:g}") for n, v in zip(said, values, strict=True)]
+            mine = grid.words[grid.words.rows == row]
+            for column, text in zip(mine.columns.tolist(), mine.texts, strict=True):
+                said[column] = text
+            yield row, said
+
+
+def _places(said: Sequence[str], names: Sequence[str]) -> Indices | None:
+    """Where each of a batch's columns belongs. None if a name is new, or could mean two."""
+    keys = [_key(name) for name in names if name]
+    known = {_key(name): at for at, name in enumerate(names) if name}
+    places = [known.get(_key(name), -1) for name in said if name]
+    if -1 in places or len(set(places)) < len(places) or len(known) < len(keys):
+        return None
+    named, spare = iter(places), iter(sorted(set(range(len(names))) - set(places)))
+    return np.array([next(named if name else spare) for name in said])
+
+
+def _starts_another_table(grid: Grid, row: int, said: Sequence[str], names: Sequence[str]) -> bool:
+    after_blank = np.isnan(grid.numbers[row - 1]).all() and row - 1 not in grid.words.rows
+    in_place = sum(a == b for a, b in zip(said, names, strict=True) if a)
+    return bool(after_blank and 2 * in_place <= sum(map(bool, names)))

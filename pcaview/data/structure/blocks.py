@@ -1,0 +1,66 @@
+"""One table that is written in several blocks side by side, each under the same header."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pcaview.core.arrays import Indices
+from pcaview.data import names as naming
+from pcaview.data.cells.grid import Grid, spread
+from pcaview.data.structure.header import Header
+from pcaview.data.table import Texts
+
+_MOSTLY_DIFFERENT = 0.8  # of the rows in which two blocks both have a label
+
+
+def stacked(grid: Grid, header: Header) -> tuple[Grid, Header, list[str]]:
+    """The blocks one under another, if their labels show that they hold different samples."""
+    named = np.flatnonzero([bool(name) for name in header.names])
+    given = [header.names[at] for at in named.tolist()]
+    width = len(set(given))
+    if width < 2 or width == len(given) or given != given[:width] * (len(given) // width):
+        return grid, header, []
+    blocks = named.reshape(-1, width)
+    between = np.setdiff1d(np.arange(len(header.names)), named)
+    used = np.isin(grid.words.columns, between).any() or np.isfinite(grid.numbers[:, between]).any()
+    if used or not _hold_different_samples(grid, header, blocks):
+        return grid, header, []
+    height, first = len(grid.numbers), blocks[0].tolist()
+    block, column = np.divmod(np.searchsorted(named, grid.words.columns), width)
+    grid = replace(
+        grid,
+        numbers=np.asfortranarray(np.concatenate([grid.numbers[:, each] for each in blocks])),
+        words=replace(grid.words, rows=grid.words.rows + height * block, columns=column),
+        short=(),
+        block_rows=height,
+    )
+    header = replace(
+        header,
+        names=given[:width],
+        rows=[[row[at] for at in first] for row in header.rows],
+        text_columns=frozenset(at for at in range(width) if first[at] in header.text_columns),
+        codes=frozenset(at for at in range(width) if first[at] in header.codes),
+    )
+    note = (
+        f"The file has {len(blocks)} blocks side by side, with the same header and different "
+        "samples. They were put one under another."
+    )
+    return grid, header, [note]
+
+
+def _hold_different_samples(grid: Grid, header: Header, blocks: Indices) -> bool:
+    for columns in blocks.T.tolist():
+        name = header.names[columns[0]]
+        labels = (naming.says_identifier, naming.says_label, naming.says_numbering)
+        if columns[0] in header.text_columns or any(says(name) for says in labels):
+            first, second = (_cells(grid, column) for column in columns[:2])
+            both = (first != "nan") & (second != "nan")
+            return bool(both.any() and (first != second)[both].mean() >= _MOSTLY_DIFFERENT)
+    return False
+
+
+def _cells(grid: Grid, column: int) -> Texts:
+    cells = grid.numbers[:, column].astype(object)
+    words = grid.words[grid.words.columns == column]
+    cells[words.rows] = words.texts
+    return cells[spread(len(cells))].astype(str)

@@ -1,0 +1,214 @@
+"""Names the columns, and says what the rows below the header are expected to hold."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from pcaview.data import phrases
+from pcaview.data.cells.notation import NO_TEXT, Kind, kind_of
+from pcaview.data.names import says_description, says_place
+from pcaview.data.phrases import Aside
+from pcaview.data.structure import layout
+from pcaview.data.structure.layout import Head, Row, filled_length
+from pcaview.runtime.errors import UserError
+from pcaview.runtime.formatting import counted
+
+_EXACT_DIGITS = 15
+_SPLIT_DECIMALS = (
+    "The rows have {cells} cells but the header has {names}, as when commas mark both columns and "
+    "decimals. Save the file with semicolons between the columns."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Header:
+    names: Sequence[str]  # one a column, as written: they may be blank or repeat
+    row: int | None = None  # an index into the head; None if the names are not from a row
+    start: int = 0  # the first row of data
+    rows: Sequence[Row] = ()  # the header as it stands, with its units and annotations
+    text_columns: frozenset[int] = frozenset()
+    codes: frozenset[int] = frozenset()  # digits that a number would spoil: 007
+    missing_marks: frozenset[str] = frozenset()
+    notes: Sequence[str] = ()
+    above: Sequence[Row] = ()  # the rows over the header
+
+
+@dataclass(frozen=True)
+class Format:
+    """How the rows of delimited text are written."""
+
+    header: Header
+    separator: str
+    decimal: str
+
+    @property
+    def width(self) -> int:
+        return len(self.header.names)
+
+    @property
+    def missing_marks(self) -> list[str]:
+        return ["", *NO_TEXT, *self.header.missing_marks]
+
+
+def read_header(
+    head: Head, lines: Sequence[int], chosen: int | None, separator: str | None = None
+) -> Header:
+    """`lines` has each row's line number, and `chosen` is the line the user gave, or 0."""
+    if not head.kinds.any():
+        raise UserError("The table is empty.")
+    block = layout.first_table(head)
+    row = layout.find_header(head, block) if chosen is None else _chosen_row(head, lines, chosen)
+    start = _first_data_row(head, block, row)
+    data = [at for at in np.flatnonzero(head.data).tolist() if at >= start]
+    body = [head.rows[at] for at in data] or [cells for cells in head.rows[start:] if any(cells)]
+    names, notes = _fitted(head.rows[row] if row is not None else [], body, separator)
+    rows = [] if row is None else [cells for cells in head.rows[row:start] if any(cells)]
+    rows = [_padded(cells, len(names), shift=not names[0]) for cells in rows]
+    if row is None:
+        _refuse_split_decimals(head, start, separator)
+    else:
+        names = _told_apart(names, head.rows[row - 1] if row else [], rows[1:])
+    if chosen is None:
+        notes += _what_was_guessed(head, lines, row, start)
+    if len(rows) > 1:
+        skipped = [lines[at] for at in range((row or 0) + 1, start) if any(head.rows[at])]
+        where = phrases.lines(skipped)
+        notes.append(Aside(f"Took {where} for units or descriptions, not for data."))
+    texts, codes, marks = _expected(head, data, names)
+    return Header(
+        names, row, start, rows, texts | codes, codes, marks, notes, head.rows[: row or 0]
+    )
+
+
+def _chosen_row(head: Head, lines: Sequence[int], chosen: int) -> int | None:
+    if not chosen:
+        return None
+    if chosen not in lines or not any(head.rows[lines.index(chosen)]):
+        raise UserError(f"Line {chosen} cannot be the header row: there is nothing on it.")
+    return lines.index(chosen)
+
+
+def _first_data_row(head: Head, block: layout.Block, header: int | None) -> int:
+    if header is None:
+        gappy = (head.count(Kind.NUMBER) > 0) & (head.count(Kind.WORD) == 0)
+        start = block.rows[0] if block.rows else 0
+        while start and gappy[start - 1] and len(head.rows[start - 1]) == len(head.rows[start]):
+            start -= 1
+        return start
+    start = header + 1
+    while head.data[start + 1 :].any() and _describes(head, start):
+        start += 1
+    return start
+
+
+def _describes(head: Head, row: int) -> bool:
+    """Whether a row under the header is blank, or gives units, types or questions."""
+    cells, kinds = head.cells[row], head.kinds[row]
+    if head.heading[row] or (kinds[0] == Kind.WORD and says_description(cells[0])):
+        return True
+    if Kind.NUMBER in kinds[head.numeric]:
+        return False
+    dashes = all(not cell.strip("-=:") for cell in cells)
+    return dashes or Kind.WORD in kinds[head.numeric] or (not cells[0] and Kind.WORD in kinds)
+
+
+def _fitted(header: Row, body: Sequence[Row], separator: str | None) -> tuple[list[str], list[str]]:
+    """One name for each column of the body, and a note if their numbers differed."""
+    names = [" ".join(name.split()) for name in header[: filled_length(header)]]
+    lengths = Counter(map(len, body))
+    width = layout.usual_length(body)
+    if names and names[0] == "#" and len(names) > width:
+        del names[0]
+    elif names:
+        names[0] = names[0].removeprefix("# ")
+    if not names or not body or 4 * lengths[len(header)] >= len(body):
+        return _padded(names, max(len(names), len(header) or width)), []
+    used = max(filled_length(cells) for cells in body if len(cells) == width)
+    if len(header) + 1 == used and len({cells[0] for cells in body}) > len(body) / 2:
+        return _padded(["", *names], width), []  # as R writes row names
+    notes = []
+    if len(names) > width or len(header) < used:
+        notes.append(
+            f"The header has {counted(len(names), 'name')} but most rows have "
+            f"{counted(used, 'cell')}: check that the names fit their columns."
+        )
+    if separator == "," and used > len(header) + 1 and _all_whole(body):
+        raise UserError(_SPLIT_DECIMALS.format(cells=used, names=len(names)))
+    return _padded(names, width if separator == " " else max(width, len(names))), notes
+
+
+def _all_whole(rows: Sequence[Row]) -> bool:
+    return not any("." in cell for cells in rows for cell in cells)
+
+
+def _refuse_split_decimals(head: Head, start: int, separator: str | None) -> None:
+    if separator == "," and start and _all_whole(head.rows[start:]):
+        names, cells = len(head.rows[start - 1]), layout.usual_length(head.rows[start:])
+        if names > 1 and names + 1 < cells <= 2 * names:
+            raise UserError(_SPLIT_DECIMALS.format(cells=cells, names=names))
+
+
+def _padded(cells: Row, width: int, shift: bool = False) -> list[str]:
+    cells = [""] * (shift and len(cells) < width) + list(cells)
+    return cells[:width] + [""] * (width - len(cells))
+
+
+def _told_apart(names: list[str], above: Row, below: Sequence[Row]) -> list[str]:
+    """Blank and repeated names, completed from a second header row with merged cells."""
+    given = [name for name in names if name]
+    merged = below and any(
+        under and not over for over, under in zip(names[1:], below[0][1:], strict=True)
+    )
+    if below and (len(set(given)) < len(given) or merged):
+        upper, lower = names, below[0]
+    elif len(set(given)) < len(given) and sum(map(bool, above)) > 1:
+        upper, lower = _padded(above, len(names)), names
+    else:
+        return names
+    spanning: Iterator[str] = accumulate(upper, lambda left, name: name or left)
+    return [
+        f"{span} {under}".strip() if under else over
+        for span, over, under in zip(spanning, upper, lower, strict=True)
+    ]
+
+
+def _what_was_guessed(head: Head, lines: Sequence[int], row: int | None, start: int) -> list[str]:
+    notes: list[str] = []
+    top = start if row is None else row
+    if skipped := [lines[at] for at in range(top) if any(head.rows[at])]:
+        notes.append(Aside(f"Skipped {phrases.lines(skipped)}, above the table."))
+    if row is None:
+        notes.append("Found no header row, so the columns are numbered.")
+    elif head.data[row]:
+        notes.append(f"Took line {lines[row]} for the header, although it holds numbers.")
+    return notes
+
+
+def _expected(
+    head: Head, data: list[int], names: Sequence[str]
+) -> tuple[frozenset[int], frozenset[int], frozenset[str]]:
+    """The columns of text, the columns of codes, and the marks for a missing number."""
+    texts, codes, marks = set(), set(), set()
+    for at, column in enumerate(head.probes):
+        cells, kinds = [head.cells[row][at] for row in data], head.kinds[data, at]
+        if column >= len(names) or not any(cells):
+            continue
+        # A long file that is sorted by region may show nothing but NA in its first rows.
+        if not head.numeric[at] and (Kind.WORD in kinds or says_place(names[column])):
+            texts.add(column)
+        elif _are_codes([cell for cell in cells if cell]):
+            codes.add(column)
+        else:
+            marks |= {cells[row] for row in np.flatnonzero(kinds == Kind.MISSING)}
+    plain_marks = (mark for mark in marks if kind_of(mark) is Kind.MISSING)
+    return frozenset(texts), frozenset(codes), frozenset(plain_marks)
+
+
+def _are_codes(cells: list[str]) -> bool:
+    if not all(map(str.isdigit, cells)) or len(set(cells)) < 0.9 * len(cells):
+        return False
+    padded = min(map(len, cells)) > 2 and any(cell[0] == "0" for cell in cells)
+    return padded or (len(set(map(len, cells))) == 1 and len(cells[0]) > _EXACT_DIGITS)

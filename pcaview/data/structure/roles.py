@@ -1,0 +1,245 @@
+"""Gives each column a role."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pcaview.core.arrays import Mask, Matrix, Vector
+from pcaview.data import names, phrases
+from pcaview.data.cells.grid import spread
+from pcaview.data.structure.totals import total_columns
+from pcaview.data.table import Role, Table, Texts, cells_of
+
+_MOST_GROUPS = 50
+_MOST_COLOURS = 12
+_LONGEST_LABEL = 80
+_LEAST_RATING_LEVELS = 4
+_DATE = re.compile(r"\d{1,4}([-/.])(\d\d?|[^\W\d]{3,9})\1\d{1,4}\b|\d\d?:\d\d|\d{4}-\d\d$")
+
+
+class Guess(NamedTuple):
+    role: Role
+    reason: str
+
+
+_ROW_NUMBER = Guess(Role.LABEL, "a row number")
+_IDENTIFIER = Guess(Role.LABEL, "an identifier")
+_CLASS_CODE = Guess(Role.GROUP, "a class code")
+CATEGORY = Guess(Role.GROUP, "a nominal variable")
+NUMBER_DATE = Guess(Role.EXTRA, "a date or time")
+_TEXT_DATE = Guess(Role.LABEL, "a date or time")
+MEASUREMENT = Guess(Role.FEATURE, "")
+TEXT_LABEL = Guess(Role.LABEL, "text")
+# Orange's header rows, by what they mark a column as.
+_MARKED = {
+    "class": _CLASS_CODE,
+    "discrete": _CLASS_CODE,
+    "meta": Guess(Role.EXTRA, "marked as meta"),
+    "ignore": Guess(Role.IGNORED, "marked to be ignored"),
+}
+
+
+def with_roles(
+    table: Table, headed: bool, marks: Mapping[str, str], declared: Mapping[str, Guess]
+) -> Table:
+    """`marks` is what the last header row says of each column. `declared` roles come first."""
+    guesses = {name: guess_text(texts) for name, texts in table.texts.items()}
+    guesses |= dict(_non_features(table, headed))
+    codes = [
+        name
+        for name, guess in guesses.items()
+        if guess is _CLASS_CODE and name not in declared and marks.get(name) not in _MARKED
+    ]
+    if codes:
+        note = (
+            f"Took the numbers in {phrases.named(codes)} for class codes, and left them out of "
+            "the fit. To fit such a column, make it a feature."
+        )
+        table = replace(table, notes=(*table.notes, phrases.Aside(note)))
+    guesses |= {n: _MARKED[marks[n]] for n in table.positions if marks.get(n) in _MARKED}
+    guesses |= {
+        name: guess
+        for name, guess in declared.items()
+        if name in table.positions or guesses[name].role is guess.role
+    }
+    guesses = {name: guess for name, guess in guesses.items() if guess is not MEASUREMENT}
+    features = [name for name in table.positions if name not in guesses]
+    for name, reason in total_columns(table, features):
+        guesses[name] = Guess(Role.EXTRA, reason)
+    return assigned(table, guesses)
+
+
+def assigned(table: Table, guesses: Mapping[str, Guess]) -> Table:
+    """The table with these columns out of the fit, its best label first and its group chosen."""
+    roles = {n: guesses[n].role if n in guesses else Role.FEATURE for n in table.names}
+    labels = [name for name, role in roles.items() if role is Role.LABEL]
+    if labels:
+        order = (TEXT_LABEL, _IDENTIFIER, _TEXT_DATE, _ROW_NUMBER)
+        best = min(labels, key=lambda n: (_repeats(table, n), order.index(guesses[n])))
+        roles |= dict.fromkeys(labels[: labels.index(best)], Role.IGNORED)
+    reasons = {name: guesses[name].reason for name in table.names if name in guesses}
+    groups = [name for name, role in roles.items() if role is Role.GROUP]
+    return replace(table, roles=roles, reasons=reasons, group=likeliest_group(table, groups))
+
+
+def likeliest_group(table: Table, groups: Sequence[str]) -> str | None:
+    def unlikeliness(name: str) -> tuple[bool, ...]:
+        cells = _sample(table, name)
+        return (
+            len(set(cells)) > 2 * _MOST_COLOURS,
+            2 * len(cells) < len(spread(table.rows)),
+            not names.says_target(name),
+            len(set(cells)) > _MOST_COLOURS,
+            name in table.positions,
+        )
+
+    return min(groups, key=unlikeliness, default=None)
+
+
+def guess_text(texts: Texts) -> Guess:
+    cells = [cell for cell in texts[spread(len(texts))] if cell]
+    levels = len(set(cells))
+    if levels <= 1 < len(texts):
+        levels = len(set(cells_of(texts)) - {""})
+        if levels <= 1 and all(cells_of(texts)):
+            return Guess(Role.IGNORED, "the same text in every row")
+        return Guess(Role.GROUP, "text")
+    if 2 * sum(bool(_DATE.match(cell)) for cell in set(cells)) > levels:
+        few = levels <= min(_MOST_COLOURS, len(cells) / 2)
+        return Guess(Role.GROUP, _TEXT_DATE.reason) if few else _TEXT_DATE
+    if levels <= min(_MOST_GROUPS, 0.7 * len(cells)):
+        return Guess(Role.GROUP, "text")
+    if sum(map(len, cells)) > _LONGEST_LABEL * len(cells):
+        return Guess(Role.IGNORED, "long text")
+    return TEXT_LABEL
+
+
+def _sample(table: Table, name: str) -> list[str | float]:
+    column = table.texts[name] if name in table.texts else table.values(name)
+    return [cell for cell in column[spread(table.rows)].tolist() if cell != "" and cell == cell]
+
+
+def _repeats(table: Table, name: str) -> bool:
+    return len(set(_sample(table, name))) < 0.9 * len(spread(table.rows))
+
+
+def _non_features(table: Table, headed: bool) -> Iterator[tuple[str, Guess]]:
+    """Tests every column at once on a sample of rows, and only the suspects one by one."""
+    columns = list(table.positions)
+    sample = table.numbers[spread(table.rows, across=len(columns))]
+    low, high = np.fmin.reduce(sample), np.fmax.reduce(sample)
+    whole = _whole(sample) & (low <= high)
+    counting = np.all(np.diff(table.numbers[:3], axis=0) == 1, axis=0)
+    dated = whole & (low >= 19000101) & (high <= 21001231)
+    telling = names.telling(columns)
+    found = {}
+    for at, name in enumerate(columns):
+        if name in telling or (whole[at] and (at == 0 or counting[at] or dated[at])):
+            values = table.values(name)
+            values = values[~np.isnan(values)]
+            if guess := _guess_number(name, values, whole[at], name == table.names[0], headed):
+                found[name] = guess
+    if not headed:
+        found |= dict(_unnamed_codes(table, [name for name in columns if name not in found]))
+    for name, guess in found.items():
+        # Of two columns, 1, 2, 3… is the x of a small example unless its name says otherwise.
+        needed = len(columns) == 2 and headed and name not in telling and name != names.unnamed(0)
+        if not (needed and guess is _ROW_NUMBER):
+            yield name, guess
+
+
+def _whole(sample: Matrix) -> Mask:
+    return np.all((sample == np.rint(sample)) | np.isnan(sample), axis=0)
+
+
+def _guess_number(
+    name: str, values: Vector, whole: bool, first: bool, headed: bool
+) -> Guess | None:
+    if len(values) < 2 or values.min() == values.max():
+        return None
+    sample = values[spread(len(values))]
+    levels = len(set(sample.tolist()))
+    nameless = first and headed and name in (names.unnamed(0), "Unnamed: 0")
+    if not nameless and _is_date(name, values, sample):
+        return NUMBER_DATE
+    if not whole:
+        return None
+    identifies = nameless or names.says_identifier(name)
+    numbering = levels == len(sample) and names.says_numbering(name)
+    if _counts_rows(values, first) or numbering:
+        return _ROW_NUMBER
+    few = levels <= min(_MOST_GROUPS, 0.7 * len(sample))
+    if few and (identifies or names.says_class(name) or _holds_classes(name, values)):
+        return _CLASS_CODE
+    if identifies:
+        return _IDENTIFIER
+    return NUMBER_DATE if names.may_say_class(name) and _are_years(sample) else None
+
+
+def _are_years(values: Vector) -> bool:
+    return bool(values.min() >= 1500 and values.max() <= 2200)
+
+
+def _holds_classes(name: str, values: Vector) -> bool:
+    """For a name that leaves it open: years, very few codes, or the layout of an experiment."""
+    if not names.may_say_class(name):
+        return False
+    counts = np.unique(values, return_counts=True)[1]
+    if np.ptp(counts) == 0 or _are_years(values):
+        return True
+    in_blocks = int(np.count_nonzero(np.diff(values))) < len(counts)
+    return not names.says_period(name) and (in_blocks or len(counts) < _LEAST_RATING_LEVELS)
+
+
+def guess_codes(values: Vector) -> Guess:
+    """For numbers that the file declares to be no measurements."""
+    sample = values[spread(len(values))]
+    sample = sample[~np.isnan(sample)]
+    few = len(np.unique(sample)) <= min(_MOST_GROUPS, 0.7 * len(sample))
+    return CATEGORY if few else _IDENTIFIER
+
+
+def _counts_rows(values: Vector, first: bool) -> bool:
+    """Outside the first column, a short run of 1, 2, 3 may be chance and a shuffled one ranks."""
+    from_start = first and values.min() in (0, 1)
+    if len(values) >= (4 if from_start else 8) and (values[1:] == values[:-1] + 1).all():
+        return True
+    dense = from_start and 20 <= len(values) <= values.max() + 1 <= 1.1 * len(values)
+    return bool(dense and pd.Index(values).is_unique)
+
+
+def _is_date(name: str, values: Vector, sample: Vector) -> bool:
+    low, high = sample.min(), sample.max()
+    if names.says_date(name) and (low > 1000 or len(names.words(name)) == 1):
+        return True  # a flowering date, in days, is a measurement
+    if names.says_time(name):
+        if any(5e8 * unit < low and high < 3e9 * unit for unit in (1, 1e3, 1e6, 1e9)):
+            return True  # counted from 1970
+        steps = np.diff(values)
+        if len(steps) >= 8 and np.allclose(steps, steps[0], atol=0):
+            return True
+    if low < 19000101 or high > 21001231 or len(sample) < 4:
+        return False
+    month, day = np.divmod(sample % 10000, 100)
+    return bool(np.isin(month, range(1, 13)).all() and np.isin(day, range(1, 32)).all())
+
+
+def _unnamed_codes(table: Table, columns: Sequence[str]) -> Iterator[tuple[str, Guess]]:
+    """With no names to go by, a column at either end that is unlike those between."""
+    if len(columns) < 3:
+        return
+    rows = spread(table.rows, across=len(columns))
+    sample = np.sort(table.numbers[rows][:, [table.positions[n] for n in columns]], axis=0)
+    levels = 1 + (sample[1:] > sample[:-1]).sum(axis=0)
+    whole = _whole(sample)
+    few = whole & (levels <= min(_MOST_COLOURS, len(rows) / 2))
+    middle = np.nan_to_num(np.abs(sample[len(rows) // 2]))
+    if whole[0] and levels[0] > 0.8 * len(rows) and middle[0] / 100 > max(middle[1:].max(), 100):
+        yield columns[0], _IDENTIFIER
+    continuous = ~whole | (levels > 2 * _MOST_COLOURS)
+    if continuous[1:-1].mean() >= 0.5:
+        yield from ((columns[at], _CLASS_CODE) for at in (0, -1) if few[at] and levels[at] > 1)

@@ -1,0 +1,217 @@
+"""Tells the rows of data from the blank rows, repeated headers, remarks and totals among them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector
+from pcaview.data import names, phrases
+from pcaview.data.cells import notation
+from pcaview.data.cells.grid import Grid, Words, spread
+from pcaview.data.cells.notation import Kind
+from pcaview.data.cells.numbers import Cells
+from pcaview.data.structure.header import Header
+from pcaview.data.structure.layout import Row
+from pcaview.data.structure.totals import total_rows
+from pcaview.data.table import Texts
+from pcaview.runtime.errors import UserError
+
+_REMARK_MARKS = ("#", "*", "//", "†")
+_MOST_LONG_ROWS = 0.1
+_ROWS_AT_AN_END = 10
+_MOST_COLUMNS = 0.75  # of those in which a row of detection limits has a number
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    kept: Mask
+    annotations: Indices  # rows of words across the number columns
+    notes: list[str]
+    limits: dict[str, int]  # the rows that state detection limits, by their labels
+
+
+def find_rows(cells: Cells, grid: Grid, header: Header) -> Rows:
+    height = len(cells.numbers)
+    columns = np.flatnonzero(~cells.textual & cells.filled.any(axis=0))
+    numbered = np.any(cells.filled[:, columns], axis=1)
+    in_numbers = ~cells.textual[cells.words.columns]
+    strays = np.bincount(
+        cells.words.rows[in_numbers & (cells.kinds == Kind.WORD)], minlength=height
+    )
+    blank = ~numbered & (np.bincount(cells.words.rows, minlength=height) == 0)
+    kept = ~blank
+    notes = []
+
+    def leave_out(rows: Indices | list[int], what: str, note: type[str] = str) -> None:
+        rows = np.asarray(rows, int)
+        if len(rows := rows[kept[rows]]):
+            kept[rows] = False
+            lines = phrases.lines(np.unique(grid.lines(rows)).tolist())
+            notes.append(note(f"Left out {lines}: {what}."))
+
+    leave_out(_repeated_headers(cells, header, columns), "the header again", phrases.Aside)
+    leave_out(_legends(cells), "a legend, not data", phrases.Aside)
+    worded = kept & ~numbered & (strays >= max(2, len(columns) / 2))
+    limits = _limit_rows(cells, columns, kept & numbered)
+    leave_out(sorted(limits.values()), "detection limits, not data", phrases.Aside)
+    if len(columns):
+        leave_out(_below_the_table(cells, columns, kept, blank, worded), "below the table")
+        leave_out(_remarks(cells, grid, columns, numbered, strays, blank), "text, not data")
+    labels = cells.words[(cells.kinds == Kind.WORD) | ~in_numbers]
+    leave_out(total_rows(cells.numbers, columns, labels, kept & numbered), "totals or averages")
+    return Rows(kept, np.flatnonzero(worded), notes + _ragged_notes(cells, grid, kept), limits)
+
+
+def _legends(cells: Cells) -> list[int]:
+    """Rows of two cells that explain a mark, such as "ND" and "not detected"."""
+    phrase = cells.words[cells.kinds == Kind.UNDETECTED]
+    rows = np.unique(phrase.rows[np.array([" " in text for text in phrase.texts], bool)])
+    rows = rows[np.isnan(cells.numbers[rows]).all(axis=1)][-_ROWS_AT_AN_END:]
+    marks = (Kind.UNDETECTED, Kind.UNCLEAR)
+    said = {row: cells.words[cells.words.rows == row].texts.tolist() for row in rows.tolist()}
+    return [
+        row
+        for row, texts in said.items()
+        if len(texts) == 2 and all(notation.kind_of(text) in marks for text in texts)
+        if 2 * min(map(len, texts)) < max(map(len, texts))
+    ]
+
+
+def _limit_rows(cells: Cells, columns: Indices, data: Mask) -> dict[str, int]:
+    """Rows near an end that are named like a detection limit and hold low values.
+
+    The name alone will not do: DL may be an airline, and Lod a town.
+    """
+    rows = np.flatnonzero(data)
+    if len(rows) < 3:
+        return {}
+    first, last = rows[:_ROWS_AT_AN_END][-1], rows[-_ROWS_AT_AN_END:][0]
+    near = (cells.words.rows <= first) | (cells.words.rows >= last)
+    labels = cells.words[near & (cells.kinds == Kind.WORD)]
+    labels = labels[cells.textual[labels.columns] | (labels.columns == 0)]
+    named = {
+        text: int(row)
+        for row, text in zip(labels.rows, labels.texts, strict=True)
+        if data[row]
+        and names.may_say_limit(text)
+        and np.isfinite(cells.numbers[row, columns]).any()
+    }
+    if not named:
+        return {}
+    numbers = cells.numbers[:, columns]
+    others = numbers[np.setdiff1d(rows, list(named.values()))]
+    kinds = cells.kinds[~cells.textual[cells.words.columns]]
+    censored = np.isin(kinds, (Kind.LIMIT, Kind.UNDETECTED, Kind.UNCLEAR)).any()
+
+    def is_low(label: str, row: Vector) -> bool:
+        if censored and names.says_limit(label):
+            return True
+        lowest = ~(np.fmin.reduce(others, initial=np.inf) < row)[~np.isnan(row)]
+        return bool((censored or names.says_limit(label)) and lowest.mean() >= _MOST_COLUMNS)
+
+    return {label: row for label, row in named.items() if is_low(label, numbers[row])}
+
+
+def _repeated_headers(cells: Cells, header: Header, columns: Indices) -> Indices:
+    found = [_rows_saying(cells.words, np.array(row, object)) for row in header.rows]
+    found += [_rows_holding(cells.numbers, row, columns[-20:]) for row in header.rows[:1]]
+    return np.unique(np.concatenate([np.empty(0, int), *found]))
+
+
+def _rows_holding(numbers: Matrix, row: Row, columns: Indices) -> Indices:
+    """Rows whose numbers are those of a header of years or wavelengths."""
+    written = {column: notation.read(row[column]) for column in columns.tolist()}
+    names = {column: name for column, name in written.items() if name.kind is Kind.NUMBER}
+    if len(names) <= max(2, len(columns) / 2):
+        return np.empty(0, int)
+    same = np.arange(len(numbers))
+    for column, name in names.items():
+        same = same[np.isin(numbers[same, column], (name.with_point, name.with_comma))]
+    return same
+
+
+def _rows_saying(words: Words, row: Texts) -> Indices:
+    """Rows whose words are mostly those of a header row."""
+    given = np.count_nonzero(row != "")
+    if given < 2:
+        return np.empty(0, int)
+    words = words.saying(set(row).intersection)
+    alike = np.bincount(words.rows[words.texts == row[words.columns]])
+    return np.flatnonzero(alike > max(1, given / 2))
+
+
+def _below_the_table(
+    cells: Cells, columns: Indices, kept: Mask, blank: Mask, worded: Mask
+) -> Indices:
+    """What follows a blank row, if it is another table or has no rows like this one's."""
+    gaps = np.flatnonzero(blank[:-1] & ~blank[1:]) + 1
+    if not len(gaps):
+        return gaps
+    counts = cells.filled[:, columns].sum(axis=1) * kept
+    full = np.flatnonzero(2 * counts > np.median(counts[counts > 0])) if counts.any() else gaps[:0]
+    if not len(full):
+        return full
+    ends = gaps[gaps > full[-1]].tolist()
+    for row in np.flatnonzero(worded).tolist():
+        before = np.searchsorted(full, row)
+        if 0 < before < len(full) and blank[full[before - 1] : row].any():
+            ends.append(full[before - 1] + 1)
+            break
+    return np.arange(min(ends, default=len(kept)), len(kept))
+
+
+def _remarks(
+    cells: Cells, grid: Grid, columns: Indices, numbered: Mask, strays: Indices, blank: Mask
+) -> Indices:
+    """Comments, headings and footnotes. A label whose numbers are all missing is not one."""
+    suspect = (~numbered | (strays > 0))[cells.words.rows]
+    words = cells.words[suspect]
+    if not len(words):
+        return words.rows
+    order = np.lexsort((words.columns, words.rows))
+    rows, starts, counts = np.unique(words.rows[order], return_index=True, return_counts=True)
+    first, last = words.texts[order[starts]], words.texts[order[starts + counts - 1]]
+    opens_with_word = cells.kinds[suspect][order[starts]] == Kind.WORD
+    labels = cells.words[~suspect]
+    comment, spaced, prose = _styles(first, labels[spread(len(labels))].texts.tolist())
+    numbers = cells.filled[rows][:, columns].sum(axis=1)
+    short = np.isin(rows, grid.short)
+
+    sparse = (2 * numbers <= len(columns)) & (numbers + counts < len(columns))
+    below = rows > np.flatnonzero(numbered & (strays == 0)).max(initial=0)
+    footnote = below & spaced & (sparse | short)
+    # One word in every number column, such as "lost", is a row of missing cells.
+    middle = words.texts[order[starts + counts // 2]]
+    lost = (strays[rows] == len(columns)) & (len(columns) > 2) & (middle == last)
+    heading = (counts == 1) & (prose | short | np.roll(blank, 1)[rows] & (rows > 0))
+    remark = np.select(
+        [numbers > 0, strays[rows] > 0], [footnote, ~lost], heading & opens_with_word
+    )
+    return rows[remark | (comment & opens_with_word)]
+
+
+def _styles(texts: Texts, labels: list[str]) -> tuple[Mask, Mask, Mask]:
+    """Which texts open like a comment, have several words, and are unlike the table's labels."""
+    longest = 1.5 * max(map(len, labels), default=0) + 4
+    colons = any(":" in label for label in labels)
+    return (
+        np.array([text.startswith(_REMARK_MARKS) for text in texts]),
+        np.array([" " in text for text in texts]),
+        np.array([len(text) > longest or (":" in text and not colons) for text in texts]),
+    )
+
+
+def _ragged_notes(cells: Cells, grid: Grid, kept: Mask) -> list[str]:
+    width = cells.numbers.shape[1]
+    notes = []
+    if long := [row + grid.first_line for row in grid.long]:
+        if len(long) > max(1, _MOST_LONG_ROWS * np.count_nonzero(kept)):
+            raise UserError(
+                f"There are more cells than the table's {width} on {phrases.lines(long)}. "
+                "Check the separator, and look for commas in numbers or names."
+            )
+        notes.append(f"Left out {phrases.lines(long)}: more cells than the table's {width}.")
+    short = [row + grid.first_line for row in grid.short if kept[row]]
+    if short and (cells.filled[:, -1].any() or cells.textual[-1]):
+        notes.append(f"Too few cells on {phrases.lines(short)}: the last ones count as missing.")
+    return notes

@@ -1,0 +1,124 @@
+"""Which colour, shape and size each drawn row takes, as numbers that a theme turns into paint."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pcaview.core.arrays import Indices, Vector, among
+from pcaview.data.table import Table
+
+STEPS = 64  # of a colour ramp
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """A column of groups. Codes count the table's levels, so filtering changes no colour."""
+
+    column: str
+    codes: Indices  # one a drawn row; -1 is missing
+    levels: tuple[str, ...]
+    counts: Indices  # of drawn rows in each level, then of the missing
+    missing: str = "(missing)"
+
+    def name(self, code: int) -> str:
+        return self.levels[code] if code >= 0 else self.missing
+
+    @property
+    def present(self) -> Indices:
+        """The codes that some row has, with the missing last."""
+        codes = np.flatnonzero(self.counts)
+        return np.where(codes == len(self.levels), -1, codes)
+
+    def among(self, drawn: Indices) -> "Grouping":
+        codes = self.codes[drawn]
+        return replace(self, codes=codes, counts=_counts(codes, len(self.levels)))
+
+
+@dataclass(frozen=True, eq=False)
+class ColorRamp:
+    """A column of numbers, cut into equal steps."""
+
+    column: str
+    codes: Indices  # one a drawn row, below STEPS; -1 is missing
+    low: float
+    high: float
+
+    def among(self, drawn: Indices) -> "ColorRamp":
+        return replace(self, codes=self.codes[drawn])
+
+
+@dataclass(frozen=True, eq=False)
+class PointMapping:
+    color: Grouping | ColorRamp | None
+    shape: Grouping | None
+    size: ColorRamp | None
+    # Where points overlap, the higher number shows. It is drawn by lot, so that row order hides
+    # no group, and the lots favour small groups, which large ones would otherwise bury.
+    precedence: Vector
+
+    @property
+    def groups(self) -> Grouping | None:
+        return self.color if isinstance(self.color, Grouping) else self.shape
+
+    @property
+    def groupings(self) -> tuple[Grouping, ...]:
+        """Those of the colours and of the shapes, each column once."""
+        found = (each for each in (self.color, self.shape) if isinstance(each, Grouping))
+        return tuple({each.column: each for each in found}.values())
+
+    def among(self, drawn: Indices) -> "PointMapping":
+        """For some of the rows only."""
+        color, size = self.color and self.color.among(drawn), self.size and self.size.among(drawn)
+        shape = self.shape and self.shape.among(drawn)
+        color = shape if self.color is self.shape else color
+        return PointMapping(color, shape, size, self.precedence[drawn])
+
+
+def grouping(table: Table, column: str, rows: Indices) -> Grouping:
+    categories = table.categories(column)
+    codes = among(categories.codes, rows)
+    return Grouping(column, codes, categories.levels, _counts(codes, len(categories.levels)))
+
+
+def limits_name(column: str) -> str:
+    """Its key in `Scene.color_limits`."""
+    return f"column {column}"
+
+
+def ramp(
+    table: Table, column: str, rows: Indices, limits: tuple[float, float] = (0, 1)
+) -> ColorRamp:
+    """The steps run between the `limits`, which are shares of the column's range."""
+    values = among(table.values(column), rows)
+    low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    start, end = (low + (high - low) * share for share in limits)
+    steps = np.rint((values - start) * ((STEPS - 1) / (end - start or 1))).clip(0, STEPS - 1)
+    return ColorRamp(column, np.nan_to_num(steps, nan=-1).astype(np.int8), low, high)
+
+
+def point_mapping(
+    table: Table,
+    rows: Indices,
+    color: str,
+    color_is_group: bool,
+    shape: str,
+    size: str,
+    limits: tuple[float, float] = (0, 1),
+) -> PointMapping:
+    colors: Grouping | ColorRamp | None = None
+    if color:
+        colors = (
+            grouping(table, color, rows) if color_is_group else ramp(table, color, rows, limits)
+        )
+    if isinstance(colors, Grouping) and shape == color:
+        shapes: Grouping | None = colors
+    else:
+        shapes = grouping(table, shape, rows) if shape else None
+    precedence = np.random.default_rng(0).random(len(rows), np.float32)
+    if isinstance(colors, Grouping):
+        precedence **= np.sqrt(colors.counts / colors.counts.max(), dtype=np.float32)[colors.codes]
+    return PointMapping(colors, shapes, ramp(table, size, rows) if size else None, precedence)
+
+
+def _counts(codes: Indices, levels: int) -> Indices:
+    return np.roll(np.bincount(codes + 1, minlength=levels + 1), -1)

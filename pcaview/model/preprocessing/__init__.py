@@ -1,0 +1,1 @@
+"""The steps between a table's cells and the fit."""

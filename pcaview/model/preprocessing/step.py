@@ -1,0 +1,127 @@
+"""What every preprocessing step can do, and the matrix that passes from one step to the next."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar, Self
+
+import numpy as np
+
+from pcaview.core.arrays import Indices, Mask, Matrix
+from pcaview.core.indexing import gathered, subset
+from pcaview.core.missing.estimate import Uncertainty
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureMatrix:
+    x: Matrix  # (rows, features); it may be a view of the table, so it is never written to
+    features: tuple[str, ...]
+    rows: Indices  # their numbers in the table
+    fitted: Mask  # the rows to learn from; the others are supplementary
+    missing_cells: Mask | None = None  # where `x` had no value; None if it had them all
+    uncertainty: Uncertainty | None = None  # of the cells that EM estimated in the fitted rows
+
+    @property
+    def training(self) -> Matrix:
+        return subset(self.x, self.fitted)
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {name: at for at, name in enumerate(self.features)}
+
+    @cached_property
+    def imputed(self) -> Mask:
+        """The rows that had a missing value."""
+        if self.missing_cells is None:
+            return np.zeros(len(self.rows), bool)
+        return np.logical_or.reduce(self.missing_cells, axis=1)
+
+    def with_rows(self, chosen: Mask | Indices) -> Self:
+        def taken(x: Matrix) -> Matrix:
+            return subset(x, chosen) if chosen.dtype == bool else x[chosen]  # type: ignore[arg-type]
+
+        missing = None if self.missing_cells is None else self.missing_cells[chosen]
+        rows, fitted = self.rows[chosen], self.fitted[chosen]
+        return replace(self, x=taken(self.x), rows=rows, fitted=fitted, missing_cells=_any(missing))
+
+    def with_columns(self, kept: Iterable[bool]) -> Self:
+        columns = np.flatnonzero(list(kept))
+        if len(columns) == len(self.features):
+            return self
+        missing = None if self.missing_cells is None else self.missing_cells[:, columns]
+        features = tuple(self.features[at] for at in columns)
+        x = gathered(self.x, None, columns)
+        return replace(self, x=x, features=features, missing_cells=_any(missing))
+
+
+class Step:
+    """Like a scikit-learn transformer, except that `fit` returns a fitted copy."""
+
+    # Whether each value is transformed by itself. Such a step has an inverse.
+    elementwise: ClassVar[bool] = False
+    needs_complete_rows: ClassVar[bool] = False
+
+    def fit(self, data: FeatureMatrix) -> Self:
+        return self
+
+    def transform(self, data: FeatureMatrix) -> FeatureMatrix:
+        """A new row that cannot be transformed gets NaN."""
+        raise NotImplementedError
+
+    def fit_transform(self, data: FeatureMatrix) -> tuple[Self, FeatureMatrix]:
+        fitted = self.fit(data)
+        return fitted, fitted.transform(data)
+
+    def inverse_transform(self, x: Matrix, features: tuple[str, ...]) -> Matrix:
+        return x
+
+    def summary(self) -> str:
+        """A few words for the status line and for captions. Empty if the step did nothing."""
+        return ""
+
+    def methods(self) -> str:
+        """Sentences for the methods section of a paper."""
+        return ""
+
+    def notes(self) -> list[str]:
+        """What the step decided or removed, which the user did not ask for."""
+        return []
+
+    def dropped_columns(self) -> dict[str, str]:
+        """Name → the reason."""
+        return {}
+
+    def python(self, training: str) -> list[str] | None:
+        """Lines that update the DataFrame `X`. `training` is the expression for its fitted rows.
+
+        None if a script cannot repeat the step, and must start from the preprocessed table.
+        """
+        return None
+
+    def r(self, training: str) -> list[str] | None:
+        """The same for the matrix `x` in R."""
+        return None
+
+
+def fit_steps(steps: Iterable[Step], data: FeatureMatrix) -> tuple[tuple[Step, ...], FeatureMatrix]:
+    fitted = []
+    for step in steps:
+        step, data = step.fit_transform(data)
+        fitted.append(step)
+    return tuple(fitted), data
+
+
+def apply_steps(steps: Iterable[Step], data: FeatureMatrix) -> FeatureMatrix:
+    for step in steps:
+        data = step.transform(data)
+    return data
+
+
+def find_missing(x: Matrix) -> Mask | None:
+    with np.errstate(all="ignore"):
+        suspect = np.isnan(np.dot(np.ones(len(x)), x)).any()  # quicker than looking at each cell
+    return _any(np.isnan(x)) if suspect else None
+
+
+def _any(cells: Mask | None) -> Mask | None:
+    return cells if cells is not None and cells.any() else None

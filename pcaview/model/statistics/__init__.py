@@ -1,0 +1,1 @@
+"""Statistics that follow from a fit."""

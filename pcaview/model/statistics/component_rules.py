@@ -1,0 +1,61 @@
+"""Rules for how many components to keep. Each is a curve to draw over the shares of variance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaview.core.arrays import Vector
+from pcaview.core.parallel_analysis import LARGEST, thresholds
+from pcaview.core.pca import PCA
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    name: str
+    curve: Vector  # a share of variance for each of `pca.eigenvalues`
+    k: int  # 0 if no component passes
+    at_least: bool = False  # every computed component passes, and the table has more
+
+
+def quick_rules(pca: PCA) -> tuple[Rule, ...]:
+    """Those that need no simulation. An elbow needs three components."""
+    return (elbow(pca),) * (len(pca.explained_variance_ratio) > 2) + (
+        kaiser(pca),
+        broken_stick(pca),
+    )
+
+
+def elbow(pca: PCA) -> Rule:
+    """Those before the point that lies farthest below the chord from the first to the last."""
+    chord = np.linspace(
+        pca.explained_variance_ratio[0],
+        pca.explained_variance_ratio[-1],
+        len(pca.explained_variance_ratio),
+    )
+    return Rule("Elbow", chord, max(int(np.argmax(chord - pca.explained_variance_ratio)), 1))
+
+
+def kaiser(pca: PCA) -> Rule:
+    """Those above the mean eigenvalue."""
+    return _above("Kaiser", np.full(pca.possible, 1 / pca.possible), pca)
+
+
+def broken_stick(pca: PCA) -> Rule:
+    """Those longer than the pieces of a stick broken at random."""
+    pieces = np.cumsum(1 / np.arange(pca.possible, 0, -1))[::-1] / pca.possible
+    return _above("Broken stick", pieces, pca)
+
+
+def parallel_analysis(pca: PCA) -> Rule | str:
+    """Those above 95% of tables of unrelated columns; or the reason why it cannot be run."""
+    holes = pca.uncertainty.holes if pca.uncertainty and pca.uncertainty.counts.any() else None
+    curve = thresholds(pca.rows, pca.variances, holes)
+    if curve is None:
+        return f"With over {LARGEST:,} rows and features, parallel analysis needs standardising."
+    return _above("Parallel analysis", np.pad(curve, (0, pca.possible - len(curve))), pca)
+
+
+def _above(name: str, curve: Vector, pca: PCA) -> Rule:
+    curve = curve[: len(pca.explained_variance_ratio)]
+    k = min(int(np.cumprod(pca.explained_variance_ratio > curve * (1 + 1e-9)).sum()), pca.rank)
+    return Rule(name, curve, k, k == len(curve) < pca.possible)

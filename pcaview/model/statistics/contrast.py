@@ -1,0 +1,41 @@
+"""The columns that most set some rows apart from the rest."""
+
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from pcaview.core.arrays import Mask, Matrix, cut
+from pcaview.model.snapshot import Snapshot
+from pcaview.runtime.threads import parallel_map
+
+
+@dataclass(frozen=True)
+class Contrast:
+    feature: str
+    gap: float  # between the two means, in standard deviations of all the drawn rows
+    inside: float  # the chosen rows' mean; a geometric one if the table is logged
+    outside: float
+
+
+def contrasts(snapshot: Snapshot, chosen: Mask, most: int = 8) -> tuple[Contrast, ...]:
+    """The widest gaps first. There are none if no drawn row is chosen, or all are."""
+    data, pca = snapshot.analysis.data, snapshot.analysis.pca
+    counts = np.array([count := np.count_nonzero(chosen), len(chosen) - count])
+    if not counts.all():
+        return ()
+
+    def work(rows: slice) -> Matrix:
+        z, sides = pca.scaled(data.x[rows]), np.array([chosen[rows], ~chosen[rows]], float)
+        return np.vstack([np.dot(sides, z), np.einsum("ij,ij->j", z, z)])
+
+    parts = cut(len(chosen), len(data.features), least=64)
+    totals = reduce(np.add, parallel_map(work, parts, "Comparing rows"))
+    means, squares = totals[:2] / counts[:, None], totals[2] / len(chosen)
+    variances = squares - (counts @ means / len(chosen)) ** 2
+    gaps = (means[0] - means[1]) / np.sqrt(np.where(variances > 0, variances, np.inf))
+    inside, outside = data.inverse_transform(means * pca.scale + pca.mean)
+    return tuple(
+        Contrast(data.features[at], float(gaps[at]), float(inside[at]), float(outside[at]))
+        for at in np.argsort(-np.abs(gaps), kind="stable")[:most]
+    )

@@ -1,0 +1,66 @@
+"""How well the kept components describe new rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pcaview.core.arrays import Mask, Vector
+from pcaview.core.distances import t2_and_q
+from pcaview.model.display.point_mapping import point_mapping
+from pcaview.model.document import Document
+from pcaview.model.snapshot import Snapshot
+from pcaview.model.statistics.outliers import new_limits
+from pcaview.runtime.formatting import counted, percent
+
+
+@dataclass(frozen=True, eq=False)
+class NewRowDiagnostics:
+    """One value a scored new row. Distances are multiples of their 99% limits."""
+
+    t2: Vector
+    q: Vector | None  # None if the components leave nothing over
+    kept: float  # the share of the new rows' variance, about the fitted centre
+
+    @property
+    def flagged(self) -> Mask:
+        return np.maximum(self.t2, 0 if self.q is None else self.q) > 1
+
+
+def diagnose_new_rows(snapshot: Snapshot) -> NewRowDiagnostics:
+    assert snapshot.new
+    analysis, pca, x = snapshot.analysis, snapshot.analysis.pca, snapshot.new.data.x
+    k = min(snapshot.k, pca.rank)
+    t2, q = t2_and_q(pca, x, k)
+    kept = 1 - q.sum() / (np.square(pca.scaled(x)).sum() or 1)
+    within, off = new_limits(analysis, k)
+    return NewRowDiagnostics(t2 / within[1], None if off is None else q / off[1], float(kept))
+
+
+def described(snapshot: Snapshot, found: NewRowDiagnostics) -> list[str]:
+    assert snapshot.new
+    data, kind = snapshot.new.data, "held-out" if snapshot.new.held_out else "new"
+    bad, own = int(found.flagged.sum()), snapshot.analysis.pca.cumulative[snapshot.k - 1]
+    sentences = [
+        f"Of {counted(len(data.rows), f'{kind} row')}, {f'{bad:,}' if bad else 'none'} "
+        f"{'fit' if bad > 1 else 'fits'} the model badly (beyond a 99% limit of T² or Q). "
+        f"The kept components explain {percent(found.kept)} of their variance, "
+        f"and {percent(own)} of the variance of the fitted rows."
+    ]
+    if snapshot.new.unscored:
+        why = "missing cells" + " or values with no logarithm" * snapshot.analysis.recipe.log
+        sentences.append(
+            f"{counted(snapshot.new.unscored, 'new row')} could not be scored, for {why}."
+        )
+    return sentences
+
+
+def snapshot_of_new_rows(snapshot: Snapshot) -> Snapshot:
+    """The new rows in place of the table's, on the same components: for writing their scores."""
+    assert snapshot.new
+    table, data = snapshot.new.table, snapshot.new.data
+    # A few rows may suggest other roles than the whole table did.
+    roles = {name: snapshot.role(name) for name in table.names if name in snapshot.table.roles}
+    document = Document(snapshot.document.source, scene=snapshot.scene).with_roles(roles)
+    analysis = replace(snapshot.analysis, table=table, data=data, fitted=data.fitted)
+    marks = point_mapping(table, data.rows, "", False, "", "")
+    return Snapshot(document, table, snapshot.components.on(analysis), marks)

@@ -1,0 +1,77 @@
+"""Each choice is declared once, as a field of a frozen dataclass.
+
+The window's control, the command line's flag and the project's key and check all follow from
+that declaration.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
+from functools import cache
+from typing import Any, TypeVar, get_type_hints
+
+T = TypeVar("T")
+
+
+class Section(StrEnum):
+    """The sections of the options panel, in the order of the calculation."""
+
+    DATA = "Data"
+    ANALYSIS = "Analysis"
+    APPEARANCE = "Appearance"
+
+
+@dataclass(frozen=True)
+class Declaration:
+    key: str  # in a project file, so it never changes
+    limits: tuple[float, float] | None = None
+    valid: Callable[[Any], bool] = lambda value: True
+    label: str = ""  # of the control; without one there is no control
+    help: str = ""
+    section: Section = Section.ANALYSIS
+    advanced: bool = False  # whether the control is hidden until its section is expanded
+    applies: Callable[[Any], object] = lambda snapshot: True
+    choices: Mapping[Any, str] = field(default_factory=dict)  # value → label
+    flags: str = ""  # on the command line, separated by spaces
+    example: str = ""  # of the text to type
+    parse: Callable[[str], Any] | None = None  # from that text; raises ValueError
+
+    def accepts(self, value: Any) -> bool:
+        within = value is None or not self.limits or self.limits[0] <= value <= self.limits[1]
+        return within and self.valid(value)
+
+
+@dataclass(frozen=True)
+class Option:
+    """A declared field."""
+
+    owner: type
+    attribute: str
+    type: Any
+    default: Any
+    declared: Declaration
+
+
+def option(default: T, key: str, label: str = "", help: str = "", **more: Any) -> T:
+    """A dataclass field. The other arguments are those of `Declaration`."""
+    declared = Declaration(key, label=label, help=help, **more)
+    return field(default_factory=lambda: default, metadata={Declaration: declared})
+
+
+def appearance(default: T, key: str, label: str, help: str, **more: Any) -> T:
+    """An option that changes only the picture."""
+    return option(default, key, label, help, section=Section.APPEARANCE, **more)
+
+
+@cache
+def options_of(owner: type) -> tuple[Option, ...]:
+    def found() -> Iterator[Option]:
+        hints = get_type_hints(owner)
+        for each in fields(owner):
+            if Declaration in each.metadata:
+                default = each.default_factory()  # type: ignore[operator]
+                yield Option(
+                    owner, each.name, hints[each.name], default, each.metadata[Declaration]
+                )
+
+    return tuple(found())

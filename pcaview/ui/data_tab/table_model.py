@@ -1,0 +1,103 @@
+"""The table as read, for a Qt view. Only the cells in sight are ever looked at."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
+from PySide6.QtGui import QColor, QFont
+
+from pcaview.core.arrays import Indices
+from pcaview.model.snapshot import Snapshot
+from pcaview.plotting.theme import blend
+from pcaview.runtime.formatting import number
+from pcaview.ui.panels.columns import Data, Index, standing
+from pcaview.ui.style import Style, tint, warm
+from pcaview.ui.widgets import tooltip
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self, snapshot: Snapshot, style: Style, parent: QObject) -> None:
+        super().__init__(parent)
+        self.snapshot, self._style = snapshot, style
+        self.only: Indices | None = None  # the rows listed, if they are not all
+        self.missing: Mapping[str, int] = {}
+
+    def show(self, snapshot: Snapshot, only: Indices | None) -> None:
+        reset = snapshot.table is not self.snapshot.table or only is not self.only
+        if reset:
+            self.beginResetModel()
+        self.missing = self.missing if snapshot.table is self.snapshot.table else {}
+        self.snapshot, self.only = snapshot, only
+        if reset:
+            self.endResetModel()
+
+    def row(self, listed: int) -> int:
+        return listed if self.only is None else int(self.only[listed])
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return self.snapshot.table.rows if self.only is None else len(self.only)
+
+    def columnCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return len(self.snapshot.table.names)
+
+    def headerData(self, at: int, orientation: Qt.Orientation, role: int = Data.DisplayRole) -> Any:
+        if orientation is Qt.Orientation.Vertical:
+            return f"{self.row(at) + 1:,}" if role == Data.DisplayRole else None
+        name = self.snapshot.table.names[at]
+        if role == Data.DisplayRole:
+            missing = self.missing.get(name)
+            about = f"{standing(self.snapshot, name)} ▾" + (
+                f"  {missing:,} missing" if missing else ""
+            )
+            return f"{' '.join(name.split())}\n{about}"
+        if role == Data.ToolTipRole:
+            why = self.snapshot.analysis.data.left_out.get(name)
+            return tooltip(f"{name}: {why or 'in the fit'}. Click to change its role.")
+        return None
+
+    def data(self, index: Index, role: int = Data.DisplayRole) -> Any:
+        table, theme = self.snapshot.table, self._style.theme
+        row, name = self.row(index.row()), table.names[index.column()]
+        if role == Data.TextAlignmentRole:
+            side = (
+                Qt.AlignmentFlag.AlignLeft if name in table.texts else Qt.AlignmentFlag.AlignRight
+            )
+            return side | Qt.AlignmentFlag.AlignVCenter
+        if role == Data.ForegroundRole:
+            drawn = self._drawn(row)
+            used = drawn is not None and self.snapshot.analysis.fitted[drawn]
+            return QColor(theme.ink) if used else blend(theme.muted, theme.paper, 0.2)
+        if role not in (Data.DisplayRole, Data.BackgroundRole, Data.ToolTipRole, Data.FontRole):
+            return None
+        text, odd = table.cell(row, name), table.odd_cells.get(name, {}).get(row)
+        estimate = None if text else self._estimate(row, name)
+        if role == Data.DisplayRole:
+            return odd or text[:200] or (f"≈ {estimate}" if estimate else "–")
+        if role == Data.BackgroundRole:
+            if odd or estimate:
+                return warm(theme) if odd else blend(theme.paper, theme.groups[3], 0.16)
+            return (
+                tint(theme) if _place(self.snapshot.scene.selection.rows, row) is not None else None
+            )
+        if role == Data.FontRole:
+            return QFont(QFont().family(), italic=True) if odd or estimate else None
+        said = [f"“{odd}” was read as {text or 'missing'}." if odd else "Missing." * (not text)]
+        said += [f"The fit uses the estimate {estimate}."] * bool(estimate)
+        said += ["This row is not in the analysis."] * (self._drawn(row) is None)
+        return tooltip(" ".join(said).strip())
+
+    def _drawn(self, row: int) -> int | None:
+        return _place(self.snapshot.rows, row)
+
+    def _estimate(self, row: int, name: str) -> str | None:
+        data, drawn = self.snapshot.analysis.data, self._drawn(row)
+        if drawn is None or not data.imputed[drawn] or name not in data.places:
+            return None
+        value = number(float(data.inverse_transform(data.x[drawn])[data.places[name]]))
+        return value + " (normalised)" * (self.snapshot.document.recipe.normalization != "none")
+
+
+def _place(rows: Indices, row: int) -> int | None:
+    at = bisect_left(rows, row)  # `searchsorted` would give up the GIL for every cell
+    return at if at < len(rows) and rows[at] == row else None

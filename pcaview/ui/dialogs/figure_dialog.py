@@ -1,0 +1,134 @@
+"""Choosing a figure's size, beside a preview of it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QSettings, QSizeF, Qt
+from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtWidgets import QDialog, QLabel, QWidget
+
+from pcaview.export.figure import Figure
+from pcaview.export.paper import INCH, PAPERS, Paper, as_image
+from pcaview.live.worker import Worker
+from pcaview.model.snapshot import Snapshot
+from pcaview.plotting.theme import ROOM
+from pcaview.ui.panels.fields import Switch
+from pcaview.ui.persistence.settings import setting
+from pcaview.ui.widgets import Choice, Count, add_field, button, column, form, label, row
+
+_PREVIEW = QSizeF(520, 400)
+_SIZES = {
+    "column": "Journal column",
+    "page": "Page width",
+    "slide": "Slide",
+    "screen": "As on screen",
+}
+_FORMATS = {".png": "PNG image", ".svg": "SVG, to edit", ".pdf": "PDF, to print"}
+
+
+def screen_paper(board: QSizeF) -> Paper:
+    """On which a view lays out as it does on a board of this size."""
+    return Paper(board.width() / 96 * INCH, board.height() / 96 * INCH, 192, 9)
+
+
+class FigureDialog(QDialog):
+    def __init__(
+        self,
+        window: QWidget,
+        snapshot: Snapshot,
+        screen: Paper,
+        settings: QSettings,
+        save: Callable[[Figure, Paper, str], None],
+        copy: Callable[[Figure, Paper], None],
+    ) -> None:
+        super().__init__(window)
+        self._snapshot, self._settings, self._worker = snapshot, settings, Worker(self)
+        self._papers = {**PAPERS, "screen": screen}
+        self.preset, self.format = (
+            Choice([(text, key) for key, text in each.items()]) for each in (_SIZES, _FORMATS)
+        )
+        self.across, self.down, self.dpi = Count(30, 2000), Count(30, 2000), Count(50, 2400)
+        self.alone, self.captioned = Switch("The map alone"), Switch("State the method underneath")
+        self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        self.preview.setFixedSize(_PREVIEW.toSize())
+        self.about, self._fields = label(style="muted", wrap=True), form()
+        add_field(self._fields, "Format", self.format)
+        add_field(self._fields, "Size", self.preset)
+        for name, count, unit, field in (
+            ("Width", self.across, " mm", "width"),
+            ("Height", self.down, " mm", "height"),
+            ("Resolution", self.dpi, " dpi", "dpi"),
+        ):
+            count.setSuffix(unit)
+            count.chosen.connect(lambda value, field=field: self._resize(field, value))
+            add_field(self._fields, name, count)
+        add_field(self._fields, "", self.alone)
+        add_field(self._fields, "", self.captioned)
+        saver = button("Save…", lambda: self._end(save, self._suffix), "primary")
+        saver.setDefault(True)
+        answers = row(button("Copy", lambda: self._end(copy)), None, button("Cancel", self.reject))
+        answers.addWidget(saver)
+        self.setLayout(
+            row(
+                self.preview, column(self._fields, self.about, None, answers), margin=ROOM, gap=ROOM
+            )
+        )
+        self.setWindowTitle("Export the figure")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+        suffix, size = (setting(settings, f"figure/{key}", "") for key in ("format", "size"))
+        self._suffix = suffix if suffix in _FORMATS else ".png"
+        self._fields.setRowVisible(self.alone, snapshot.scene.view == "overview")
+        self.captioned.show_value(True)
+        self._use(size if size in _SIZES else "page")
+        self.preset.chosen.connect(self._use)
+        self.format.chosen.connect(self._choose_format)
+        self.alone.chosen.connect(self._show)
+        self.captioned.chosen.connect(self._show)
+        self.finished.connect(self._worker.close)
+
+    @property
+    def _figure(self) -> Figure:
+        view = "map" if self.alone.isChecked() else self._snapshot.scene.view
+        return Figure.of(self._snapshot, view, self.captioned.isChecked())
+
+    def _use(self, size: str) -> None:
+        self._paper = self._papers[size]
+        self._settings.setValue("figure/size", size)
+        self.preset.show_value(size)
+        self._show()
+
+    def _choose_format(self, suffix: str) -> None:
+        self._suffix = suffix
+        self._settings.setValue("figure/format", suffix)
+        self._show()
+
+    def _resize(self, field: str, value: int) -> None:
+        self._paper = replace(self._paper, **{field: value})
+        self._show()
+
+    def _show(self) -> None:
+        paper, figure, bitmap = self._paper, self._figure, self._suffix == ".png"
+        self.format.show_value(self._suffix)
+        self.across.show_value(round(paper.width))
+        self.down.show_value(round(paper.height))
+        self.dpi.show_value(paper.dpi)
+        self._fields.setRowVisible(self.dpi, bitmap)
+        pixels = f"{paper.pixels.width():,} × {paper.pixels.height():,} pixels"
+        self.about.setText(pixels if bitmap else "Sharp at any size, with real text.")
+        density = self.devicePixelRatioF()
+        fit = min(_PREVIEW.width() / paper.width, _PREVIEW.height() / paper.height)
+        small = replace(paper, dpi=max(int(fit * INCH * density), 1))
+
+        def show(image: QImage) -> None:
+            image.setDevicePixelRatio(density)
+            self.preview.setPixmap(QPixmap.fromImage(image))
+
+        self._worker.request(
+            lambda: as_image(small, figure.draw), show, lambda _: self.preview.setText("No preview")
+        )
+
+    def _end(self, act: Callable[..., None], *more: str) -> None:
+        chosen = self._figure, self._paper, *more
+        self.accept()
+        act(*chosen)

@@ -1,0 +1,85 @@
+"""What the banner says when something fails, and the way out that it offers."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
+
+from pcaview.live.workspace import Workspace
+from pcaview.model.document import Document
+from pcaview.model.snapshot import Snapshot
+from pcaview.runtime.formatting import counted, listed
+from pcaview.ui.panels.status import Banner
+from pcaview.ui.persistence.files import Files
+
+
+class ErrorBanner(QObject):
+    def __init__(self, workspace: Workspace, banner: Banner, notice: Banner, files: Files) -> None:
+        super().__init__(banner)
+        self._workspace, self._banner, self._files = workspace, banner, files
+        self._notice = notice
+        self._about: Document | None = None
+        self._mishap = ""
+        self._copy_details: tuple[str, Callable[[], object]] | None = None
+        workspace.changed.connect(self._follow)
+        workspace.failed.connect(self._complain)
+
+    def admit(self, message: str, details: str) -> None:
+        """An unexpected error."""
+        self._about, self._mishap = self._shown(), message
+        self._copy_details = None
+        if details:
+            short = message if len(message) < 160 else f"{message[:160]}…"
+            self._copy_details = (
+                "Copy details",
+                lambda: QGuiApplication.clipboard().setText(details),
+            )
+            self._banner.say(f"{short} Your work is still here.", self._copy_details)
+        else:
+            self._banner.say(message)
+
+    def report_failure(self, what: str, why: str) -> None:
+        """Of a task. The message stays, because the user may have gone on to something else."""
+        fix = self._copy_details if why == self._mishap else None
+        self._banner.say(f"{what} {why}", fix, lasting=True)
+
+    def _shown(self) -> Document | None:
+        return self._workspace.snapshot.document if self._workspace.ready else None
+
+    def _follow(self) -> None:
+        if self._shown() is not self._about:
+            before, self._about = self._about, self._shown()
+            self._banner.expire()
+            self._notice.expire()
+            if before and self._about and (lost := _lost(before, self._workspace.snapshot)):
+                self._banner.say(f"The file no longer has {lost}. Check the choices.", lasting=True)
+
+    def _complain(self, message: str, document: Document | None) -> None:
+        self._about = shown = self._shown()
+        if message == self._mishap:  # a worker's, and on show already with its details
+            return
+        source, now = document.source if document else None, shown.source if shown else None
+        if (
+            not document
+            or not source
+            or source.names_a_project
+            or (now and (now.path, now.pasted) == (source.path, source.pasted))
+        ):
+            self._banner.say(message)
+        else:
+            about = f"{source.path.name} was not opened. " if source.path else ""
+            readable = bool(source.pasted) or bool(source.path and source.path.is_file())
+            fix = ("Read it another way…", lambda: self._files.retry(document))
+            self._banner.say(about + message, fix if readable else None)
+
+
+def _lost(before: Document, snapshot: Snapshot) -> str:
+    """What the user had made choices about, and a new reading of the file does not have."""
+    after = snapshot.document
+    if before.source == after.source or before.source.opening != after.source.opening:
+        return ""
+    lost = [f"“{name}”" for name in after.recipe.roles if name not in snapshot.table.roles]
+    sets = ([each.recipe.left_out, *each.groups.values()] for each in (before, after))
+    if (rows := sum(map(len, next(sets))) - sum(map(len, next(sets)))) > 0:
+        lost.append(f"{counted(rows, 'row')} that you had left out or grouped")
+    return listed(lost)

@@ -1,0 +1,178 @@
+"""The control of each declared option, and the controls whose choices come from the table."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from enum import Enum
+from functools import partial
+from typing import Any
+
+from pcaview.core.learning.embedding import Embedder, has_umap
+from pcaview.data.source import Reading
+from pcaview.data.table import Role
+from pcaview.model.document import OPTIONS, Document
+from pcaview.model.document.recipe import Recipe
+from pcaview.model.document.view_states import AxisState
+from pcaview.model.snapshot import Snapshot
+from pcaview.model.statistics import clusters, predict
+from pcaview.runtime.options import Option, Section
+from pcaview.ui.panels.fields import Control, Field, KeepControl, Switch, TextField
+from pcaview.ui.widgets import Choice, Count, Items
+
+
+def _control(option: Option) -> Callable[[], Control]:
+    declared = option.declared
+    if option.type is bool:
+        return partial(Switch, declared.label)
+    if declared.choices:
+        return partial(Choice, [(text, value) for value, text in declared.choices.items()])
+    if isinstance(option.default, Enum):
+        return partial(Choice, [(each.value, each) for each in option.type])
+    if declared.limits and option.type in (int, int | None):
+        return partial(Count, int(declared.limits[0]), int(declared.limits[1]))
+    return partial(TextField, declared.example) if option.type is str else Choice
+
+
+def _field(option: Option) -> Field:
+    declared = option.declared
+    return Field(
+        "" if option.type is bool else declared.label,
+        _control(option),
+        lambda _, document: document.value(option),
+        lambda _, document, value: document.with_options(**{declared.key: value}),
+        declared.help,
+        applies=declared.applies,
+        section=declared.section,
+        advanced=declared.advanced,
+    )
+
+
+def _named(names: Iterable[str]) -> Items:
+    return [(name, name) for name in names]
+
+
+def _columns(snapshot: Snapshot, *roles: Role, numbers: bool = False) -> Items:
+    """Those with these roles, in the order of the roles."""
+    table, recipe = snapshot.table, snapshot.document.recipe
+    names = (name for role in roles for name in recipe.columns(table, role))
+    return _named(name for name in names if name in table.positions or not numbers)
+
+
+def _component(which: int, label: str) -> Field:
+    return Field(
+        label,
+        Choice,
+        lambda snapshot, _: snapshot.axes[which],
+        lambda snapshot, document, index: document.with_axis(which, index, snapshot.axes),
+        "The component on this axis.",
+        items=lambda it: [(it.components.title(at), at) for at in range(len(it.components))],
+        basis=lambda snapshot: snapshot.components,
+        applies=lambda snapshot: which < len(snapshot.axes),
+        section=Section.APPEARANCE,
+    )
+
+
+def _feature(which: int, label: str) -> Field:
+    def put(snapshot: Snapshot, document: Document, name: str) -> Document:
+        pair = [snapshot.features[at] for at in snapshot.pair]
+        pair = [pair[which] if each == name else each for each in pair]
+        pair[which] = name
+        return document.with_changes(AxisState, pair=(pair[0], pair[1])).with_scene(zoom={})
+
+    return Field(
+        label,
+        Choice,
+        lambda snapshot, _: snapshot.features[snapshot.pair[which]],
+        put,
+        "The feature on this axis.",
+        items=lambda snapshot: _named(snapshot.features),
+        basis=lambda snapshot: snapshot.features,
+        section=Section.APPEARANCE,
+    )
+
+
+def _keep(snapshot: Snapshot, document: Document) -> tuple[Any, ...]:
+    pca = snapshot.analysis.pca
+    return document.scene.keep, snapshot.k, float(pca.cumulative[snapshot.k - 1]), pca.possible
+
+
+def _offsets(snapshot: Snapshot) -> Items:
+    offsets = sorted({0.001, 0.01, 0.1, 0.5, 1.0, snapshot.document.recipe.log_offset or 1.0})
+    return [("Automatic", None), *((f"{offset:g}", offset) for offset in offsets)]
+
+
+def _embedders() -> Choice:
+    absent = {} if has_umap() else {Embedder.UMAP: "UMAP (pip install umap-learn)"}
+    return Choice([(absent.get(method, method), method) for method in Embedder])
+
+
+def _image_width(_: Snapshot, document: Document) -> int:
+    return -1 if (width := document.scene.loadings.image_width) is None else width
+
+
+_ALL = (Role.GROUP, Role.EXTRA, Role.FEATURE, Role.LABEL, Role.IGNORED)
+
+# Where a control needs more than its declaration says.
+_ADJUSTED: dict[str, dict[str, Any]] = {
+    "keep": {"make": KeepControl, "get": _keep},
+    "log_offset": {"items": _offsets},
+    "color": {
+        "items": lambda it: [("None", ""), *_columns(it, *_ALL)],
+        "get": lambda it, _: it.mapping.color.column if it.mapping.color else "",
+    },
+    "shape": {"items": lambda it: [("Same as colour", None), ("None", ""), *_columns(it, *_ALL)]},
+    "size": {
+        "make": Choice,
+        "items": lambda it: [("None", ""), *_columns(it, *_ALL, numbers=True)],
+    },
+    "labels": {
+        "items": lambda it: [
+            ("Automatic", None),
+            ("None", ""),
+            *_columns(it, Role.LABEL, *_ALL[:3]),
+        ]
+    },
+    "image_width": {
+        "make": partial(Count, -1, 4096, "Automatic"),
+        "get": _image_width,
+        "put": lambda _, document, n: document.with_options(image_width=None if n < 0 else n),
+    },
+    "clustering.count": {
+        "make": partial(Count, 2, 50),
+        "get": lambda it, document: (
+            clusters.clustering(it, document.scene.cluster.clustering).count
+        ),
+    },
+    "known": {
+        "items": lambda it: [("Nothing", ""), *_named(clusters.known_columns(it))],
+        "get": lambda it, _: clusters.known_column(it),
+        "applies": clusters.known_columns,
+    },
+    "target": {
+        "items": lambda it: _named(predict.targets(it)),
+        "get": lambda it, _: predict.target(it),
+    },
+    "embedding.method": {"make": _embedders},
+}
+
+FIELDS = {
+    "sheet": replace(
+        _field(OPTIONS["sheet"]),
+        get=lambda snapshot, _: snapshot.table.reading.sheet,
+        put=lambda _, document, sheet: document.reopened(Reading(sheet)),
+        items=lambda snapshot: _named(snapshot.table.sheets),
+        applies=lambda snapshot: len(snapshot.table.sheets) > 1,
+        section=Section.DATA,
+    ),
+    "x": _component(0, "X axis"),
+    "y": _component(1, "Y axis"),
+    "z": _component(2, "Z axis"),
+    "x_feature": _feature(0, "X axis"),
+    "y_feature": _feature(1, "Y axis"),
+    **{
+        key: replace(_field(option), **_ADJUSTED.get(key, {}))
+        for key, option in OPTIONS.items()
+        if option.declared.label and option.owner is not Reading
+    },
+}
+# These change the fit, so they show in every view. Each view lists the others that it uses.
+IN_EVERY_VIEW = {"sheet", "keep", *(key for key, it in OPTIONS.items() if it.owner is Recipe)}

@@ -1,0 +1,138 @@
+"""Taking the work away, from the File menu. Each export is imported when first asked for."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLocale, QSettings
+from PySide6.QtGui import QGuiApplication
+
+from pcaview.data.phrases import Aside
+from pcaview.live.request import FutureSnapshot
+from pcaview.model.snapshot import Snapshot
+from pcaview.model.statistics.new_row_diagnostics import snapshot_of_new_rows
+from pcaview.runtime.errors import UserError
+
+if TYPE_CHECKING:
+    from pcaview.export.figure import Figure
+    from pcaview.export.paper import Paper
+    from pcaview.ui.window import Window
+
+TABLES = {
+    "scores": "Scores",
+    "loadings": "Loadings",
+    "variance": "Variance",
+    "diagnostics": "Diagnostics",
+    "rebuilt": "Rebuilt data",
+}
+_MOST_COPIED = 5_000_000  # cells
+
+
+class Exports:
+    def __init__(self, window: "Window", settings: QSettings) -> None:
+        self._window, self._workspace, self._settings = window, window.workspace, settings
+
+    def figure(self) -> None:
+        from pcaview.ui.dialogs.figure_dialog import FigureDialog
+
+        def show(snapshot: Snapshot) -> None:
+            save, copy = self._save_figure, self._copy_figure
+            FigureDialog(self._window, snapshot, self._screen(), self._settings, save, copy).open()
+
+        if (future := self._current()).request:
+            self._workspace.run_task("figure", lambda: future.result().snapshot, show)
+        else:
+            show(future.shown)
+
+    def copy_figure(self) -> None:
+        from pcaview.export.figure import Figure
+
+        self._copy_image(self._current(), Figure, self._screen())
+
+    def tables(self, only: str | None = None) -> None:
+        from pcaview.export.tables import save_tables
+
+        kinds = {".csv": "CSV"} if only else {}
+        kinds[".xlsx"] = "Excel workbook"
+        self._export(
+            only or "tables", kinds, lambda snapshot, path: save_tables(snapshot, path, only)
+        )
+
+    def new_scores(self) -> None:
+        from pcaview.export.delimited import write_csv
+        from pcaview.export.tables import scores
+
+        def write(snapshot: Snapshot, path: Path) -> None:
+            write_csv(snapshot, scores(snapshot_of_new_rows(snapshot)), path)
+
+        self._export("new scores", {".csv": "CSV"}, write)
+
+    def copy_table(self, name: str) -> None:
+        from pcaview.export import tables
+        from pcaview.export.delimited import delimited
+
+        # A spreadsheet reads pasted numbers with the system's own decimal mark.
+        decimal = "," if QLocale().decimalPoint() == "," else "."
+
+        def cells(snapshot: Snapshot) -> str:
+            if (table := tables.TABLES[name](snapshot)).size > _MOST_COPIED:
+                raise UserError("That table is too large for the clipboard. Export it instead.")
+            return "".join(delimited(table, "\t", decimal))
+
+        put = QGuiApplication.clipboard().setText
+        self._window.outputs.copy(TABLES[name].lower(), self._current(), cells, put)
+
+    def report(self) -> None:
+        from pcaview.export.report import save_report
+
+        self._export("report", {".html": "Web page", ".pdf": "PDF"}, save_report)
+
+    def script(self) -> None:
+        from pcaview.export.script import save_script
+
+        kinds = {".py": "Python", ".ipynb": "Jupyter notebook", ".R": "R"}
+        self._export("script", kinds, lambda snapshot, path: Aside(save_script(snapshot, path)))
+
+    def _save_figure(self, figure: "Figure", paper: "Paper", suffix: str) -> None:
+        from pcaview.export.figure import FORMATS, save_figure
+
+        kinds = {each: each[1:].upper() for each in (suffix, *FORMATS)}
+        self._export(
+            figure.view,
+            kinds,
+            lambda _, path: save_figure(figure, path, paper),
+            FutureSnapshot.of(figure.snapshot),
+        )
+
+    def _copy_figure(self, figure: "Figure", paper: "Paper") -> None:
+        self._copy_image(FutureSnapshot.of(figure.snapshot), lambda _: figure, paper)
+
+    def _copy_image(
+        self, future: FutureSnapshot, figure: Callable[[Snapshot], "Figure"], paper: "Paper"
+    ) -> None:
+        from pcaview.export.paper import as_image
+
+        put = QGuiApplication.clipboard().setImage
+        self._window.outputs.copy("figure", future, lambda f: as_image(paper, figure(f).draw), put)
+
+    def _export(
+        self,
+        what: str,
+        kinds: dict[str, str],
+        write: Callable[[Snapshot, Path], str | None],
+        future: FutureSnapshot | None = None,
+    ) -> None:
+        future = future or self._current()
+        stem = f"{future.document.source.stem}-{what}"
+        if path := self._window.files.choose_target("Export", stem, kinds):
+            self._window.outputs.save(path, future, lambda f: write(f, path), lambda remark: remark)
+
+    def _screen(self) -> "Paper":
+        from pcaview.ui.dialogs.figure_dialog import screen_paper
+
+        board = self._window.view_host.board
+        return screen_paper(board.size().toSizeF() / board.magnification)
+
+    def _current(self) -> FutureSnapshot:
+        self._window.stop_motion()
+        return self._workspace.future_snapshot()

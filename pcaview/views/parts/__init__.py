@@ -1,0 +1,1 @@
+"""Plots and base classes that views are made of."""

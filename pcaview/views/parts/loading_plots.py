@@ -1,0 +1,192 @@
+"""The components' recipes, drawn in whichever way suits the columns."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.core.arrays import Indices, Matrix
+from pcaview.live.workspace import Workspace
+from pcaview.model.display.feature_layout import Ordered, Pixels, layout
+from pcaview.model.document.view_states import ScorePlotState
+from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.charts.bars import draw_bars, room_for
+from pcaview.plotting.charts.heat_map import draw_heat_map
+from pcaview.plotting.charts.images import add_gallery, draw_image
+from pcaview.plotting.charts.profiles import Profile, draw_key, draw_profiles
+from pcaview.plotting.layout import grid, stacked
+from pcaview.plotting.memo import Memo
+from pcaview.plotting.theme import GAP, Type
+from pcaview.runtime.formatting import fixed, number
+from pcaview.views.base import Picture
+
+
+class LaidOut(Picture):
+    """A picture that knows whether the columns are pixels, or lie along a scale."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._layout: Memo[Ordered | Pixels | None] = Memo()
+
+    @property
+    def layout(self) -> Ordered | Pixels | None:
+        return self._layout.get(
+            lambda: layout(self.snapshot), self.snapshot.analysis, self.scene.loadings.image_width
+        )
+
+
+class LoadingPlots(LaidOut):
+    @property
+    def meaning(self) -> str:
+        return "correlations" if self.scene.loadings.correlations else "unit directions"
+
+    def values(self, indices: list[int]) -> Matrix:
+        components = self.snapshot.components
+        return (
+            components.correlations(indices)
+            if self.scene.loadings.correlations
+            else components.loadings[indices]
+        )
+
+    def leading(self, most: int) -> list[int]:
+        """The kept components, but at least those on the map."""
+        indices = range(min(max(self.snapshot.k, 2), most))
+        return sorted({*indices, *self.snapshot.axes[:2]})
+
+    def draw_small(self, canvas: Canvas, area: QRectF) -> None:
+        """For the two components on the map."""
+        indices, count = list(self.snapshot.axes[:2]), len(self.snapshot.features)
+        room, aside = room_for(area.adjusted(0, LINE + 6, 0, 0)), self.meaning
+        if count > room and self.layout is None:
+            room, aside = max(room - 1, 1), f"{aside}, strongest of {count:,}"
+        area = canvas.heading(area, "Loadings", aside)
+        if isinstance(self.layout, Pixels):
+            self.draw_images(canvas, area, indices)
+        elif isinstance(self.layout, Ordered) and count > room:
+            profiles = self._profiles(canvas, indices)
+            self._draw_profiles(canvas, draw_key(canvas, area, profiles), profiles)
+        else:
+            values = self.values(indices)
+            self._draw_bars(canvas, area, indices, values, _strongest(values, room, False), values)
+
+    def draw_bars(self, canvas: Canvas, area: QRectF) -> None:
+        count, axes = len(self.snapshot.features), self.snapshot.axes
+        across = 3 if area.width() > 1000 else 2
+        down = min(max(int(area.height() // (count * 22 + 48)), 1), 3)
+        indices = [*dict.fromkeys([*axes[:2], *range(min(len(self.snapshot.components), 9))])]
+        indices = indices[: across * down]
+        every = self.values(indices)
+        for index, values, cell in zip(
+            indices, every, grid(area, len(indices), across), strict=False
+        ):
+            room = room_for(cell.adjusted(0, LINE * 2, 0, 0))
+            aside = f"strongest {room} of {count:,}" * (room < count)
+            part = canvas.heading(cell, self.snapshot.components.title(index), aside)
+            self._draw_bars(
+                canvas, part, [index], values[None], _strongest(values[None], room, True), every
+            )
+
+    def draw_heat_map(self, canvas: Canvas, area: QRectF) -> None:
+        indices = self.leading(12)
+        values, names = self.values(indices), list(map(self.snapshot.components.name, indices))
+        reach = 1 if self.scene.loadings.correlations else float(np.abs(values).max())
+        scale = self.color_scale("loadings", reach, _write(values))
+        draw_heat_map(canvas, area, self.snapshot.features, names, values.T, scale)
+
+    def draw_curves(self, canvas: Canvas, area: QRectF) -> None:
+        profiles = self._profiles(canvas, self.leading(4)[:5])
+        for profile, part in zip(profiles, stacked(area, *[1] * len(profiles), gap=4), strict=True):
+            self._draw_profiles(canvas, canvas.heading(part, profile.name), [profile])
+
+    def draw_images(self, canvas: Canvas, area: QRectF, indices: list[int] | None = None) -> None:
+        pixels, indices = self.layout, indices or self.leading(24)
+        assert isinstance(pixels, Pixels)
+        values, theme = self.values(indices), canvas.theme
+        key = QPointF(area.center().x(), area.bottom() - LINE / 2)
+        canvas.text(key - QPointF(GAP, 0), "■ positive", theme.accent, Type.SMALL, 1)
+        canvas.text(key + QPointF(GAP, 0), "■ negative", theme.contrast, Type.SMALL)
+        area = area.adjusted(0, 0, 0, -LINE - 4)
+        across = max(
+            range(1, len(indices) + 1),
+            key=lambda n: min(area.width() / n, area.height() / math.ceil(len(indices) / n) - LINE),
+        )
+        cells, gallery = grid(area, len(indices), across, GAP), add_gallery(canvas, area)
+        for index, loadings, cell in zip(indices, values, cells, strict=False):
+            image = pixels.image(loadings / (np.abs(loadings).max() or 1), 0)
+            place = draw_image(gallery, cell.adjusted(0, LINE, 0, 0), image, signed=True)
+            at = QPointF(place.center().x(), place.top() - 9)
+            canvas.text(
+                at, self.snapshot.components.title(index), None, Type.SMALL, 0.5, cell.width()
+            )
+
+    def _profiles(self, canvas: Canvas, indices: list[int]) -> list[Profile]:
+        colors, title = (canvas.theme.accent, canvas.theme.contrast), self.snapshot.components.title
+        several = len(indices) == 2
+        return [
+            Profile(title(index), values, values, colors[at * several], bool(at * several))
+            for at, (index, values) in enumerate(zip(indices, self.values(indices), strict=True))
+        ]
+
+    def _draw_profiles(self, canvas: Canvas, area: QRectF, profiles: list[Profile]) -> None:
+        assert isinstance(self.layout, Ordered)
+        span = np.zeros(len(self.snapshot.features))
+        zoom = self.zoom("curves", y="")
+        draw_profiles(
+            canvas,
+            zoom,
+            area,
+            self.snapshot.features,
+            self.layout,
+            profiles,
+            number,
+            span,
+            True,
+            len(profiles) == 1,
+        )
+
+    def _draw_bars(
+        self,
+        canvas: Canvas,
+        area: QRectF,
+        indices: list[int],
+        values: Matrix,
+        order: Indices,
+        among: Matrix,
+    ) -> None:
+        """On the one scale that suits all of `among`."""
+        names = [self.snapshot.features[feature] for feature in order]
+        titles = list(map(self.snapshot.components.name, indices)) if len(indices) > 1 else [""]
+
+        def pin(row: int) -> None:
+            self.workspace.update(
+                ScorePlotState, pinned=self.scene.score_plot.pinned ^ {names[row]}
+            )
+
+        advice = "Click to pin its arrow"
+        draw_bars(
+            canvas,
+            area,
+            names,
+            titles,
+            values[:, order],
+            _write(among),
+            [-np.abs(among).max()] * len(indices),
+            pin,
+            advice,
+        )
+
+
+def _strongest(values: Matrix, count: int, ordered: bool) -> Indices:
+    """By their value on the first component, unless all fit and need not be `ordered`."""
+    if values.shape[1] <= count and not ordered:
+        return np.arange(values.shape[1])
+    count = min(count, values.shape[1])
+    chosen = np.sort(np.argpartition(-np.linalg.norm(values, axis=0), count - 1)[:count])
+    return chosen[np.argsort(-values[0, chosen], kind="stable")]
+
+
+def _write(values: Matrix) -> Callable[[float], str]:
+    return partial(fixed, decimals=2 if np.abs(values).max() > 0.1 else 3)

@@ -1,0 +1,139 @@
+"""Whole rows, as images if the columns are pixels and otherwise as profiles."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.core.arrays import Indices, Matrix, Vector
+from pcaview.model.display.feature_layout import Ordered, Pixels
+from pcaview.model.statistics.reconstruction import Reconstructed
+from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.charts.images import add_gallery, draw_image
+from pcaview.plotting.charts.profiles import Profile, draw_key, draw_profiles
+from pcaview.plotting.layout import stacked
+from pcaview.plotting.theme import GAP, Type
+from pcaview.runtime.formatting import number
+from pcaview.views.parts.loading_plots import LaidOut
+
+
+class RowPlots(LaidOut):
+    def draw_rebuilt(
+        self, canvas: Canvas, area: QRectF, rows: Indices, rebuilt: Reconstructed, noisy: bool
+    ) -> None:
+        names = [self.snapshot.row_name(row) for row in self.snapshot.rows[rows]]
+        kinds = {
+            "Original": rebuilt.original,
+            "With noise": rebuilt.noisy,
+            "Reconstructed": rebuilt.rebuilt,
+        }
+        kinds = {kind: values for kind, values in kinds.items() if noisy or kind != "With noise"}
+        if isinstance(self.layout, Pixels):
+            self._draw_images(canvas, area, self.layout, names, kinds)
+        else:
+            self._draw_profiles(canvas, area, names, kinds)
+
+    def draw_one(self, canvas: Canvas, area: QRectF, row: Vector) -> None:
+        features, theme = self.snapshot.features, canvas.theme
+        if isinstance(self.layout, Pixels):
+            low, span = self._range()
+            image = (self.layout.image(row) - low) / span
+            draw_image(add_gallery(canvas, area), area, image, signed=False)
+        elif len(features) * LINE <= area.height() and self.layout is None:
+            for at, (name, value) in enumerate(zip(features, row, strict=True)):
+                y = area.top() + (at + 0.5) * min(area.height() / len(features), 24)
+                left = canvas.text(QPointF(area.right(), y), number(value), align=1).left()
+                canvas.text(
+                    QPointF(area.left(), y),
+                    name,
+                    theme.muted,
+                    Type.SMALL,
+                    0,
+                    left - area.left() - GAP,
+                )
+        else:
+            profile = Profile("Value", self._heights(row), row, theme.accent)
+            usual = self._heights(self._some_rows())
+            zoom = self.zoom("probed row", x="profiles", y="")
+            draw_profiles(canvas, zoom, area, features, self._scale, [profile], number, usual)
+
+    @property
+    def _scale(self) -> Ordered | None:
+        return self.layout if isinstance(self.layout, Ordered) else None
+
+    def _heights(self, values: Matrix) -> Matrix:
+        """Columns along a scale share a unit. Others can be compared only once scaled."""
+        analysis = self.snapshot.analysis
+        return values if self.layout else analysis.pca.scaled(analysis.data.transform_again(values))
+
+    def _some_rows(self) -> Matrix:
+        data = self.snapshot.analysis.data
+        return data.inverse_transform(data.x[:: len(data.x) // 20 + 1])
+
+    def _range(self) -> tuple[float, float]:
+        rows = self._some_rows()
+        return float(rows.min()), float(np.ptp(rows)) or 1
+
+    def _draw_images(
+        self,
+        canvas: Canvas,
+        area: QRectF,
+        pixels: Pixels,
+        names: list[str],
+        kinds: dict[str, Matrix],
+    ) -> None:
+        low, span = self._range()
+        kinds = {**kinds, "Difference": kinds["Original"] - kinds["Reconstructed"]}
+        grid, gallery = area.adjusted(72, LINE, 0, 0), add_gallery(canvas, area)
+        side = min(grid.height() / len(kinds), grid.width() / min(len(names), 4))
+        for column, name in enumerate(names[: int(grid.width() / max(side, 1) + 1e-6)]):
+            at = grid.topLeft() + QPointF((column + 0.5) * side, -LINE / 2)
+            canvas.text(at, name, canvas.theme.muted, Type.SMALL, 0.5, side - 2)
+            for row, (kind, values) in enumerate(kinds.items()):
+                cell = QRectF(grid.left() + column * side, grid.top() + row * side, side, side)
+                signed = kind == "Difference"
+                image = (
+                    pixels.image(values[column] * 2, 0)
+                    if signed
+                    else pixels.image(values[column]) - low
+                )
+                draw_image(gallery, cell.adjusted(3, 3, -3, -3), image / span, signed)
+                if column == 0:
+                    canvas.text(QPointF(area.left(), cell.center().y()), kind, type_=Type.SMALL)
+
+    def _draw_profiles(
+        self, canvas: Canvas, area: QRectF, names: list[str], kinds: dict[str, Matrix]
+    ) -> None:
+        theme, count = canvas.theme, min(len(names), max(int(area.height() // 120), 1), 4)
+        colors = {"Original": theme.ink, "With noise": theme.border, "Reconstructed": theme.accent}
+        heights = {kind: self._heights(values) for kind, values in kinds.items()}
+        gaps, differences = (each["Original"] - each["Reconstructed"] for each in (heights, kinds))
+        span = np.vstack([each[:count] for each in (*heights.values(), gaps)])
+
+        def profiles(row: int) -> list[Profile]:
+            each = [
+                Profile(k, heights[k][row], kinds[k][row], colors[k])
+                for k in sorted(kinds, key=lambda k: k != "With noise")
+            ]
+            return [*each, Profile("Difference", gaps[row], differences[row], theme.contrast, True)]
+
+        area = draw_key(canvas, area, profiles(0))
+        if self.layout is None:
+            area = area.adjusted(
+                0,
+                canvas.paragraph(
+                    area,
+                    "In scaled units" + "; point at a column for its own" * canvas.live,
+                    type_=Type.SMALL,
+                ),
+                0,
+                0,
+            )
+        for row, part in enumerate(stacked(area.adjusted(0, 0, 0, -LINE), *[1] * count, gap=2)):
+            last = row == count - 1
+            plot = part.adjusted(LINE, 0, 0, LINE * last)
+            zoom, features = self.zoom(f"profile {row}", x="profiles", y=""), self.snapshot.features
+            draw_profiles(
+                canvas, zoom, plot, features, self._scale, profiles(row), number, span, last, True
+            )
+            at = QPointF(part.left() + LINE / 2, part.center().y())
+            canvas.text(at, names[row], None, Type.SMALL, 0.5, part.height(), upright=True)

@@ -1,0 +1,83 @@
+"""What the views that wait for a long job have in common."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.live.cached_result import Outcome
+from pcaview.model.snapshot import Snapshot
+from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.handle import Handle
+from pcaview.plotting.theme import GAP, ROOM, Type, faded
+from pcaview.views.base import Command, View, run_again
+
+T = TypeVar("T")
+
+_ROW = LINE + 6
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A line under a plot."""
+
+    name: str
+    value: str
+    tip: str
+    share: float | None = None  # of a bar, from 0 to 1
+
+
+class SlowView(View, Generic[T]):
+    def job(self, snapshot: Snapshot) -> tuple[Hashable, Callable[[Snapshot], T]]:
+        """All that the result depends on beside the analysis, and the work that gives it."""
+        raise NotImplementedError
+
+    @property
+    def outcome(self) -> Outcome[T]:
+        snapshot = self.snapshot
+        key, work = self.job(snapshot)
+        return self.workspace.cached(
+            self.name, snapshot.analysis, key, lambda: work(snapshot), long=True
+        )
+
+    def commands(self) -> list[Command]:
+        return super().commands() + [run_again(self.workspace)] * bool(self.outcome.error)
+
+    def draw_state(self, canvas: Canvas, area: QRectF) -> None:
+        """Say why `area` is empty, or veil what is in it while that is out of date."""
+        if error := self.outcome.error:
+            margin = max(area.width() / 2 - 200, ROOM)
+            room = area.adjusted(margin, 0, -margin, 0)
+            canvas.paragraph(room, error, canvas.theme.ink, centred=True)
+        elif self.outcome.value is None:
+            self.waiting(canvas, area)
+        elif self.outcome.working:
+            canvas.box(area, faded(canvas.theme.paper, 0.45))
+
+
+def above_measures(area: QRectF, count: int) -> tuple[QRectF, QRectF]:
+    """The room for a plot, and for that many measures under it."""
+    height = count * _ROW
+    return area.adjusted(0, 0, 0, -height - GAP), area.adjusted(0, area.height() - height, 0, 0)
+
+
+def draw_measures(canvas: Canvas, area: QRectF, key: str, measures: Sequence[Measure]) -> None:
+    theme, width = canvas.theme, min(area.width(), 420)
+    for at, measure in enumerate(measures):
+        line = QRectF(area.center().x() - width / 2, area.top() + at * _ROW, width, _ROW)
+        left, right = (QPointF(x, line.center().y()) for x in (line.left(), line.right()))
+        said = canvas.text(right, measure.value, None, Type.STRONG, 1)
+        track = QRectF(line.left() + width * 0.56, left.y() - 3, width * 0.44 - 44, 6)
+        end = said.left() if measure.share is None else track.left()
+        canvas.text(left, measure.name, theme.muted, width=end - left.x() - GAP)
+        if measure.share is not None:
+            canvas.box(track, theme.grid, radius=3)
+            track.setWidth(track.width() * max(measure.share, 0))
+            canvas.box(track, theme.accent, radius=3)
+        canvas.offer(Handle((key, measure.name), line, tip=measure.tip))
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 0.9995 else f"{float(f'{seconds * 1000:.2g}'):g} ms"

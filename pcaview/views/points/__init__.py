@@ -1,0 +1,1 @@
+"""The table's rows as points, and what is drawn with them."""

@@ -1,0 +1,115 @@
+"""The features' arrows on the map. Dragging a tip steers the plane."""
+
+import math
+from collections.abc import Callable
+from copy import copy
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from pcaview.core import projection_plane
+from pcaview.core.arrays import Indices, Matrix, Vector
+from pcaview.live.workspace import UndoStep
+from pcaview.model.document.scene import Plane
+from pcaview.model.snapshot import Snapshot
+from pcaview.plotting.annotations.labels import Placer
+from pcaview.plotting.axis import multiples, round_step
+from pcaview.plotting.handle import Drag, around
+from pcaview.plotting.plot import Plot
+from pcaview.plotting.theme import faded
+from pcaview.plotting.viewport import Viewport, circle
+from pcaview.views.points.labels import Label
+
+
+class Arrows:
+    """Which features have one, and by how much their unit directions are stretched."""
+
+    def __init__(self, snapshot: Snapshot, home: Matrix, bounds: Vector) -> None:
+        """`home`, (2, features), is the plane of the components; `bounds` holds its scores."""
+        lengths = np.hypot(*home)
+        longest = strongest(home, snapshot.scene.score_plot.arrows)
+        names = snapshot.features
+        pinned = [
+            names.index(name) for name in sorted(snapshot.scene.score_plot.pinned) if name in names
+        ]
+        self.features: Indices = np.array([*dict.fromkeys([*pinned, *longest])], np.intp)
+        self.names = names
+        # About as far as the points go.
+        reach = 0.8 * np.diff(bounds)[::2].mean() / 2 / lengths.max()
+        self.stretch = rounded_down(reach)
+
+    def within(self, home: Matrix, seen: Vector) -> "Arrows":
+        """Short enough for their tips to be in sight, if the origin is."""
+        tips, limits = self.tips(home), seen.reshape(2, 2)
+        if not (limits[:, 0] < 0).all() or not (limits[:, 1] > 0).all() or not tips.size:
+            return self
+        excess = max(float((tips / limits[:, [0]]).max()), float((tips / limits[:, [1]]).max()))
+        shorter = copy(self)
+        # Near an edge some tips go out of sight, or all the arrows would shrink to nothing.
+        least = 0.25 * np.diff(limits).min() / np.hypot(*tips).max()
+        shorter.stretch = rounded_down(self.stretch * min(max(0.9 / excess, least), 1))
+        return shorter
+
+    def tips(self, basis: Matrix) -> Matrix:
+        return basis[:, self.features] * self.stretch
+
+    def caption(self) -> str:
+        count, total = len(self.features), len(self.names)
+        which = "arrows" if count == total else f"arrows ({count} of {total:,})"
+        return f"Points are scores; {which} are unit directions × {self.stretch:g}" if count else ""
+
+    def draw(self, view: Plot, tips: Matrix, placer: Placer) -> list[Label]:
+        canvas = view.canvas
+        if canvas.dragging and isinstance(canvas.hot, tuple) and canvas.hot[0] == "arrow":
+            view.curve(circle(self.stretch), faded(canvas.theme.accent, 0.6), 1, dashed=True)
+        return [draw_arrow(view, name, tip, placer) for name, tip in self._each(view, tips)]
+
+    def draw_grips(
+        self, view: Plot, tips: Matrix, basis: Matrix, show: Callable[[UndoStep, Plane], None]
+    ) -> None:
+        def steer(feature: int, tip: QPointF, drag: Drag) -> None:
+            target = view.data(tip + drag.moved) / self.stretch
+            plane = Plane(
+                self.names,
+                projection_plane.steer(projection_plane.orthonormal(basis), feature, target),
+            )
+            show(UndoStep.of_drag(drag.done), plane)
+
+        for feature, (name, tip) in zip(self.features, self._each(view, tips), strict=True):
+            if view.area.contains(tip):
+                hint = f"Drag to turn the map with {name}"
+                view.canvas.grip(
+                    ("arrow", name), tip, partial(steer, feature, tip), hint, radius=3.6
+                )
+
+    def _each(self, view: Viewport, tips: Matrix) -> list[tuple[str, QPointF]]:
+        pixels = view.pixels(tips).T.tolist()
+        return [(self.names[f], QPointF(*at)) for f, at in zip(self.features, pixels, strict=True)]
+
+
+def draw_arrow(plot: Plot, name: str, tip: QPointF, placer: Placer) -> Label:
+    """A feature's, from the origin. Returns its label, which is still to be placed."""
+    origin, theme, hot = plot.pixel(0, 0), plot.canvas.theme, plot.canvas.hot == ("arrow", name)
+    plot.overlay.line(origin, tip, faded(theme.paper, 0.55), 3)
+    plot.overlay.arrow(origin, tip, theme.accent if hot else faded(theme.ink, 0.8), 1.2 + hot)
+    placer.take(around(tip, 3))
+    placer.avoid(origin, tip)
+    return name, name, tip, math.atan2(tip.y() - origin.y(), tip.x() - origin.x())
+
+
+def rounded_down(value: float) -> float:
+    """To a figure that a caption can state."""
+    return float(multiples(0, value, round_step(value, 10))[-1])
+
+
+def strongest(home: Matrix, count: int) -> list[int]:
+    """The longest arrows. Those that nearly coincide with a longer one count as less long."""
+    lengths = np.linalg.norm(home, axis=0)
+    apart = 0.25 * lengths.max() * (len(lengths) > 3 * count)
+    chosen: list[int] = []
+    while len(chosen) < count and lengths.max() >= 0:
+        chosen.append(best := int(lengths.argmax()))
+        lengths[np.linalg.norm(home - home[:, [best]], axis=0) < apart] *= 0.6
+        lengths[best] = -1
+    return chosen

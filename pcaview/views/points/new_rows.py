@@ -1,0 +1,128 @@
+"""New rows on the map: crosses, with a ring round those that fit the model badly."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from pcaview.core.arrays import Matrix
+from pcaview.live.workspace import Workspace
+from pcaview.model.display.point_mapping import PointMapping
+from pcaview.model.statistics.new_row_diagnostics import (
+    NewRowDiagnostics,
+    described,
+    diagnose_new_rows,
+    snapshot_of_new_rows,
+)
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.handle import Handle, Tip
+from pcaview.plotting.memo import Memo
+from pcaview.plotting.motion import Tween
+from pcaview.plotting.plot import Plot
+from pcaview.plotting.points.markers import (
+    CROSS,
+    FLAGGED_INK,
+    NEW_INK,
+    RINGED_CROSS,
+    Marker,
+    draw_marker,
+)
+from pcaview.plotting.points.picking import nearest
+from pcaview.plotting.points.style import PointStyle
+from pcaview.plotting.viewport import bounds_of
+from pcaview.runtime.formatting import counted, number
+from pcaview.views.base import Picture
+from pcaview.views.points.legend import Symbol
+
+
+@dataclass(frozen=True, eq=False)
+class _Judged:
+    found: NewRowDiagnostics
+    sentences: list[str]
+
+
+class NewPoints(Picture):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._style: Memo[PointStyle] = Memo()
+        self._tween = Tween()
+
+    @property
+    def judged(self) -> _Judged | None:
+        snapshot = self.snapshot
+
+        def work() -> _Judged:
+            found = diagnose_new_rows(snapshot)
+            return _Judged(found, described(snapshot, found))
+
+        return (
+            self.workspace.cached("misfits", snapshot.new, snapshot.k, work).value
+            if snapshot.new
+            else None
+        )
+
+    def points(self, steered: Matrix | None) -> tuple[Matrix, Matrix]:
+        """(2, new rows), on a `steered` plane or else on the map's components; and two corners."""
+        snapshot, components = self.snapshot, self.snapshot.components
+        if not (new := snapshot.new):
+            return np.empty((2, 0)), np.empty((2, 0))
+
+        def project() -> tuple[Matrix, Matrix]:
+            weights = components.weights[list(snapshot.axes[:2])] if steered is None else steered
+            points = snapshot.analysis.pca.project(new.data.x, weights / components.unit)
+            points = points.T.clip(-1e15, 1e15).astype(np.float32)
+            return points, bounds_of(points, 0).reshape(2, 2)
+
+        return self.cached("new points", project, new, components, snapshot.axes[:2], steered)
+
+    def keys(self, canvas: Canvas) -> list[Symbol]:
+        if not (new := self.snapshot.new):
+            return []
+
+        def symbol(text: str, marker: Marker) -> Symbol:
+            return Symbol(text, lambda at: draw_marker(canvas, at, 4, marker))
+
+        count = counted(len(new.data.rows), "held-out row" if new.held_out else "new row")
+        keys = [symbol(count, Marker(NEW_INK, CROSS))]
+        if (judged := self.judged) and (bad := int(judged.found.flagged.sum())):
+            text = f"{bad:,} fit{'s' * (bad == 1)} badly"
+            keys.append(symbol(text, Marker(FLAGGED_INK, RINGED_CROSS)))
+        return keys
+
+    def draw(self, view: Plot, places: Matrix, following: bool) -> None:
+        snapshot, judged = self.snapshot, self.judged
+        if not (new := snapshot.new):
+            return
+
+        def style() -> PointStyle:
+            flagged = judged.found.flagged if judged else np.zeros(len(new.data.rows), bool)
+            return PointStyle(
+                PointMapping(None, None, None, flagged * np.float32(0.5)), flagged=flagged
+            )
+
+        points = self._tween.points(view.canvas, places, following)
+        view.points(points, self._style.get(style, new, judged))
+        pixels = points.scaled(view.scale, view.origin)
+
+        def tip(at: QPointF) -> Tip | None:
+            if (drawn := nearest(pixels, at)) is None:
+                return None
+            name = snapshot_of_new_rows(snapshot).row_name(int(new.data.rows[drawn]))
+            lines = [("Held out of the fit" if new.held_out else f"From {new.table.title}", "")]
+            lines += _distances(judged.found, drawn) if judged else []
+            lines += [("Missing cells were estimated", "")] * bool(new.data.imputed[drawn])
+            return Tip(name, lines, QPointF(*pixels[[drawn]][:, 0].tolist()))
+
+        def near(at: QPointF) -> bool:
+            return view.area.contains(at) and nearest(pixels, at) is not None
+
+        view.canvas.offer(Handle("new rows", near, tip=tip))
+
+
+def _distances(found: NewRowDiagnostics, drawn: int) -> list[tuple[str, str]]:
+    distances = (("T², along the components", found.t2), ("Q, off them", found.q))
+    return [
+        (name, f"{number(values[drawn], 2)} × its limit")
+        for name, values in distances
+        if values is not None
+    ]

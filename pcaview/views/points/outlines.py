@@ -1,0 +1,62 @@
+"""Hulls and ellipses round the groups on the map, and the caption that names them."""
+
+import numpy as np
+
+from pcaview.core.arrays import Matrix
+from pcaview.model.document.view_states import Outline
+from pcaview.model.statistics.outlines import GroupOutline, outlines
+from pcaview.plotting.plot import Plot
+from pcaview.plotting.theme import faded
+from pcaview.runtime.formatting import listed
+from pcaview.views.base import Picture
+
+NAMES = {
+    Outline.NONE: "None",
+    Outline.HULL: "Convex hulls",
+    Outline.DATA: "95% data ellipses",
+    Outline.MEAN: "95% confidence ellipses of the mean",
+}
+_BREAK = np.full((2, 1), np.nan)
+
+
+class Outlines(Picture):
+    def of(self, points: Matrix) -> tuple[GroupOutline, ...]:
+        """Those of the last `points`, while these are being worked out."""
+        snapshot, kind = self.snapshot, self.scene.score_plot.outline
+        if kind is Outline.NONE:
+            return ()
+
+        def work() -> tuple[Matrix, tuple[GroupOutline, ...]]:
+            included = snapshot.analysis.fitted & (
+                True if snapshot.visible is None else snapshot.visible
+            )
+            # The points are kept with the result, so that no other array can take their id.
+            return points, outlines(points, snapshot.mapping.groups, included, kind)
+
+        key = (id(points), kind, self.scene.points.hidden)
+        found = self.workspace.cached("outlines", snapshot.mapping, key, work).value
+        return found[1] if found else ()
+
+    def caption(self, found: tuple[GroupOutline, ...]) -> str:
+        if self.scene.score_plot.outline is Outline.NONE:
+            return ""
+        groups, without = self.snapshot.mapping.groups, dict[str, list[str]]()
+        for outline in found:
+            if outline.reason:
+                name = groups.name(outline.code) if groups else "the table"
+                without.setdefault(outline.reason, []).append(name)
+        excuses = [f"none for {listed(names, 3)} ({why})" for why, names in without.items()]
+        return "; ".join([NAMES[self.scene.score_plot.outline], *excuses])
+
+    def draw(self, plot: Plot, found: tuple[GroupOutline, ...]) -> None:
+        marks, few = self.snapshot.mapping, len(found) <= 12
+        by_color: dict[str, list[Matrix]] = {}
+        for outline in found:
+            if (polygon := outline.polygon) is not None:
+                color = plot.canvas.theme.group(outline.code if marks.groups is marks.color else -1)
+                by_color.setdefault(color, []).extend([polygon, polygon[:, :1], _BREAK])
+        for color, pieces in by_color.items():
+            width = 1.4 if len(found) <= 40 else 1  # Qt draws hairlines far faster
+            plot.curve(
+                np.hstack(pieces[:-1]), color, width, fill=faded(color, 0.1) if few else None
+            )

@@ -1,0 +1,193 @@
+"""How many components to keep: the usual rules, each with what it suggests."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from pcaview.core.arrays import Vector
+from pcaview.core.pca import Keep
+from pcaview.live.workspace import Workspace
+from pcaview.model.document.scene import Scene
+from pcaview.model.document.view_states import ScreeState
+from pcaview.model.statistics.component_rules import Rule, parallel_analysis, quick_rules
+from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.axes import add_plot
+from pcaview.plotting.axis import PERCENTAGES, WHOLE_NUMBERS
+from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.handle import Cursor, Handle
+from pcaview.plotting.layout import beside, grid
+from pcaview.plotting.theme import GAP, ROOM, Type
+from pcaview.runtime.formatting import percent
+from pcaview.views.base import Command, View
+from pcaview.views.parts.scree_plot import ScreePlot, draw_columns, in_sight, offer_k, offer_tip
+
+# What each rule keeps, its colour among the groups', and whether its line is dashed.
+_RULES = {
+    "Elbow": ("Those before the bars level off", 8, True),
+    "Kaiser": ("Those above the mean eigenvalue", 2, False),
+    "Broken stick": ("Those above a stick broken at random", 3, True),
+    "Parallel analysis": ("Those above 95% of tables of noise", 1, False),
+}
+_CARD = 44
+_MANY = 100  # components, among which the small ones are lost on a linear scale
+_DECADES = 8  # on a logarithmic scale, at most
+
+
+class Variance(View):
+    name, title = "variance", "Choose k"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.cumulative = ScreePlot(workspace)
+
+    def hint(self) -> str:
+        return "Click a rule to follow it, or drag either handle."
+
+    def commands(self) -> list[Command]:
+        log = self._logarithmic
+        return [
+            Command(
+                "Log scale", lambda: self.workspace.update(ScreeState, log_scale=not log), "", log
+            )
+        ]
+
+    @property
+    def _logarithmic(self) -> bool:
+        chosen = self.scene.scree.log_scale
+        return (
+            len(self.snapshot.analysis.pca.explained_variance_ratio) > _MANY
+            if chosen is None
+            else chosen
+        )
+
+    def draw(self, canvas: Canvas, area: QRectF) -> None:
+        pca, theme = self.snapshot.analysis.pca, canvas.theme
+        parallel = self.workspace.cached(
+            "parallel", pca, None, lambda: parallel_analysis(pca)
+        ).value
+        rules = [*quick_rules(pca), *[parallel] * isinstance(parallel, Rule)]
+        across = 3 if area.width() > 900 else 2
+        down = -(-5 // across)
+        plots = area.adjusted(0, 0, 0, -down * (_CARD + GAP) - GAP)
+        scree, running = beside(plots, 1.2, 1)
+        self.cumulative.draw(canvas, running)
+        self._draw_scree(canvas, scree, [rule for rule in rules if isinstance(rule, Rule)])
+
+        places = iter(grid(area.adjusted(0, plots.height() + ROOM, 0, 0), 5, across, GAP))
+        share = self.scene.keep if isinstance(self.scene.keep, float) else 0.95
+        reached = pca.cumulative[-1] >= share - 1e-12
+        verdict = (
+            f"keep {pca.count(share):,}"
+            if reached
+            else f"over {len(pca.explained_variance_ratio):,}"
+        )
+        meaning = f"The fewest that reach {percent(share, 0)}"
+        self._draw_card(
+            canvas, next(places), "Threshold", meaning, verdict, share, theme.contrast, True
+        )
+        for rule in rules:
+            if isinstance(rule, Rule):
+                meaning, ink, dashed = _RULES[rule.name]
+                verdict = f"{rule.k:,} or more" if rule.at_least else f"keep {rule.k or 'none'}"
+                self._draw_card(
+                    canvas,
+                    next(places),
+                    rule.name,
+                    meaning,
+                    verdict,
+                    rule.k,
+                    theme.group(ink),
+                    dashed,
+                )
+        if parallel is None:
+            self.waiting(canvas, next(places), "Running parallel analysis…")
+        elif isinstance(parallel, str):
+            canvas.paragraph(next(places), parallel, type_=Type.SMALL, centred=True)
+
+    def draw_large(self, canvas: Canvas, area: QRectF) -> None:
+        self.cumulative.draw(canvas, area)
+
+    def _draw_scree(self, canvas: Canvas, area: QRectF, rules: list[Rule]) -> None:
+        pca, log, zoom = self.snapshot.analysis.pca, self._logarithmic, self.zoom("scree", y="")
+
+        def heights(shares: Vector) -> Vector:
+            return (
+                np.log10(shares.clip(pca.explained_variance_ratio[0] / 10**_DECADES))
+                if log
+                else shares
+            )
+
+        whole, usual = self.cumulative.ranges(canvas)
+        left, right = zoom.seen_across(whole, usual)
+        numbers = in_sight(left, right, len(pca.explained_variance_ratio))
+        tops = heights(pca.explained_variance_ratio)
+        high = tops[min(max(math.ceil(left - 0.38), 1), len(tops)) - 1]  # of the first bar in sight
+        # A component with no variance, but for rounding, does not stretch the axis.
+        low = tops[numbers - 1].min(
+            where=tops[numbers - 1] > tops[0] - _DECADES + 0.01, initial=high
+        )
+        span = (low - 0.3, high + 0.04 * (high - low) + 0.04) if log else (0, high * 1.06)
+        aside = "on a log scale" if log else "each component's share"
+        view = add_plot(
+            canvas,
+            zoom,
+            canvas.heading(area, "Scree plot", aside),
+            (*usual, *span),
+            ("Component", ""),
+            x_ticks=WHOLE_NUMBERS,
+            y_ticks=replace(PERCENTAGES, log=log),
+            limits=(*whole, *span),
+        )
+        draw_columns(view, tops, self.snapshot.k)
+        for rule in rules:
+            _, ink, dashed = _RULES[rule.name]
+            color, hot = canvas.theme.group(ink), canvas.hot == ("rule", rule.name)
+            # The elbow's chord says nothing once cut short, so the bend is marked instead.
+            if rule.name == "Elbow" and rule.k < len(tops):
+                view.overlay.circle(
+                    view.pixel(rule.k + 1, tops[rule.k]), 7, None, color, 2 + hot, True
+                )
+            elif rule.name != "Elbow":
+                some = numbers[numbers <= len(rule.curve)]
+                view.curve(
+                    [some, heights(rule.curve[some - 1])], color, 3.2 if hot else 1.8, dashed
+                )
+        offer_tip(view, pca)
+        offer_k(view, self.workspace, len(tops), 0.3)
+
+    def _draw_card(
+        self,
+        canvas: Canvas,
+        place: QRectF,
+        name: str,
+        meaning: str,
+        verdict: str,
+        keep: Keep,
+        color: str,
+        dashed: bool,
+    ) -> None:
+        theme, hot = canvas.theme, False
+        if keep:
+            handle = Handle(
+                ("rule", name),
+                place,
+                Cursor.PointingHandCursor,
+                click=lambda _: self.workspace.update(Scene, keep=keep),
+                anchor=place.center(),
+            )
+            hot = canvas.offer(handle)
+        agrees = bool(keep) and self.snapshot.analysis.pca.count(keep) == self.snapshot.k
+        canvas.box(place, theme.grid if hot else None, theme.accent if agrees else theme.border, 6)
+        at = place.topLeft() + QPointF(GAP, 14)
+        if name == "Elbow":
+            canvas.circle(at + QPointF(8, 0), 5.5, None, color, 2, dashed)
+        else:
+            canvas.line(at, at + QPointF(17, 0), color, 2, dashed)
+        said = canvas.text(
+            QPointF(place.right() - GAP, at.y()), verdict, theme.accent, Type.STRONG, 1
+        )
+        canvas.text(at + QPointF(23, 0), name, type_=Type.STRONG, width=said.left() - at.x() - 27)
+        below = at + QPointF(0, LINE + 1)
+        canvas.glossed(below, meaning, theme.muted, Type.SMALL, 0, place.width() - ROOM)
