@@ -30,7 +30,7 @@ _MOST_ROWS, _MOST_NOISE = 10, 2.0
 
 
 class Rebuild(View):
-    name, title = "rebuild", "Rebuild"
+    name, title = "rebuild", "Reconstruction"
     options = ("x", "y", *MARK_OPTIONS, "image_width")
     has_points = True
 

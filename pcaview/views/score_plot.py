@@ -41,7 +41,7 @@ class _Projection:
 
 
 class ScorePlot(MovingView):
-    name, title = "map", "Map"
+    name, title = "map", "Score plot"
     options = ("x", "y", *MARK_OPTIONS, "labels", "outline", "arrows", "varimax", "equal_aspect")
     has_points = True
 
