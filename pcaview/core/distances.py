@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pcaview.core.arrays import Matrix, Vector, cut
+from pcaview.core.arrays import Matrix, Vector, block_slices
 from pcaview.core.pca import PCA, fit
 from pcaview.core.scaling import Scaling
 from pcaview.runtime.threads import for_each
@@ -18,7 +18,7 @@ def squared_distances(pca: PCA, x: Matrix) -> Vector:
         z = pca.scaled(x[rows])
         squares[rows] = np.einsum("ij,ij->i", z, z)
 
-    for_each(work, cut(len(x), x.shape[1], least=64), "Measuring rows")
+    for_each(work, block_slices(len(x), x.shape[1], least=64), "Measuring rows")
     return squares
 
 
@@ -33,7 +33,7 @@ def t2_and_q(pca: PCA, x: Matrix, k: int) -> tuple[Vector, Vector]:
         z -= directions.T @ scores
         t2[rows], q[rows] = 1 / pca.eigenvalues[:k] @ scores**2, np.einsum("ij,ij->j", z, z)
 
-    for_each(work, cut(len(x), x.shape[1], least=64), "Measuring rows")
+    for_each(work, block_slices(len(x), x.shape[1], least=64), "Measuring rows")
     return t2, q
 
 
@@ -54,7 +54,7 @@ def new_t2_limit(pca: PCA, k: int, level: float) -> float:
     return float(pca.divisor * (n + 1) / n * k / freedom * fdtri(k, freedom, level))
 
 
-def unseen_q(z: Matrix, k: int, folds: int = 5) -> Vector:
+def held_out_q(z: Matrix, k: int, folds: int = 5) -> Vector:
     """Each scaled row's Q under a fit without it. A fit lies closer to its own rows than to new."""
     q = np.empty(len(z))
     for fold in range(folds):

@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pcaview.core.arrays import Indices, Mask, cut
+from pcaview.core.arrays import Indices, Mask, block_slices
 from pcaview.runtime.threads import for_each
 
 
 def subset(x: NDArray[Any], rows: Mask) -> NDArray[Any]:
-    return x if rows.all() else gathered(x, np.flatnonzero(rows), np.arange(x.shape[1]))
+    return x if rows.all() else submatrix(x, np.flatnonzero(rows), np.arange(x.shape[1]))
 
 
-def gathered(x: NDArray[Any], rows: Indices | None, columns: Indices) -> NDArray[Any]:
+def submatrix(x: NDArray[Any], rows: Indices | None, columns: Indices) -> NDArray[Any]:
     """`rows` are in order. None is all of them."""
     some = rows if rows is not None and len(rows) < len(x) else None
     if some is None and _unbroken(columns):
@@ -26,7 +26,7 @@ def gathered(x: NDArray[Any], rows: Indices | None, columns: Indices) -> NDArray
         else:  # in any other mode, `take` writes to a buffer first
             _columns(x, columns[part]).take(some, axis=1, out=copy[part], mode="clip")
 
-    for_each(work, cut(len(columns), len(x)), "Gathering cells")
+    for_each(work, block_slices(len(columns), len(x)), "Gathering cells")
     return copy.T
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcaview.core.arrays import Matrix, Vector, cut
+from pcaview.core.arrays import Matrix, Vector, block_slices
 from pcaview.core.missing.estimate import Uncertainty
 from pcaview.runtime.errors import UserError
 from pcaview.runtime.threads import parallel_map
@@ -46,7 +46,7 @@ def scatter(x: Matrix, uncertainty: Uncertainty | None = None) -> tuple[Matrix, 
     rest = sums / len(x)
     products -= np.outer(sums, rest)
     if uncertainty:
-        products += (more := uncertainty.more / unit).T @ more
+        products += (more := uncertainty.pseudo_rows / unit).T @ more
     return products, Moments(shift + rest * unit, products.diagonal().clip(0), unit, sums * rest)
 
 
@@ -86,7 +86,9 @@ def _shifted_products(
         return multiply(block.T, block), np.einsum("ij->j", block)
 
     products, sums = np.zeros((len(shift), len(shift))), np.zeros(len(shift))
-    for each in parallel_map(work, cut(len(x), x.shape[1], 2048 if copied else 4096), "Fitting"):
+    for each in parallel_map(
+        work, block_slices(len(x), x.shape[1], 2048 if copied else 4096), "Fitting"
+    ):
         products += each[0]
         sums += each[1]
     return products, sums

@@ -12,13 +12,13 @@ _CIRCLE[:, -1] = _CIRCLE[:, 0]
 _THIN = 1e-6
 
 
-def on_a_line(points: Matrix) -> bool:
+def collinear(points: Matrix) -> bool:
     centred = points - points.mean(axis=1, keepdims=True)
     narrow, wide = np.linalg.eigvalsh(centred @ centred.T / points.shape[1])
     return bool(narrow <= _THIN**2 * wide)
 
 
-def hull(points: Matrix) -> Matrix:
+def convex_hull(points: Matrix) -> Matrix:
     """The convex hull, clockwise, by Quickhull."""
     along = points[np.ptp(points, axis=1).argmax()]
     first, last = points[:, along.argmin()].tolist(), points[:, along.argmax()].tolist()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pcaview.core.arrays import Mask, Matrix, Vector
-from pcaview.core.missing import estimated
+from pcaview.core.missing import estimate_missing
 from pcaview.runtime import progress
 
 _BUDGET = 7e8  # of draws times the cube of the table's shorter side
@@ -77,9 +77,11 @@ def _with_gaps(holes: Mask, variances: Vector) -> Matrix:
     for draw in range(draws):
         progress.report("Parallel analysis", draw / draws)
         with progress.unreported():
-            found = estimated(np.where(holes, np.nan, random.normal(size=holes.shape)), rough=True)
+            found = estimate_missing(
+                np.where(holes, np.nan, random.normal(size=holes.shape)), rough=True
+            )
         z = found.uncertainty.restored(found.filled)
-        z = _stretched(np.vstack([z - z.mean(axis=0), found.uncertainty.more]).T, weights)
+        z = _stretched(np.vstack([z - z.mean(axis=0), found.uncertainty.pseudo_rows]).T, weights)
         values = np.linalg.eigvalsh(z @ z.T if len(z) < z.shape[1] else z.T @ z)
         shares[draw] = values[::-1][: shares.shape[1]]
     return shares.clip(0)

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from pcaview.core import moments, solvers
-from pcaview.core.arrays import Matrix, Vector, blocks, cut
+from pcaview.core.arrays import Matrix, Vector, block_slices, blocks
 from pcaview.core.missing.estimate import Uncertainty
 from pcaview.core.moments import Moments
 from pcaview.core.scaling import Convention, Scaling, divisors
@@ -115,7 +115,7 @@ def fit(
 
     def scale_of(columns: slice, found: Moments) -> Vector:
         deviations = found.deviations(convention.scale_divisor(rows))
-        holes = uncertainty.holes[:, columns] if uncertainty else None
+        holes = uncertainty.missing_mask[:, columns] if uncertainty else None
         return divisors(x[:, columns], deviations, scaling, holes)
 
     if tall:
@@ -136,7 +136,7 @@ def fit(
         parts = (
             uncertainty.restored(x, at) - found.mean for at in blocks(rows, features, "Fitting")
         )
-        return np.vstack([part / scale @ v.T for part in chain(parts, [uncertainty.more])])
+        return np.vstack([part / scale @ v.T for part in chain(parts, [uncertainty.pseudo_rows])])
 
     if tall:
         # The columns' rounding errors are unrelated, so they add up as a root and not as a sum.
@@ -174,7 +174,7 @@ def _scaled(
         z[:, columns] *= found.unit / scale[columns]
         return found
 
-    parts = cut(x.shape[1], len(x) // 4, least=256)
+    parts = block_slices(x.shape[1], len(x) // 4, least=256)
     return z, Moments.joined(parallel_map(work, parts, "Fitting")), scale
 
 
@@ -195,7 +195,7 @@ def _solve(z: Matrix, total: float, keep: Keep | None, iterate: bool) -> tuple[V
         block -= last[columns]
         return block @ block.T
 
-    products = reduce(np.add, parallel_map(gram, cut(z.shape[1], len(z), 2500), "Fitting"))
+    products = reduce(np.add, parallel_map(gram, block_slices(z.shape[1], len(z), 2500), "Fitting"))
     values, row_vectors = solvers.exact(products, lambda v: (v @ z).T)
     wanted = None if keep is None else max(_count(np.cumsum(values) / total, keep), _FIRST_TRY)
     return values, solvers.from_row_space(z, values, row_vectors[:wanted])

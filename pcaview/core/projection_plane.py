@@ -18,7 +18,7 @@ def orthonormal(vectors: Matrix) -> Matrix:
     return basis
 
 
-def steer(basis: Matrix, feature: int, target: Vector) -> Matrix:
+def manual_tour(basis: Matrix, feature: int, target: Vector) -> Matrix:
     """The least turn of the plane that puts `feature`'s unit vector at `target` in it.
 
     This is a manual tour. A unit vector's shadow is never longer than 1, so a target beyond

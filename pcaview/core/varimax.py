@@ -15,7 +15,7 @@ _MOST_STARTS, _MOST_SWEEPS, _FEWEST_STEPS, _MOST_STEPS = 20, 1000, 4, 1000
 
 @dataclass(frozen=True, eq=False)
 class Rotation:
-    turn: Matrix  # orthogonal; times the loadings, (components, features), it rotates them
+    matrix: Matrix  # orthogonal; times the loadings, (components, features), it rotates them
     converged: bool
     plain: bool  # whether sweeps from the unrotated components are all that is needed to find it
 

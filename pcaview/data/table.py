@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pcaview.core.arrays import Indices, Matrix, Vector, blocks, runs
+from pcaview.core.arrays import Indices, Matrix, Vector, blocks, chunk_slices
 from pcaview.data.source import Reading
 
 Texts = NDArray[Any]  # of str; "" is missing
@@ -94,7 +94,7 @@ class Table:
 
 def cells_of(texts: Texts) -> Iterator[str]:
     """For `set` and the like, which would hold the GIL throughout a whole column."""
-    return chain.from_iterable(texts[rows].tolist() for rows in runs(len(texts)))
+    return chain.from_iterable(texts[rows].tolist() for rows in chunk_slices(len(texts)))
 
 
 def _of_numbers(values: Vector) -> Categories:

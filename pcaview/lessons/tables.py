@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pcaview.core.arrays import Indices, Matrix
-from pcaview.core.learning.embedding import nearest_rows
+from pcaview.core.learning.embedding import nearest_neighbors
 from pcaview.data.source import Source
 from pcaview.model.document import Document
 from pcaview.model.snapshot import Snapshot
@@ -32,5 +32,5 @@ def classes(snapshot: Snapshot) -> Indices:
 
 def neighbour_accuracy(x: Matrix, labels: Indices) -> float:
     """The share of rows, (rows, features), whose five nearest others mostly share their label."""
-    votes = (labels[nearest_rows(x, 5), None] == np.unique(labels)).sum(axis=1)
+    votes = (labels[nearest_neighbors(x, 5), None] == np.unique(labels)).sum(axis=1)
     return float(np.mean(np.unique(labels)[votes.argmax(axis=1)] == labels))

@@ -97,12 +97,12 @@ class TaskManager(QObject):
             worker.cancel()
         for worker in workers:
             worker.close()
-        child_process.dismiss()
+        child_process.shutdown()
 
     def _stop(self) -> None:
         for job in self._cached.values():
             job.stop()
-        child_process.dismiss()
+        child_process.shutdown()
         for worker in self._workers():
             worker.cancel()
 

@@ -58,7 +58,7 @@ class Analysis:
             return scatter(subset(x.T[features].T, self.fitted))
         some = uncertainty.restored(subset(x, self.fitted), columns=features)
         # As rows on both sides of the mean, the further deviations leave it where it is.
-        mean, more = some.mean(axis=0), uncertainty.more[:, features] / np.sqrt(2)
+        mean, more = some.mean(axis=0), uncertainty.pseudo_rows[:, features] / np.sqrt(2)
         return scatter(np.vstack([some, mean + more, mean - more]))
 
     def mean_squared_error(self, k: int) -> float:

@@ -77,7 +77,7 @@ class Components:
             return float(squares * self.unit**2 / pca.divisor / pca.total_variance)
         x = pca.uncertainty.restored(subset(analysis.data.x, analysis.fitted))
         squares = np.square(pca.project(x, loadings)).sum()
-        squares += np.square(pca.uncertainty.more / pca.scale @ loadings.T).sum()
+        squares += np.square(pca.uncertainty.pseudo_rows / pca.scale @ loadings.T).sum()
         return float(squares / pca.divisor / pca.total_variance)
 
     def correlations(self, indices: list[int]) -> Matrix:
@@ -128,7 +128,7 @@ def components_of(analysis: Analysis, rotated: int) -> Components:
         first = slice(rotated)
         rotation = varimax.varimax(loadings[first], variances[first])
         weights[first], loadings[first], variances[first] = varimax.rotated(
-            loadings[first], variances[first], rotation.turn
+            loadings[first], variances[first], rotation.matrix
         )
     magnitude = np.floor(np.log10(variances[0]) / 2)
     unit = 1.0 if -4 <= magnitude <= 5 else float(10**magnitude)

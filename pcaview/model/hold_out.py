@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcaview.core.arrays import among
+from pcaview.core.arrays import take_rows
 from pcaview.data.source import Source
 from pcaview.model.document import Document
 from pcaview.model.document.rows import NO_ROWS, RowSet
@@ -29,7 +29,7 @@ def with_new_rows(document: Document, source: Source) -> Document:
 def random_rows(document: Document, snapshot: Snapshot, share: float) -> RowSet:
     """To hold out. Each time another draw, though the same one from the same Document."""
     left_out = without_new_rows(document).recipe.left_out
-    drawn = np.flatnonzero(~among(left_out.mask(snapshot.table), snapshot.rows))
+    drawn = np.flatnonzero(~take_rows(left_out.mask(snapshot.table), snapshot.rows))
     random = np.random.default_rng(int(document.held_out.rows.sum()))
     return snapshot.row_set(np.sort(random.permutation(drawn)[: max(round(share * len(drawn)), 1)]))
 

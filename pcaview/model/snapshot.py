@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Mask, Matrix, among
+from pcaview.core.arrays import Indices, Mask, Matrix, take_rows
 from pcaview.data.table import Role, Table
 from pcaview.model.analysis import Analysis, analyse
 from pcaview.model.components import Components, components_of
@@ -78,7 +78,7 @@ class Snapshot:
     @cached_property
     def selected(self) -> Mask | None:
         selection = self.scene.selection
-        return among(selection.mask(self.table), self.rows) if selection else None
+        return take_rows(selection.mask(self.table), self.rows) if selection else None
 
     @cached_property
     def visible(self) -> Mask | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcaview.core.arrays import in_a_row, runs
+from pcaview.core.arrays import chunk_slices, concatenate_objects
 from pcaview.data.table import Role, Table
 from pcaview.model.document import Document
 from pcaview.model.document.rows import RowSet
@@ -32,7 +32,7 @@ def with_column(table: Table, name: str, groups: Mapping[str, RowSet], others: s
     names, codes = np.array([others, *groups], object), np.zeros(table.rows, np.int32)
     for code, rows in enumerate(groups.values(), 1):
         codes[rows.rows] = code
-    column = in_a_row(names[codes[rows]] for rows in runs(table.rows))
+    column = concatenate_objects(names[codes[rows]] for rows in chunk_slices(table.rows))
     return replace(
         table,
         names=tuple(dict.fromkeys((*table.names, name))),

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsWidget
 
 from pcaview.core.arrays import Vector
 from pcaview.plotting.annotations.layer import Layer
-from pcaview.plotting.annotations.text import LINE, fitted
+from pcaview.plotting.annotations.text import LINE, elided
 from pcaview.plotting.axis import NUMBERS, Axis, Ticks, spaced, widest
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.handle import Drag, Handle
@@ -242,7 +242,7 @@ def _show_axes(
         if room < GAP:  # only the grid: a neighbour has the labels
             labels = [(value, "") for value, _ in labels]
         elif each and each.names and (which or upright):
-            labels = [(value, fitted(text, room - GAP + 1, Type.SMALL)) for value, text in labels]
+            labels = [(value, elided(text, room - GAP + 1, Type.SMALL)) for value, text in labels]
         elif not which:
             labels = spaced(labels, low, length / (high - low), length if tight else math.inf)
         labels = [(value / item.box.unit[which], text) for value, text in labels]

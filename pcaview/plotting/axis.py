@@ -13,7 +13,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from pcaview.core.arrays import Vector
-from pcaview.plotting.annotations.text import LINE, fitted, text_width
+from pcaview.plotting.annotations.text import LINE, elided, text_width
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.theme import GAP, Type, font
 
@@ -87,7 +87,7 @@ class Axis(pg.AxisItem):
     ) -> None:
         """`area` is the room for the labels and the title."""
         theme, length = canvas.theme, area.height() if self._vertical else area.width()
-        title = fitted(title, length)
+        title = elided(title, length)
         if (style := (theme, canvas.density, title, grid, upright, area)) != self._style:
             self._style, self._upright, self._zero_pen = style, upright, canvas.pen(theme.border)
             self.setGrid(255 if grid else False)
@@ -133,7 +133,7 @@ class Axis(pg.AxisItem):
         step = math.ceil(needs / pitch)
         room = math.inf if across else max(step * pitch - GAP - 2, needs - 4)
         places = range(first + (step // 2 * (not across) - first) % step, last, step)
-        return [(at, fitted(ticks.names[at], room, Type.SMALL)) for at in places]
+        return [(at, elided(ticks.names[at], room, Type.SMALL)) for at in places]
 
     def _logarithmic(self, ticks: Ticks, low: float, high: float, pixels: float) -> Labels:
         pitch = pixels / (high - low)

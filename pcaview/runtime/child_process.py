@@ -92,7 +92,7 @@ def run_in_subprocess(function: Callable[P, T], *arguments: P.args, **options: P
 
 
 @atexit.register
-def dismiss() -> None:
+def shutdown() -> None:
     """End the child that is waiting for work."""
     with suppress(IndexError):
         while True:

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.core.arrays import Matrix
-from pcaview.core.learning.embedding import NEIGHBOURS, Embedded, Embedder, aligned
+from pcaview.core.learning.embedding import NEIGHBOURS, Embedded, Embedder, procrustes
 from pcaview.live.workspace import UndoStep, Workspace
 from pcaview.model.document.learning_states import CompareState, EmbeddingOptions
 from pcaview.model.snapshot import Snapshot
@@ -135,7 +135,9 @@ class Compare(SlowView[Curved]):
 
     def _draw_curved(self, canvas: Canvas, area: QRectF, pca: Embedded, found: Curved) -> None:
         turn, start = found.how.method not in _ORDERED_AXES, pca.points.T
-        target = self._target.get(lambda: aligned(found.map.points, pca.points, turn).T, pca, found)
+        target = self._target.get(
+            lambda: procrustes(found.map.points, pca.points, turn).T, pca, found
+        )
         if self._points.drawn is None:
             self._points.start_from(start)
         share = self._morph.toward(canvas, np.array([self.scene.compare.morph]), canvas.dragging)[0]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from pcaview.core.arrays import cut
+from pcaview.core.arrays import block_slices
 from pcaview.core.pca import fit
 from pcaview.runtime import progress, threads
 from pcaview.runtime.threads import for_each, parallel_map
@@ -18,7 +18,7 @@ def blas_threads():
 
 @given(st.integers(0, 10**6), st.integers(0, 10**5), st.integers(50, 5000))
 def test_cuts_are_even_and_cover_every_row_once(rows, columns, least):
-    parts = cut(rows, columns, least)
+    parts = block_slices(rows, columns, least)
     assert [0, *(part.stop for part in parts)] == [*(part.start for part in parts), rows]
     sizes = {part.stop - part.start for part in parts}
     assert 0 not in sizes and max(sizes, default=0) - min(sizes, default=0) <= 1

@@ -1,11 +1,11 @@
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
-from pcaview.core.missing.imputation import learn
+from pcaview.core.missing.imputation import fit_imputer
 
 
 def with_iterative_pca(x, rank=2, **options):
-    return learn(x, rank, **options)[0]
+    return fit_imputer(x, rank, **options)[0]
 
 
 def with_holes(noise):
@@ -25,7 +25,7 @@ def test_beats_the_mean_and_leaves_what_was_observed():
     whole, holes, x = with_holes(0.5)
     filled = with_iterative_pca(x)
     assert_array_equal(filled[~holes], whole[~holes])
-    assert np.abs(filled - whole).sum() < 0.4 * np.abs(learn(x, 0)[0] - whole).sum()
+    assert np.abs(filled - whole).sum() < 0.4 * np.abs(fit_imputer(x, 0)[0] - whole).sum()
 
 
 def test_estimates_stay_within_the_observed_range():

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from pcaview.core import parallel_analysis as horn
 from pcaview.core import pca as core
-from pcaview.core.missing import estimated, full_covariance
+from pcaview.core.missing import estimate_missing, full_covariance
 from pcaview.core.pca import fit
 from pcaview.core.scaling import Scaling
 from pcaview.model.statistics.component_rules import parallel_analysis
@@ -16,7 +16,7 @@ PATTERNS = ["random", "block", "never together", "where another is large"]
 
 
 def fitted(x, scaling=Scaling.STANDARD, **options):
-    found = estimated(x)
+    found = estimate_missing(x)
     return fit(found.filled, scaling, uncertainty=found.uncertainty, **options)
 
 
@@ -25,7 +25,7 @@ def fitted(x, scaling=Scaling.STANDARD, **options):
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
 def test_shares_are_within_two_points_of_the_complete_tables(shape, pattern, count):
     x = factors(*shape, count)
-    found = estimated(with_gaps(x, pattern))
+    found = estimate_missing(with_gaps(x, pattern))
     for scaling in Scaling:
         ratios = fit(found.filled, scaling, uncertainty=found.uncertainty).explained_variance_ratio
         # The quartiles of the observed cells are less exact than their standard deviation.
@@ -47,7 +47,7 @@ def test_any_table_gives_a_valid_fit(seed):
     x[:2, 0] = 0, 1
     holes = random.random(x.shape) < random.random() * 0.6
     holes[:2, 0] = False
-    found = estimated(np.where(holes, np.nan, x))
+    found = estimate_missing(np.where(holes, np.nan, x))
     pca = fit(found.filled, uncertainty=found.uncertainty)
     assert_array_equal(found.filled[~holes], x[~holes])
     assert pca.eigenvalues.min() >= 0 and pca.cumulative[-1] == pytest.approx(1, abs=1e-9)
@@ -61,7 +61,9 @@ def test_any_table_gives_a_valid_fit(seed):
 @pytest.mark.parametrize("shape", [(12, 20_000), (2000, 80)], ids=str)
 def test_a_table_in_many_parts_gives_the_same_in_either_order(shape):
     x = with_gaps(factors(*shape, 2))
-    assert_allclose(estimated(x).filled, estimated(np.asfortranarray(x)).filled, equal_nan=False)
+    assert_allclose(
+        estimate_missing(x).filled, estimate_missing(np.asfortranarray(x)).filled, equal_nan=False
+    )
 
 
 def test_two_columns_give_the_maximum_likelihood_estimate():
@@ -71,7 +73,7 @@ def test_two_columns_give_the_maximum_likelihood_estimate():
     line = np.polyfit(*x[seen].T, 1)
     variance = np.var(x[seen, 1] - np.polyval(line, x[seen, 0])) + line[0] ** 2 * x[:, 0].var()
     x[~seen, 1] = np.nan
-    assert_allclose(estimated(x).filled[~seen, 1], np.polyval(line, x[~seen, 0]), rtol=1e-4)
+    assert_allclose(estimate_missing(x).filled[~seen, 1], np.polyval(line, x[~seen, 0]), rtol=1e-4)
     assert fitted(x).scale[1] ** 2 == pytest.approx(variance, rel=1e-3)
 
 
@@ -79,7 +81,7 @@ def test_two_columns_give_the_maximum_likelihood_estimate():
 def test_estimates_are_nearly_the_best_possible(shape):
     x = factors(2 * shape[0], shape[1], 2)
     given, new = (with_gaps(half) for half in np.split(x, 2))
-    found = estimated(given)
+    found = estimate_missing(given)
     errors = ((np.vstack([found.filled, found.fill(new)]) - x) / x.std(axis=0)) ** 2
     unexplained = 0.36 / 1.36  # by the factors themselves
     assert errors[np.isnan(np.vstack([given, new]))].mean() < 1.4 * unexplained
@@ -135,4 +137,4 @@ def test_it_can_be_cancelled_between_steps(shape):
             raise progress.Cancelled
 
     with progress.watched_by(cancel), pytest.raises(progress.Cancelled):
-        estimated(with_gaps(factors(*shape, 2)))
+        estimate_missing(with_gaps(factors(*shape, 2)))

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import spatial, stats
 
-from pcaview.core.outlines import data_ellipse, hull, mean_ellipse, on_a_line
+from pcaview.core.outlines import collinear, convex_hull, data_ellipse, mean_ellipse
 
 
 @settings(derandomize=True, deadline=None, max_examples=60, database=None)
@@ -13,8 +13,8 @@ from pcaview.core.outlines import data_ellipse, hull, mean_ellipse, on_a_line
 def test_hull_is_qhulls(count, seed, on_a_grid):
     points = np.random.default_rng(seed).normal(size=(2, count)) * 2
     points = points.round() if on_a_grid else points
-    if not on_a_line(points):
-        x, y = hull(points)
+    if not collinear(points):
+        x, y = convex_hull(points)
         assert (x[0], y[0]) == (x[-1], y[-1])
         area = (x[1:] @ y[:-1] - x[:-1] @ y[1:]) / 2
         assert area == pytest.approx(spatial.ConvexHull(points.T).volume, rel=1e-6)

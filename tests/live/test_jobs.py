@@ -23,7 +23,7 @@ def children():
 @pytest.fixture
 def busy(app, qtbot):
     """In the middle of a job that would never end."""
-    child_process.dismiss()
+    child_process.shutdown()
     app.open("wine").workspace.update(CompareState, embedding=ENDLESS)
     app.workspace.update(Scene, view="compare")
     qtbot.waitUntil(lambda: bool(children()))

@@ -50,7 +50,7 @@ def test_no_angle_is_better_for_two_components(seed):
     cos, sin = (each(np.linspace(0, np.pi / 2, 2000)) for each in (np.cos, np.sin))
     turns = np.array([[cos, sin], [-sin, cos]]).transpose(2, 0, 1)
     assert found.converged
-    assert criterion(found.turn @ unit) >= criterion(turns @ unit).max() - 1e-12
+    assert criterion(found.matrix @ unit) >= criterion(turns @ unit).max() - 1e-12
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -58,7 +58,7 @@ def test_no_other_start_is_better(seed):
     found, unit = rotation(factors(40, 12, 0, seed), 5)
     for start in np.linalg.qr(np.random.default_rng(seed + 1).normal(size=(8, 5, 5))).Q:
         other = varimax.svd_iteration(start @ unit) @ start
-        assert criterion(found.turn @ unit) >= criterion(other @ unit) - 1e-9
+        assert criterion(found.matrix @ unit) >= criterion(other @ unit) - 1e-9
 
 
 def test_a_large_rotation_converges_to_the_same(monkeypatch):
@@ -66,7 +66,7 @@ def test_a_large_rotation_converges_to_the_same(monkeypatch):
     monkeypatch.setattr(varimax, "_SMALL", 0)
     large, _ = rotation(two_pairs(0), 2)
     assert large.converged
-    assert_allclose(np.abs(small.turn @ large.turn.T).max(axis=1), 1)
+    assert_allclose(np.abs(small.matrix @ large.matrix.T).max(axis=1), 1)
 
 
 def test_a_rotation_that_is_cut_short_says_so(monkeypatch):

@@ -59,7 +59,7 @@ def test_rows_beyond_the_sample_join_the_nearest_cluster():
     x = random.normal(size=(6000, 2)) + 12 * groups[:, None]
     result = clustering.cluster(x, ClusteringOptions(clustering.Clusterer.WARD, 2))
     assert result.sample == 5000
-    assert clustering.agreement(result.labels, groups) == 1
+    assert clustering.adjusted_rand_index(result.labels, groups) == 1
 
 
 def test_components_gain_no_silhouette_on_noise():
@@ -73,4 +73,6 @@ def test_agreement_is_the_adjusted_rand_index():
 
     a, b = np.random.default_rng(0).integers(-1, 4, (2, 300))
     a[:150] = b[:150]
-    assert clustering.agreement(a, b) == pytest.approx(adjusted_rand_score(a[b >= 0], b[b >= 0]))
+    assert clustering.adjusted_rand_index(a, b) == pytest.approx(
+        adjusted_rand_score(a[b >= 0], b[b >= 0])
+    )

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtCore import QPointF
 
-from pcaview.core.learning.embedding import Embedder, has_umap, judged
+from pcaview.core.learning.embedding import Embedder, evaluate_embedding, has_umap
 from pcaview.model.document.learning_states import CompareState, EmbeddingOptions
 from pcaview.model.statistics import embeddings
 from tests.driver import SHIFT
@@ -66,8 +66,10 @@ def test_faithfulness_is_measured_as_scipy_would():
     from scipy.stats import spearmanr
 
     x = np.random.default_rng(0).normal(size=(80, 5))
-    assert judged(x, x[:, :2]).distances == pytest.approx(spearmanr(pdist(x), pdist(x[:, :2]))[0])
-    assert judged(x[:, :2], 3 * x[:, 1::-1]).neighbours == 1
+    assert evaluate_embedding(x, x[:, :2]).distances == pytest.approx(
+        spearmanr(pdist(x), pdist(x[:, :2]))[0]
+    )
+    assert evaluate_embedding(x[:, :2], 3 * x[:, 1::-1]).neighbours == 1
 
 
 @pytest.mark.skipif(has_umap(), reason="UMAP is installed")

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Mask, Matrix, cut, some_of, spread
+from pcaview.core.arrays import Indices, Mask, Matrix, block_slices, pooled_std, subsample
 from pcaview.runtime import progress
 from pcaview.runtime.errors import UserError
 from pcaview.runtime.threads import parallel_map
@@ -62,20 +62,20 @@ def cluster(
     """
     progress.report("Clustering")
     rows = np.arange(len(x)) if fitted is None else np.flatnonzero(fitted)
-    seen = some_of(rows, _MOST_ROWS[how.method])
+    seen = subsample(rows, _MOST_ROWS[how.method])
     needed = how.neighbours if how.method is Clusterer.DBSCAN else how.count
     if len(seen) <= needed:
         raise UserError(f"With this setting {how.method} needs more than {needed} rows.")
-    unit = spread(x[seen])
+    unit = pooled_std(x[seen])
     labels, radius = _labels(x / unit, seen, how)
     labels = _by_size(labels)
-    measured = some_of(rows[labels[rows] >= 0], _SILHOUETTE_ROWS)
+    measured = subsample(rows[labels[rows] >= 0], _SILHOUETTE_ROWS)
     score = _silhouette((x if space is None else space)[measured], labels[measured])
     sample = len(seen) if len(seen) < len(rows) else None
     return Clusters(labels, score, sample, radius and radius * unit)
 
 
-def agreement(labels: Indices, known: Indices) -> float:
+def adjusted_rand_index(labels: Indices, known: Indices) -> float:
     """The adjusted Rand index: 1 for the same groups, about 0 by chance.
 
     Rows whose `known` group is -1 do not count. Those in no cluster count as one more cluster.
@@ -92,7 +92,7 @@ def agreement(labels: Indices, known: Indices) -> float:
     return (both - chance) / (best - chance) if best > chance else 1.0
 
 
-def numbered_like(labels: Indices, other: Indices) -> Indices:
+def match_labels(labels: Indices, other: Indices) -> Indices:
     """The same clusters, each with the number of the group in `other` that it overlaps most."""
     count = int(labels.max()) + 1
     shared = (labels >= 0) & (other >= 0) & (other < count)
@@ -139,12 +139,12 @@ def _of_nearest(x: Matrix, sample: Matrix, labels: Indices, radius: float) -> In
     def work(rows: slice) -> Indices:
         some = np.column_stack([x[rows], np.ones(len(x[rows]))])
         nearest = np.concatenate(
-            [(some[at] @ ranking).argmin(axis=1) for at in cut(len(some), len(sample), 32)]
+            [(some[at] @ ranking).argmin(axis=1) for at in block_slices(len(some), len(sample), 32)]
         )
         within = np.linalg.norm(x[rows] - sample[nearest], axis=1) <= radius
         return np.where(within, labels[nearest], -1)
 
-    parts = cut(len(x), x.shape[1], least=256)
+    parts = block_slices(len(x), x.shape[1], least=256)
     return np.concatenate([*parallel_map(work, parts, "Placing the other rows")])
 
 

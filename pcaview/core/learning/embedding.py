@@ -12,7 +12,7 @@ from time import perf_counter
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Matrix, Vector, blocks, some_of, spread
+from pcaview.core.arrays import Indices, Matrix, Vector, blocks, pooled_std, subsample
 from pcaview.runtime import progress
 from pcaview.runtime.errors import UserError
 
@@ -62,34 +62,34 @@ def embed(x: Matrix, how: Embedding) -> Embedded:
     progress.report(f"Running {how.method}")
     run, began = _method(how, *x.shape), perf_counter()
     steps = how.epochs if how.method is Embedder.AUTOENCODER else _TSNE_STEPS
-    with redirect_stdout(_Commentary(f"Running {how.method}", steps)):
-        points = np.asarray(run((x - x.mean(axis=0)) / spread(x)), float)
+    with redirect_stdout(_ProgressParser(f"Running {how.method}", steps)):
+        points = np.asarray(run((x - x.mean(axis=0)) / pooled_std(x)), float)
     if not np.isfinite(points).all() or points.shape[1] < 2 or not np.ptp(points, axis=0).any():
         raise UserError(f"{how.method} found no map with these settings. Try others.")
-    return judged(x, points, perf_counter() - began)
+    return evaluate_embedding(x, points, perf_counter() - began)
 
 
-def judged(x: Matrix, points: Matrix, seconds: float = 0) -> Embedded:
+def evaluate_embedding(x: Matrix, points: Matrix, seconds: float = 0) -> Embedded:
     """Any map of `x`, with how well it keeps neighbours and distances. This needs numpy only."""
     count = max(min(NEIGHBOURS, (len(x) - 1) // 2), 1)
-    before, after = nearest_rows(x, count), nearest_rows(points, count)
+    before, after = nearest_neighbors(x, count), nearest_neighbors(points, count)
     kept = (before[:, :, None] == after[:, None, :]).any(axis=2).mean()
-    rows = some_of(np.arange(len(x)), _PAIRED_ROWS)
+    rows = subsample(np.arange(len(x)), _PAIRED_ROWS)
     a, b = _distance_ranks(x[rows]), _distance_ranks(points[rows])
     correlation = a @ b / (np.sqrt((a @ a) * (b @ b)) or 1)
     return Embedded(points, float(kept), float(correlation), seconds)
 
 
-def aligned(points: Matrix, target: Matrix, turn: bool) -> Matrix:
+def procrustes(points: Matrix, target: Matrix, turn: bool) -> Matrix:
     """Moved, mirrored, sized and perhaps turned to lie over `target`, with its shape unchanged."""
-    points = (points - points.mean(axis=0)) * (spread(target) / spread(points))
+    points = (points - points.mean(axis=0)) * (pooled_std(target) / pooled_std(points))
     products = points.T @ (target - target.mean(axis=0))
     left, _, right = np.linalg.svd(products)
     mirror = np.diag(np.where(products.diagonal() < 0, -1, 1))
     return points @ (left @ right if turn else mirror) + target.mean(axis=0)
 
 
-class _Commentary(io.StringIO):
+class _ProgressParser(io.StringIO):
     """scikit-learn tells of its progress only by printing it."""
 
     def __init__(self, doing: str, steps: int) -> None:
@@ -150,7 +150,7 @@ def _method(how: Embedding, rows: int, columns: int) -> Callable[[Matrix], Matri
             return encode
 
 
-def nearest_rows(x: Matrix, count: int) -> Indices:
+def nearest_neighbors(x: Matrix, count: int) -> Indices:
     x = x - x.mean(axis=0)
     squares, nearest = np.vecdot(x, x), np.empty((len(x), count), np.intp)
     for rows in blocks(len(x), len(x), "Measuring the map", least=64):

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Matrix, Vector, spread
+from pcaview.core.arrays import Indices, Matrix, Vector, pooled_std
 from pcaview.core.missing.estimate import Uncertainty
 from pcaview.core.pca import PCA, fit
 from pcaview.core.scaling import Scaling
@@ -128,7 +128,7 @@ def fit_fold(
     pca = fit(train, scaling, keep=k, uncertainty=uncertainty)
     seconds, train, test = perf_counter() - began, pca.scaled(train), pca.scaled(test)
     merit = f_classif(train, y)[0] if _is_classes(y) else np.abs(r_regression(train, y))
-    ranking, unit = np.argsort(-np.nan_to_num(merit), kind="stable"), spread(train)
+    ranking, unit = np.argsort(-np.nan_to_num(merit), kind="stable"), pooled_std(train)
     return Fold(pca, ranking, train / unit, test / unit, seconds)
 
 

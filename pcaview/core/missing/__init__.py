@@ -11,8 +11,8 @@ from pcaview.core.missing.estimate import Estimate
 _MOST_COLUMNS = 64  # for a full covariance matrix, whose cost in each row is the cube of its gaps
 
 
-def estimated(x: Matrix, rough: bool = False) -> Estimate:
+def estimate_missing(x: Matrix, rough: bool = False) -> Estimate:
     """For `x` with NaN in its missing cells. A `rough` estimate is enough for a simulation."""
     rows, columns = x.shape
     narrow = columns <= _MOST_COLUMNS and rows >= 2 * columns
-    return (full_covariance if narrow else low_rank).learn(x, rough)
+    return (full_covariance if narrow else low_rank).fit_em(x, rough)

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Mask, Matrix, Vector, cut
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector, block_slices
 from pcaview.runtime.threads import parallel_map
 
 DOING = "Estimating missing values"
@@ -20,17 +20,18 @@ class Uncertainty(ABC):
     """The variation that a filled table lacks. Its methods take that table."""
 
     model: ClassVar[str]  # in the words of a paper
-    holes: Mask  # (rows, features): the cells that were missing
-    more: Matrix  # (any number, features): deviations whose cross-products add to the table's
+    missing_mask: Mask  # (rows, features): the cells that were missing
+    # (any number, features): deviations whose cross-products add to those of the table
+    pseudo_rows: Matrix
 
     @cached_property
     def counts(self) -> Indices:
         """Of the missing cells in each row."""
-        return self.holes.sum(axis=1)
+        return self.missing_mask.sum(axis=1)
 
     @abstractmethod
     def restored(self, x: Matrix, rows: slice = ALL, columns: Indices | slice = ALL) -> Matrix:
-        """A part of the table that, with `more`, has the estimated means and covariances."""
+        """A part of the table that, with `pseudo_rows`, has the estimated means and covariances."""
 
     @abstractmethod
     def table(self, x: Matrix) -> Matrix:
@@ -55,12 +56,12 @@ class Units:
     @staticmethod
     def of(x: Matrix) -> tuple["Units", Matrix, Mask]:
         """Also `x` in these units with zero in its holes, and the holes."""
-        z, holes = np.empty(x.shape, order="F"), np.empty(x.shape, bool, order="F")
+        z, missing_mask = np.empty(x.shape, order="F"), np.empty(x.shape, bool, order="F")
 
         def work(columns: slice) -> Matrix:
             given, block = x[:, columns], z[:, columns]
             # Not with `out`: numpy 2.4 fills a strided one wrongly.
-            holes[:, columns] = gaps = np.isnan(given)
+            missing_mask[:, columns] = gaps = np.isnan(given)
             low, high = np.nan_to_num([np.fmin.reduce(given), np.fmax.reduce(given)])
             # Within 0 to 1, squares neither overflow nor lose digits to a large mean.
             reach = np.where(high > low, high - low, 1)
@@ -75,8 +76,8 @@ class Units:
             scale = np.where(scale > 0, scale * reach, np.inf)
             return np.array([low + mean * reach, scale, np.where(low >= 0, low / 2, -np.inf)])
 
-        found = np.hstack(list(parallel_map(work, cut(x.shape[1], len(x)), DOING)))
-        return Units(*found), z, holes
+        found = np.hstack(list(parallel_map(work, block_slices(x.shape[1], len(x)), DOING)))
+        return Units(*found), z, missing_mask
 
     @cached_property
     def deviation(self) -> Vector:
@@ -84,14 +85,14 @@ class Units:
         return np.where(np.isinf(self.scale), 0, self.scale)
 
     def standard(self, x: Matrix) -> tuple[Matrix, Mask]:
-        holes = np.isnan(x)
-        return np.where(holes, 0, (x - self.mean) / self.scale), holes
+        missing_mask = np.isnan(x)
+        return np.where(missing_mask, 0, (x - self.mean) / self.scale), missing_mask
 
-    def filled(self, x: Matrix, z: Matrix, holes: Mask) -> Matrix:
+    def filled(self, x: Matrix, z: Matrix, missing_mask: Mask) -> Matrix:
         """`x` with the estimates that `z` holds. It is written over `z`."""
-        for columns in cut(x.shape[1], len(x)):
+        for columns in block_slices(x.shape[1], len(x)):
             block = z[:, columns].T
-            cells = np.flatnonzero(holes[:, columns].T)
+            cells = np.flatnonzero(missing_mask[:, columns].T)
             at = cells // len(x) + columns.start
             estimates = block.take(cells) * self.deviation[at] + self.mean[at]
             block[:] = x[:, columns].T

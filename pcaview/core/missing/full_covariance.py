@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Mask, Matrix, Vector, blocks, cut, some_of
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector, block_slices, blocks, subsample
 from pcaview.core.missing.estimate import ALL, DOING, Estimate, Uncertainty, Units, noise_range
 from pcaview.runtime.threads import parallel_map
 
@@ -16,7 +16,7 @@ _SHRINKAGE = 0.5  # at which noise has the spread of eigenvalues that it has wit
 
 @dataclass(frozen=True, eq=False)
 class _Conditional(Uncertainty):
-    """The cross-products of `more` are the sum of the rows' conditional covariances."""
+    """The cross-products of `pseudo_rows` are the sum of the rows' conditional covariances."""
 
     model = "a multivariate normal model, fitted by the regularised EM algorithm"
 
@@ -27,7 +27,7 @@ class _Conditional(Uncertainty):
         mean = x.mean(axis=0)
         unit = np.abs(x - mean).max(axis=0).clip(1e-300)
         basis, triangle = np.linalg.qr(np.c_[np.ones(len(x)), (x - mean) / unit])
-        wanted = np.linalg.qr(np.vstack([triangle[1:, 1:], self.more / unit])).R
+        wanted = np.linalg.qr(np.vstack([triangle[1:, 1:], self.pseudo_rows / unit])).R
         left, _, right = np.linalg.svd(triangle[1:, 1:] @ wanted.T)  # orthogonal Procrustes
         return basis[:, 1:] @ (left @ right @ wanted * unit) + mean
 
@@ -39,20 +39,24 @@ class _Normal:
     precision: Matrix  # the inverse of the covariance after shrinkage
 
 
-def learn(x: Matrix, rough: bool) -> Estimate:
-    units, z, holes = Units.of(x)
+def fit_em(x: Matrix, rough: bool) -> Estimate:
+    units, z, missing_mask = Units.of(x)
     rows, columns = z.shape
     model = _Normal(np.zeros(columns), np.eye(columns), np.eye(columns))
     if rows > _SAMPLE:
-        some = some_of(np.arange(rows), _SAMPLE)
-        model = _converged(np.asfortranarray(z[some]), holes[some], model, 3e-4, _MOST_STEPS)[0]
+        some = subsample(np.arange(rows), _SAMPLE)
+        model = _converged(
+            np.asfortranarray(z[some]), missing_mask[some], model, 3e-4, _MOST_STEPS
+        )[0]
         # A pass leaves of its change about the share of the pairs of cells that are incomplete.
-        tolerance = 0.003 / max(1 - (1 - np.count_nonzero(holes) / holes.size) ** 2, 0.01)
-        model, lacking = _converged(z, holes, model, tolerance, _MOST_PASSES)
+        tolerance = 0.003 / max(
+            1 - (1 - np.count_nonzero(missing_mask) / missing_mask.size) ** 2, 0.01
+        )
+        model, lacking = _converged(z, missing_mask, model, tolerance, _MOST_PASSES)
     else:
         # A covariance's own standard error is about 1 / √rows.
         tolerance = (0.02 if rough or z.size > 5000 else 1e-4) / rows**0.5
-        model, lacking = _converged(z, holes, model, tolerance, _MOST_STEPS)
+        model, lacking = _converged(z, missing_mask, model, tolerance, _MOST_STEPS)
     values, vectors = np.linalg.eigh(lacking)
     root = (vectors * np.sqrt(values.clip(0))).T * units.deviation
 
@@ -63,17 +67,17 @@ def learn(x: Matrix, rough: bool) -> Estimate:
             _expect(standard[part], _batches(gaps[part]), model)
         return units.filled(new, standard, gaps)
 
-    return Estimate(units.filled(x, z, holes), _Conditional(holes, root), fill)
+    return Estimate(units.filled(x, z, missing_mask), _Conditional(missing_mask, root), fill)
 
 
 def _converged(
-    z: Matrix, holes: Mask, model: _Normal, tolerance: float, steps: int
+    z: Matrix, missing_mask: Mask, model: _Normal, tolerance: float, steps: int
 ) -> tuple[_Normal, Matrix]:
     """Fills `z`. Returns the model that did so, and the sum of the conditional covariances."""
     rows = len(z)
-    parts = cut(rows, z.shape[1], least=8192)
-    batches = [_batches(holes[part]) for part in parts]
-    seen = ~holes[:: -(-rows // _SAMPLE)]
+    parts = block_slices(rows, z.shape[1], least=8192)
+    batches = [_batches(missing_mask[part]) for part in parts]
+    seen = ~missing_mask[:: -(-rows // _SAMPLE)]
     shared = seen.T.astype(float) @ seen
     apart = (shared < _FEWEST_SHARED) & ~np.eye(len(shared), dtype=bool)
 
@@ -93,17 +97,17 @@ def _converged(
     return model, lacking
 
 
-def _batches(holes: Mask) -> list[tuple[Indices, Indices]]:
+def _batches(missing_mask: Mask) -> list[tuple[Indices, Indices]]:
     """Rows with equally many gaps, and the columns of those: (rows,) and (rows, gaps)."""
-    counts = holes.sum(axis=1, dtype=np.uint8)
+    counts = missing_mask.sum(axis=1, dtype=np.uint8)
     order = np.argsort(counts, kind="stable")
-    columns = (np.flatnonzero(holes[order]) % holes.shape[1]).astype(np.uint8)
+    columns = (np.flatnonzero(missing_mask[order]) % missing_mask.shape[1]).astype(np.uint8)
     batches: list[tuple[Indices, Indices]] = []
     row = cell = 0
     for gaps, size in enumerate(np.bincount(counts).tolist()):
         block = columns[cell : cell + size * gaps].reshape(size, gaps)
         rows = order[row : row + size]
-        batches += [(rows[part], block[part]) for part in cut(size, gaps * gaps) if gaps]
+        batches += [(rows[part], block[part]) for part in block_slices(size, gaps * gaps) if gaps]
         row, cell = row + size, cell + size * gaps
     return batches
 

@@ -11,7 +11,7 @@ from pcaview.runtime import progress
 
 
 @dataclass(frozen=True, eq=False)
-class Filler:
+class Imputer:
     """What filling one table taught, for filling other rows in the same way."""
 
     mean: Vector
@@ -26,18 +26,18 @@ class Filler:
         filled, rank = x.copy(), len(self.directions)
         gappy = np.flatnonzero(np.isnan(x).any(axis=1))
         for part in blocks(len(gappy), x.shape[1] * (rank + 1), "Filling missing cells"):
-            holes = np.isnan(given := x[gappy[part]])
-            known = np.where(holes, 0, (given - self.mean) / self.scale) @ self.directions.T
-            echo = (self.directions * holes[:, None, :]) @ self.loadings.T
+            missing_mask = np.isnan(given := x[gappy[part]])
+            known = np.where(missing_mask, 0, (given - self.mean) / self.scale) @ self.directions.T
+            echo = (self.directions * missing_mask[:, None, :]) @ self.loadings.T
             scores = (np.linalg.pinv(np.eye(rank) - echo) @ known[:, :, None])[:, :, 0]
             estimates = (scores @ self.loadings * self.scale + self.mean).clip(self.low, self.high)
-            filled[gappy[part]] = np.where(holes, estimates, given)
+            filled[gappy[part]] = np.where(missing_mask, estimates, given)
         return filled
 
 
-def learn(
+def fit_imputer(
     x: Matrix, rank: int, *, clip: bool = True, tolerance: float | None = None
-) -> tuple[Matrix, Filler]:
+) -> tuple[Matrix, Imputer]:
     """Regularised iterative PCA (Josse and Husson), on standardised columns. Rank 0 is means.
 
     It stops when the estimates move by less than `tolerance` standard deviations (root mean
@@ -47,14 +47,14 @@ def learn(
     tolerance = tolerance or (1e-9 if x.size < 50_000 else 1e-5)  # small tables can afford more
     rank = min(rank, p - 1, n - 2)
     cells = filled.reshape(-1, order="F")  # a view, in which the holes lie column by column
-    holes = np.flatnonzero(np.isnan(cells))
-    rows, counts = holes % n, np.diff(holes.searchsorted(np.arange(p + 1) * n))
-    cells[holes] = 0
-    cells[holes] = estimates = (filled.sum(axis=0) / (n - counts)).repeat(counts)
+    missing_mask = np.flatnonzero(np.isnan(cells))
+    rows, counts = missing_mask % n, np.diff(missing_mask.searchsorted(np.arange(p + 1) * n))
+    cells[missing_mask] = 0
+    cells[missing_mask] = estimates = (filled.sum(axis=0) / (n - counts)).repeat(counts)
     low, high = np.nanmin(x, axis=0), np.nanmax(x, axis=0)
     if rank < 1:
         none = np.empty((0, p))
-        return filled, Filler(filled.mean(axis=0), np.ones(p), none, none, low, high)
+        return filled, Imputer(filled.mean(axis=0), np.ones(p), none, none, low, high)
     first_step = None
     for _ in range(1000):
         with progress.unreported():
@@ -67,7 +67,7 @@ def learn(
         moves, estimates = estimates, pca.mean.repeat(counts)
         for score, loading in zip(scores, loadings * pca.scale, strict=True):
             estimates += score.take(rows) * loading.repeat(counts)
-        cells[holes] = estimates
+        cells[missing_mask] = estimates
         moves -= estimates
         moves /= pca.scale.repeat(counts)
         step = float(np.sqrt(np.einsum("i,i", moves, moves) / max(len(rows), 1)))
@@ -78,5 +78,5 @@ def learn(
             "Filling missing cells", np.log(first_step / step) / np.log(first_step / tolerance)
         )
     if clip:
-        cells[holes] = estimates.clip(low.repeat(counts), high.repeat(counts))
-    return filled, Filler(pca.mean, pca.scale, pca.components[:rank], loadings, low, high)
+        cells[missing_mask] = estimates.clip(low.repeat(counts), high.repeat(counts))
+    return filled, Imputer(pca.mean, pca.scale, pca.components[:rank], loadings, low, high)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Mask, Matrix, Vector, blocks, cut
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector, block_slices, blocks
 from pcaview.core.missing.estimate import ALL, DOING, Estimate, Uncertainty, Units, noise_range
 from pcaview.runtime import progress
 from pcaview.runtime.threads import parallel_map
@@ -33,7 +33,7 @@ class _Residuals(Uncertainty):
     def restored(self, x: Matrix, rows: slice = ALL, columns: Indices | slice = ALL) -> Matrix:
         fitted = (self.loadings[:, columns].T @ self.scores[rows].T).T
         table = x[rows, columns] - fitted
-        table *= ~self.holes[rows, columns]
+        table *= ~self.missing_mask[rows, columns]
         table *= self.of_rows[rows, None]
         table *= self.of_columns[columns]
         table += fitted
@@ -43,11 +43,11 @@ class _Residuals(Uncertainty):
         return self.restored(x)
 
 
-def learn(x: Matrix, rough: bool) -> Estimate:
-    units, z, holes = Units.of(x)
+def fit_em(x: Matrix, rough: bool) -> Estimate:
+    units, z, missing_mask = Units.of(x)
     (rows, columns), random = z.shape, np.random.default_rng(0)
-    side, seen = min(rows - 1, columns), rows - holes.sum(axis=0)
-    in_row = 1 - holes.mean(axis=1)
+    side, seen = min(rows - 1, columns), rows - missing_mask.sum(axis=0)
+    in_row = 1 - missing_mask.mean(axis=1)
     missing = float(1 - in_row.mean())
     of_rows = np.sqrt(in_row.mean() / in_row.clip(1e-9)).clip(max=np.sqrt(2))
     scores, loadings, freedom = np.ones((rows, 1)), np.zeros((1, columns)), 0.0
@@ -58,7 +58,7 @@ def learn(x: Matrix, rough: bool) -> Estimate:
         progress.report(DOING, step / (step + 8))
         lost = (rows - 1 - freedom) / (seen - 1 - freedom).clip(1e-9)
         of_columns = np.sqrt(lost).clip(max=_MOST_FACTOR / of_rows.max())
-        model = _Residuals(holes, none, scores, loadings, of_rows, of_columns)
+        model = _Residuals(missing_mask, none, scores, loadings, of_rows, of_columns)
         with progress.unreported():
             mean, total, left, values, right = _power_step(z, model, basis)
         shrinkage, noise = _shrinkage(values**2, total, z.shape, missing)
@@ -97,12 +97,12 @@ def learn(x: Matrix, rough: bool) -> Estimate:
         return units.filled(new, (loadings.T @ scored(standard, gaps).T).T, gaps)
 
     sparse = np.flatnonzero(in_row < 0.5)  # which the iteration moves slowly
-    scores[sparse] = scored(z[sparse], holes[sparse])
+    scores[sparse] = scored(z[sparse], missing_mask[sparse])
     np.matmul(loadings.T, scores.T, out=z.T)
     in_units = loadings * units.deviation
     in_units[-1] += units.mean
-    uncertainty = _Residuals(holes, none, scores, in_units, of_rows, of_columns)
-    return Estimate(units.filled(x, z, holes), uncertainty, fill)
+    uncertainty = _Residuals(missing_mask, none, scores, in_units, of_rows, of_columns)
+    return Estimate(units.filled(x, z, missing_mask), uncertainty, fill)
 
 
 def _power_step(
@@ -123,7 +123,11 @@ def _power_step(
         return sums, squares, across, across.T @ table
 
     sums, across = np.zeros(z.shape[1]), np.empty((max(z.shape), basis.shape[1]))
-    total, down, parts = 0.0, np.zeros(basis.shape[::-1]), cut(len(across), len(basis), 256)
+    total, down, parts = (
+        0.0,
+        np.zeros(basis.shape[::-1]),
+        block_slices(len(across), len(basis), 256),
+    )
     for part, found in zip(parts, parallel_map(work, parts, DOING), strict=True):
         sums[ALL if tall else part] += found[0]
         total, across[part], down = total + found[1], found[2], down + found[3]

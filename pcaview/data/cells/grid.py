@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pcaview.core.arrays import Indices, Mask, Matrix, blocks, in_a_row
+from pcaview.core.arrays import Indices, Mask, Matrix, blocks, concatenate_objects
 from pcaview.data.table import Texts
 
 _SAMPLE_ROWS = 1000
@@ -56,7 +56,7 @@ class Words:
         return cls(
             np.concatenate([part.rows for part in parts]),
             np.concatenate([part.columns for part in parts]),
-            in_a_row([part.pool for part in parts]),
+            concatenate_objects([part.pool for part in parts]),
             np.concatenate([part.places + at for part, at in zip(parts, starts, strict=False)]),
         )
 

@@ -6,7 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pcaview.core.arrays import Indices, Mask, Matrix, Vector, among, blocks, in_a_row
+from pcaview.core.arrays import (
+    Indices,
+    Mask,
+    Matrix,
+    Vector,
+    blocks,
+    concatenate_objects,
+    take_rows,
+)
 from pcaview.data import names as naming
 from pcaview.data import phrases
 from pcaview.data.cells import cell_notes, detection_limits, groups, notation
@@ -63,7 +71,7 @@ def _as_written(
     is_text = cells.textual | _lettered_identifiers(cells, words[kinds == Kind.WORD], names)
     textual = used[is_text[used]]
     texts = {
-        names[column]: _texts(among(cells.numbers[:, column], kept), mine)
+        names[column]: _texts(take_rows(cells.numbers[:, column], kept), mine)
         for column, mine in zip(textual.tolist(), words.by_column(textual), strict=True)
     }
     text_notes = groups.blank_out_marks(texts, "NA" in header.missing_marks)
@@ -163,7 +171,7 @@ def _texts(numbers: Vector, words: Words) -> Texts:
         some[worded] = words.pool[places[rows][worded]]
         return some
 
-    return in_a_row(map(written, blocks(len(numbers), 2, "Reading")))
+    return concatenate_objects(map(written, blocks(len(numbers), 2, "Reading")))
 
 
 def _compacted(numbers: Matrix, rows: Indices, columns: Indices) -> Matrix:

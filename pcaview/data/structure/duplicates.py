@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from pcaview.core.arrays import Indices, runs
+from pcaview.core.arrays import Indices, chunk_slices
 from pcaview.data import phrases
 from pcaview.data.names import says_identifier
 from pcaview.data.table import Role, Table
@@ -58,7 +58,7 @@ def _copies(table: Table, label: str) -> Indices:
     sums[np.isnan(sums)] = 0
     rows = _tied(keys := (sums + 0).view(np.int64))
     if label in table.texts:
-        labels = (table.texts[label][rows[run]].tolist() for run in runs(len(rows)))
+        labels = (table.texts[label][rows[run]].tolist() for run in chunk_slices(len(rows)))
         marks = np.fromiter(map(hash, chain.from_iterable(labels)), np.int64, len(rows))
     else:
         marks = pd.util.hash_array(table.values(label)[rows]).view(np.int64)

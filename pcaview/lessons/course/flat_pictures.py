@@ -5,7 +5,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from pcaview.core.arrays import Indices, Matrix
-from pcaview.core.learning.embedding import Embedded, Embedder, embed, judged
+from pcaview.core.learning.embedding import Embedded, Embedder, embed, evaluate_embedding
 from pcaview.data.table import Role
 from pcaview.lessons.lesson import Figures, Knob, Lesson, Slide, SlideKind, percent_guess
 from pcaview.lessons.tables import classes, made_up, neighbour_accuracy, sample, scaled
@@ -69,7 +69,7 @@ def _compared(
 ) -> list[_Map]:
     """PCA's map, then each method's."""
     snapshot = resolve(table)
-    maps = {"PCA": judged(scaled(snapshot), snapshot.components.scores(2))}
+    maps = {"PCA": evaluate_embedding(scaled(snapshot), snapshot.components.scores(2))}
     maps |= {name: run_in_subprocess(embed, scaled(snapshot), how) for name, how in methods.items()}
     return [
         _Map(

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from pcaview.core.arrays import Indices, Matrix, Vector
-from pcaview.core.learning.clustering import agreement, cluster
+from pcaview.core.learning.clustering import adjusted_rand_index, cluster
 from pcaview.core.pca import fit
 from pcaview.lessons.lesson import Knob, Lesson, Slide, SlideKind, percent_guess
 from pcaview.lessons.tables import classes, neighbour_accuracy, sample, scaled
@@ -58,7 +58,7 @@ class ManyDimensions(Lesson):
             run_in_subprocess(cluster, each, ClusteringOptions()).labels
             for each in (x, self.wine.T)
         )
-        self.agreements = [agreement(labels, classes(wine)) for labels in found]
+        self.agreements = [adjusted_rand_index(labels, classes(wine)) for labels in found]
 
     def steps(self) -> list[Slide]:
         guess, (clean, *_, worst), titles = percent_guess(low=0.5), self.noisy, ("PC1", "PC2")

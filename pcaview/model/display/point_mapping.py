@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Vector, among
+from pcaview.core.arrays import Indices, Vector, take_rows
 from pcaview.data.table import Table
 
 STEPS = 64  # of a colour ramp
@@ -76,7 +76,7 @@ class PointMapping:
 
 def grouping(table: Table, column: str, rows: Indices) -> Grouping:
     categories = table.categories(column)
-    codes = among(categories.codes, rows)
+    codes = take_rows(categories.codes, rows)
     return Grouping(column, codes, categories.levels, _counts(codes, len(categories.levels)))
 
 
@@ -89,7 +89,7 @@ def ramp(
     table: Table, column: str, rows: Indices, limits: tuple[float, float] = (0, 1)
 ) -> ColorRamp:
     """The steps run between the `limits`, which are shares of the column's range."""
-    values = among(table.values(column), rows)
+    values = take_rows(table.values(column), rows)
     low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
     start, end = (low + (high - low) * share for share in limits)
     steps = np.rint((values - start) * ((STEPS - 1) / (end - start or 1))).clip(0, STEPS - 1)

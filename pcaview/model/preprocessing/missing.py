@@ -8,8 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Mask, Matrix, among
-from pcaview.core.missing import estimated, imputation
+from pcaview.core.arrays import Indices, Mask, Matrix, take_rows
+from pcaview.core.missing import estimate_missing, imputation
 from pcaview.core.missing.estimate import Uncertainty
 from pcaview.data.table import Table
 from pcaview.model.preprocessing.step import FeatureMatrix, Step, find_missing
@@ -103,7 +103,7 @@ class DropIncompleteRows(Step):
         lost: list[str] = []
         for name in self.groups if dropped.any() else ():
             groups = self.table.categories(name)
-            codes, bins = among(groups.codes, rows) + 1, len(groups.levels) + 1
+            codes, bins = take_rows(groups.codes, rows) + 1, len(groups.levels) + 1
             had, gone = (np.bincount(each, minlength=bins)[1:] for each in (codes, codes[dropped]))
             counts = had >= (1 if len(had) <= _MOST_GROUPS else 3)
             lost += [
@@ -191,9 +191,9 @@ class Impute(Step):
 
     def _learn(self, x: Matrix) -> tuple[Matrix, Fill, Uncertainty | None]:
         if self.method is Missing.EM:
-            found = estimated(x)
+            found = estimate_missing(x)
             return found.filled, found.fill, found.uncertainty
-        filled, filler = imputation.learn(x, 0 if self.method is Missing.MEAN else self.rank)
+        filled, filler = imputation.fit_imputer(x, 0 if self.method is Missing.MEAN else self.rank)
         return filled, filler.fill, None
 
 

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Mask, Matrix, among
-from pcaview.core.indexing import gathered
+from pcaview.core.arrays import Indices, Mask, Matrix, take_rows
+from pcaview.core.indexing import submatrix
 from pcaview.core.missing.estimate import Uncertainty
 from pcaview.data.table import Role, Table
 from pcaview.model.document.recipe import Recipe
@@ -76,7 +76,7 @@ class Prepared(FeatureMatrix):
 
     def imputed_from(self, rows: Mask) -> "Prepared":
         """With the cells that EM imputed estimated again, from these `rows` alone."""
-        if not self.uncertainty or (rows.all() and len(self.uncertainty.holes) == len(rows)):
+        if not self.uncertainty or (rows.all() and len(self.uncertainty.missing_mask) == len(rows)):
             return self
         *others, impute = self.transforms
         impute, data = impute.fit_transform(replace(self, fitted=rows))
@@ -113,7 +113,7 @@ class FoldPreprocessor:
 
 def prepare(table: Table, recipe: Recipe) -> Prepared:
     rows = filtered(table, recipe.filter)
-    require_rows(fitted := ~among(recipe.left_out.mask(table), rows))
+    require_rows(fitted := ~take_rows(recipe.left_out.mask(table), rows))
     data = replace(matrix_of(table, rows, recipe.columns(table, Role.FEATURE)), fitted=fitted)
     selection, selected = fit_steps(selection_steps(recipe, table), data)
     missing = next(step.method for step in selection if isinstance(step, DropIncompleteRows))
@@ -142,7 +142,7 @@ def matrix_of(table: Table, rows: Indices, names: Sequence[str]) -> FeatureMatri
 def cells(table: Table, rows: Indices, names: Sequence[str]) -> Matrix:
     """As they are in the table: (rows, names), perhaps a view of it."""
     columns = np.array([table.positions[name] for name in names], np.intp)
-    return gathered(table.numbers, rows, columns)
+    return submatrix(table.numbers, rows, columns)
 
 
 def filtered(table: Table, query: str) -> Indices:

@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from pcaview.core.arrays import Indices, Mask, Matrix
-from pcaview.core.indexing import gathered, subset
+from pcaview.core.indexing import submatrix, subset
 from pcaview.core.missing.estimate import Uncertainty
 
 
@@ -50,7 +50,7 @@ class FeatureMatrix:
             return self
         missing = None if self.missing_cells is None else self.missing_cells[:, columns]
         features = tuple(self.features[at] for at in columns)
-        x = gathered(self.x, None, columns)
+        x = submatrix(self.x, None, columns)
         return replace(self, x=x, features=features, missing_cells=_any(missing))
 
 

@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 import numpy as np
 from numpy.typing import NDArray
 
-from pcaview.core.arrays import blocks, in_a_row
+from pcaview.core.arrays import blocks, concatenate_objects
 from pcaview.data import limits
 from pcaview.runtime import progress
 
@@ -44,7 +44,7 @@ def read_array(archive: ZipFile, name: str) -> NDArray[Any]:
         listing = _contents(archive, name).strip()
         if not (listing.startswith(b"[") and listing.endswith(b"]")):
             raise ValueError("not a list of text")
-        return in_a_row(map(_texts, io.BytesIO(listing[1:-1])))
+        return concatenate_objects(map(_texts, io.BytesIO(listing[1:-1])))
     with archive.open(name) as file:
         try:
             return np.lib.format.read_array(file, allow_pickle=False)

@@ -73,7 +73,7 @@ def _rotation(document: Document) -> Document:
     first = pca.components[:count], pca.eigenvalues[:count]
     old = varimax.svd_iteration(varimax.normalised_loadings(*first))
     # Each old component is one of the new, unless they changed by more than rounding shows.
-    if np.abs(old @ components.rotation.turn.T).max(axis=1).min() > np.cos(1e-3):
+    if np.abs(old @ components.rotation.matrix.T).max(axis=1).min() > np.cos(1e-3):
         return document
     return _corrected(document, "Its varimax rotation had not reached the best solution.")
 

@@ -5,7 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pcaview.core.arrays import Indices, Matrix
-from pcaview.core.learning.clustering import Clustering, Clusters, agreement, cluster, numbered_like
+from pcaview.core.learning.clustering import (
+    Clustering,
+    Clusters,
+    adjusted_rand_index,
+    cluster,
+    match_labels,
+)
 from pcaview.data.table import Role, Table
 from pcaview.model.display.point_mapping import Grouping, PointMapping, grouping
 from pcaview.model.document import Document
@@ -98,7 +104,7 @@ def with_clusters(document: Document, snapshot: Snapshot, partition: Partition) 
 def _partition(
     snapshot: Snapshot, found: Clusters, known: Grouping | None, like: Indices
 ) -> Partition:
-    labels, fitted = numbered_like(found.labels, like), snapshot.analysis.fitted
+    labels, fitted = match_labels(found.labels, like), snapshot.analysis.fitted
     names = [*(str(number + 1) for number in range(found.count)), "none"]
     codes = labels % len(names)
     counts = np.bincount(codes, minlength=len(names))
@@ -112,7 +118,7 @@ def _partition(
     colors = Grouping(column, labels, tuple(names[:-1]), counts, missing=names[-1])
     return Partition(
         replace(found, labels=labels),
-        agreement(labels[fitted], known.codes[fitted]) if known else None,
+        adjusted_rand_index(labels[fitted], known.codes[fitted]) if known else None,
         with_column(snapshot.table, column, groups, ""),
         PointMapping(colors, known or colors, None, snapshot.mapping.precedence),
         groups,

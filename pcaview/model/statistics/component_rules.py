@@ -48,7 +48,9 @@ def broken_stick(pca: PCA) -> Rule:
 
 def parallel_analysis(pca: PCA) -> Rule | str:
     """Those above 95% of tables of unrelated columns; or the reason why it cannot be run."""
-    holes = pca.uncertainty.holes if pca.uncertainty and pca.uncertainty.counts.any() else None
+    holes = (
+        pca.uncertainty.missing_mask if pca.uncertainty and pca.uncertainty.counts.any() else None
+    )
     curve = thresholds(pca.rows, pca.variances, holes)
     if curve is None:
         return f"With over {LARGEST:,} rows and features, parallel analysis needs standardising."

@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from pcaview.core.arrays import Mask, Matrix, cut
+from pcaview.core.arrays import Mask, Matrix, block_slices
 from pcaview.model.snapshot import Snapshot
 from pcaview.runtime.threads import parallel_map
 
@@ -29,7 +29,7 @@ def contrasts(snapshot: Snapshot, chosen: Mask, most: int = 8) -> tuple[Contrast
         z, sides = pca.scaled(data.x[rows]), np.array([chosen[rows], ~chosen[rows]], float)
         return np.vstack([np.dot(sides, z), np.einsum("ij,ij->j", z, z)])
 
-    parts = cut(len(chosen), len(data.features), least=64)
+    parts = block_slices(len(chosen), len(data.features), least=64)
     totals = reduce(np.add, parallel_map(work, parts, "Comparing rows"))
     means, squares = totals[:2] / counts[:, None], totals[2] / len(chosen)
     variances = squares - (counts @ means / len(chosen)) ** 2

@@ -68,7 +68,7 @@ def adequacy(analysis: Analysis) -> Adequacy | str:
     # As correlations fade, the partial ones come to equal them, and the measure tends to a half.
     plain, partials = plain + 1e-24, partials + 1e-24
     if uncertainty := analysis.pca.uncertainty:  # estimated cells are no evidence
-        n -= int(uncertainty.holes.sum(axis=0).max())
+        n -= int(uncertainty.missing_mask.sum(axis=0).max())
     chi_squared = max(-(n - 1 - (2 * p + 5) / 6) * float(np.log(values).sum()), 0.0)
     freedom = p * (p - 1) // 2
     return Adequacy(

@@ -5,8 +5,14 @@ from time import perf_counter
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Matrix, some_of
-from pcaview.core.learning.embedding import MOST_ROWS, Embedded, Embedding, embed, judged
+from pcaview.core.arrays import Indices, Matrix, subsample
+from pcaview.core.learning.embedding import (
+    MOST_ROWS,
+    Embedded,
+    Embedding,
+    embed,
+    evaluate_embedding,
+)
 from pcaview.core.pca import fit
 from pcaview.core.scaling import Scaling
 from pcaview.model.snapshot import Snapshot
@@ -35,7 +41,7 @@ def flat(snapshot: Snapshot) -> Embedded:
     # A short time is mostly the luck of the threads, so the best of a few is taken.
     tries = 3 if z.size < 1e6 else 1
     seconds = min(_time_to_fit(z) for _ in range(tries))
-    return judged(z, z @ components.weights[:2].T / components.unit, seconds)
+    return evaluate_embedding(z, z @ components.weights[:2].T / components.unit, seconds)
 
 
 def curved(snapshot: Snapshot) -> Curved:
@@ -52,7 +58,7 @@ def _time_to_fit(z: Matrix) -> float:
 
 
 def _drawn(snapshot: Snapshot) -> Indices:
-    return some_of(np.flatnonzero(snapshot.analysis.fitted), MOST_ROWS)
+    return subsample(np.flatnonzero(snapshot.analysis.fitted), MOST_ROWS)
 
 
 def _scaled(snapshot: Snapshot) -> Matrix:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcaview.core.arrays import Mask, Vector
-from pcaview.core.distances import new_t2_limit, q_limits, t2_and_q, t2_limit, unseen_q
+from pcaview.core.distances import held_out_q, new_t2_limit, q_limits, t2_and_q, t2_limit
 from pcaview.core.indexing import subset
 from pcaview.core.pca import PCA
 from pcaview.model.analysis import Analysis
@@ -83,7 +83,7 @@ def new_limits(analysis: Analysis, k: int) -> tuple[Limits, Limits | None]:
     def work() -> Limits:
         x = subset(analysis.data.x, analysis.fitted)
         q, plenty = t2_and_q(pca, x, k)[1], len(x) > _PLENTY * x.shape[1] or len(x) < 5
-        return _q_limits(pca, k, q, q if plenty else unseen_q(pca.scaled(x), k))
+        return _q_limits(pca, k, q, q if plenty else held_out_q(pca.scaled(x), k))
 
     return t2, analysis.memoized(("limits of Q", k), work)
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcaview.core.arrays import Mask, Matrix
-from pcaview.core.outlines import data_ellipse, hull, mean_ellipse, on_a_line
+from pcaview.core.outlines import collinear, convex_hull, data_ellipse, mean_ellipse
 from pcaview.model.display.point_mapping import Grouping
 from pcaview.model.document.view_states import Outline
 from pcaview.runtime import progress
 
 TOO_FEW, ON_A_LINE = "fewer than 3 rows", "its rows lie on a line"
 
-_SHAPES = {Outline.HULL: hull, Outline.DATA: data_ellipse, Outline.MEAN: mean_ellipse}
+_SHAPES = {Outline.HULL: convex_hull, Outline.DATA: data_ellipse, Outline.MEAN: mean_ellipse}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ def outlines(
         members = points.take(order[ends[code] : ends[code + 1]], axis=1).astype(float)
         if members.shape[1] < 3:
             found.append(GroupOutline(code, None, TOO_FEW))
-        elif on_a_line(members):
+        elif collinear(members):
             found.append(GroupOutline(code, None, ON_A_LINE))
         else:
             found.append(GroupOutline(code, _SHAPES[outline](members)))

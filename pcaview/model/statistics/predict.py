@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Vector, some_of
+from pcaview.core.arrays import Indices, Vector, subsample
 from pcaview.core.learning.prediction import Predictor, Validation, cross_validate
 from pcaview.data.phrases import quoted
 from pcaview.data.table import Role
@@ -65,7 +65,7 @@ def _predict(snapshot: Snapshot, name: str, predictor: Predictor) -> Prediction:
         known = np.isfinite(y)
     # Not the robust fit's choice of rows, in which the test rows would have had a say.
     usable = data.rows[data.fitted & known[data.rows]]
-    rows = some_of(usable, _MOST_ROWS[predictor])
+    rows = subsample(usable, _MOST_ROWS[predictor])
     if classes and (count := len(np.unique(y[rows]))) > _MOST_CLASSES:
         raise UserError(
             f"{quoted(name)} has {count:,} groups: too many to predict. Choose another."

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainterPath, QPolygonF
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsSimpleTextItem
 
-from pcaview.plotting.annotations.text import LINE, fitted, text_width
+from pcaview.plotting.annotations.text import LINE, elided, text_width
 from pcaview.plotting.pool import ItemPool
 from pcaview.plotting.theme import Color, Theme, Type, brush, faded, font, metrics, pen
 
@@ -74,7 +74,7 @@ class Layer:
         backed: bool = False,
     ) -> QRectF:
         """One line, centred on `at` in height. `align` runs from 0, left, to 1, right."""
-        text, color = fitted(text, width, type_), color or self.theme.ink
+        text, color = elided(text, width, type_), color or self.theme.ink
         length = text_width(text, type_)
         start, top = -align * length, metrics(type_).capHeight() / 2 - metrics(type_).ascent()
         if upright:

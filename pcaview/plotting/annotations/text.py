@@ -15,7 +15,7 @@ def text_width(text: str, type_: Type = Type.BODY) -> float:
     return metrics(type_).horizontalAdvance(text)
 
 
-def fitted(text: str, width: float, type_: Type = Type.BODY) -> str:
+def elided(text: str, width: float, type_: Type = Type.BODY) -> str:
     """On one line, and shortened in the middle if need be: names often differ at the end."""
     text = " ".join(text[:500].split())
     if width == math.inf or text_width(text, type_) <= width + 0.5:

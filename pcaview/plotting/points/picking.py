@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from pcaview.core.arrays import Mask, Matrix, cut, runs
+from pcaview.core.arrays import Mask, Matrix, block_slices, chunk_slices
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.qt_arrays import polygon
 from pcaview.runtime.threads import for_each
@@ -14,7 +14,7 @@ _REACH = 9
 
 def nearest(pixels: Points, at: QPointF, visible: Mask | None = None) -> int | None:
     least, found = _REACH**2, None
-    for run in runs(len(pixels)):
+    for run in chunk_slices(len(pixels)):
         x, y = pixels[run]
         squares = (x - at.x()) ** 2 + (y - at.y()) ** 2
         squares = squares if visible is None else np.where(visible[run], squares, np.inf)
@@ -40,5 +40,5 @@ def enclosed(pixels: Points, outline: Matrix, area: QRectF) -> Mask:
         cells = y.clip(0, height - 1).astype(np.int32) * width
         inside[rows] = stencil.ravel().take(cells + x.clip(0, width - 1).astype(np.int32))
 
-    for_each(work, cut(len(inside), 2), "Selecting")
+    for_each(work, block_slices(len(inside), 2), "Selecting")
     return inside

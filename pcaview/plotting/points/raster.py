@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pcaview.core.arrays import Indices, Mask, Vector, runs
+from pcaview.core.arrays import Indices, Mask, Vector, chunk_slices
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.markers import INKS, State, inks
 from pcaview.plotting.theme import Theme, blend
@@ -49,7 +49,7 @@ def rasterise(
     top, counts = np.zeros((2, width * height), np.uint32)
     pixels = pixels.mapped(np.eye(2), dot / 2 + 0.5)
     step = len(pixels) // _ENOUGH + 1
-    for block in runs(len(pixels)):
+    for block in chunk_slices(len(pixels)):
         xy = pixels[block]
         xy[0].clip(0, width - 1, out=xy[0])
         xy[1].clip(0, height - 1, out=xy[1])

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Mask, runs
+from pcaview.core.arrays import Indices, Mask, chunk_slices
 from pcaview.model.display.point_mapping import STEPS, Grouping, PointMapping
 from pcaview.plotting.points import raster
 from pcaview.plotting.points.markers import (
@@ -61,7 +61,7 @@ class PointStyle:
     @cached_property
     def keys(self) -> raster.Pixels:
         keys = np.empty(len(self), np.uint32)
-        for rows in runs(len(self)):
+        for rows in chunk_slices(len(self)):
             keys[rows] = raster.keys(
                 self._inks(rows), self._states(rows), self.mapping.precedence[rows]
             )

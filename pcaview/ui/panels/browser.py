@@ -21,7 +21,7 @@ from pcaview.data.examples import EXAMPLES
 from pcaview.data.source import Source
 from pcaview.lessons.catalogue import LESSONS
 from pcaview.live.workspace import Workspace
-from pcaview.plotting.annotations.text import LINE, fitted, text_width, wrapped
+from pcaview.plotting.annotations.text import LINE, elided, text_width, wrapped
 from pcaview.plotting.theme import GAP, Type, brush, faded, font, pen
 from pcaview.ui.panels.columns import Index
 from pcaview.ui.persistence.settings import setting
@@ -181,7 +181,7 @@ class _Delegate(QStyledItemDelegate):
             painter.setPen(color)
             painter.setFont(font(type_))
             painter.drawText(
-                place, Qt.AlignmentFlag.AlignVCenter, fitted(text, place.width(), type_)
+                place, Qt.AlignmentFlag.AlignVCenter, elided(text, place.width(), type_)
             )
 
         if not entry.open:

@@ -72,7 +72,7 @@ class Arrows:
             target = view.data(tip + drag.moved) / self.stretch
             plane = Plane(
                 self.names,
-                projection_plane.steer(projection_plane.orthonormal(basis), feature, target),
+                projection_plane.manual_tour(projection_plane.orthonormal(basis), feature, target),
             )
             show(UndoStep.of_drag(drag.done), plane)
 
