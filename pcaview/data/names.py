@@ -4,85 +4,44 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from pcaview.data.vocabulary import pattern, word_set
+
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
 _BRACKETED = re.compile(r"\(.*?\)|\[.*?\]")
 
 
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-_THINGS = _set(
-    "sample subject patient participant respondent customer client user student employee person "
-    "individual specimen animal case record row obs observation item order serial run plot "
-    "account phone product gene station store player"
-)
-_IDENTIFIERS = _set("id uid uuid identifier zip zipcode postcode fips isbn barcode code 编号 序号")
-_NUMBERINGS = _set("no nr num number index idx key")
-_AMOUNTS = _set("n count total mean average avg")
-# These make a name a phrase, whose last word does not say what the column holds.
-_LINKS = _set(
-    "per of to in at on by for from with without during since until after before about than each "
-    "every last past next this that the an i my me we our you your is are was am be do does have "
-    "has feel how what pro je im am der die das des mit zum zur ich ist par du de la le les au "
-    "avec je por al del el con mi cada"
-)
-_KINDS = _set("type tipo typ kind art code código name nom numéro")
+_THINGS = word_set("identifiers", "things")
+_IDENTIFIERS = word_set("identifiers", "identifiers")
+_NUMBERINGS = word_set("identifiers", "numberings")
+_AMOUNTS = word_set("classes", "amounts")
+_LINKS = word_set("classes", "links")
+_KINDS = word_set("classes", "heads")
 _LONGEST_TERM = 4  # words
-_PERIODS = _set("year yr année annee jahr año ano month season day hour quarter")
-# After another word these may also be rated or counted: "roof condition", "native species".
-_AMBIGUOUS = _set("condition status outcome treatment variety kind species target block rep digit")
-_OF_CLASSES = _set(
-    "experimental experiment study trial test control survey interview visit sampling collection "
-    "calendar fiscal school birth start end model harvest marital employment smoking disease"
+_PERIODS = word_set("classes", "periods")
+_AMBIGUOUS = word_set("classes", "ambiguous")
+_OF_CLASSES = word_set("classes", "class_modifiers")
+_OF_RATINGS = word_set("classes", "rating_modifiers")
+_PLACES = word_set("classes", "places")
+_LIMIT = pattern(
+    "detection_limits", "names", r"(?:(?:method|lower|instrument) )?{}(?: [^\W\d]{1,3}){0,2}"
 )
-_OF_RATINGS = _set("overall general physical mental health perceived self rated")
-_PLACES = _set("region région continent kontinent continente country land pays país market")
-_LIMIT = re.compile(
-    r"(?:(?:method|lower|instrument) )?(?:l?lo[dqr]|mdl|l o [dq]|nwg"
-    r"|(?:det(?:ection)?|quanti\w+|reporting) limits?"
-    r"|limite?s? (?:of|de|di) (?:d[ée]te|quanti|rile)\w+"
-    r"|límite de \w+|nachweisgrenzen?|bestimmungsgrenzen?|检出限|検出限界)(?: [^\W\d]{1,3}){0,2}"
-)
-_SHORT_LIMITS = frozenset(["dl", "d l", "rl", "mrl", "idl", "pql", "ld", "lq", "ng", "bg"])
-_QUANTIFICATION = re.compile(r"q|bestimm|\bbg\b|report|\bm?rl\b", re.IGNORECASE)
-_CONCENTRATION = re.compile(
-    r"(?<![a-z])(?:pp[mbt]|[mµμunp](?:g|mol|eq)[ /_.·]+(?:[mdµμ]?l|k?g|m3|m³)|wt ?%"
-    r"|conc(?!e[pr]|[lru])"
-    r"|nitr[ai]t|sul(?:f|ph)at|phosph|chlor|ammoni|benzen|toluen|pyrene|phenol"
-    r"|cadmi|arsen|mercur)",
-    re.IGNORECASE,
-)
-_ANALYTES = _set(
-    "Ag Al As Au Ba Ca Cd Cl Co Cr Cu Fe Hg Li Mg Mn Mo Na Ni Pb Sb Se Sn Sr Ti Zn "
-    "NO2 NO3 NH4 PO4 SO4 SiO2 TiO2 MgO CaO MnO"
-)
-_TARGETS = _set(
-    "class classe klasse clase target label group groupe gruppe grupo species cluster category "
-    "diagnosis outcome condition treatment cultivar variety digit 类别 组"
-)
-_CLASSES = _TARGETS | _set(
-    "code type kind sex gender batch block site region origin status cohort replicate rep plate "
-    "pclass chr chromosome year yr année annee jahr año ano month season weekday "
-    "day hour quarter channel segment pop"
-)
-_DATES = _set("date datum fecha datetime timestamp dob")
-_TIMES = _set("time created updated epoch day")
-_TOTALS = _set(
-    "total totals totale totaal totaux subtotal sum somme summe suma soma gesamt insgesamt mean "
-    "average avg moy moyenne mittelwert durchschnitt promedio média 合计 总计 合計 平均 итого всего"
-)
-_STATISTICS = _set(
-    "min max minimum maximum median sd std stdev stddev stderr rsd dev deviation se sem "
-    "error var variance cv range count n all overall media iqr mode skew skewness kurt kurtosis"
-)
+_SHORT_LIMITS = word_set("detection_limits", "short_names")
+_QUANTIFICATION = pattern("detection_limits", "quantification")
+_CONCENTRATION = pattern("detection_limits", "concentrations", "(?<![a-z]){}")
+_ANALYTES = word_set("detection_limits", "analytes")
+_TARGETS = word_set("classes", "targets")
+_CLASSES = _TARGETS | word_set("classes", "others")
+_DATES = word_set("dates", "dates")
+_TIMES = word_set("dates", "times")
+_TOTALS = word_set("summaries", "totals")
+_STATISTICS = word_set("summaries", "statistics")
 _QUANTILE = re.compile(
     r"(?:q|quartile ?)(?P<quartile>[123])|(?P<nth>[123])(?:st|nd|rd) qu(?:\.|artile)?"
     r"|(?P<side>lower|upper|first|third) quartile"
     r"|(?:[pq]|percentile ?)(?P<after>\d\d?)|(?P<before>\d\d?(?:\.\d+)?)(?: ?%|\w\w percentile)",
     re.IGNORECASE,
 )
-_REMARKS = _set("note comment remark flag observation bemerkung kommentar remarque nota")
+_REMARKS = word_set("classes", "remarks")
 _TELLING = _THINGS.union(
     _IDENTIFIERS, _NUMBERINGS, _CLASSES, _DATES, _TIMES, [thing + "id" for thing in _THINGS]
 )
@@ -119,7 +78,7 @@ def says_numbering(name: str) -> bool:
 
 def says_label(name: str) -> bool:
     heading = " ".join(words(name))
-    return heading in _THINGS or heading in ("id", "name", "country", "wavelength", "sample name")
+    return heading in _THINGS or heading in word_set("identifiers", "labels")
 
 
 def says_description(label: str) -> bool:
@@ -208,7 +167,9 @@ def says_total(name: str) -> bool:
 
 
 def says_only_total(name: str) -> bool:
-    return says_total(name) and set(words(name)) <= _TOTALS | {"grand", "sub", "column", "général"}
+    return says_total(name) and set(words(name)) <= _TOTALS | word_set(
+        "summaries", "total_modifiers"
+    )
 
 
 def says_statistic(name: str) -> bool:

@@ -14,12 +14,13 @@ from pcaview.data import names, phrases
 from pcaview.data.cells.grid import spread
 from pcaview.data.cells.notation import NO_TEXT
 from pcaview.data.table import Role, Table, Texts, cells_of
+from pcaview.data.vocabulary import pattern
 from pcaview.runtime.formatting import listed
 
 _ALLELES = re.compile(r"(?:(.)\1)+")
 _SHORT_CODE = re.compile(r"(?=.*[A-Z].*[A-Z])[A-Za-z\d&/-]{2,6}")  # EU, ACh, 5-HT
 _GENOTYPE = re.compile(r"[ACGT]{2}|[AB]{2}")
-_REGION = re.compile(r"EUR?|AS(IA)?|SA|AF|OCE?|E?MEA|APAC|LATAM|MENA|ROW")
+_REGION = pattern("classes", "regions")
 
 
 def blank_out_marks(texts: Mapping[str, Texts], numbers_use_na: bool) -> list[str]:

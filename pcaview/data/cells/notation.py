@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from pcaview.data.vocabulary import pattern, section, word_set
+
 
 class Kind(IntEnum):
     BLANK = 0
@@ -25,43 +27,22 @@ class Written(NamedTuple):
     unit: str = ""
 
 
-# Missing in a column of text too, where "none" and "-" may be levels.
-NO_TEXT = frozenset(["NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "<NA>", "?"])
-_MISSING = re.compile(
-    r"[-.?*_/:…–—]+|n[./]?a\.?|n\. a\.|-?nan|nat|null|none|nil|missing|unknown|<na>|\\n"
-    r"|k\.? ?a\.?|no data|not (available|applicable|measured)",
-    re.IGNORECASE,
-)
+NO_TEXT = word_set("cells", "missing_text")
+_MISSING = pattern("cells", "missing")
 _ERROR = re.compile(r"#[^\W\d][\w/]*[!?]|#N/[ADV]|#NV|#{3,}|Err:\d+|[-+]?(?i:inf|infinity|∞)")
-_UNDETECTED = re.compile(
-    r"[<≤](?: ?[^\W\d][^<>=:]{0,30})?"
-    r"|(?:below|under|less than) (?:the )?"
-    r"(?:l?lo[dqr]|[mi]?dl|m?rl|(?:detect|quant|report|limit)\w*(?: \w+){0,2})"
-    r"|b\.? ?d\.?(?: ?l\.?)?|b\.?l\.?o?[dq]\.?|b[qr]l|u\.? ?d\.?(?: ?l\.?)?"
-    r"|n\.? ?[nq]\.?|tr\.?|traces?|spuren"
-    r"|(?:not |non[- ]?|un)(?:detect(?:ed|able|s)?|quantifi(?:ed|able))"
-    r"|nicht nach(?:weisbar|gewiesen)|unter (?:der )?(?:n?w?g|bg|nachweisgrenze)"
-    r"|non (?:d[ée]tect[ée]e?|rilevato|rilevabile)|n(?:o|ão) detecta(?:do|ble)|niet aangetoond"
-    r"|не обнаружено|未检出|未檢出|不検出|불검출",
-    re.IGNORECASE,
-)
-_UNCLEAR = re.compile(r"n[./]? ?d\.?", re.IGNORECASE)
+_UNDETECTED = pattern("cells", "undetected")
+_UNCLEAR = pattern("cells", "undetected_or_missing")
 _WITH_ITS_LIMIT = re.compile(
     r"(\D+?) ?[(\[<=] ?<? ?([0-9.,]*[0-9](?: ?[^\W\d]+/\w+)?)[)\]]?"
 )  # ND (0.05)
-_LIMIT_IN_WORDS = re.compile(
-    r"(?:(?P<below>(?:less|lower|smaller) than|below|under|unter|(?:kleiner|weniger)(?: als)?"
-    r"|moins de|inf[ée]rieure? [àa]|menos de|menor (?:que|de|a)|inferiore? a)"
-    r"|(?:more|greater|higher) than|above|over|über|(?:größer|mehr)(?: als)?"
-    r"|plus de|sup[ée]rieure? [àa]|más de|mayor (?:que|de|a)|superiore? a) ?(?=[.,]?\d)"
-    r"|(?P<name>)(?=(?:l?l\.?o\.?[dqr]\.?|m?dl|m?rl|nwg|detection limit)$)",
-    re.IGNORECASE,
-)
+_BELOW = pattern("cells", "below", r"{} ?(?=[.,]?\d)")
+_ABOVE = pattern("cells", "above", r"{} ?(?=[.,]?\d)")
+_LIMIT_NAME = pattern("cells", "limit", "(?={}$)")
 # What follows a value without being part of it.
 UNCERTAINTY = re.compile(r" ?(?:±|\+/-) ?[0-9.,]*[0-9](?:[eE][-+]?[0-9]+)?(?: ?%| ?[a-e]{1,3}$)?")
 FOOTNOTE_MARKS = re.compile(r" ?[*†‡§ᵃᵇᶜᵈᵉ]+$")
 _PLAIN = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
-_CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪¢￥￡]|USD|EUR|GBP|CHF|JPY|CNY|INR|Rs\.?|kr\.?"
+_CURRENCY = "|".join(section("cells")["currencies"])
 _DECORATED = re.compile(
     rf"""(?P<limit>[<>≤≥]=?)?\ ?
     (?P<before>[-+(]?)\ ?(?P<currency>{_CURRENCY})?\ *(?P<sign>[-+(]?)
@@ -116,9 +97,10 @@ def with_sign(text: str) -> str:
 
     It is only for cells among numbers, because “Under 5” and “LOD” also name groups and columns.
     """
-    if not (match := _LIMIT_IN_WORDS.match(text)):
-        return text
-    return ("<" if match.lastgroup else ">") + text[match.end() :]
+    for sign, words in (("<", _BELOW), (">", _ABOVE), ("<", _LIMIT_NAME)):
+        if match := words.match(text):
+            return sign + text[match.end() :]
+    return text
 
 
 def _marked(text: str) -> Kind | None:

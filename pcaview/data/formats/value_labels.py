@@ -12,49 +12,19 @@ import pandas as pd
 
 from pcaview.core.arrays import Vector
 from pcaview.data.cells.grid import spread
+from pcaview.data.vocabulary import pattern, word_set
 
 Labels = Mapping[float, str]
 
 _OWN_CODE = re.compile(
     r"^[\[(]?-?\d+(?:[\]):]|\.(?!\d)| [-=]| ?=| (?=[^\W\d]))\s*"
 )  # "[9] Refused"
-_NO_ANSWER = re.compile(
-    r"\W*(?:(?:do ?n[o'’´`]?t|does ?n[o'’]?t|did ?n[o'’]?t) (?:know|remember|recall|apply|answer)"
-    r"|can(?:no|['’])?t (?:say|choose|remember)|prefers? not|(?:would )?rather not|no opinion"
-    r"|not (?:appl|ask|answer|ascert|avail|stated|known|record|report|measured|in univ)\w*"
-    r"|no (?:answer|response|reply|data|information)|(?:item )?non-? ?response|inap\w*|iap|niu"
-    r"|refus(?:ed?|al)?|declined to|missing(?! [a-z]{5})|unknown|skip(?:ped)?|dk(?=\W*(?:na|ref))"
-    r"|n/a|n\.a|k\. ?a|wei(?:ß|ss) (?:ich )?nicht|keine angabe|verweigert"
-    r"|(?:angabe|antwort) verw\w+"
-    r"|trifft nicht zu \(filter|nicht (?:erhoben|zutreffend)|tnz|fehlend\w*|unbekannt"
-    r"|ne sai[st] pas|nsp|sans (?:réponse|objet|opinion)|pas de réponse|non (?:concerné|réponse)"
-    r"|no (?:sabe|contesta|responde|aplica|procede)|ns ?/ ?n[cr]"
-    r"|n[ãa]o (?:sabe|respond\w+|se aplica)"
-    r"|non (?:sa|so|risponde)|weet (?:het )?niet|geen antwoord|ve[td] (?:ikke|ej|inte)|nie wiem"
-    r"|не знаю|затрудняюсь|нет ответа|отказ"
-    r"|不知道|不适用|拒绝回答|わからない|無回答|모름|무응답)(?!\w)",
-    re.IGNORECASE,
-)
-_UNSURE = re.compile(
-    r"\W*(?:(?:i(?: a|['’])m )?(?:not |un)(?:sure|certain|decided)|no (?:idea|view)|hard to say"
-    r"|(?:can(?:no|['’])?t|unable to) (?:decide|tell|judge|rate|assess)|unsicher|unentschieden"
-    r"|pas sûre?|indécise?|no estoy segur[oa]|indecis[oa])(?!\w)",
-    re.IGNORECASE,
-)
-_CERTAINTY = re.compile(r"sure\b|certain|confiden|decided|sicher|sûr|segur", re.IGNORECASE)
-_INITIALS = frozenset(["DK", "NA", "RF"])  # these are also countries and continents
+_NO_ANSWER = pattern("value_labels", "no_answer", r"\W*{}(?!\w)")
+_UNSURE = pattern("value_labels", "unsure", r"\W*{}(?!\w)")
+_CERTAINTY = pattern("value_labels", "certainty")
+_INITIALS = word_set("value_labels", "no_answer_initials")
 _OPEN_END = re.compile(r"[\d+<>≤≥]|\b(?:or|and|und|oder|ou|et|o|y) \w+$", re.IGNORECASE)
-_DEGREE = re.compile(
-    r"\b(?:(?:dis)?agree|(?:dis|un)?satisfied|(?:un)?likely|(?:un)?important|strongly|somewhat|very"
-    r"|slightly|extremely|fairly|quite|neither|not at all|a little|a lot|never|rarely|seldom"
-    r"|sometimes|often|always|daily|weekly|monthly|poor|fair|good|bad|excellent|low|high|medium"
-    r"|mild|moderate(?:ly)?|severe|better|worse|less|more"
-    r"|stimme|trifft|sehr|eher|nie|selten|manchmal|oft|immer|gut|schlecht"
-    r"|d['’]accord|très|plutôt|jamais|rarement|parfois|souvent|toujours"
-    r"|(?:des)?acuerdo|muy|nunca|a veces|siempre|poco|mucho|mai|spesso|sempre|molto"
-    r"|(?:con|dis)cordo|(?:on)?eens|nooit|soms|vaak|altijd)\b",
-    re.IGNORECASE,
-)
+_DEGREE = pattern("value_labels", "degrees", r"\b{}\b")
 _SURVEY_CODE = re.compile(r"[6-9]|([6-9])\1+|9+[5-9]")  # 8, 77, 98, 997
 _ITEMS_OF_A_SCALE = 3
 _LEAST_POINTS, _MOST_POINTS = 4, 11  # of a rating scale

@@ -6,17 +6,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from pcaview.core.arrays import Matrix
+from pcaview.data.vocabulary import pattern
 from pcaview.model.display.feature_layout import layout
 from pcaview.model.findings.finding import Finding, Remedy, sampled
 from pcaview.model.snapshot import Snapshot
 
-_SAMPLE_NAME = re.compile(
-    r"(?:^|[\W_])(?:sample|subject|patient|mouse|donor|gsm|srr|tcga|rep|replicate|ctrl|control"
-    r"|treated|wt|ko)[\W_]?[a-z]?\d",
-    re.I,
-)
+_SAMPLE_NAME = pattern("orientation", "samples", r"(?:^|[\W_]){}[\W_]?[a-z]?\d")
 _SHORT_SAMPLE_NAME = re.compile(r"^s[\W_]?\d+$", re.I)  # too little to go by on its own
-_GENE_NAME = re.compile(r"^(?:gene|probe|otu|asv|ens[a-z]*[gt])[\W_]?\d|\d(?:_[a-z])?_at$", re.I)
+_GENE_NAME = pattern("orientation", "features")
 _NEARLY_ALL = 0.9  # of the variance, in PC1
 
 
