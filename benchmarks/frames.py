@@ -15,7 +15,7 @@ from benchmarks.window import open_window
 from pcaview.core.projection_plane import camera
 from pcaview.lessons.catalogue import LESSONS
 from pcaview.model.snapshot import Snapshot
-from pcaview.plotting.axes import add_bare_plot
+from pcaview.plotting.axes.view_box import add_bare_plot
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.layer import PointLayer

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsSimpleTextItem
 
 from pcaview.data.source import Source
 from pcaview.live.workspace import Workspace
-from pcaview.plotting.axis import Axis
+from pcaview.plotting.axes.axis_item import ThemedAxisItem
 from pcaview.ui.panels.tabs import TABS
 from pcaview.ui.window import Window
 
@@ -130,7 +130,7 @@ class Driver:
         for item in sorted(self.items(), key=lambda item: item.topLevelItem().zValue()):
             if isinstance(item, QGraphicsSimpleTextItem):
                 texts.append(item.text())
-            elif isinstance(item, Axis):
+            elif isinstance(item, ThemedAxisItem):
                 texts += [*(text for _, text in item.labels), item.label.toPlainText()]
         return " ".join(texts)
 

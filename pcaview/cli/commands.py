@@ -78,13 +78,13 @@ def analyze(options: Namespace) -> None:
 def plot(options: Namespace) -> None:
     with _drawing(options) as reading:
         from pcaview.export.figure import Figure, save_figure
-        from pcaview.export.paper import PAPERS
+        from pcaview.export.rendering import PAGE_SIZES
         from pcaview.plotting.theme import DARK, LIGHT
 
-        if options.size in PAPERS:
-            paper = PAPERS[options.size]
+        if options.size in PAGE_SIZES:
+            paper = PAGE_SIZES[options.size]
         else:
-            paper = replace(PAPERS["page"], width=options.size[0], height=options.size[1])
+            paper = replace(PAGE_SIZES["page"], width=options.size[0], height=options.size[1])
         save_figure(
             Figure(reading.result(), not options.no_caption),
             options.output,

@@ -7,7 +7,7 @@ import numpy as np
 
 from pcaview.model.findings import findings
 from pcaview.model.snapshot import Snapshot
-from pcaview.model.statistics.new_row_diagnostics import described, diagnose_new_rows
+from pcaview.model.statistics.new_row_diagnostics import describe_new_rows, diagnose_new_rows
 from pcaview.runtime.formatting import counted, percent
 
 _COMPONENTS, _SHOWN_LOADINGS, _FEATURES, _LEFT_OUT = 12, 5, 20, 12
@@ -35,7 +35,7 @@ def as_object(snapshot: Snapshot) -> dict[str, Any]:
         found, rows = diagnose_new_rows(snapshot), snapshot.new.data.rows
         answer["new_rows_scored"] = len(rows)
         answer["new_rows_flagged"] = (rows[found.flagged] + 1).tolist()
-        notes += described(snapshot, found)
+        notes += describe_new_rows(snapshot, found)
     return answer
 
 
@@ -66,7 +66,7 @@ def as_text(snapshot: Snapshot) -> str:
         lines += _more(len(left_out) - _LEFT_OUT)
     said = [("!" if each.caution else "-", each.text) for each in findings(snapshot)]
     said += (
-        [("-", text) for text in described(snapshot, diagnose_new_rows(snapshot))]
+        [("-", text) for text in describe_new_rows(snapshot, diagnose_new_rows(snapshot))]
         if snapshot.new
         else []
     )

@@ -62,7 +62,7 @@ def digits(numbers: Matrix) -> str:
     return text[2:-2].replace(b"],[", b"\n").replace(b"null", b"").decode()
 
 
-def defused(text: str) -> str:
+def escape_formula(text: str) -> str:
     """With an apostrophe before it, if a spreadsheet would run it as a formula."""
     return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
 
@@ -70,7 +70,7 @@ def defused(text: str) -> str:
 def _cells(texts: list[str]) -> list[str]:
     if not _SUSPECT.search("\0" + "\0".join(texts)):
         return texts
-    cells = {text: _quoted(defused(text)) for text in set(texts)}
+    cells = {text: _quoted(escape_formula(text)) for text in set(texts)}
     return [cells[text] for text in texts]
 
 

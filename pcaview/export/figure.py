@@ -8,12 +8,12 @@ from PySide6.QtCore import QRectF
 
 from pcaview.export.files import kind_of, save_bytes
 from pcaview.export.methods import method_in_brief
-from pcaview.export.paper import PAPERS, Paper, as_pdf, as_png, as_svg
-from pcaview.export.scene import ExportWorkspace
+from pcaview.export.offscreen import ExportWorkspace
+from pcaview.export.rendering import PAGE_SIZES, PageSize, as_pdf, as_png, as_svg
 from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.annotations.text import LINE, wrapped
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.theme import GAP, LIGHT, Theme, Type
+from pcaview.plotting.theme import GAP, LIGHT, TextStyle, Theme
 from pcaview.views.base import View
 from pcaview.views.catalogue import VIEWS
 
@@ -56,7 +56,7 @@ class Figure:
         subject = _SUBJECTS.get(self.view, VIEWS[self.view].title)
         if self.view == "map" and snapshot.scene.score_plot.arrows:
             subject = "Biplot"
-        if self.view in ("map", "overview") and snapshot.steered is not None:
+        if self.view in ("map", "overview") and snapshot.custom_plane is not None:
             subject += ", on a plane steered by hand"
         hidden = " Some groups are hidden." * (snapshot.visible is not None)
         return f"{subject}. {method_in_brief(snapshot)}{hidden}"
@@ -64,9 +64,9 @@ class Figure:
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         area = area.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN / 2)
         if self.captioned:
-            height = len(wrapped(self.caption, area.width(), Type.SMALL)) * LINE
+            height = len(wrapped(self.caption, area.width(), TextStyle.SMALL)) * LINE
             foot = area.adjusted(0, area.height() - height, 0, 0)
-            canvas.paragraph(foot, self.caption, canvas.theme.ink, Type.SMALL)
+            canvas.paragraph(foot, self.caption, canvas.theme.foreground, TextStyle.SMALL)
             area.setBottom(foot.top() - GAP)
         self._picture.draw(canvas, area)
 
@@ -76,7 +76,7 @@ class Figure:
 
 
 def save_figure(
-    figure: Figure, path: Path, paper: Paper = PAPERS["page"], theme: Theme = LIGHT
+    figure: Figure, path: Path, page_size: PageSize = PAGE_SIZES["page"], theme: Theme = LIGHT
 ) -> None:
     render = FORMATS[kind_of(path, "A figure", FORMATS)]
-    save_bytes(figure.snapshot, path, render(paper, figure.draw, theme))
+    save_bytes(figure.snapshot, path, render(page_size, figure.draw, theme))

@@ -10,15 +10,15 @@ from PySide6.QtCore import QRectF
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
-from pcaview.plotting.annotations.formula import Part
-from pcaview.plotting.axes import add_plot
+from pcaview.plotting.annotations.formula import FormulaPart
+from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.axes.view_box import add_plot
+from pcaview.plotting.axes.viewport import bounds_of
 from pcaview.plotting.canvas import Canvas, Drawing
-from pcaview.plotting.motion import Tween
-from pcaview.plotting.plot import Plot
-from pcaview.plotting.viewport import bounds_of
-from pcaview.views.base import Picture
+from pcaview.plotting.rendering.animation import Tween
+from pcaview.views.base import Renderer
 from pcaview.views.points.legend import Legend
-from pcaview.views.points.scatter import Scatter
+from pcaview.views.points.scatter import ScatterPlot
 
 Figures = Sequence[tuple[str, str]]
 
@@ -63,14 +63,14 @@ class Slide:
     figures: Callable[[], Figures] = tuple
     aside: Drawing | None = None  # under the figures
     knob: Knob | None = None
-    formula: Callable[[Canvas], Sequence[Part]] | None = None
+    formula: Callable[[Canvas], Sequence[FormulaPart]] | None = None
     enter: Callable[[], object] | None = None
     # What the hand would do, as a function of progress from 0 to 1. A knob needs none.
     # For a guess it runs to and fro until it is stopped. One that returns True is over at once.
     demo: Callable[[float], object] | None = None
 
 
-class Lesson(Picture):
+class Lesson(Renderer):
     """It has a Workspace of its own, so it can do nothing to the user's."""
 
     name: ClassVar[str]
@@ -81,7 +81,7 @@ class Lesson(Picture):
     def __init__(self) -> None:
         super().__init__(Workspace(inline=True))
         self.values: dict[str, Any] = {}  # all that the user has set, outside the Document
-        self._scatter, self._legend = Scatter(self.workspace), Legend(self.workspace)
+        self._scatter, self._legend = ScatterPlot(self.workspace), Legend(self.workspace)
         self._points, self._bounds = Tween(0.9), Tween(0.9)
 
     def prepare(self) -> None:

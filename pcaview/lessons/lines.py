@@ -10,10 +10,10 @@ from pcaview.lessons.lesson import Figures, Lesson
 from pcaview.live.workspace import UndoStep
 from pcaview.model.display.feature_pair import FeaturePair
 from pcaview.model.document.view_states import AxisState
+from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.plot import Plot
-from pcaview.plotting.theme import Color, Type
-from pcaview.views.axis import Axis, Parts
+from pcaview.plotting.theme import Color, TextStyle
+from pcaview.views.axis import AxisElements, AxisView
 
 
 def degrees(angle: float) -> str:
@@ -28,7 +28,7 @@ def between(a: float, b: float) -> float:
 class LineLesson(Lesson):
     def __init__(self) -> None:
         super().__init__()
-        self.axis = Axis(self.workspace)
+        self.axis = AxisView(self.workspace)
 
     @property
     def pair(self) -> FeaturePair:
@@ -52,7 +52,7 @@ class LineLesson(Lesson):
             ("Off by", degrees(between(guess, best))),
         ]
 
-    def draw_guess(self, canvas: Canvas, area: QRectF, parts: Parts) -> None:
+    def draw_guess(self, canvas: Canvas, area: QRectF, parts: AxisElements) -> None:
         view = self.axis.draw_plane(canvas, area, parts)
         self.draw_ray(view, self.values["line"], "guess", canvas.theme.contrast)
 
@@ -66,4 +66,4 @@ class LineLesson(Lesson):
         room = view.area.adjusted(36, 10, -36, -10)
         places = (centre + heading * length for length in range(600, 0, -8))
         at = next(filter(room.contains, places), centre)
-        view.overlay.text(at, name, color, Type.SMALL, 0.5, backed=True)
+        view.overlay.text(at, name, color, TextStyle.SMALL, 0.5, backed=True)

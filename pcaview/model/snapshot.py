@@ -71,7 +71,7 @@ class Snapshot:
         return first, second
 
     @property
-    def steered(self) -> Matrix | None:
+    def custom_plane(self) -> Matrix | None:
         plane = self.scene.plane
         return plane.basis if plane and plane.features == self.features else None
 

@@ -10,11 +10,11 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPen
 
 from pcaview.model.glossary import glossary, terms_in
-from pcaview.plotting.annotations.layer import Layer
+from pcaview.plotting.annotations.layer import AnnotationLayer
 from pcaview.plotting.annotations.text import LINE, text_width, wrapped
-from pcaview.plotting.handle import Cursor, Drag, Draggable, Handle, around
-from pcaview.plotting.pool import ItemPool
-from pcaview.plotting.theme import Color, Type, brush, faded, pen
+from pcaview.plotting.interaction.handle import Cursor, Drag, Draggable, Handle, around
+from pcaview.plotting.rendering.item_pool import ItemPool
+from pcaview.plotting.theme import Color, TextStyle, brush, faded, pen
 
 
 class Pending(Exception):
@@ -27,7 +27,7 @@ class Pending(Exception):
 
 
 @dataclass
-class Canvas(Layer):
+class Canvas(AnnotationLayer):
     live: bool = False  # on screen: with grips, and in motion. Otherwise for print
     animated: bool = False
     hot: Hashable = None  # key of the handle under the pointer or the keyboard
@@ -49,7 +49,7 @@ class Canvas(Layer):
         for pool in (self.items, *self.pools):
             pool.end()
 
-    def offer(self, handle: Handle) -> bool:
+    def add_handle(self, handle: Handle) -> bool:
         """Returns whether it is hot."""
         self.handles.append(handle)
         return self.hot == handle.key
@@ -61,12 +61,12 @@ class Canvas(Layer):
         made.setCosmetic(True)
         return made
 
-    def glossed(
+    def linked_text(
         self,
         at: QPointF,
         text: str,
         color: Color | None = None,
-        type_: Type = Type.BODY,
+        type_: TextStyle = TextStyle.BODY,
         align: float = 0,
         width: float = math.inf,
     ) -> QRectF:
@@ -83,7 +83,7 @@ class Canvas(Layer):
         area: QRectF,
         text: str,
         color: Color | None = None,
-        type_: Type = Type.BODY,
+        type_: TextStyle = TextStyle.BODY,
         centred: bool = False,
     ) -> float:
         """Wrapped text. Returns its height."""
@@ -92,16 +92,16 @@ class Canvas(Layer):
         x = area.center().x() if centred else area.left()
         for index, line in enumerate(lines):
             at = QPointF(x, top + (index + 0.5) * LINE)
-            self.glossed(at, line, color or self.theme.muted, type_, centred / 2, area.width())
+            self.linked_text(at, line, color or self.theme.muted, type_, centred / 2, area.width())
         return len(lines) * LINE
 
     def heading(self, area: QRectF, title: str, aside: str = "") -> QRectF:
         """Title a panel. Returns the room below."""
         at = QPointF(area.left(), area.top() + LINE / 2)
-        used = self.glossed(at, title, type_=Type.STRONG, width=area.width()).width() + 8
-        below = used + text_width(aside, Type.SMALL) > area.width()
+        used = self.linked_text(at, title, type_=TextStyle.STRONG, width=area.width()).width() + 8
+        below = used + text_width(aside, TextStyle.SMALL) > area.width()
         at += QPointF(0, LINE) if below else QPointF(used, 0)
-        self.glossed(at, aside, self.theme.muted, Type.SMALL, width=area.right() - at.x())
+        self.linked_text(at, aside, self.theme.muted, TextStyle.SMALL, width=area.right() - at.x())
         return area.adjusted(0, LINE * (1 + below) + 6, 0, 0)
 
     def grip(
@@ -119,16 +119,16 @@ class Canvas(Layer):
         if not self.live:
             return
         color = color or self.theme.accent
-        if self.offer(Handle(key, around(at, 12), cursor, tip, drag, anchor=at, step=step)):
+        if self.add_handle(Handle(key, around(at, 12), cursor, tip, drag, anchor=at, step=step)):
             self.circle(at, radius + 6, faded(color, 0.22))
         edge, size = self.pen(color, radius / 3), 2 * radius * self.magnification
         item, changed = self.items.take(_Grip, edge, size, self.theme)
         if changed:
-            item.restyle(edge, brush(self.theme.paper), size)
+            item.restyle(edge, brush(self.theme.background), size)
         item.key = key
         item.setPos(at)
 
-    def _link(self, word: QRectF, term: str, type_: Type) -> None:
+    def _link(self, word: QRectF, term: str, type_: TextStyle) -> None:
         explain = self.explain
         handle = Handle(
             ("term", term, word.left()),
@@ -137,7 +137,7 @@ class Canvas(Layer):
             glossary()[term].meaning,
             click=lambda _: explain(term) if explain else None,
         )
-        color = self.theme.accent if self.offer(handle) else faded(self.theme.muted, 0.55)
+        color = self.theme.accent if self.add_handle(handle) else faded(self.theme.muted, 0.55)
         below = QPointF(0, type_.value[0] / 2 - 6.5)
         self.line(word.bottomLeft() + below, word.bottomRight() + below, color, 0.8, True)
 

@@ -17,7 +17,7 @@ _VIRIDIS = (
 )
 
 
-class Type(Enum):
+class TextStyle(Enum):
     """Size in pixels, and whether bold."""
 
     SMALL = (11, False)
@@ -30,12 +30,12 @@ class Type(Enum):
 @dataclass(frozen=True)
 class Theme:
     dark: bool
-    paper: str  # behind pictures
+    background: str  # behind pictures
     panel: str
     grid: str
     border: str
     muted: str  # secondary text
-    ink: str
+    foreground: str
     accent: str
     contrast: str  # what stands against the accent: lost against kept, negative against positive
     caution: str
@@ -51,12 +51,12 @@ class Theme:
 
 LIGHT = Theme(
     dark=False,
-    paper="#ffffff",
+    background="#ffffff",
     panel="#f5f6f8",
     grid="#eceef2",
     border="#d3d7de",
     muted="#5c6573",
-    ink="#1b2029",
+    foreground="#1b2029",
     accent="#2468d0",
     contrast="#cf5a0b",
     caution="#a35a00",
@@ -67,12 +67,12 @@ LIGHT = Theme(
 )
 DARK = Theme(
     dark=True,
-    paper="#15181e",
+    background="#15181e",
     panel="#1d2129",
     grid="#252a34",
     border="#3a414e",
     muted="#a3adbb",
-    ink="#e9ecf1",
+    foreground="#e9ecf1",
     accent="#6aa7ff",
     contrast="#ff9752",
     caution="#f2b552",
@@ -120,7 +120,7 @@ def brush(color: Color | None) -> QBrush:
 
 
 @cache
-def font(type_: Type) -> QFont:
+def font(type_: TextStyle) -> QFont:
     result = QFont()
     result.setPixelSize(type_.value[0])
     result.setWeight(QFont.Weight.DemiBold if type_.value[1] else QFont.Weight.Normal)
@@ -130,7 +130,7 @@ def font(type_: Type) -> QFont:
 
 
 @cache
-def metrics(type_: Type) -> QFontMetricsF:
+def metrics(type_: TextStyle) -> QFontMetricsF:
     return QFontMetricsF(font(type_))
 
 

@@ -16,12 +16,12 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
-from pcaview.plotting.annotations.tooltip import draw_tip
+from pcaview.plotting.annotations.tooltip import draw_tooltip
 from pcaview.plotting.canvas import Canvas, Drawing, Pending
-from pcaview.plotting.gestures import Gestures, reported
-from pcaview.plotting.handle import Handle, Tip
+from pcaview.plotting.interaction.gestures import Gestures, report_exceptions
+from pcaview.plotting.interaction.handle import Handle, Tooltip
 from pcaview.plotting.points.rasteriser import Rasteriser
-from pcaview.plotting.pool import ItemPool
+from pcaview.plotting.rendering.item_pool import ItemPool
 from pcaview.plotting.theme import GAP, LIGHT, ROOM, brush
 
 # At 720 lines this much room makes captions 32 pixels high, and tick labels 24.
@@ -41,7 +41,7 @@ class PlotWidget(pg.GraphicsView):
         self.draw, self.theme, self.animated = draw, LIGHT, True
         self.gestures, self.rasteriser = Gestures(), Rasteriser(self)
         self.rasteriser.finished.connect(self._resume, Qt.ConnectionType.QueuedConnection)
-        self.tip: Tip | None = None
+        self.tip: Tooltip | None = None
         self.zooms: set[str] = set()
         self._items = ItemPool(self.addItem)
         self._skipped: QMouseEvent | None = None  # the last move of a drag that had to wait
@@ -93,7 +93,7 @@ class PlotWidget(pg.GraphicsView):
         self.shows()
         self._items.begin().end()
 
-    @reported
+    @report_exceptions
     def paintEvent(self, event: QPaintEvent) -> None:
         began, moving = time.monotonic(), False
         try:
@@ -134,7 +134,7 @@ class PlotWidget(pg.GraphicsView):
         super().mouseReleaseEvent(event)
         self._follow(event)
 
-    @reported
+    @report_exceptions
     def wheelEvent(self, event: QWheelEvent) -> None:
         at, self._hovering = event.position() / self.magnification, False
         if (handle := self.gestures.under(at, "wheel")) and handle.wheel:
@@ -143,7 +143,7 @@ class PlotWidget(pg.GraphicsView):
             super().wheelEvent(event)
         self.refresh()
 
-    @reported
+    @report_exceptions
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.setAccepted(self.gestures.press_key(event))
         if event.isAccepted():
@@ -166,7 +166,7 @@ class PlotWidget(pg.GraphicsView):
             self.mouseMoveEvent(self._skipped)
         self.refresh()
 
-    @reported
+    @report_exceptions
     def _follow(self, event: QMouseEvent) -> None:
         self.gestures.pointer = event.position() / self.magnification
         self._hovering = not event.buttons()
@@ -188,8 +188,8 @@ class PlotWidget(pg.GraphicsView):
             density=scale * self.devicePixelRatioF(),
             explain=self.term_clicked.emit,
         )
-        if self.backgroundBrush() != brush(theme.paper):  # setting it asks for another paint
-            self.setBackground(theme.paper)
+        if self.backgroundBrush() != brush(theme.background):  # setting it asks for another paint
+            self.setBackground(theme.background)
         self._next_frame.stop()
         self.rasteriser.collect()
         try:
@@ -211,7 +211,7 @@ class PlotWidget(pg.GraphicsView):
             canvas.circle(focused.anchor, 14, None, theme.accent, 1.5, dashed=True)
         self.tip = gestures.tip() if self._hovering and not canvas.moving else None
         if self.tip and gestures.pointer is not None:
-            draw_tip(canvas, page, gestures.pointer, self.tip)
+            draw_tooltip(canvas, page, gestures.pointer, self.tip)
         canvas.finish()
         if canvas.outdated:
             self.rasteriser.start(canvas.outdated)

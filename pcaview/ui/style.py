@@ -60,12 +60,12 @@ class Style(QObject):
 
 def tint(theme: Theme) -> QColor:
     """Behind whatever is chosen."""
-    return blend(theme.paper, theme.accent, 0.26 if theme.dark else 0.14)
+    return blend(theme.background, theme.accent, 0.26 if theme.dark else 0.14)
 
 
 def warm(theme: Theme) -> QColor:
     """Behind whatever needs care."""
-    return blend(theme.paper, "#f5a623", 0.2)
+    return blend(theme.background, "#f5a623", 0.2)
 
 
 @cache
@@ -87,8 +87,8 @@ def _sheet(theme: Theme) -> str:
         asdict(theme),
         tint=tint(theme).name(),
         warm=warm(theme).name(),
-        hover=blend(theme.panel, theme.ink, 0.07).name(),
-        faint=blend(theme.panel, theme.ink, 0.4).name(),
+        hover=blend(theme.panel, theme.foreground, 0.07).name(),
+        faint=blend(theme.panel, theme.foreground, 0.4).name(),
         icons=asset("icons").as_posix(),
     )
 
@@ -96,8 +96,8 @@ def _sheet(theme: Theme) -> str:
 def _palette(theme: Theme) -> QPalette:
     palette, role = QPalette(QColor(theme.panel), QColor(theme.panel)), QPalette.ColorRole
     colors = {
-        theme.ink: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
-        theme.paper: (role.Base, role.HighlightedText, role.ToolTipBase),
+        theme.foreground: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
+        theme.background: (role.Base, role.HighlightedText, role.ToolTipBase),
         theme.muted: (role.PlaceholderText,),
         theme.accent: (role.Highlight, role.Link, role.Accent),
     }

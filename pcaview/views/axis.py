@@ -14,49 +14,49 @@ from pcaview.model.analysis import SCALED
 from pcaview.model.display.feature_pair import FeaturePair
 from pcaview.model.document.view_states import AxisState
 from pcaview.plotting.annotations.text import text_width
-from pcaview.plotting.axes import add_plot
+from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.axes.view_box import add_plot
+from pcaview.plotting.axes.viewport import Viewport
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Drag
+from pcaview.plotting.interaction.handle import Drag
 from pcaview.plotting.layout import beside, main_and_sides, stacked
-from pcaview.plotting.memo import Memo
-from pcaview.plotting.motion import Tween
-from pcaview.plotting.plot import Plot
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.style import PointStyle
-from pcaview.plotting.theme import GAP, ROOM, Type, faded
-from pcaview.plotting.viewport import Viewport
-from pcaview.views.base import MOST_ROWS, Command, View
-from pcaview.views.parts import axis_gauges
+from pcaview.plotting.rendering.animation import Tween
+from pcaview.plotting.rendering.memo import Memo
+from pcaview.plotting.theme import GAP, ROOM, TextStyle, faded
+from pcaview.views.base import MOST_ROWS, View, ViewAction
+from pcaview.views.parts import projection_charts
 from pcaview.views.points.legend import Legend
 from pcaview.views.points.point_editor import PointEditor, draw_added
-from pcaview.views.points.scatter import Scatter
+from pcaview.views.points.scatter import ScatterPlot
 from pcaview.views.score_plot import MARK_OPTIONS
 
 _MOST_RESIDUALS = 2500
 _BALANCE = 32  # pixels, for the bar of kept against lost
 
 
-class Parts(Flag):
+class AxisElements(Flag):
     """What is drawn with the points. A lesson brings these in one at a time."""
 
     NONE = 0
     LINE = 1
     GRIPS = 2
-    SHADOWS = 4
+    PROJECTIONS = 4
     RESIDUALS = 8
-    LOOSE_POINTS = 16
+    MOVABLE_POINTS = 16
     NEW_POINTS = 32
     ALL = 63
 
 
-class Axis(View):
+class AxisView(View):
     name, title = "axis", "Axis"
     options = ("x_feature", "y_feature", *MARK_OPTIONS)
     has_points = plays = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.scatter, self._legend = Scatter(workspace), Legend(workspace)
+        self.scatter, self._legend = ScatterPlot(workspace), Legend(workspace)
         self._editor, self._turning = PointEditor(workspace, self.scatter), Tween(0.9)
         self._bounds = Tween()
         self._outlined: Memo[PointStyle] = Memo()
@@ -96,12 +96,12 @@ class Axis(View):
             said.append("Here PC1 and PC2 are those of the two columns alone, not of the table.")
         return said
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[ViewAction]:
         commands, update = super().commands(), self.workspace.update
         if self._edited:
             restore = partial(update, AxisState, moved_cells={}, added=(), removed=frozenset())
-            commands.append(Command("Put points back", restore, "undo"))
-        find = Command("Find PC1", self.play, "target", primary=True)
+            commands.append(ViewAction("Put points back", restore, "undo"))
+        find = ViewAction("Find PC1", self.play, "target", primary=True)
         return [*commands, find]
 
     def play(self) -> None:
@@ -110,7 +110,7 @@ class Axis(View):
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         main, rotated, spread, curve = main_and_sides(area, 1, 1, 1)
         self.draw_plane(canvas, main.adjusted(0, 0, 0, -_BALANCE))
-        axis_gauges.draw_balance(
+        projection_charts.draw_variance_bar(
             canvas, main.adjusted(0, main.height() - _BALANCE, 0, 0), self.kept
         )
         self._draw_rotated(canvas, rotated)
@@ -119,11 +119,15 @@ class Axis(View):
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
         main, side = beside(area, 1.6, 1, gap=ROOM)
         self.draw_plane(canvas, main)
-        side = axis_gauges.draw_balance(canvas, side, self.kept)
+        side = projection_charts.draw_variance_bar(canvas, side, self.kept)
         self._draw_gauges(canvas, *stacked(side, 0.8, 1, gap=GAP))
 
     def draw_plane(
-        self, canvas: Canvas, area: QRectF, parts: Parts = Parts.ALL, bounds: Vector | None = None
+        self,
+        canvas: Canvas,
+        area: QRectF,
+        parts: AxisElements = AxisElements.ALL,
+        bounds: Vector | None = None,
     ) -> Plot:
         pair, snapshot, theme = self.pair, self.snapshot, canvas.theme
         style = self._style(pair)
@@ -156,7 +160,7 @@ class Axis(View):
         def turn(drag: Drag) -> None:
             self._turn_to(drag, math.atan2(*(view.data(drag.at) - pair.mean)[::-1]))
 
-        if Parts.RESIDUALS in parts and len(style) <= _MOST_RESIDUALS:
+        if AxisElements.RESIDUALS in parts and len(style) <= _MOST_RESIDUALS:
             seen = slice(None) if style.visible is None else np.flatnonzero(style.visible)
             starts, ends = (
                 np.hstack([points[seen], added]),
@@ -165,22 +169,28 @@ class Axis(View):
             view.segments(starts, ends, faded(theme.contrast, 0.8 if len(style) < 70 else 0.35))
         view.points(points, style)
         draw_added(view, added)
-        if Parts.LINE in parts:
+        if AxisElements.LINE in parts:
             view.line(pair.mean, math.degrees(self.angle), theme.accent, 2)
-        if Parts.SHADOWS in parts:
+        if AxisElements.PROJECTIONS in parts:
             view.points(shadows, outlined, shrink=0.62)
             draw_added(view, added_shadows[:], 2.6)
         if self.scene.axis.revealed:
             self._draw_components(view)
-        if Parts.NEW_POINTS in parts:
+        if AxisElements.NEW_POINTS in parts:
             self._editor.draw_summary(view, pair)
         editing = self._loose and self.workspace.tool is Tool.MOVE
-        add = partial(self._editor.add, view) if editing and Parts.NEW_POINTS in parts else None
-        self.scatter.offer(view, points, style.visible, turn if Parts.GRIPS in parts else None, add)
-        if editing and Parts.LOOSE_POINTS in parts:
-            self._editor.offer(view, pair, style.visible)
+        add = (
+            partial(self._editor.add, view)
+            if editing and AxisElements.NEW_POINTS in parts
+            else None
+        )
+        self.scatter.add_gestures(
+            view, points, style.visible, turn if AxisElements.GRIPS in parts else None, add
+        )
+        if editing and AxisElements.MOVABLE_POINTS in parts:
+            self._editor.add_gestures(view, pair, style.visible)
         reach = 0.45 * min(view.area.width(), view.area.height())
-        for end in (1, -1) if Parts.GRIPS in parts else ():
+        for end in (1, -1) if AxisElements.GRIPS in parts else ():
             if view.area.contains(at := centre + heading * reach * end):
                 canvas.grip(("line", end), at, turn, "Drag to turn the line", radius=7.5)
         return view
@@ -218,13 +228,17 @@ class Axis(View):
         plot.line((0, 0), 0, canvas.theme.accent, 2)
         plot.points(points, style)
         draw_added(plot, added[:], 2.6)
-        self.scatter.offer(plot, points, style.visible)
+        self.scatter.add_gestures(plot, points, style.visible)
 
     def _draw_gauges(self, canvas: Canvas, spread: QRectF, curve: QRectF) -> None:
         pair, angle, unit = self.pair, self.angle, self.snapshot.components.unit
-        axis_gauges.draw_spread(canvas, self.zoom("spread", y=""), spread, pair, angle, unit)
+        projection_charts.draw_histogram(
+            canvas, self.zoom("spread", y=""), spread, pair, angle, unit
+        )
         zoom, revealed = self.zoom("angles"), self.scene.axis.revealed
-        axis_gauges.draw_curve(canvas, zoom, curve, pair, angle, revealed, self._turn_to)
+        projection_charts.draw_variance_curve(
+            canvas, zoom, curve, pair, angle, revealed, self._turn_to
+        )
 
     def _draw_components(self, view: Plot) -> None:
         pair, layer = self.pair, view.overlay
@@ -233,11 +247,11 @@ class Axis(View):
             zip(pair.variances, pair.directions, strict=True)
         ):
             tip = view.pixel(*(pair.mean + 1.5 * math.sqrt(variance) * direction))
-            layer.arrow(centre, tip, layer.theme.ink, 2.2)
+            layer.arrow(centre, tip, layer.theme.foreground, 2.2)
             aside = QPointF(-direction[1], -direction[0]) * 20
             at = tip + (aside if index == 0 else QPointF(direction[0], -direction[1]) * 16)
             if QLineF(centre, tip).length() > 3:
-                layer.text(at, f"PC{index + 1}", None, Type.STRONG, 0.5, backed=True)
+                layer.text(at, f"PC{index + 1}", None, TextStyle.STRONG, 0.5, backed=True)
 
     def _columns(self) -> tuple[Matrix, Vector]:
         """The two columns as the table has them, and the bounds in which they are shown."""

@@ -11,28 +11,30 @@ from pcaview.live.cached_result import STOPPED
 from pcaview.live.workspace import Workspace
 from pcaview.model.document.scene import Scene
 from pcaview.model.snapshot import Snapshot
+from pcaview.plotting.axes.viewport import Zoom
 from pcaview.plotting.canvas import Canvas, Pending
 from pcaview.plotting.charts.color_bar import ColorScale
-from pcaview.plotting.memo import Key, Memo
-from pcaview.plotting.motion import Stopwatch
-from pcaview.plotting.viewport import Zoom
+from pcaview.plotting.rendering.animation import Stopwatch
+from pcaview.plotting.rendering.memo import CacheKey, Memo
 
 T = TypeVar("T")
 
 MOST_ROWS, _MOST_CELLS = 200_000, 20_000_000  # that a pass covers within a frame's time
 
 
-class Picture:
+class Renderer:
     """Draws the workspace's Snapshot, and turns gestures into new Documents."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.stand_in: Snapshot | None = None  # drawn instead: some of the rows, or other colours
+        self.snapshot_override: Snapshot | None = (
+            None  # drawn instead: some of the rows, or other colours
+        )
         self._memos: dict[str, Memo[Any]] = defaultdict(Memo)
 
     @property
     def snapshot(self) -> Snapshot:
-        return self.stand_in or self.workspace.snapshot
+        return self.snapshot_override or self.workspace.snapshot
 
     @property
     def scene(self) -> Scene:
@@ -52,7 +54,7 @@ class Picture:
         For a large table it runs on a worker, and this raises Pending until it is done. A picture
         asks before it draws anything. If `lagging`, an earlier key's result will do meanwhile.
         """
-        snapshot, asked = self.snapshot, Key(*key)
+        snapshot, asked = self.snapshot, CacheKey(*key)
         if len(snapshot.rows) <= MOST_ROWS and snapshot.analysis.data.x.size <= _MOST_CELLS:
             return self._memos[name].get(work, *key)
         found = self.workspace.cached(name, snapshot.analysis, asked, lambda: (asked, work())).value
@@ -65,7 +67,7 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Command:
+class ViewAction:
     """A button under a view."""
 
     label: str
@@ -75,11 +77,11 @@ class Command:
     primary: bool = False
 
 
-def run_again(workspace: Workspace) -> Command:
-    return Command("Run again", workspace.rerun, "play", primary=True)
+def run_again(workspace: Workspace) -> ViewAction:
+    return ViewAction("Run again", workspace.rerun, "play", primary=True)
 
 
-class View(Picture):
+class View(Renderer):
     """A picture that fills a tab."""
 
     name: ClassVar[str]
@@ -102,7 +104,7 @@ class View(Picture):
         """Sentences to show in place of those that describe the map."""
         return None
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[ViewAction]:
         return []
 
     def play(self) -> None:
@@ -112,7 +114,7 @@ class View(Picture):
         """Stop any motion, leaving in the Scene what is on screen."""
 
 
-class MovingView(View):
+class AnimatedView(View):
     """One that moves by the clock until it is settled."""
 
     plays = True

@@ -1,23 +1,33 @@
 """Every view, by name, in the order of the tabs."""
 
-from pcaview.views.axis import Axis
+from pcaview.views.axis import AxisView
 from pcaview.views.base import View
-from pcaview.views.cluster import Cluster
-from pcaview.views.compare import Compare
-from pcaview.views.loadings import Loadings
-from pcaview.views.outliers import Outliers
-from pcaview.views.overview import Overview
-from pcaview.views.pairs import Pairs
-from pcaview.views.predict import Predict
-from pcaview.views.reconstruction import Rebuild
-from pcaview.views.scatter_3d import Scatter3D
-from pcaview.views.score_plot import ScorePlot
-from pcaview.views.scree import Variance
+from pcaview.views.cluster import ClusterView
+from pcaview.views.compare import CompareView
+from pcaview.views.loadings import LoadingsView
+from pcaview.views.outliers import OutliersView
+from pcaview.views.overview import OverviewView
+from pcaview.views.pairs import PairsView
+from pcaview.views.predict import PredictView
+from pcaview.views.reconstruction import ReconstructionView
+from pcaview.views.scatter_3d import Scatter3DView
+from pcaview.views.score_plot import ScorePlotView
+from pcaview.views.scree import ScreeView
 
 VIEWS: dict[str, type[View]] = {
     view.name: view
     for view in (
-        *(Overview, ScorePlot, Scatter3D, Axis, Pairs, Loadings, Variance, Rebuild, Outliers),
-        *(Cluster, Predict, Compare),
+        *(
+            OverviewView,
+            ScorePlotView,
+            Scatter3DView,
+            AxisView,
+            PairsView,
+            LoadingsView,
+            ScreeView,
+            ReconstructionView,
+            OutliersView,
+        ),
+        *(ClusterView, PredictView, CompareView),
     )
 }

@@ -10,23 +10,23 @@ from pcaview.live.workspace import Workspace
 from pcaview.model.document.learning_states import ClusteringOptions
 from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics.clusters import (
-    Partition,
-    Partitions,
+    ClusterComparison,
+    ClusterResult,
     known_column,
     partitions,
     with_clusters,
 )
-from pcaview.plotting.axes import add_plot
+from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.layout import beside
-from pcaview.plotting.memo import Memo
 from pcaview.plotting.points.coordinates import Points
+from pcaview.plotting.rendering.memo import Memo
 from pcaview.runtime.formatting import counted, fixed, number
 from pcaview.runtime.options import options_of
-from pcaview.views.base import Command
-from pcaview.views.parts.slow import Measure, SlowView, above_measures, draw_measures
+from pcaview.views.base import ViewAction
+from pcaview.views.parts.async_view import AsyncView, Metric, above_metrics, draw_metrics
 from pcaview.views.points.legend import Legend
-from pcaview.views.points.scatter import Scatter
+from pcaview.views.points.scatter import ScatterPlot
 
 _SIDES = ("components", "features")
 _AGREEMENT = "The adjusted Rand index: 1 if the clusters are these groups, about 0 by chance."
@@ -36,7 +36,7 @@ _SILHOUETTE = (
 )
 
 
-class Cluster(SlowView[Partitions]):
+class ClusterView(AsyncView[ClusterComparison]):
     name, title = "cluster", "Cluster"
     options = (*(each.declared.key for each in options_of(ClusteringOptions)), "known", "x", "y")
     has_points = True
@@ -44,10 +44,10 @@ class Cluster(SlowView[Partitions]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._legend = Legend(workspace)
-        self._scatters = {side: Scatter(workspace, f"clusters of {side}") for side in _SIDES}
+        self._scatters = {side: ScatterPlot(workspace, f"clusters of {side}") for side in _SIDES}
         self._frames = {side: Memo[Snapshot]() for side in _SIDES}
 
-    def job(self, snapshot: Snapshot) -> tuple[Hashable, Callable[[Snapshot], Partitions]]:
+    def job(self, snapshot: Snapshot) -> tuple[Hashable, Callable[[Snapshot], ClusterComparison]]:
         groups = tuple(snapshot.document.groups.items())
         return (
             snapshot.scene.cluster.clustering,
@@ -59,7 +59,7 @@ class Cluster(SlowView[Partitions]):
     def hint(self) -> str:
         return "Change Keep to cluster on more or fewer components."
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[ViewAction]:
         outcome, snapshot = self.outcome, self.snapshot
         if not (found := outcome.value) or found.components.groups == snapshot.document.clusters:
             return super().commands()
@@ -69,7 +69,7 @@ class Cluster(SlowView[Partitions]):
                 lambda document: with_clusters(document, snapshot, found.components)
             )
 
-        return [*super().commands(), Command("Keep as a column", keep, "check", primary=True)]
+        return [*super().commands(), ViewAction("Keep as a column", keep, "check", primary=True)]
 
     def remarks(self) -> list[str]:
         if not (found := self.outcome.value):
@@ -97,10 +97,10 @@ class Cluster(SlowView[Partitions]):
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         if found := self.outcome.value:
             for side, partition in zip(_SIDES, (found.components, found.features), strict=True):
-                self._scatters[side].stand_in = self._shown(side, partition)
+                self._scatters[side].snapshot_override = self._shown(side, partition)
                 self._scatters[side].prepare()
                 self._scatters[side].scores()
-            self._legend.stand_in = self._scatters["components"].stand_in
+            self._legend.snapshot_override = self._scatters["components"].snapshot_override
             left, right = beside(self._legend.draw(canvas, area), 1, 1)
             features = counted(len(self.snapshot.features), "feature")
             for side, place, partition, columns in (
@@ -111,7 +111,7 @@ class Cluster(SlowView[Partitions]):
                 self._draw_side(canvas, place, side, partition, found.known)
         self.draw_state(canvas, area)
 
-    def _shown(self, side: str, partition: Partition) -> Snapshot:
+    def _shown(self, side: str, partition: ClusterResult) -> Snapshot:
         snapshot = self.snapshot
         return self._frames[side].get(
             lambda: replace(snapshot, table=partition.table, mapping=partition.mapping),
@@ -120,7 +120,7 @@ class Cluster(SlowView[Partitions]):
         )
 
     def _draw_side(
-        self, canvas: Canvas, area: QRectF, side: str, partition: Partition, known: str
+        self, canvas: Canvas, area: QRectF, side: str, partition: ClusterResult, known: str
     ) -> None:
         components, axes, scatter = (
             self.snapshot.components,
@@ -129,34 +129,34 @@ class Cluster(SlowView[Partitions]):
         )
         points, bounds = scatter.scores()
         measures = _measures(partition, known)
-        plot, foot = above_measures(area, len(measures))
+        plot, foot = above_metrics(area, len(measures))
         titles = components.title(axes[0]), components.title(axes[1])
         zoom = self.zoom(side, x=_SIDES[0], y=_SIDES[0])
         scatter.draw(add_plot(canvas, zoom, plot, bounds, titles, equal=True), Points(points), 0.9)
-        draw_measures(canvas, foot, side, measures)
+        draw_metrics(canvas, foot, side, measures)
 
 
-def _measures(partition: Partition, known: str) -> list[Measure]:
+def _measures(partition: ClusterResult, known: str) -> list[Metric]:
     clusters, agreement = partition.clusters, partition.agreement
     silhouette = clusters.silhouette
     measures = [
-        Measure(
+        Metric(
             "Silhouette", "–" if silhouette is None else fixed(silhouette), _SILHOUETTE, silhouette
         ),
         *_circumstances(clusters, len(partition.groups.get("none", ()))),
     ]
     if agreement is None:
         return measures
-    return [Measure("Agreement", fixed(agreement), _AGREEMENT, agreement), *measures]
+    return [Metric("Agreement", fixed(agreement), _AGREEMENT, agreement), *measures]
 
 
-def _circumstances(clusters: Clusters, strays: int) -> list[Measure]:
+def _circumstances(clusters: Clusters, strays: int) -> list[Metric]:
     measures = []
     if clusters.radius is not None:
         found = f"{counted(clusters.count, 'cluster')}, {strays:,} in none"
         tip = "The distance within which the dense rows have enough neighbours."
-        measures.append(Measure(f"Radius {number(clusters.radius, 2)}", found, tip))
+        measures.append(Metric(f"Radius {number(clusters.radius, 2)}", found, tip))
     if clusters.sample:
         tip = "The method saw a random sample. Every other row then joined the nearest cluster."
-        measures.append(Measure("Found in a sample of", counted(clusters.sample, "row"), tip))
+        measures.append(Metric("Found in a sample of", counted(clusters.sample, "row"), tip))
     return measures

@@ -11,23 +11,28 @@ from pcaview.core.learning.embedding import NEIGHBOURS, Embedded, Embedder, proc
 from pcaview.live.workspace import UndoStep, Workspace
 from pcaview.model.document.learning_states import CompareState, EmbeddingOptions
 from pcaview.model.snapshot import Snapshot
-from pcaview.model.statistics.embeddings import Curved, compared, curved, flat
+from pcaview.model.statistics.embeddings import (
+    NonlinearEmbedding,
+    compared_rows,
+    nonlinear_embedding,
+    pca_embedding,
+)
 from pcaview.plotting.annotations.slider import draw_slider
 from pcaview.plotting.annotations.text import LINE, text_width
-from pcaview.plotting.axes import add_plot
+from pcaview.plotting.axes.view_box import add_plot
+from pcaview.plotting.axes.viewport import bounds_of
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.layout import beside
-from pcaview.plotting.memo import Memo
-from pcaview.plotting.motion import Tween
 from pcaview.plotting.points.coordinates import Points
-from pcaview.plotting.theme import ROOM, TIGHT, Type
-from pcaview.plotting.viewport import bounds_of
+from pcaview.plotting.rendering.animation import Tween
+from pcaview.plotting.rendering.memo import Memo
+from pcaview.plotting.theme import ROOM, TIGHT, TextStyle
 from pcaview.runtime.formatting import fixed, percent
 from pcaview.runtime.options import options_of
-from pcaview.views.base import Command
-from pcaview.views.parts.slow import Measure, SlowView, above_measures, draw_measures, duration
+from pcaview.views.base import ViewAction
+from pcaview.views.parts.async_view import AsyncView, Metric, above_metrics, draw_metrics, duration
 from pcaview.views.points.legend import Legend
-from pcaview.views.points.scatter import Scatter
+from pcaview.views.points.scatter import ScatterPlot
 from pcaview.views.score_plot import MARK_OPTIONS
 
 _MEASURES = 5
@@ -59,46 +64,46 @@ _TRAITS = {
 _ORDERED_AXES = (Embedder.KERNEL, Embedder.ISOMAP)  # so their maps are not turned to fit PCA's
 
 
-class Compare(SlowView[Curved]):
+class CompareView(AsyncView[NonlinearEmbedding]):
     name, title = "compare", "Compare"
     options = (*(each.declared.key for each in options_of(EmbeddingOptions)), *MARK_OPTIONS)
     has_points = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._scatter, self._legend = Scatter(workspace), Legend(workspace)
+        self._scatter, self._legend = ScatterPlot(workspace), Legend(workspace)
         self._shown: Memo[Snapshot] = Memo()
         self._target: Memo[Matrix] = Memo()
         self._points, self._morph = Tween(0.8), Tween(1.4)
         self.drawn: Matrix | None = None  # the points on the right, (2, rows)
 
-    def job(self, snapshot: Snapshot) -> tuple[Hashable, Callable[[Snapshot], Curved]]:
-        return snapshot.scene.compare.embedding, curved
+    def job(self, snapshot: Snapshot) -> tuple[Hashable, Callable[[Snapshot], NonlinearEmbedding]]:
+        return snapshot.scene.compare.embedding, nonlinear_embedding
 
     @property
-    def flat(self) -> Embedded | None:
+    def pca_embedding(self) -> Embedded | None:
         snapshot = self.snapshot
         return self.workspace.cached(
-            "flat map", snapshot.components, None, lambda: flat(snapshot)
+            "flat map", snapshot.components, None, lambda: pca_embedding(snapshot)
         ).value
 
     def hint(self) -> str:
         return "Select rows on one map to find them on the other."
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[ViewAction]:
         if not (found := self.outcome.value):
             return super().commands()
         goal, name = (0.0, "PCA") if self.scene.compare.morph > 0.5 else (1.0, found.how.method)
-        morph = Command(
+        morph = ViewAction(
             f"Morph to {name}", lambda: self.workspace.update(CompareState, morph=goal), "play"
         )
         return [*super().commands(), morph]
 
     def remarks(self) -> list[str]:
-        if not (found := self.outcome.value) or not (pca := self.flat):
+        if not (found := self.outcome.value) or not (pca := self.pca_embedding):
             return []
-        neighbours = _against(found.map.neighbours, pca.neighbours)
-        distances = _against(found.map.distances, pca.distances)
+        neighbours = _against(found.embedded.neighbours, pca.neighbours)
+        distances = _against(found.embedded.distances, pca.distances)
         verdict = (
             f"Against PCA, {found.how.method} keeps neighbours {neighbours} "
             f"and straight-line distances {distances}."
@@ -108,35 +113,37 @@ class Compare(SlowView[Curved]):
         return [verdict, _TRAITS[found.how.method][2]]
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
-        snapshot, found, pca = self.snapshot, self.outcome.value, self.flat
+        snapshot, found, pca = self.snapshot, self.outcome.value, self.pca_embedding
         some = self.workspace.cached(
-            "compared", snapshot.components, snapshot.mapping, lambda: compared(snapshot)
+            "compared", snapshot.components, snapshot.mapping, lambda: compared_rows(snapshot)
         ).value
         if not (some and pca):
             return self.waiting(canvas, area)
         shown = self._shown.get(lambda: replace(some, document=snapshot.document), some, snapshot)
-        self._scatter.stand_in = self._legend.stand_in = shown
+        self._scatter.snapshot_override = self._legend.snapshot_override = shown
         left, right = beside(self._legend.draw(canvas, area), 1, 1)
         count, rows = len(shown.rows), snapshot.analysis.pca.rows
         sample = f"a sample of {count:,} of {rows:,} rows" if count < rows else ""
 
-        plot, foot = above_measures(canvas.heading(left, "PCA", sample), _MEASURES)
+        plot, foot = above_metrics(canvas.heading(left, "PCA", sample), _MEASURES)
         titles = snapshot.components.title(0), snapshot.components.title(1)
         self._draw_map(canvas, plot, "flat", pca.points.T, titles)
-        draw_measures(canvas, foot, "flat", _measures(pca, "Yes", "Yes"))
+        draw_metrics(canvas, foot, "flat", _measures(pca, "Yes", "Yes"))
 
         method = found.how.method if found else self.scene.compare.embedding.method
         right = canvas.heading(right, method, sample)
         if found:
-            plot, foot = above_measures(right, _MEASURES)
+            plot, foot = above_metrics(right, _MEASURES)
             self._draw_curved(canvas, plot, pca, found)
-            draw_measures(canvas, foot, "curved", _measures(found.map, *_TRAITS[method][:2]))
+            draw_metrics(canvas, foot, "curved", _measures(found.embedded, *_TRAITS[method][:2]))
         return self.draw_state(canvas, right)
 
-    def _draw_curved(self, canvas: Canvas, area: QRectF, pca: Embedded, found: Curved) -> None:
+    def _draw_curved(
+        self, canvas: Canvas, area: QRectF, pca: Embedded, found: NonlinearEmbedding
+    ) -> None:
         turn, start = found.how.method not in _ORDERED_AXES, pca.points.T
         target = self._target.get(
-            lambda: procrustes(found.map.points, pca.points, turn).T, pca, found
+            lambda: procrustes(found.embedded.points, pca.points, turn).T, pca, found
         )
         if self._points.drawn is None:
             self._points.start_from(start)
@@ -163,10 +170,10 @@ class Compare(SlowView[Curved]):
             return
         theme, y = canvas.theme, area.bottom() - LINE / 2
         inset = max(area.width() - 420, 0) / 2
-        canvas.text(QPointF(area.left() + inset, y), "PCA", theme.muted, Type.SMALL)
-        canvas.text(QPointF(area.right() - inset, y), method, theme.muted, Type.SMALL, 1)
-        start = area.left() + inset + text_width("PCA", Type.SMALL) + ROOM
-        length = area.right() - inset - text_width(method, Type.SMALL) - ROOM - start
+        canvas.text(QPointF(area.left() + inset, y), "PCA", theme.muted, TextStyle.SMALL)
+        canvas.text(QPointF(area.right() - inset, y), method, theme.muted, TextStyle.SMALL, 1)
+        start = area.left() + inset + text_width("PCA", TextStyle.SMALL) + ROOM
+        length = area.right() - inset - text_width(method, TextStyle.SMALL) - ROOM - start
 
         def slide(morph: float, done: bool) -> None:
             self.workspace.update(CompareState, UndoStep.of_drag(done), morph=float(morph))
@@ -180,13 +187,13 @@ def _against(value: float, other: float) -> str:
     return "about as well" if abs(value - other) < 0.03 else "better" if value > other else "worse"
 
 
-def _measures(found: Embedded, inverts: str, extends: str) -> list[Measure]:
+def _measures(found: Embedded, inverts: str, extends: str) -> list[Metric]:
     near = f"The share of each row’s {NEIGHBOURS} nearest rows that are its nearest on the map too."
     far = "The rank correlation between distances on the map and distances in all the features."
     return [
-        Measure("Keeps neighbours", percent(found.neighbours, 0), near, found.neighbours),
-        Measure("Keeps distances", fixed(found.distances), far, found.distances),
-        Measure("Time", duration(found.seconds), "To fit these rows on this computer."),
-        Measure("Can be inverted", inverts, "Whether a place on the map gives back a row."),
-        Measure("Takes new rows", extends, "Whether a row can be placed without fitting again."),
+        Metric("Keeps neighbours", percent(found.neighbours, 0), near, found.neighbours),
+        Metric("Keeps distances", fixed(found.distances), far, found.distances),
+        Metric("Time", duration(found.seconds), "To fit these rows on this computer."),
+        Metric("Can be inverted", inverts, "Whether a place on the map gives back a row."),
+        Metric("Takes new rows", extends, "Whether a row can be placed without fitting again."),
     ]

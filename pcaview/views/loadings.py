@@ -6,16 +6,16 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.live.workspace import UndoStep, Workspace
-from pcaview.model.display.feature_layout import Ordered, Pixels
+from pcaview.model.display.feature_layout import ImageFeatures, OrderedFeatures
 from pcaview.model.document.view_states import LoadingsState
 from pcaview.plotting.annotations.text import text_width
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Cursor, Handle
-from pcaview.plotting.theme import GAP, Type, faded
-from pcaview.views.base import Command, View
-from pcaview.views.parts.correlation_circle import Circle
+from pcaview.plotting.interaction.handle import Cursor, Handle
+from pcaview.plotting.theme import GAP, TextStyle, faded
+from pcaview.views.base import View, ViewAction
+from pcaview.views.parts.correlation_circle import CorrelationCircle
 from pcaview.views.parts.loading_plots import LoadingPlots
-from pcaview.views.parts.statistics import Statistics
+from pcaview.views.parts.statistics_plots import StatisticsPlots
 
 _OF_LOADINGS = ("Images", "Curves", "Bars", "Heat map")
 _EXPLAINED = {
@@ -30,29 +30,31 @@ _EXPLAINED = {
 }
 
 
-class Loadings(View):
+class LoadingsView(View):
     name, title = "loadings", "Loadings"
     options = ("x", "y", "varimax", "image_width")
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._plots, self._circle = LoadingPlots(workspace), Circle(workspace)
-        self._statistics = Statistics(workspace)
+        self._plots, self._circle = LoadingPlots(workspace), CorrelationCircle(workspace)
+        self._statistics = StatisticsPlots(workspace)
 
     @property
-    def pictures(self) -> dict[str, Callable[[Canvas, QRectF], None]]:
-        plots, statistics = self._plots, self._statistics
-        pictures: dict[str, Callable[[Canvas, QRectF], None]] = {}
-        if isinstance(plots.layout, Pixels):
-            pictures["Images"] = plots.draw_images
-        if isinstance(plots.layout, Ordered):
-            pictures["Curves"] = plots.draw_curves
-        return pictures | {
-            "Bars": plots.draw_bars,
-            "Heat map": plots.draw_heat_map,
+    def plots(self) -> dict[str, Callable[[Canvas, QRectF], None]]:
+        loading_plots, statistics = self._plots, self._statistics
+        plots: dict[str, Callable[[Canvas, QRectF], None]] = {}
+        if isinstance(loading_plots.layout, ImageFeatures):
+            plots["Images"] = loading_plots.draw_images
+        if isinstance(loading_plots.layout, OrderedFeatures):
+            plots["Curves"] = loading_plots.draw_curves
+        return plots | {
+            "Bars": loading_plots.draw_bars,
+            "Heat map": loading_plots.draw_heat_map,
             "Circle": self._circle.draw,
             "Contributions": statistics.draw_contributions,
-            "Other columns": partial(statistics.draw_associations, indices=plots.leading(8)),
+            "Other columns": partial(
+                statistics.draw_associations, indices=loading_plots.leading(8)
+            ),
             "Correlations": partial(statistics.draw_matrix, scaled=True),
             "Covariances": partial(statistics.draw_matrix, scaled=False),
         }
@@ -61,15 +63,15 @@ class Loadings(View):
     def shown(self) -> str:
         return (
             self.scene.loadings.plot
-            if self.scene.loadings.plot in self.pictures
-            else next(iter(self.pictures))
+            if self.scene.loadings.plot in self.plots
+            else next(iter(self.plots))
         )
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[ViewAction]:
         if self.shown not in _OF_LOADINGS:
             return []
         return [
-            Command(
+            ViewAction(
                 label, partial(self.workspace.update, LoadingsState, correlations=value), "", chosen
             )
             for label, value in (("Unit directions", False), ("Correlations", True))
@@ -83,18 +85,18 @@ class Loadings(View):
         else:
             meaning = "Unit directions: each component's weights, whose squares sum to 1."
         height = canvas.paragraph(area, _EXPLAINED.get(self.shown, meaning))
-        self.pictures[self.shown](canvas, area.adjusted(0, height + GAP, 0, 0))
+        self.plots[self.shown](canvas, area.adjusted(0, height + GAP, 0, 0))
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
         if self.shown == "Bars":
             self._plots.draw_small(canvas, area)
         else:
-            self.pictures[self.shown](canvas, canvas.heading(area, self.shown))
+            self.plots[self.shown](canvas, canvas.heading(area, self.shown))
 
     def _draw_choices(self, canvas: Canvas, area: QRectF) -> QRectF:
         theme, at = canvas.theme, area.topLeft()
-        for name in self.pictures:
-            width = text_width(name, Type.SMALL) + 2 * GAP
+        for name in self.plots:
+            width = text_width(name, TextStyle.SMALL) + 2 * GAP
             if at.x() + width > area.right():
                 at = QPointF(area.left(), at.y() + 26)
             place, chosen = QRectF(at.x(), at.y(), width, 22), name == self.shown
@@ -107,8 +109,10 @@ class Loadings(View):
                 ),  # type: ignore[misc]
                 anchor=place.center(),
             )
-            fill = theme.border if canvas.offer(handle) else faded(theme.border, 0.35)
+            fill = theme.border if canvas.add_handle(handle) else faded(theme.border, 0.35)
             canvas.box(place, theme.accent if chosen else fill, radius=11)
-            canvas.text(place.center(), name, theme.paper if chosen else None, Type.SMALL, 0.5)
+            canvas.text(
+                place.center(), name, theme.background if chosen else None, TextStyle.SMALL, 0.5
+            )
             at += QPointF(width + 4, 0)
         return area.adjusted(0, at.y() + 22 + GAP * 1.5 - area.top(), 0, 0)

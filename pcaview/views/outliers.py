@@ -11,40 +11,40 @@ from pcaview.live.workspace import Workspace
 from pcaview.model.document.scene import Scene
 from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics import outliers
-from pcaview.plotting.annotations.labels import Placer
+from pcaview.plotting.annotations.label_placer import LabelPlacer
 from pcaview.plotting.annotations.text import text_width
-from pcaview.plotting.axes import add_plot
+from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.bars import draw_bars, room_for
 from pcaview.plotting.layout import main_and_sides
-from pcaview.plotting.plot import Plot
 from pcaview.plotting.points.coordinates import Points
-from pcaview.plotting.theme import Type, faded
+from pcaview.plotting.theme import TextStyle, faded
 from pcaview.runtime.formatting import counted, number, percent
-from pcaview.views.base import Command, View
+from pcaview.views.base import View, ViewAction
 from pcaview.views.points.labels import PointLabels
 from pcaview.views.points.legend import Legend
-from pcaview.views.points.scatter import Scatter
+from pcaview.views.points.scatter import ScatterPlot
 from pcaview.views.score_plot import MARK_OPTIONS
 
 
 @dataclass(frozen=True, eq=False)
 class _Plotted:
-    found: outliers.Outliers
+    found: outliers.OutlierDiagnostics
     points: Matrix  # T², and Q in the components' unit squared or else the row's number
     bounds: Vector
     excess: Vector  # each row's greater distance, as a multiple of its limit
     worst: Indices  # the flagged rows that are named
 
 
-class Outliers(View):
+class OutliersView(View):
     name, title = "outliers", "Outliers"
     options = (*MARK_OPTIONS, "labels")
     has_points = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._scatter, self._legend = Scatter(workspace), Legend(workspace)
+        self._scatter, self._legend = ScatterPlot(workspace), Legend(workspace)
         self._naming = PointLabels(workspace, "outliers")
 
     @property
@@ -61,12 +61,12 @@ class Outliers(View):
         chance = number(rows * 0.01 * (1 + bool(plotted.found.q)), 2)
         return f"{counted(count, 'row')} beyond a 99% limit; chance alone gives about {chance}."
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[ViewAction]:
         commands, workspace, snapshot = super().commands(), self.workspace, self.snapshot
         if (plotted := self.plotted) and len(plotted.worst):
             flagged = plotted.found.flagged
             commands.append(
-                Command(
+                ViewAction(
                     "Select them",
                     lambda: workspace.update(Scene, selection=snapshot.row_set(flagged)),
                 )
@@ -76,7 +76,7 @@ class Outliers(View):
         def toggle() -> None:
             workspace.submit(workspace.document.with_recipe(robust=not robust))
 
-        return [*commands, Command("Robust fit", toggle, checked=robust)]
+        return [*commands, ViewAction("Robust fit", toggle, checked=robust)]
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         main, first, second = main_and_sides(area, 1, 1)
@@ -114,13 +114,15 @@ class Outliers(View):
         titles = f"T²: distance along the {kept} kept", up if found.q else "Row (no Q: all is kept)"
         main = self._legend.draw(canvas, area)
         view = add_plot(canvas, self.zoom("outliers"), main, plotted.bounds, titles)
-        placer = Placer(view.area, view.pixels(plotted.points[:, :601]))
+        placer = LabelPlacer(view.area, view.pixels(plotted.points[:, :601]))
         self._draw_limits(view, found, placer)
         self._scatter.draw(view, Points(plotted.points))
         labels = self._naming.of_rows(named, view.pixels(plotted.points[:, named]))
         self._naming.draw(view, placer, labels)
 
-    def _draw_limits(self, plot: Plot, found: outliers.Outliers, placer: Placer) -> None:
+    def _draw_limits(
+        self, plot: Plot, found: outliers.OutlierDiagnostics, placer: LabelPlacer
+    ) -> None:
         color, unit = plot.canvas.theme.contrast, self.snapshot.components.unit
         levels = [("99%", "limit99", color), ("95%", "limit95", color)]
         if any(each.new_limit99 > 1.02 * each.limit99 for each in (found.t2, found.q) if each):
@@ -130,8 +132,10 @@ class Outliers(View):
             lines = [(90, (t2, plot.top), 2.4), (0, (plot.right, q), -2.4)][: 1 + bool(found.q)]
             for degrees, end, lean in lines:
                 plot.line((t2, q), degrees, faded(color, 0.8), dashed=level == "95%")
-                if place := placer.place(plot.pixel(*end), text_width(level, Type.SMALL), lean, 1):
-                    plot.overlay.text(place.center(), level, color, Type.SMALL, 0.5)
+                if place := placer.place(
+                    plot.pixel(*end), text_width(level, TextStyle.SMALL), lean, 1
+                ):
+                    plot.overlay.text(place.center(), level, color, TextStyle.SMALL, 0.5)
 
 
 def _blamed(snapshot: Snapshot, plotted: _Plotted) -> tuple[int, outliers.RowContributions]:

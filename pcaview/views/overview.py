@@ -7,10 +7,10 @@ from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.layout import main_and_sides
 from pcaview.views.parts.loading_plots import LoadingPlots
 from pcaview.views.parts.scree_plot import ScreePlot
-from pcaview.views.score_plot import ScorePlot
+from pcaview.views.score_plot import ScorePlotView
 
 
-class Overview(ScorePlot):
+class OverviewView(ScorePlotView):
     name, title = "overview", "Overview"
 
     def __init__(self, workspace: Workspace) -> None:

@@ -12,15 +12,15 @@ from pcaview.live.workspace import Workspace
 from pcaview.model.document.scene import Scene
 from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.annotations.text import LINE
-from pcaview.plotting.axes import add_plot
+from pcaview.plotting.axes.view_box import add_plot
+from pcaview.plotting.axes.viewport import Zoom
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.layout import grid
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.theme import GAP
-from pcaview.plotting.viewport import Zoom
 from pcaview.views.base import View
 from pcaview.views.points.legend import Legend
-from pcaview.views.points.scatter import Scatter, framed
+from pcaview.views.points.scatter import ScatterPlot, plot_bounds
 from pcaview.views.score_plot import MARK_OPTIONS
 
 _COUNT = 4
@@ -49,14 +49,14 @@ class _SharedZoom(Zoom):
         self._keep({key: at + half * np.array([-1, 1, -1, 1]) for key, at in centres.items()})
 
 
-class Pairs(View):
+class PairsView(View):
     name, title = "pairs", "Pairs"
     options = (*MARK_OPTIONS, "varimax")
     has_points = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._scatter, self._legend = Scatter(workspace), Legend(workspace)
+        self._scatter, self._legend = ScatterPlot(workspace), Legend(workspace)
 
     def hint(self) -> str:
         return "Scroll to zoom all the panels. Double-click a pair to open it on the map."
@@ -87,7 +87,7 @@ class Pairs(View):
                 inner=cell,
             )
             self._scatter.draw(plot, Points(points))
-            plot.offer(double_click=partial(self._open, x, y))
+            plot.add_gestures(double_click=partial(self._open, x, y))
         if side > 1:
             note = "All panels share one scale, the same across as up."
             canvas.paragraph(cells[side - 1], note, centred=True)
@@ -101,4 +101,4 @@ def _gather(snapshot: Snapshot) -> tuple[dict[tuple[int, int], Matrix], Matrix]:
     count = min(len(snapshot.components), _COUNT)
     points = snapshot.components.points(tuple(range(count)))
     panels = {(x, y): points[x : y + 1 : y - x] for x, y in combinations(range(count), 2)}
-    return panels, framed(snapshot, points).reshape(-1, 2)
+    return panels, plot_bounds(snapshot, points).reshape(-1, 2)

@@ -11,19 +11,19 @@ from pcaview.core.learning.prediction import FOLDS, NEIGHBOURS, Curve, Predictor
 from pcaview.model.document.scene import Scene
 from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics.predict import Prediction, prediction, target
-from pcaview.plotting.annotations.layer import Layer, through
+from pcaview.plotting.annotations.layer import AnnotationLayer, polyline
 from pcaview.plotting.annotations.text import LINE, text_width
-from pcaview.plotting.axes import add_plot
-from pcaview.plotting.axis import NUMBERS, PERCENTAGES, STACKED, WHOLE_NUMBERS
+from pcaview.plotting.axes.axis_item import NUMBERS, PERCENTAGES, STACKED, WHOLE_NUMBERS
+from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Tip, around
+from pcaview.plotting.interaction.handle import Tooltip, around
 from pcaview.plotting.layout import stacked
-from pcaview.plotting.plot import Plot
-from pcaview.plotting.theme import GAP, ROOM, Theme, Type, faded
+from pcaview.plotting.theme import GAP, ROOM, TextStyle, Theme, faded
 from pcaview.runtime.formatting import counted, fixed, percent
-from pcaview.views.base import Command
-from pcaview.views.parts.scree_plot import offer_k
-from pcaview.views.parts.slow import SlowView, duration
+from pcaview.views.base import ViewAction
+from pcaview.views.parts.async_view import AsyncView, duration
+from pcaview.views.parts.scree_plot import add_k_line
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class _Series:
         return np.array([self.ks, np.resize(values, len(self.ks))])
 
 
-class Predict(SlowView[Prediction]):
+class PredictView(AsyncView[Prediction]):
     name, title = "predict", "Predict"
     options = ("target", "predictor")
 
@@ -50,11 +50,13 @@ class Predict(SlowView[Prediction]):
         found = self.outcome.value
         return f"Bands show one standard deviation over {FOLDS} folds." if found else ""
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[ViewAction]:
         if not (found := self.outcome.value) or (k := _enough(found)) == self.snapshot.k:
             return super().commands()
         label = f"Keep {counted(k, 'component')}"
-        return [Command(label, lambda: self.workspace.update(Scene, keep=k), "check", primary=True)]
+        return [
+            ViewAction(label, lambda: self.workspace.update(Scene, keep=k), "check", primary=True)
+        ]
 
     def remarks(self) -> list[str]:
         if not (found := self.outcome.value):
@@ -125,15 +127,15 @@ class Predict(SlowView[Prediction]):
         view.line((0, tried.guessing), 0, theme.muted, 1)
         chance = view.pixel(view.right, tried.guessing) - QPointF(4, 9)
         if view.area.contains(chance):
-            view.overlay.text(chance, "guessing", theme.muted, Type.SMALL, 1)
+            view.overlay.text(chance, "guessing", theme.muted, TextStyle.SMALL, 1)
         _draw_diamond(view.overlay, view.pixel(_enough(found), tried.components.mean[tried.enough]))
         _offer_tip(view, found, series)
         most, k = int(tried.ks[-1]), self.snapshot.k
-        offer_k(view, self.workspace, most, 0.85)
+        add_k_line(view, self.workspace, most, 0.85)
         foot = view.pixel(min(k, most) + 0.5, view.bottom)
         right = foot.x() > view.area.center().x()
         at = foot + QPointF(-6 if right else 6, -10)
-        view.overlay.text(at, f"{k:,} kept", theme.accent, Type.SMALL, right)
+        view.overlay.text(at, f"{k:,} kept", theme.accent, TextStyle.SMALL, right)
 
     def _draw_times(
         self, canvas: Canvas, area: QRectF, found: Prediction, series: list[_Series]
@@ -187,13 +189,13 @@ def _series(found: Prediction, theme: Theme) -> list[_Series]:
 def _draw_line(plot: Plot, points: Matrix, series: _Series) -> None:
     plot.curve(points, series.color, 1.8, dashed=not series.mark)
     if series.mark:
-        fill = series.color if series.mark == "o" else plot.canvas.theme.paper
+        fill = series.color if series.mark == "o" else plot.canvas.theme.background
         plot.dots(points, 2.6, fill, series.color, series.mark)
 
 
-def _draw_diamond(layer: Layer, at: QPointF) -> None:
+def _draw_diamond(layer: AnnotationLayer, at: QPointF) -> None:
     corners = (at + QPointF(*corner) for corner in ((0, 7), (7, 0), (0, -7), (-7, 0), (0, 7)))
-    layer.path(through(*corners), layer.theme.accent, layer.theme.ink, 1.2)
+    layer.path(polyline(*corners), layer.theme.accent, layer.theme.foreground, 1.2)
 
 
 def _draw_key(canvas: Canvas, area: QRectF, series: list[_Series]) -> QRectF:
@@ -204,7 +206,7 @@ def _draw_key(canvas: Canvas, area: QRectF, series: list[_Series]) -> QRectF:
         if each.mark == "o":
             canvas.circle(QPointF(x + 10, y), 3, each.color)
         elif each.mark:
-            canvas.box(around(QPointF(x + 10, y), 2.6), canvas.theme.paper, each.color)
+            canvas.box(around(QPointF(x + 10, y), 2.6), canvas.theme.background, each.color)
         x = canvas.text(QPointF(x + 26, y), each.name).right() + ROOM
     if x + text_width(enough := "Enough") + 20 < area.right():
         _draw_diamond(canvas, QPointF(x + 7, y))
@@ -215,12 +217,12 @@ def _draw_key(canvas: Canvas, area: QRectF, series: list[_Series]) -> QRectF:
 def _offer_tip(view: Plot, found: Prediction, series: list[_Series]) -> None:
     ks = found.validation.ks
 
-    def tip(pointer: QPointF) -> Tip:
+    def tip(pointer: QPointF) -> Tooltip:
         place, lines = int(np.abs(ks - view.data(pointer)[0]).argmin()), []
         for each in reversed(series):
             curve, at = each.curve, place if each.mark else 0
             score = f"{_score(found, curve.mean[at])} ± {_score(found, curve.deviation[at])}"
             lines.append((each.name, f"{score}, {duration(curve.seconds[at])}"))
-        return Tip(f"k = {ks[place]}", lines)
+        return Tooltip(f"k = {ks[place]}", lines)
 
-    view.offer(tip=tip)
+    view.add_gestures(tip=tip)

@@ -12,31 +12,31 @@ from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics.reconstruction import Reconstructor, reconstructor, row_at
 from pcaview.plotting.annotations.slider import draw_slider
 from pcaview.plotting.annotations.text import LINE
-from pcaview.plotting.axes import add_plot
-from pcaview.plotting.axis import WHOLE_NUMBERS
+from pcaview.plotting.axes.axis_item import WHOLE_NUMBERS
+from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Drag
+from pcaview.plotting.interaction.handle import Drag
 from pcaview.plotting.layout import beside, stacked
 from pcaview.plotting.points.coordinates import Points
-from pcaview.plotting.theme import GAP, ROOM, Type
+from pcaview.plotting.theme import GAP, ROOM, TextStyle
 from pcaview.runtime.formatting import counted, number, percent
 from pcaview.views.base import View
 from pcaview.views.parts.row_plots import RowPlots
-from pcaview.views.parts.scree_plot import offer_k
-from pcaview.views.points.scatter import Scatter
+from pcaview.views.parts.scree_plot import add_k_line
+from pcaview.views.points.scatter import ScatterPlot
 from pcaview.views.score_plot import MARK_OPTIONS
 
 _MOST_ROWS, _MOST_NOISE = 10, 2.0
 
 
-class Rebuild(View):
+class ReconstructionView(View):
     name, title = "rebuild", "Reconstruction"
     options = ("x", "y", *MARK_OPTIONS, "image_width")
     has_points = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._scatter, self._rows = Scatter(workspace), RowPlots(workspace)
+        self._scatter, self._rows = ScatterPlot(workspace), RowPlots(workspace)
 
     def hint(self) -> str:
         return "Slide k along the error curve. Select points to rebuild those rows."
@@ -67,11 +67,11 @@ class Rebuild(View):
         chosen = self.cached(
             "rebuilt rows", partial(_chosen, snapshot), snapshot.mapping, snapshot.scene.selection
         )
-        rebuilt = made.reconstruct(chosen, snapshot.k)
-        share = percent(rebuilt.stored / rebuilt.cells, 0)
-        stored = f"{rebuilt.stored:,} numbers stored in place of {rebuilt.cells:,} ({share})"
-        area = canvas.heading(area, f"From {counted(rebuilt.k, 'component')}", stored)
-        self._rows.draw_rebuilt(canvas, area, chosen, rebuilt, bool(made.noise_error))
+        reconstruction = made.reconstruct(chosen, snapshot.k)
+        numbers, cells = reconstruction.stored, reconstruction.cells
+        stored = f"{numbers:,} numbers stored in place of {cells:,} ({percent(numbers / cells, 0)})"
+        area = canvas.heading(area, f"From {counted(reconstruction.k, 'component')}", stored)
+        self._rows.draw_reconstruction(canvas, area, chosen, reconstruction, bool(made.noise_error))
         return made
 
     def draw_errors(self, canvas: Canvas, area: QRectF, made: Reconstructor) -> None:
@@ -81,11 +81,11 @@ class Rebuild(View):
         bounds = (0.4, len(errors) + 0.75, 0, max(errors.max(), made.noise_error) * 1.08)
         zoom, titles = self.zoom("errors"), ("Components" * (area.height() > 170), "")
         plot = add_plot(canvas, zoom, area, bounds, titles, x_ticks=WHOLE_NUMBERS, limits=bounds)
-        plot.curve([np.arange(1, len(errors) + 1), errors], theme.ink)
+        plot.curve([np.arange(1, len(errors) + 1), errors], theme.foreground)
         plot.dots([min(self.snapshot.k, len(errors)), error], 3.5, theme.accent)
         if made.noise_error:
             plot.line((0, made.noise_error), 0, theme.contrast, 1, dashed=True)
-        offer_k(plot, self.workspace, len(errors), 0.25)
+        add_k_line(plot, self.workspace, len(errors), 0.25)
 
     def _draw_noise(self, canvas: Canvas, area: QRectF) -> None:
         def slide(share: float, done: bool) -> None:
@@ -97,7 +97,9 @@ class Rebuild(View):
 
         noise, track = self.scene.reconstruction.noise, area.adjusted(72, 0, -GAP, 0)
         hint = "Add noise, in standard deviations. The dashed line is the error that it adds."
-        canvas.text(QPointF(area.left(), area.center().y()), f"Noise {noise:.2f}", type_=Type.SMALL)
+        canvas.text(
+            QPointF(area.left(), area.center().y()), f"Noise {noise:.2f}", type_=TextStyle.SMALL
+        )
         if not canvas.live:
             return
         draw_slider(
@@ -119,9 +121,9 @@ class Rebuild(View):
                 ReconstructionState, UndoStep.of_drag(drag.done), probe=tuple(to.tolist())
             )
 
-        canvas.circle(view.pixel(*place), 5, canvas.theme.ink)
+        canvas.circle(view.pixel(*place), 5, canvas.theme.foreground)
         hint = "Drag to see the row that would lie here"
-        canvas.grip("probe", view.pixel(*place), drag, hint, canvas.theme.ink, radius=7)
+        canvas.grip("probe", view.pixel(*place), drag, hint, canvas.theme.foreground, radius=7)
         return row_at(snapshot, *place)
 
 

@@ -14,33 +14,33 @@ from pcaview.model.display.point_mapping import ColorRamp, PointMapping
 from pcaview.model.display.points_3d import UPRIGHT, Points3D
 from pcaview.model.document.scene import Scene
 from pcaview.model.document.view_states import Scatter3DState
-from pcaview.plotting.annotations.labels import Placer
+from pcaview.plotting.annotations.label_placer import LabelPlacer
 from pcaview.plotting.annotations.text import LINE, text_width
-from pcaview.plotting.axes import add_bare_plot
-from pcaview.plotting.axis import widest
+from pcaview.plotting.axes.axis_item import widest
+from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.axes.view_box import add_bare_plot
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Drag
-from pcaview.plotting.memo import Memo
-from pcaview.plotting.motion import Tween
-from pcaview.plotting.plot import Plot
+from pcaview.plotting.interaction.handle import Drag
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.layer import MOST_MARKERS
 from pcaview.plotting.points.style import PointStyle
-from pcaview.plotting.theme import GAP, Type, blend, faded
+from pcaview.plotting.rendering.animation import Tween
+from pcaview.plotting.rendering.memo import Memo
+from pcaview.plotting.theme import GAP, TextStyle, blend, faded
 from pcaview.runtime.formatting import percent
-from pcaview.views.base import Command, MovingView
-from pcaview.views.parts.axes_3d import Scale, bounds_at, corners_of, draw_axes, padded
-from pcaview.views.points.arrows import draw_arrow, rounded_down, strongest
+from pcaview.views.base import AnimatedView, ViewAction
+from pcaview.views.parts.axes_3d import AxisScale, bounds_at, corners_of, draw_axes, padded
+from pcaview.views.points.arrows import draw_arrow, longest_arrows, rounded_down
 from pcaview.views.points.labels import Label, PointLabels
 from pcaview.views.points.legend import Legend
-from pcaview.views.points.scatter import Scatter
+from pcaview.views.points.scatter import ScatterPlot
 from pcaview.views.score_plot import MARK_OPTIONS
 
 _MOST_SHADOWS, _MOST_LINES = 2500, 400
 _LABEL_ROOM = 44  # pixels, for the ticks
 
 
-class Scatter3D(MovingView):
+class Scatter3DView(AnimatedView):
     name, title = "3d", "3D"
     options = (
         "x",
@@ -53,11 +53,13 @@ class Scatter3D(MovingView):
         "loading_arrows",
     )
     has_points = True
-    bare = False  # without the floor, the plane and the share, which would give a lesson away
+    points_only = (
+        False  # without the floor, the plane and the share, which would give a lesson away
+    )
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._scatter, self._legend = Scatter(workspace), Legend(workspace)
+        self._scatter, self._legend = ScatterPlot(workspace), Legend(workspace)
         self._naming = PointLabels(workspace, "3d")
         self._points, self._box, self._flatness = Tween(), Tween(), Tween(1.2)
         self._camera = Tween(0.7)
@@ -71,17 +73,17 @@ class Scatter3D(MovingView):
     def hint(self) -> str:
         return "Drag to turn. Scroll to zoom." if len(self.snapshot.axes) == 3 else ""
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[ViewAction]:
         if len(self.snapshot.axes) < 3:
             return []
         scene, commands = self.scene, super().commands()
         if scene.scatter_3d.camera != Scene().scatter_3d.camera:
             reset = partial(self.workspace.set_options, camera=Scatter3DState().camera, zoom={})
-            commands = [Command("Reset", reset, "fit")]
+            commands = [ViewAction("Reset", reset, "fit")]
         if len(self.snapshot.features) == 3:
             original = self.original
             commands.append(
-                Command(
+                ViewAction(
                     "Original columns",
                     lambda: self.workspace.update(Scatter3DState, original_space=not original),
                     "",
@@ -90,14 +92,14 @@ class Scatter3D(MovingView):
             )
         flat = scene.scatter_3d.flattened
         commands.append(
-            Command(
+            ViewAction(
                 "Flatten",
                 lambda: self.workspace.update(Scatter3DState, flattened=not flat),
                 "flatten",
                 flat,
             )
         )
-        return [*commands, Command("Spin", self.play, "spin", self._motion.running)]
+        return [*commands, ViewAction("Spin", self.play, "spin", self._motion.running)]
 
     def settle(self) -> None:
         if self._motion.running:
@@ -110,7 +112,7 @@ class Scatter3D(MovingView):
             canvas.paragraph(area, text, centred=True)
             return
         work = partial(Points3D.of, snapshot, self.original)
-        cloud = self.cached("cloud", work, snapshot.components, snapshot.axes, self.original)
+        points_3d = self.cached("cloud", work, snapshot.components, snapshot.axes, self.original)
         self._motion.read(canvas)
         angles, following = self._angles(), canvas.dragging or self._motion.running
         turn, tilt = self._camera.toward(canvas, np.array(angles), following)
@@ -118,32 +120,34 @@ class Scatter3D(MovingView):
         flatness = self._flatness.toward(
             canvas, np.array([float(self.scene.scatter_3d.flattened)])
         )[0]
-        has_plane = bool(flatness) or (self.scene.scatter_3d.plane_shown and not self.bare)
-        facing = bool(camera[2] @ cloud.components[2] > 0)
-        far, near = self._layers(cloud, facing if has_plane and flatness < 1 else None)
-        named, visible = self._naming.rows(cloud.points), self._scatter.style.visible
+        has_plane = bool(flatness) or (self.scene.scatter_3d.plane_shown and not self.points_only)
+        facing = bool(camera[2] @ points_3d.components[2] > 0)
+        far, near = self._layers(points_3d, facing if has_plane and flatness < 1 else None)
+        named, visible = self._naming.rows(points_3d.points), self._scatter.style.visible
 
         area = self._legend.draw(canvas, area)
-        box = self._box.toward(canvas, padded(cloud.box))
+        box = self._box.toward(canvas, padded(points_3d.box))
         scales = self._scales()
         bounds = self._bounds(
-            area, tilt, cloud, box, widest(scales[1].ticks(box[1, 0], box[1, 1], 6)[1])
+            area, tilt, points_3d, box, widest(scales[1].ticks(box[1, 0], box[1, 1], 6)[1])
         )
         plot = add_bare_plot(canvas, self.zoom("3d"), area, bounds, equal=True)
-        points = self._points.points(canvas, cloud.points).mapped(cloud.flattening(flatness))
-        self.drawn, placer = camera @ cloud.flattening(flatness), Placer(area)
-        if not self.bare:
+        points = self._points.points(canvas, points_3d.points).mapped(
+            points_3d.flattening(flatness)
+        )
+        self.drawn, placer = camera @ points_3d.flattening(flatness), LabelPlacer(area)
+        if not self.points_only:
             draw_axes(plot, camera, box, scales, placer)
             self._draw_shadows(plot, camera, points, box[1, 0])
         seen = points.mapped(camera)
-        lined = self._lined() if has_plane and not self.bare else np.empty(0, np.intp)
-        starts, ends = seen[lined][:2], camera[:2] @ cloud.flattening(1) @ points[lined]
-        front, ink = cloud.in_front[lined] == facing, faded(canvas.theme.ink, 0.38)
+        lined = self._lined() if has_plane and not self.points_only else np.empty(0, np.intp)
+        starts, ends = seen[lined][:2], camera[:2] @ points_3d.flattening(1) @ points[lined]
+        front, ink = points_3d.in_front[lined] == facing, faded(canvas.theme.foreground, 0.38)
         if far:
             plot.points(seen, far)
         plot.segments(starts[:, ~front], ends[:, ~front], ink)
         if has_plane:
-            _draw_plane(plot, camera[:2] @ cloud.corners)
+            _draw_plane(plot, camera[:2] @ points_3d.corners)
         plot.segments(starts[:, front], ends[:, front], ink)
         plot.points(seen, near)
 
@@ -151,39 +155,41 @@ class Scatter3D(MovingView):
             tilt = min(max(angles[1] + drag.moved.y() / 160, -math.pi / 2), math.pi / 2)
             self._turn_to(UndoStep.of_drag(drag.done), (angles[0] + drag.moved.x() / 160, tilt))
 
-        self._scatter.offer(plot, seen, visible, move=rotate)
-        if not self.bare:
-            self._draw_components(plot, camera, cloud, placer)
-            self._draw_share(canvas, area, cloud)
-        labels = self._draw_loadings(plot, camera, cloud, placer)
+        self._scatter.add_gestures(plot, seen, visible, move=rotate)
+        if not self.points_only:
+            self._draw_components(plot, camera, points_3d, placer)
+            self._draw_share(canvas, area, points_3d)
+        labels = self._draw_loadings(plot, camera, points_3d, placer)
         labels += self._naming.of_rows(named, plot.pixels(seen[named][:2]))
         self._naming.draw(plot, placer, labels)
 
     def _bounds(
-        self, area: QRectF, tilt: float, cloud: Points3D, box: Matrix, labels: float
+        self, area: QRectF, tilt: float, points_3d: Points3D, box: Matrix, labels: float
     ) -> Vector:
         """With room for the ticks. Those of the vertical edge have `labels` this wide."""
-        if self.bare:  # one scale from every side, since the lesson compares their widths
-            return np.array([-1.03, 1.03, -1.03, 1.03]) * cloud.radius
-        bounds = bounds_at(tilt, np.hstack([corners_of(box), cloud.corners]))
+        if self.points_only:  # one scale from every side, since the lesson compares their widths
+            return np.array([-1.03, 1.03, -1.03, 1.03]) * points_3d.radius
+        bounds = bounds_at(tilt, np.hstack([corners_of(box), points_3d.corners]))
         left, right, foot = labels + 2 * LINE, 12, _LABEL_ROOM
         sides = np.array([area.width() - left - right, area.height() - foot]).clip(1)
         return bounds + (np.diff(bounds)[::2] / sides).max() * np.array([-left, right, -foot, 0])
 
-    def _layers(self, cloud: Points3D, facing: bool | None) -> tuple[PointStyle | None, PointStyle]:
+    def _layers(
+        self, points_3d: Points3D, facing: bool | None
+    ) -> tuple[PointStyle | None, PointStyle]:
         """The points to draw before the plane, and after it. `facing` is None if it parts none."""
         style = self._scatter.style
         if facing is None:
             return None, style
 
         def part() -> tuple[PointStyle | None, PointStyle]:
-            behind = cloud.in_front != facing
+            behind = points_3d.in_front != facing
             if len(style) > MOST_MARKERS:  # one raster, since a second would take as long again
                 return None, replace(style, behind=behind).ready()
             shown = True if style.visible is None else style.visible
             return replace(style, visible=behind & shown), replace(style, visible=~behind & shown)
 
-        return self.cached("sides of the plane", part, cloud, style, facing, lagging=True)
+        return self.cached("sides of the plane", part, points_3d, style, facing, lagging=True)
 
     def _lined(self) -> Indices:
         """The rows that have a line to the plane: the selected, or all, or else a sample."""
@@ -196,17 +202,19 @@ class Scatter3D(MovingView):
         rows = rows if style.visible is None else rows[style.visible[rows]]
         return rows if self.scene.scatter_3d.projection_lines else rows[:0]
 
-    def _scales(self) -> list[Scale]:
+    def _scales(self) -> list[AxisScale]:
         snapshot, components, pca = (
             self.snapshot,
             self.snapshot.components,
             self.snapshot.analysis.pca,
         )
         if not self.original:
-            return [Scale(components.name(axis) + components.unit_note) for axis in snapshot.axes]
+            return [
+                AxisScale(components.name(axis) + components.unit_note) for axis in snapshot.axes
+            ]
         note = " (log10)" * snapshot.analysis.recipe.log
         return [
-            Scale(
+            AxisScale(
                 snapshot.features[at] + note,
                 pca.mean[at],
                 row[at] * pca.scale[at] * components.unit,
@@ -228,39 +236,41 @@ class Scatter3D(MovingView):
         fallen = points.mapped(np.diag([1, 0, 1]), np.array([0, floor, 0])).mapped(camera[:2])
         plot.points(fallen, self._grey.get(grey, style), shrink=0.7)
 
-    def _draw_components(self, plot: Plot, camera: Matrix, cloud: Points3D, placer: Placer) -> None:
+    def _draw_components(
+        self, plot: Plot, camera: Matrix, points_3d: Points3D, placer: LabelPlacer
+    ) -> None:
         """An arrow for each. The first two lie on the plane."""
-        snapshot, layer, ink = self.snapshot, plot.overlay, plot.canvas.theme.ink
+        snapshot, layer, ink = self.snapshot, plot.overlay, plot.canvas.theme.foreground
         if self.original:
-            shares, reaches = snapshot.analysis.pca.explained_variance_ratio, cloud.plane
+            shares, reaches = snapshot.analysis.pca.explained_variance_ratio, points_3d.plane
             names = [f"PC{at + 1} ({percent(shares[at])})" for at in range(2)]
         else:
-            shares, reaches = snapshot.components.shares, cloud.box
+            shares, reaches = snapshot.components.shares, points_3d.box
             names = [
                 f"{snapshot.components.name(at)} ({percent(shares[at])})" for at in snapshot.axes
             ]
         origin = plot.pixel(0, 0)
-        for name, direction, (low, high) in zip(names, cloud.components, reaches, strict=False):
+        for name, direction, (low, high) in zip(names, points_3d.components, reaches, strict=False):
             start, tip = (plot.pixel(*camera[:2] @ direction * at) for at in (low, high))
             layer.line(start, origin, faded(ink, 0.4), dashed=True)
             layer.arrow(origin, tip, faded(ink, 0.85), 1.8)
             lean = math.atan2(tip.y() - origin.y(), tip.x() - origin.x())
-            if place := placer.place(tip, text_width(name, Type.STRONG), lean, 4):
-                layer.text(place.center(), name, None, Type.STRONG, 0.5, backed=True)
+            if place := placer.place(tip, text_width(name, TextStyle.STRONG), lean, 4):
+                layer.text(place.center(), name, None, TextStyle.STRONG, 0.5, backed=True)
 
     def _draw_loadings(
-        self, plot: Plot, camera: Matrix, cloud: Points3D, placer: Placer
+        self, plot: Plot, camera: Matrix, points_3d: Points3D, placer: LabelPlacer
     ) -> list[Label]:
-        if not (self.bare or self.scene.scatter_3d.loading_arrows):
+        if not (self.points_only or self.scene.scatter_3d.loading_arrows):
             return []
-        features = strongest(cloud.features, max(self.scene.score_plot.arrows, 3))
-        tips = camera[:2] @ cloud.features[:, features] * _stretch(cloud)
+        features = longest_arrows(points_3d.features, max(self.scene.score_plot.arrows, 3))
+        tips = camera[:2] @ points_3d.features[:, features] * _stretch(points_3d)
         return [
             draw_arrow(plot, self.snapshot.features[feature], plot.pixel(*tip), placer)
             for feature, tip in zip(features, tips.T, strict=True)
         ]
 
-    def _draw_share(self, canvas: Canvas, area: QRectF, cloud: Points3D) -> None:
+    def _draw_share(self, canvas: Canvas, area: QRectF, points_3d: Points3D) -> None:
         shares = self.snapshot.components.shares[list(self.snapshot.axes)]
         if self.original:
             text = f"The plane keeps {percent(self.snapshot.analysis.pca.cumulative[1])}"
@@ -271,8 +281,10 @@ class Scatter3D(MovingView):
         at = area.bottomLeft() - QPointF(0, 8)
         canvas.text(at, f"{text} of the variance", canvas.theme.muted, backed=True)
         if self.scene.scatter_3d.loading_arrows:
-            text = f"Thin arrows are unit directions × {_stretch(cloud):g}"
-            canvas.text(area.topRight() + QPointF(0, GAP), text, canvas.theme.muted, Type.SMALL, 1)
+            text = f"Thin arrows are unit directions × {_stretch(points_3d):g}"
+            canvas.text(
+                area.topRight() + QPointF(0, GAP), text, canvas.theme.muted, TextStyle.SMALL, 1
+            )
 
     def _angles(self) -> tuple[float, float]:
         return self.scene.scatter_3d.camera[
@@ -284,13 +296,13 @@ class Scatter3D(MovingView):
         self.workspace.update(Scatter3DState, step, camera=angles)
 
 
-def _stretch(cloud: Points3D) -> float:
+def _stretch(points_3d: Points3D) -> float:
     """Of the loading arrows."""
-    return rounded_down(0.45 * cloud.size / np.linalg.norm(cloud.features, axis=0).max())
+    return rounded_down(0.45 * points_3d.size / np.linalg.norm(points_3d.features, axis=0).max())
 
 
 def _draw_plane(plot: Plot, corners: Matrix) -> None:
     """Like frosted glass, through which whatever was drawn before it is faint."""
     theme = plot.canvas.theme
-    fill = faded(blend(theme.paper, theme.accent, 0.2), 0.62)
+    fill = faded(blend(theme.background, theme.accent, 0.2), 0.62)
     plot.curve(corners[:, [0, 1, 2, 3, 0]], faded(theme.accent, 0.7), 1, fill=fill)

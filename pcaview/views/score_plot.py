@@ -9,24 +9,24 @@ from pcaview.core import projection_plane
 from pcaview.core.arrays import Indices, Matrix, Vector
 from pcaview.live.workspace import UndoStep, Workspace
 from pcaview.model.document.scene import Plane, Scene
-from pcaview.plotting.annotations.labels import Placer
+from pcaview.plotting.annotations.label_placer import LabelPlacer
 from pcaview.plotting.annotations.text import LINE, text_width, wrapped
-from pcaview.plotting.axes import add_plot
+from pcaview.plotting.axes.view_box import add_plot
+from pcaview.plotting.axes.viewport import Viewport, bounds_of
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Cursor, Handle
-from pcaview.plotting.memo import Memo
-from pcaview.plotting.motion import Tween
+from pcaview.plotting.interaction.handle import Cursor, Handle
 from pcaview.plotting.points.style import PointStyle
-from pcaview.plotting.theme import GAP, Type, faded
-from pcaview.plotting.viewport import Viewport, bounds_of
+from pcaview.plotting.rendering.animation import Tween
+from pcaview.plotting.rendering.memo import Memo
+from pcaview.plotting.theme import GAP, TextStyle, faded
 from pcaview.runtime.formatting import counted, percent
-from pcaview.views.base import MOST_ROWS, Command, MovingView
-from pcaview.views.points.arrows import Arrows
+from pcaview.views.base import MOST_ROWS, AnimatedView, ViewAction
+from pcaview.views.points.arrows import LoadingArrows
 from pcaview.views.points.labels import PointLabels
 from pcaview.views.points.legend import Legend
-from pcaview.views.points.new_rows import NewPoints
-from pcaview.views.points.outlines import Outlines
-from pcaview.views.points.scatter import Scatter, framed
+from pcaview.views.points.new_rows import NewRowPoints
+from pcaview.views.points.outlines import OutlineRenderer
+from pcaview.views.points.scatter import ScatterPlot, plot_bounds
 
 MARK_OPTIONS = ("color", "shape", "size")
 _TOURED = 5
@@ -40,37 +40,37 @@ class _Projection:
     share: float = 0  # of the variance, for a steered plane
 
 
-class ScorePlot(MovingView):
+class ScorePlotView(AnimatedView):
     name, title = "map", "Score plot"
     options = ("x", "y", *MARK_OPTIONS, "labels", "outline", "arrows", "varimax", "equal_aspect")
     has_points = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.scatter, self.naming = Scatter(workspace), PointLabels(workspace, "map")
-        self._legend, self._outlines = Legend(workspace), Outlines(workspace)
-        self.new = NewPoints(workspace)
+        self.scatter, self.naming = ScatterPlot(workspace), PointLabels(workspace, "map")
+        self._legend, self._outlines = Legend(workspace), OutlineRenderer(workspace)
+        self.new = NewRowPoints(workspace)
         self._directions: Memo[Matrix] = Memo()
-        self._arrows: Memo[Arrows] = Memo()
+        self._arrows: Memo[LoadingArrows] = Memo()
         self._points, self._basis, self._bounds = Tween(), Tween(), Tween()
         self._rows: Indices | None = None
         self.view: Viewport | None = None
 
     def hint(self) -> str:
-        if self.snapshot.steered is not None or self._motion.running:
+        if self.snapshot.custom_plane is not None or self._motion.running:
             return "No plane keeps more variance than the first two components do."
         return "Drag the tip of an arrow to turn the map. Scroll to zoom."
 
     def remarks(self) -> list[str] | None:
         return judged.sentences if (judged := self.new.judged) else None
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[ViewAction]:
         commands, touring = super().commands(), self._motion.running
-        if self.snapshot.steered is not None or touring:
-            commands.append(Command("Back to PCA", self._go_home, "home", primary=True))
+        if self.snapshot.custom_plane is not None or touring:
+            commands.append(ViewAction("Back to PCA", self._go_home, "home", primary=True))
         if touring:
-            return [*commands, Command("Pause", self.play, "pause")]
-        return [*commands, Command("Play tour", self.play, "play")]
+            return [*commands, ViewAction("Pause", self.play, "pause")]
+        return [*commands, ViewAction("Play tour", self.play, "play")]
 
     def settle(self) -> None:
         if self._motion.running:
@@ -80,9 +80,11 @@ class ScorePlot(MovingView):
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         snapshot, home = self.snapshot, self._at_home()
         self._motion.read(canvas)
-        shown = self._away(self._toured() if self._motion.running else snapshot.steered) or home
+        shown = (
+            self._away(self._toured() if self._motion.running else snapshot.custom_plane) or home
+        )
         arrows = self._arrows.get(
-            lambda: Arrows(snapshot, home.basis, home.bounds),
+            lambda: LoadingArrows(snapshot, home.basis, home.bounds),
             *(home.points, self.scene.score_plot.arrows, self.scene.score_plot.pinned),
         )
         style, named = self.scatter.style, self.naming.rows(home.points)
@@ -121,7 +123,7 @@ class ScorePlot(MovingView):
         self.scatter.draw(view, points)
         self.new.draw(view, new, following)
 
-        placer, tips = Placer(view.area, view.pixels(points[:601])), arrows.tips(basis)
+        placer, tips = LabelPlacer(view.area, view.pixels(points[:601])), arrows.tips(basis)
         labels = arrows.draw(view, tips, placer)
         if shown is not home:
             placer.take(self._draw_gauge(canvas, view.area, shown.share))
@@ -131,7 +133,7 @@ class ScorePlot(MovingView):
             placer.take(QRectF(corner - QPointF(150, 8), corner + QPointF(0, 8)))
         if (unplaced := self.naming.draw(view, placer, labels)) and len(named) > 5:
             note = f"Zoom in for {counted(unplaced, 'more label')}" * canvas.live
-            canvas.text(corner, note, canvas.theme.muted, Type.SMALL, 1, backed=True)
+            canvas.text(corner, note, canvas.theme.muted, TextStyle.SMALL, 1, backed=True)
         arrows.draw_grips(view, tips, shown.basis, self._steer)
 
     def _at_home(self) -> _Projection:
@@ -150,16 +152,19 @@ class ScorePlot(MovingView):
         def project() -> _Projection:
             points = components.along(basis)
             share = components.share_along(basis, points)
-            return _Projection(basis, points, framed(snapshot, points), share)
+            return _Projection(basis, points, plot_bounds(snapshot, points), share)
 
         return self.cached("steered", project, components, basis, lagging=True)
 
     def _beyond(self, shown: _Projection, style: PointStyle) -> str:
-        if (ghosts := style.ghosts) is None:
+        if (supplementary := style.supplementary) is None:
             return ""
 
         def count() -> str:
-            points, limits = shown.points.compress(ghosts, axis=1), shown.bounds.reshape(2, 2, 1)
+            points, limits = (
+                shown.points.compress(supplementary, axis=1),
+                shown.bounds.reshape(2, 2, 1),
+            )
             count = int(((points < limits[:, 0]) | (points > limits[:, 1])).any(axis=0).sum())
             return f"{counted(count, 'left-out row')} far outside" * bool(count)
 
@@ -204,7 +209,7 @@ class ScorePlot(MovingView):
                 ),  # type: ignore[misc]
                 anchor=at,
             )
-            if canvas.offer(handle):
+            if canvas.add_handle(handle):
                 canvas.box(place, None, canvas.theme.accent, 4)
 
     def _draw_gauge(self, canvas: Canvas, area: QRectF, share: float) -> QRectF:
@@ -213,9 +218,9 @@ class ScorePlot(MovingView):
         kept = min(share, best)
         words = f"Keeps {percent(kept)}", f"best {percent(best)}"
         card = QRectF(area.left() + GAP, area.top() + GAP, 176, 40)
-        canvas.box(card, faded(theme.paper, 0.92), theme.border, 6)
-        canvas.text(card.topLeft() + QPointF(GAP, 14), words[0], type_=Type.STRONG)
-        canvas.text(card.topRight() + QPointF(-GAP, 14), words[1], theme.muted, Type.SMALL, 1)
+        canvas.box(card, faded(theme.background, 0.92), theme.border, 6)
+        canvas.text(card.topLeft() + QPointF(GAP, 14), words[0], type_=TextStyle.STRONG)
+        canvas.text(card.topRight() + QPointF(-GAP, 14), words[1], theme.muted, TextStyle.SMALL, 1)
         track = card.adjusted(GAP, 26, -GAP, -8)
         canvas.box(track, theme.border, radius=3)
         track.setWidth(track.width() * kept / best)
@@ -223,7 +228,9 @@ class ScorePlot(MovingView):
         return card
 
     def _toured(self) -> Matrix:
-        start = self._home_basis if self.snapshot.steered is None else self.snapshot.steered
+        start = (
+            self._home_basis if self.snapshot.custom_plane is None else self.snapshot.custom_plane
+        )
         leading = self.snapshot.components.loadings[:_TOURED]
         space = projection_plane.orthonormal(np.vstack([start, leading]))[: _TOURED + 1]
         return projection_plane.tour(space, self._motion.seconds)
@@ -238,10 +245,12 @@ class ScorePlot(MovingView):
 
 def _footnote(canvas: Canvas, area: QRectF, text: str) -> QRectF:
     """Beside the title of the x axis if there is room, and otherwise below it."""
-    if text_width(text, Type.SMALL) < area.width() / 2 - 104:
+    if text_width(text, TextStyle.SMALL) < area.width() / 2 - 104:
         corner = area.bottomRight() - QPointF(0, LINE / 2)
-        canvas.glossed(corner, text, canvas.theme.muted, Type.SMALL, 1)
+        canvas.linked_text(corner, text, canvas.theme.muted, TextStyle.SMALL, 1)
         return area
-    height = len(wrapped(text, area.width(), Type.SMALL)) * LINE
-    canvas.paragraph(area.adjusted(0, area.height() - height, 0, 0), text, None, Type.SMALL, True)
+    height = len(wrapped(text, area.width(), TextStyle.SMALL)) * LINE
+    canvas.paragraph(
+        area.adjusted(0, area.height() - height, 0, 0), text, None, TextStyle.SMALL, True
+    )
     return area.adjusted(0, 0, 0, -height - 2 * bool(text))

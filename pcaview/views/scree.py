@@ -11,17 +11,23 @@ from pcaview.core.pca import Keep
 from pcaview.live.workspace import Workspace
 from pcaview.model.document.scene import Scene
 from pcaview.model.document.view_states import ScreeState
-from pcaview.model.statistics.component_rules import Rule, parallel_analysis, quick_rules
+from pcaview.model.statistics.component_rules import RetentionRule, parallel_analysis, quick_rules
 from pcaview.plotting.annotations.text import LINE
-from pcaview.plotting.axes import add_plot
-from pcaview.plotting.axis import PERCENTAGES, WHOLE_NUMBERS
+from pcaview.plotting.axes.axis_item import PERCENTAGES, WHOLE_NUMBERS
+from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Cursor, Handle
+from pcaview.plotting.interaction.handle import Cursor, Handle
 from pcaview.plotting.layout import beside, grid
-from pcaview.plotting.theme import GAP, ROOM, Type
+from pcaview.plotting.theme import GAP, ROOM, TextStyle
 from pcaview.runtime.formatting import percent
-from pcaview.views.base import Command, View
-from pcaview.views.parts.scree_plot import ScreePlot, draw_columns, in_sight, offer_k, offer_tip
+from pcaview.views.base import View, ViewAction
+from pcaview.views.parts.scree_plot import (
+    ScreePlot,
+    add_k_line,
+    add_variance_tooltip,
+    draw_columns,
+    in_sight,
+)
 
 # What each rule keeps, its colour among the groups', and whether its line is dashed.
 _RULES = {
@@ -35,7 +41,7 @@ _MANY = 100  # components, among which the small ones are lost on a linear scale
 _DECADES = 8  # on a logarithmic scale, at most
 
 
-class Variance(View):
+class ScreeView(View):
     name, title = "variance", "Choose k"
 
     def __init__(self, workspace: Workspace) -> None:
@@ -45,10 +51,10 @@ class Variance(View):
     def hint(self) -> str:
         return "Click a rule to follow it, or drag either handle."
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[ViewAction]:
         log = self._logarithmic
         return [
-            Command(
+            ViewAction(
                 "Log scale", lambda: self.workspace.update(ScreeState, log_scale=not log), "", log
             )
         ]
@@ -67,13 +73,13 @@ class Variance(View):
         parallel = self.workspace.cached(
             "parallel", pca, None, lambda: parallel_analysis(pca)
         ).value
-        rules = [*quick_rules(pca), *[parallel] * isinstance(parallel, Rule)]
+        rules = [*quick_rules(pca), *[parallel] * isinstance(parallel, RetentionRule)]
         across = 3 if area.width() > 900 else 2
         down = -(-5 // across)
         plots = area.adjusted(0, 0, 0, -down * (_CARD + GAP) - GAP)
         scree, running = beside(plots, 1.2, 1)
         self.cumulative.draw(canvas, running)
-        self._draw_scree(canvas, scree, [rule for rule in rules if isinstance(rule, Rule)])
+        self._draw_scree(canvas, scree, [rule for rule in rules if isinstance(rule, RetentionRule)])
 
         places = iter(grid(area.adjusted(0, plots.height() + ROOM, 0, 0), 5, across, GAP))
         share = self.scene.keep if isinstance(self.scene.keep, float) else 0.95
@@ -88,7 +94,7 @@ class Variance(View):
             canvas, next(places), "Threshold", meaning, verdict, share, theme.contrast, True
         )
         for rule in rules:
-            if isinstance(rule, Rule):
+            if isinstance(rule, RetentionRule):
                 meaning, ink, dashed = _RULES[rule.name]
                 verdict = f"{rule.k:,} or more" if rule.at_least else f"keep {rule.k or 'none'}"
                 self._draw_card(
@@ -104,12 +110,12 @@ class Variance(View):
         if parallel is None:
             self.waiting(canvas, next(places), "Running parallel analysis…")
         elif isinstance(parallel, str):
-            canvas.paragraph(next(places), parallel, type_=Type.SMALL, centred=True)
+            canvas.paragraph(next(places), parallel, type_=TextStyle.SMALL, centred=True)
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
         self.cumulative.draw(canvas, area)
 
-    def _draw_scree(self, canvas: Canvas, area: QRectF, rules: list[Rule]) -> None:
+    def _draw_scree(self, canvas: Canvas, area: QRectF, rules: list[RetentionRule]) -> None:
         pca, log, zoom = self.snapshot.analysis.pca, self._logarithmic, self.zoom("scree", y="")
 
         def heights(shares: Vector) -> Vector:
@@ -154,8 +160,8 @@ class Variance(View):
                 view.curve(
                     [some, heights(rule.curve[some - 1])], color, 3.2 if hot else 1.8, dashed
                 )
-        offer_tip(view, pca)
-        offer_k(view, self.workspace, len(tops), 0.3)
+        add_variance_tooltip(view, pca)
+        add_k_line(view, self.workspace, len(tops), 0.3)
 
     def _draw_card(
         self,
@@ -177,7 +183,7 @@ class Variance(View):
                 click=lambda _: self.workspace.update(Scene, keep=keep),
                 anchor=place.center(),
             )
-            hot = canvas.offer(handle)
+            hot = canvas.add_handle(handle)
         agrees = bool(keep) and self.snapshot.analysis.pca.count(keep) == self.snapshot.k
         canvas.box(place, theme.grid if hot else None, theme.accent if agrees else theme.border, 6)
         at = place.topLeft() + QPointF(GAP, 14)
@@ -186,8 +192,10 @@ class Variance(View):
         else:
             canvas.line(at, at + QPointF(17, 0), color, 2, dashed)
         said = canvas.text(
-            QPointF(place.right() - GAP, at.y()), verdict, theme.accent, Type.STRONG, 1
+            QPointF(place.right() - GAP, at.y()), verdict, theme.accent, TextStyle.STRONG, 1
         )
-        canvas.text(at + QPointF(23, 0), name, type_=Type.STRONG, width=said.left() - at.x() - 27)
+        canvas.text(
+            at + QPointF(23, 0), name, type_=TextStyle.STRONG, width=said.left() - at.x() - 27
+        )
         below = at + QPointF(0, LINE + 1)
-        canvas.glossed(below, meaning, theme.muted, Type.SMALL, 0, place.width() - ROOM)
+        canvas.linked_text(below, meaning, theme.muted, TextStyle.SMALL, 0, place.width() - ROOM)

@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from pcaview.cli import arguments
-from pcaview.export.paper import PAPERS
+from pcaview.export.rendering import PAGE_SIZES
 from pcaview.export.tables import TABLES
 from pcaview.ui.persistence import exports
 from tests.export.made import values, write_table
@@ -113,4 +113,4 @@ def test_a_project_is_a_source_for_every_command(cli, analyze, table, tmp_path):
 
 def test_the_lists_kept_for_a_quick_start_are_whole():
     assert arguments.TABLE_NAMES == tuple(TABLES) == tuple(exports.TABLES)
-    assert all(arguments.parse(["plot", "x", "-o", "f", "--size", name]) for name in PAPERS)
+    assert all(arguments.parse(["plot", "x", "-o", "f", "--size", name]) for name in PAGE_SIZES)

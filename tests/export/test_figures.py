@@ -15,18 +15,18 @@ from PySide6.QtGui import QImage
 from pcaview.core.scaling import Scaling
 from pcaview.export.figure import Figure, save_figure
 from pcaview.export.methods import methods
-from pcaview.export.paper import _PIECE, PAPERS, as_image, as_svg
+from pcaview.export.rendering import _PIECE, PAGE_SIZES, as_image, as_svg
 from pcaview.export.report import save_report
 from pcaview.model.preprocessing.missing import Missing
 from pcaview.plotting.points import layer
-from pcaview.plotting.recording import Recorder
+from pcaview.plotting.rendering.recording import Recorder
 from pcaview.runtime.errors import UserError
 from pcaview.views.catalogue import VIEWS
-from pcaview.views.parts.slow import SlowView
+from pcaview.views.parts.async_view import AsyncView
 from tests.export.made import AWKWARD, GROUPS, snapshot_of, write_table
 
 pytestmark = pytest.mark.usefixtures("qapp")
-SMALL = replace(PAPERS["page"], dpi=100)
+SMALL = replace(PAGE_SIZES["page"], dpi=100)
 
 
 def needs(program):
@@ -50,7 +50,7 @@ def snapshot(tmp_path):
 
 
 def test_a_png_has_its_size_resolution_and_white_ground(snapshot, tmp_path):
-    save_figure(Figure(snapshot), path := tmp_path / "f.PNG", PAPERS["column"])
+    save_figure(Figure(snapshot), path := tmp_path / "f.PNG", PAGE_SIZES["column"])
     image = QImage(str(path))
     assert (image.width(), image.dotsPerMeterX()) == (2008, round(600 / 0.0254))
     assert image.pixelColor(2007, 2007).name() == "#ffffff"
@@ -59,7 +59,7 @@ def test_a_png_has_its_size_resolution_and_white_ground(snapshot, tmp_path):
 @pytest.mark.parametrize("view", ["map", "3d"])
 def test_stamped_markers_look_like_stroked_ones(snapshot, view, monkeypatch):
     def drawn():
-        image = as_image(PAPERS["page"], Figure.of(snapshot, view).draw)
+        image = as_image(PAGE_SIZES["page"], Figure.of(snapshot, view).draw)
         return np.frombuffer(image.constBits(), np.uint8).astype(int)
 
     stamped = drawn()
@@ -78,10 +78,10 @@ def test_an_svg_has_vectors_and_text_that_stays_text(snapshot, tmp_path):
 
 
 def test_an_svg_is_the_same_tidied_in_pieces(snapshot, monkeypatch):
-    whole = as_svg(PAPERS["page"], Figure(snapshot).draw)
+    whole = as_svg(PAGE_SIZES["page"], Figure(snapshot).draw)
     small = re.compile(_PIECE.pattern.replace(b"0000", b""))
-    monkeypatch.setattr("pcaview.export.paper._PIECE", small)
-    assert as_svg(PAPERS["page"], Figure(snapshot).draw) == whole
+    monkeypatch.setattr("pcaview.export.rendering._PIECE", small)
+    assert as_svg(PAGE_SIZES["page"], Figure(snapshot).draw) == whole
 
 
 def test_many_points_alone_become_an_image(snapshot, tmp_path, monkeypatch):
@@ -120,13 +120,13 @@ def test_a_pdf_has_real_text_and_no_bitmap(snapshot, tmp_path):
 @pytest.mark.parametrize(
     "view",
     [
-        pytest.param(name, marks=[pytest.mark.slow] * issubclass(view, SlowView))
+        pytest.param(name, marks=[pytest.mark.slow] * issubclass(view, AsyncView))
         for name, view in VIEWS.items()
     ],
 )
 def test_no_preset_cuts_off_any_text(view):
     figure, real = Figure.of(snapshot_of("iris"), view), Recorder.drawTextItem
-    for paper in PAPERS.values():
+    for paper in PAGE_SIZES.values():
         cut = []
 
         def text(recorder, at, item, page=paper.area, cut=cut):

@@ -14,7 +14,7 @@ from pcaview.data.source import Source
 from pcaview.data.table import Role
 from pcaview.export.figure import Figure
 from pcaview.export.files import save_project
-from pcaview.export.paper import PAPERS, as_image
+from pcaview.export.rendering import PAGE_SIZES, as_image
 from pcaview.model.document.scene import Plane
 from pcaview.model.document.view_states import Outline
 from pcaview.model.findings import findings
@@ -24,12 +24,12 @@ from pcaview.model.project.archive import read_array, write_array
 from pcaview.model.snapshot import resolve
 from pcaview.runtime.errors import UserError
 from pcaview.views.catalogue import VIEWS
-from pcaview.views.parts.slow import SlowView
+from pcaview.views.parts.async_view import AsyncView
 from tests.export.made import AWKWARD, GROUPS, rows_of, snapshot_of, write_table
 
 VERSION_1 = Path(__file__).with_name("version-1.pcaview")
 OLD = Path(__file__).with_name("version-1")
-SMALL = replace(PAPERS["page"], dpi=40)
+SMALL = replace(PAGE_SIZES["page"], dpi=40)
 
 
 def elaborate(source, new_rows):
@@ -259,7 +259,7 @@ def places(value, path=()):
 @pytest.mark.slow
 def test_no_edited_value_breaks_a_view(qapp, saved):
     index, contents = members(path := saved[1])
-    views = [name for name, view in VIEWS.items() if not issubclass(view, SlowView)]
+    views = [name for name, view in VIEWS.items() if not issubclass(view, AsyncView)]
     odd = (None, -1, 0, 2**31 - 1, 1e300, 1e-300, float("nan"), "", "x", [], {}, True)
     for count, (*way, last) in enumerate(places(index)):
         for turn, value in enumerate(odd):

@@ -20,7 +20,7 @@ from pcaview.model.glossary import glossary, terms_in
 from pcaview.plotting.theme import DARK, LIGHT, for_projector
 from pcaview.views.catalogue import VIEWS
 
-Key = Qt.Key
+CacheKey = Qt.Key
 
 
 def test_the_first_launch_points_to_the_first_lesson(penguins):
@@ -51,9 +51,9 @@ def test_opening_a_table_leaves_the_lesson(penguins):
 
 def test_a_click_stops_a_guess_where_the_class_says(penguins, qtbot):
     player = penguins.act("animate").act("lesson leakage").window.lesson_page.player
-    penguins.key(Key.Key_PageDown)
+    penguins.key(CacheKey.Key_PageDown)
     qtbot.waitUntil(lambda: player.lesson.values["guess"] > 0.52)
-    penguins.key(Key.Key_PageDown)
+    penguins.key(CacheKey.Key_PageDown)
     assert (player.at, player.holds_click) == (0, False)
 
 
@@ -61,17 +61,20 @@ def test_any_view_can_be_presented_by_clicker(penguins):
     presenter = penguins.act("present").window.presenter
     assert presenter.audience.isFullScreen()
     assert presenter.board.magnification > 1.5
-    seen = [penguins.scene.view, *(penguins.key(Key.Key_PageDown).scene.view for _ in range(7))]
+    seen = [
+        penguins.scene.view,
+        *(penguins.key(CacheKey.Key_PageDown).scene.view for _ in range(7)),
+    ]
     assert seen == [name for name in VIEWS if name != "map"][:8]
-    assert penguins.key(Key.Key_Left).scene.view == seen[-2]
+    assert penguins.key(CacheKey.Key_Left).scene.view == seen[-2]
 
-    assert penguins.key(Key.Key_B).board.grab().toImage().pixelColor(99, 99) == QColor("black")
-    assert penguins.key(Key.Key_PageDown).scene.view == seen[-2]
-    penguins.key(Key.Key_S).hover(QPointF(4, 4))
+    assert penguins.key(CacheKey.Key_B).board.grab().toImage().pixelColor(99, 99) == QColor("black")
+    assert penguins.key(CacheKey.Key_PageDown).scene.view == seen[-2]
+    penguins.key(CacheKey.Key_S).hover(QPointF(4, 4))
     picture = penguins.board.grab().toImage()
     assert picture.pixelColor(2, 2).lightness() > picture.pixelColor(2, 400).lightness() + 80
 
-    penguins.key(Key.Key_Escape)
+    penguins.key(CacheKey.Key_Escape)
     assert penguins.window.isVisible()
     assert not presenter.audience.isVisible()
 
@@ -116,9 +119,11 @@ def test_text_on_a_projector_has_a_contrast_of_seven():
         ]
 
     for theme in (for_projector(each, True) for each in (LIGHT, DARK)):
-        text = [(color, 7) for color in (theme.ink, theme.muted, theme.accent, theme.contrast)]
+        text = [
+            (color, 7) for color in (theme.foreground, theme.muted, theme.accent, theme.contrast)
+        ]
         for color, least in [*text, *((color, 3) for color in (theme.border, *theme.groups[:2]))]:
-            low, high = sorted(luminance(each) + 0.05 for each in (color, theme.paper))
+            low, high = sorted(luminance(each) + 0.05 for each in (color, theme.background))
             assert high / low >= least, color
 
 
@@ -171,7 +176,7 @@ def test_one_click_too_many_can_be_taken_back(penguins):
     room = penguins.act("lesson recipe").window.lesson_page
     while room.name == "recipe":
         penguins.press(room.next)
-    assert penguins.key(Key.Key_PageUp).window.lesson_page.name == "recipe"
+    assert penguins.key(CacheKey.Key_PageUp).window.lesson_page.name == "recipe"
     assert room.player.is_last
 
 

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from pcaview.lessons.catalogue import LESSONS
 from pcaview.lessons.lesson import SlideKind
 from pcaview.plotting.annotations.text import text_width, wrapped
-from pcaview.plotting.theme import ROOM, Type
+from pcaview.plotting.theme import ROOM, TextStyle
 from pcaview.plotting.widget import PROJECTOR
 
 # Given one list for each step, of what the figures read at each click.
@@ -82,10 +82,10 @@ def on_screen(app):
     """The figures, once it is known that they and the whole caption are drawn."""
     app.hover(QPointF(1, 1))
     player, texts = app.window.lesson_page.player, app.texts()
-    lines = wrapped(player.caption, PROJECTOR[0] - 2 * ROOM, Type.CAPTION)
+    lines = wrapped(player.caption, PROJECTOR[0] - 2 * ROOM, TextStyle.CAPTION)
     assert len(lines) <= 2, player.caption
     assert player.caption in texts
-    assert text_width(player.lesson.question, Type.STRONG) < 285
+    assert text_width(player.lesson.question, TextStyle.STRONG) < 285
     figures = {}
     for name, value in player.figures:
         assert f"{name} {value}" in texts

@@ -20,7 +20,7 @@ def cautions(snapshot):
 def remedied(snapshot, words):
     """The frame after the remedy of the caution that says `words`, which must then be gone."""
     (finding,) = [finding for finding in findings(snapshot) if words in finding.text]
-    after = resolve(finding.remedy.apply(snapshot.document), snapshot)
+    after = resolve(finding.fix.apply(snapshot.document), snapshot)
     assert finding.caution and finding.text not in cautions(after)
     return after
 

@@ -12,8 +12,8 @@ from pcaview.model.display.point_mapping import Grouping
 from pcaview.model.document.view_states import Outline
 from pcaview.model.snapshot import resolve
 from pcaview.model.statistics import component_rules, contributions, supplementary
-from pcaview.model.statistics.contrast import contrasts
 from pcaview.model.statistics.correlation import adequacy, covariances
+from pcaview.model.statistics.mean_differences import mean_differences
 from pcaview.model.statistics.new_row_diagnostics import diagnose_new_rows
 from pcaview.model.statistics.outliers import outliers, row_contributions
 from pcaview.model.statistics.outlines import ON_A_LINE, TOO_FEW, outlines
@@ -143,11 +143,11 @@ def test_contrasts_find_the_shifted_column():
     x, chosen = healthy(300, 6), np.arange(300) < 40
     x[chosen, 2] -= 8
     snapshot = snapshot_of(x)
-    first = contrasts(snapshot, chosen)[0]
+    first = mean_differences(snapshot, chosen)[0]
     inside, outside = x[chosen, 2].mean(), x[~chosen, 2].mean()
     assert first.feature == "v2"
     assert_allclose([first.inside, first.gap], [inside, (inside - outside) / x[:, 2].std()])
-    assert contrasts(snapshot, np.ones(300, bool)) == ()
+    assert mean_differences(snapshot, np.ones(300, bool)) == ()
 
 
 @pytest.mark.parametrize("shape", [(300, 12), (30, 200)])
@@ -177,7 +177,7 @@ def test_errors_are_those_of_the_rebuilt_rows(with_ghosts, noise):
     made = reconstructor(analysis, noise)
     for k in range(1, 5):
         found = made.reconstruct(np.flatnonzero(analysis.fitted), k)
-        error = np.mean(((found.original - found.rebuilt) / analysis.pca.scale) ** 2)
+        error = np.mean(((found.original - found.reconstructed) / analysis.pca.scale) ** 2)
         assert found.error == pytest.approx(error, abs=1e-12)
     assert made.noise_error == pytest.approx(found.error, abs=1e-12)
 
@@ -192,9 +192,9 @@ def test_a_few_components_remove_noise_from_digits():
 
 def test_a_point_of_the_map_is_a_row_in_original_units(iris):
     logged = changed(iris, log=True)
-    rebuilt = reconstructor(logged.analysis, 0).reconstruct([7], 2)
-    assert_allclose(rebuilt.original[0], iris.analysis.data.x[7])
-    assert_allclose(row_at(logged, *logged.components.scores(2)[7]), rebuilt.rebuilt[0])
+    reconstructed = reconstructor(logged.analysis, 0).reconstruct([7], 2)
+    assert_allclose(reconstructed.original[0], iris.analysis.data.x[7])
+    assert_allclose(row_at(logged, *logged.components.scores(2)[7]), reconstructed.reconstructed[0])
 
 
 def test_long_work_can_be_cancelled(iris):

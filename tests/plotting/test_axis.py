@@ -2,13 +2,13 @@ import numpy as np
 import pyqtgraph as pg
 import pytest
 
-from pcaview.plotting.axis import NUMBERS, Axis, Ticks
+from pcaview.plotting.axes.axis_item import NUMBERS, ThemedAxisItem, Ticks
 
 
 @pytest.fixture
 def axis(qapp):
     box = pg.ViewBox()
-    yield Axis("left", box)
+    yield ThemedAxisItem("left", box)
 
 
 def said(text):

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from pcaview.model.display.points_3d import Points3D
 from pcaview.model.document.scene import Scene
 from pcaview.model.document.view_states import Outline, ScorePlotState
-from pcaview.plotting.handle import Drag, Pointer
+from pcaview.plotting.interaction.handle import Drag, Pointer
 from pcaview.plotting.points import layer, raster
 from pcaview.views import base
 from pcaview.views.points import scatter

@@ -5,12 +5,12 @@ from PySide6.QtGui import QImage, QPainter
 
 from pcaview.data.table import Role, Table
 from pcaview.model.display.point_mapping import point_mapping
+from pcaview.plotting.axes.viewport import Viewport
 from pcaview.plotting.points import raster
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.layer import MOST_MARKERS, PointSet
 from pcaview.plotting.points.style import PointStyle
 from pcaview.plotting.theme import LIGHT
-from pcaview.plotting.viewport import Viewport
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -81,7 +81,7 @@ def test_a_left_out_row_shows_in_the_densest_part():
     points[:, 0] = 0
     usual = painted(points, ["a"] * 100_000)[100, 100]
     assert usual.sum() < 400
-    assert painted(points, ["a"] * 100_000, ghosts=points[0] == 0)[100, 100].sum() > 740
+    assert painted(points, ["a"] * 100_000, supplementary=points[0] == 0)[100, 100].sum() > 740
 
 
 def test_counting_a_sample_for_the_shading_loses_no_point(monkeypatch):

@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, Qt
 from pcaview.export.report.contents import Plate, contents
 from pcaview.model.document.scene import Scene
 from pcaview.model.document.view_states import ScorePlotState
-from pcaview.plotting.axes import ViewBox
-from pcaview.plotting.axis import Axis
+from pcaview.plotting.axes.axis_item import ThemedAxisItem
+from pcaview.plotting.axes.view_box import ViewBox
 
 
 def boxes(app):
@@ -134,7 +134,9 @@ def test_a_free_aspect_ratio_fills_the_map(penguins):
 def test_markup_in_a_name_stays_text(app, tmp_path):
     name = "<b>a&amp;b</b><img src=x>"
     (path := tmp_path / "t.csv").write_text(f"{name},b\n1,2\n2,5\n4,3\n7,9\n")
-    titles = [axis.label.toPlainText().strip() for axis in app.open(path, "axis").items(Axis)]
+    titles = [
+        axis.label.toPlainText().strip() for axis in app.open(path, "axis").items(ThemedAxisItem)
+    ]
     assert f"{name}, standardised" in titles
 
 

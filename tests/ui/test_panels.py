@@ -77,7 +77,7 @@ def test_found_rows_can_be_left_out_and_brought_back(penguins):
     assert selection_panel.title.text() == "124 rows"
     snapshot = penguins.press(selection_panel.leave_out).snapshot
     assert (snapshot.analysis.pca.rows, len(snapshot.rows)) == (219, 342)
-    assert penguins.view.scatter.style.ghosts.sum() == 123
+    assert penguins.view.scatter.style.supplementary.sum() == 123
     assert penguins.press(selection_panel.restore).snapshot.analysis.pca.rows == 342
 
 
@@ -123,7 +123,9 @@ def test_the_table_selects_rows_and_changes_roles(penguins):
 
 def test_the_theme_reaches_the_pictures(penguins):
     for choice, theme in (("dark", DARK), ("light", LIGHT)):
-        assert penguins.act(choice).board.grab().toImage().pixelColor(2, 2).name() == theme.paper
+        assert (
+            penguins.act(choice).board.grab().toImage().pixelColor(2, 2).name() == theme.background
+        )
 
 
 def test_undo_walks_back_through_every_kind_of_change(penguins):

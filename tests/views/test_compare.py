@@ -11,7 +11,7 @@ from tests.driver import SHIFT
 
 def opened(app, sample, method):
     app.open(sample).workspace.update(CompareState, embedding=EmbeddingOptions(method))
-    return app.tab("compare").view.outcome.value.map
+    return app.tab("compare").view.outcome.value.embedded
 
 
 def parted(app, points):
@@ -23,10 +23,13 @@ def parted(app, points):
 
 def test_kernel_pca_parts_the_rings_and_isomap_unrolls_the_spiral(app):
     assert parted(app, opened(app, "rings", Embedder.KERNEL).points) == 1
-    assert parted(app, app.view.flat.points) < 0.6
+    assert parted(app, app.view.pca_embedding.points) < 0.6
     assert parted(app, opened(app, "spiral", Embedder.ISOMAP).points) > 0.97
-    assert parted(app, app.view.flat.points) < 0.7
-    assert parted(app, app.choose("embedding.method", "Kernel").view.outcome.value.map.points) < 0.8
+    assert parted(app, app.view.pca_embedding.points) < 0.7
+    assert (
+        parted(app, app.choose("embedding.method", "Kernel").view.outcome.value.embedded.points)
+        < 0.8
+    )
 
 
 def test_the_maps_share_a_selection_and_morph(app):
@@ -36,10 +39,10 @@ def test_the_maps_share_a_selection_and_morph(app):
     app.drag(area.topLeft(), top, bottom, area.bottomLeft(), held=SHIFT)
     assert len(set(app.snapshot.mapping.color.codes[app.snapshot.selected])) == 1
 
-    curved, flat = app.view.drawn, app.view.flat.points.T
-    assert_allclose(app.press("Morph to PCA").view.drawn, flat)
+    nonlinear_embedding, pca_embedding = app.view.drawn, app.view.pca_embedding.points.T
+    assert_allclose(app.press("Morph to PCA").view.drawn, pca_embedding)
     app.drag("morph", app.place(("track", "morph")))
-    assert_allclose(app.view.drawn, (flat + curved) / 2, atol=0.02)
+    assert_allclose(app.view.drawn, (pca_embedding + nonlinear_embedding) / 2, atol=0.02)
     assert_allclose(app.press(next(iter(app.window.view_host.buttons))).scene.compare.morph % 1, 0)
 
 
@@ -47,10 +50,10 @@ def test_the_maps_share_a_selection_and_morph(app):
 def test_t_sne_and_the_autoencoder_follow_their_seeds(app):
     for method in (Embedder.TSNE, Embedder.AUTOENCODER):
         first = opened(app, "wine", method)
-        assert first.neighbours > app.view.flat.neighbours
+        assert first.neighbours > app.view.pca_embedding.neighbours
         app.window.options.controls["seed"].stepUp()
-        assert not np.allclose(app.settle().view.outcome.value.map.points, first.points)
-        assert app.act("undo").view.outcome.value.map is first
+        assert not np.allclose(app.settle().view.outcome.value.embedded.points, first.points)
+        assert app.act("undo").view.outcome.value.embedded is first
 
 
 def test_a_sample_is_stated_and_selects_its_own_rows(app, monkeypatch):
@@ -81,4 +84,4 @@ def test_without_umap_the_list_says_how_to_get_it(app):
 
 @pytest.mark.slow
 def test_umap_keeps_more_neighbours_than_pca(app):
-    assert opened(app, "wine", Embedder.UMAP).neighbours > app.view.flat.neighbours
+    assert opened(app, "wine", Embedder.UMAP).neighbours > app.view.pca_embedding.neighbours

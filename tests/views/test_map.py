@@ -48,15 +48,15 @@ def test_zoom_keeps_the_point_under_the_pointer_and_resets(penguins):
 def test_an_arrow_follows_the_hand_and_comes_home(penguins):
     view, home = penguins.view.view, penguins.place(MASS)
     penguins.drag(MASS, view.pixel(0.5, -0.5), view.pixel(-1, -1))
-    basis = penguins.snapshot.steered
+    basis = penguins.snapshot.custom_plane
     assert_allclose(basis @ basis.T, np.eye(2), atol=1e-12)
     assert_allclose(penguins.view.view.data(penguins.place(MASS)), [-1, -1], atol=0.05)
     assert penguins.board.handle(("flip", 0)) is None
     components = penguins.snapshot.components
     assert components.share_along(basis) < components.shares[:2].sum() - 0.01
 
-    assert penguins.act("undo").snapshot.steered is None
-    assert penguins.act("redo").snapshot.steered is basis
+    assert penguins.act("undo").snapshot.custom_plane is None
+    assert penguins.act("redo").snapshot.custom_plane is basis
     assert penguins.press("Back to PCA").place(MASS) == home
 
 
@@ -64,7 +64,7 @@ def test_a_tour_moves_and_pauses_where_it_is(penguins, qtbot):
     home = penguins.place(MASS)
     penguins.press("Play tour")
     qtbot.waitUntil(lambda: (penguins.place(MASS) - home).manhattanLength() > 5)
-    basis = penguins.press("Pause").snapshot.steered
+    basis = penguins.press("Pause").snapshot.custom_plane
     assert_allclose(basis @ basis.T, np.eye(2), atol=1e-12)
 
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, Qt
 
 from pcaview.export.figure import Figure
 from pcaview.export.files import save_project
-from pcaview.export.paper import PAPERS, as_svg
+from pcaview.export.rendering import PAGE_SIZES, as_svg
 from pcaview.model.project import read_project
 from pcaview.plotting.points.layer import PointLayer
 
@@ -74,4 +74,6 @@ def test_an_added_point_stays_in_sight_and_is_declared_in_any_figure(houses):
     view = houses.wheel("axis", -6).view.view
     houses.click(view.pixel(0.9 * view.right, 1)).press("Reset zoom")
     assert houses.view.view.right > houses.view.pair.added[0][0] > 4
-    assert b"Experiment: 1 point added" in as_svg(PAPERS["column"], Figure(houses.snapshot).draw)
+    assert b"Experiment: 1 point added" in as_svg(
+        PAGE_SIZES["column"], Figure(houses.snapshot).draw
+    )

@@ -32,7 +32,7 @@ def test_every_view_draws_an_awkward_table(app, tmp_path, kind):
     app.open(write(tmp_path / "t.csv", awkward_tables()[kind])).choose("scaling", "Centre")
     for name in ("overview", "3d", "axis", "pairs", "variance", "rebuild", "outliers", "loadings"):
         assert "Working" not in app.tab(name).texts()
-    for picture in app.view.pictures:
+    for picture in app.view.plots:
         assert app.click(("picture", picture)).view.shown == picture
         assert "nan" not in app.texts().split()
     assert not app.error
@@ -115,6 +115,6 @@ def test_a_remedy_is_one_click(app):
     button = next(
         b
         for b in app.window.notes.findChildren(type(app.window.notes.more))
-        if b.text() == finding.remedy.label and b.isVisible()
+        if b.text() == finding.fix.label and b.isVisible()
     )
     assert app.press(button).snapshot.analysis.recipe.scaling == "standard"

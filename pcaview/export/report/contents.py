@@ -22,13 +22,13 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Point:
+class Note:
     text: str
     caution: bool = False
 
 
 @dataclass(frozen=True)
-class Grid:
+class ReportTable:
     """A first column of names, then numbers."""
 
     caption: str
@@ -37,13 +37,13 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class Plate:
+class ReportFigure:
     caption: str
     figure: Figure
     shape: float = 0.72  # height over width
 
 
-Block = str | Heading | Point | Grid | Plate
+Block = str | Heading | Note | ReportTable | ReportFigure
 
 
 @dataclass(frozen=True)
@@ -67,9 +67,10 @@ def contents(snapshot: Snapshot) -> Report:
         if view != "overview"
     ]
     first, *others = (
-        Plate(f"Figure {at}. {figure.caption}", figure) for at, figure in enumerate(figures, 1)
+        ReportFigure(f"Figure {at}. {figure.caption}", figure)
+        for at, figure in enumerate(figures, 1)
     )
-    found = [Point(finding.text, finding.caution) for finding in findings(snapshot)]
+    found = [Note(finding.text, finding.caution) for finding in findings(snapshot)]
     blocks: list[Block] = [
         first,
         *[Heading("Findings")] * bool(found),
@@ -96,8 +97,8 @@ def _data(snapshot: Snapshot) -> list[Block]:
     for name, reason in analysis.data.left_out.items():
         columns[reason].append(name)
     points = [f"Left out ({why}): {listed(names, _NAMES)}." for why, names in columns.items()]
-    if len(ghosts := snapshot.rows[~analysis.fitted]):
-        points.append(f"Scored, but not in the fit: {_named(snapshot, ghosts.tolist())}.")
+    if len(supplementary := snapshot.rows[~analysis.fitted]):
+        points.append(f"Scored, but not in the fit: {_named(snapshot, supplementary.tolist())}.")
     if analysis.data.incomplete_rows.dropped and not analysis.recipe.filter.strip():
         dropped = np.setdiff1d(np.arange(table.rows), snapshot.rows, assume_unique=True)
         points.append(f"Left out (missing cells): {_named(snapshot, dropped.tolist())}.")
@@ -107,7 +108,7 @@ def _data(snapshot: Snapshot) -> list[Block]:
         f"{table.title} has {counted(table.rows, 'row')} and "
         f"{counted(len(table.names), 'column')}. "
         f"The features are {listed(snapshot.features, _NAMES)}.",
-        *map(Point, [*points, *table.notes]),
+        *map(Note, [*points, *table.notes]),
     ]
 
 
@@ -115,17 +116,19 @@ def _named(snapshot: Snapshot, rows: list[int]) -> str:
     return listed([*map(snapshot.row_name, rows[:_NAMES]), *[""] * (len(rows) - _NAMES)], _NAMES)
 
 
-def _variance(snapshot: Snapshot) -> Grid:
+def _variance(snapshot: Snapshot) -> ReportTable:
     table = tables.variance(snapshot)
     rows = [
         [name, number(variance), percent(share), percent(total)]
         for name, variance, share, total in table.head(_COMPONENTS).itertuples(index=False)
     ]
     which = f"the first {_COMPONENTS} components" if len(table) > _COMPONENTS else "each component"
-    return Grid(f"Table 1. The variance of {which}.", ["", "Variance", "Share", "Total"], rows)
+    return ReportTable(
+        f"Table 1. The variance of {which}.", ["", "Variance", "Share", "Total"], rows
+    )
 
 
-def _loadings(snapshot: Snapshot) -> Grid:
+def _loadings(snapshot: Snapshot) -> ReportTable:
     directions = snapshot.components.loadings[: min(max(snapshot.k, 2), _COLUMNS)]
     shown = np.sort(np.argsort(-np.hypot(*directions[:2]), kind="stable")[:_FEATURES])
     rows = [
@@ -133,7 +136,7 @@ def _loadings(snapshot: Snapshot) -> Grid:
     ]
     which = f", of the {_FEATURES} strongest features" * (len(shown) < len(snapshot.features))
     header = ["", *map(snapshot.components.name, range(len(directions)))]
-    return Grid(f"Table 2. Loadings, as directions of unit length{which}.", header, rows)
+    return ReportTable(f"Table 2. Loadings, as directions of unit length{which}.", header, rows)
 
 
 def _unusual(snapshot: Snapshot) -> Block:
@@ -154,7 +157,7 @@ def _unusual(snapshot: Snapshot) -> Block:
     if not snapshot.analysis.fitted.all():
         new = (number(each.new_limit99) for each in distances.values())
         rows.append(["Limit for rows left out of the fit", *new])
-    return Grid(
+    return ReportTable(
         f"Table 3. The {'farthest of the ' * (len(flagged) > _ROWS)}{counted(len(flagged), 'row')} "
         f"beyond the {limits}. About 1 row in 100 passes each limit by chance.",
         ["", *distances],

@@ -5,8 +5,8 @@ from html import escape
 from string import Template
 
 from pcaview.assets import asset
-from pcaview.export.paper import Paper, as_png, as_svg
-from pcaview.export.report.contents import Block, Grid, Heading, Plate, Point, Report
+from pcaview.export.rendering import PageSize, as_png, as_svg
+from pcaview.export.report.contents import Block, Heading, Note, Report, ReportFigure, ReportTable
 
 _MOST_VECTORS = 3000  # rows; with more, a browser scrolls a bitmap more smoothly
 
@@ -24,15 +24,15 @@ def _set(block: Block) -> str:
     match block:
         case Heading(text):
             return f"<h2>{escape(text)}</h2>"
-        case Point(text, caution):
+        case Note(text, caution):
             return f'<p class="point{" caution" * caution}">{escape(text)}</p>'
-        case Grid(caption, header, rows):
+        case ReportTable(caption, header, rows):
             lines = [_line("th", header), *(_line("td", row) for row in rows)]
             return f"<table><caption>{escape(caption)}</caption>\n{''.join(lines)}</table>"
-        case Plate(caption, figure, shape):
+        case ReportFigure(caption, figure, shape):
             few = len(figure.snapshot.rows) <= _MOST_VECTORS
             kind, render = ("svg+xml", as_svg) if few else ("png", as_png)
-            data = b64encode(render(Paper(170, 170 * shape, 240, 7.5), figure.draw)).decode()
+            data = b64encode(render(PageSize(170, 170 * shape, 240, 7.5), figure.draw)).decode()
             return (
                 f'<figure><img src="data:image/{kind};base64,{data}" alt="{escape(caption)}">'
                 f"<figcaption>{escape(caption)}</figcaption></figure>"

@@ -6,13 +6,13 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.export.paper import Paper, as_pages
-from pcaview.export.report.contents import Block, Grid, Heading, Plate, Point, Report
+from pcaview.export.rendering import PageSize, as_pages
+from pcaview.export.report.contents import Block, Heading, Note, Report, ReportFigure, ReportTable
 from pcaview.plotting.annotations.text import LINE, text_width, wrapped
 from pcaview.plotting.canvas import Canvas, Drawing
-from pcaview.plotting.theme import GAP, LIGHT, ROOM, Type
+from pcaview.plotting.theme import GAP, LIGHT, ROOM, TextStyle
 
-_A4 = Paper(210, 297, 300, 9)
+_A4 = PageSize(210, 297, 300, 9)
 _TEXT = _A4.area.adjusted(68, 64, -68, -72)
 _WIDTH, _LEADING, _CELL = _TEXT.width(), LINE + 2, 72
 
@@ -29,7 +29,7 @@ class _Strip:
 
 def as_pdf(report: Report) -> bytes:
     strips = [
-        *_lines(report.title, Type.FIGURE, leading=24),
+        *_lines(report.title, TextStyle.FIGURE, leading=24),
         *_lines(report.summary, color=LIGHT.muted),
         *(strip for block in report.blocks for strip in _strips(block)),
     ]
@@ -51,7 +51,7 @@ def as_pdf(report: Report) -> bytes:
         for place, drawing in pages[number]:
             drawing(canvas, place)
         foot = QPointF(area.center().x(), area.bottom() - 40)
-        canvas.text(foot, f"{number + 1} of {len(pages)}", LIGHT.muted, Type.SMALL, 0.5)
+        canvas.text(foot, f"{number + 1} of {len(pages)}", LIGHT.muted, TextStyle.SMALL, 0.5)
 
     return as_pages(_A4, [partial(draw, number) for number in range(len(pages))])
 
@@ -59,28 +59,28 @@ def as_pdf(report: Report) -> bytes:
 def _strips(block: Block) -> Iterator[_Strip]:
     match block:
         case Heading(text):
-            yield from _lines(text, Type.STRONG, LIGHT.accent, ROOM * 1.5, needs=3 * _LEADING)
-        case Point(text, caution):
+            yield from _lines(text, TextStyle.STRONG, LIGHT.accent, ROOM * 1.5, needs=3 * _LEADING)
+        case Note(text, caution):
             bar = LIGHT.caution if caution else LIGHT.border
             yield from _lines("Take care. " * caution + text, above=6, bar=bar)
-        case Grid(caption, header, rows):
+        case ReportTable(caption, header, rows):
             whole = (len(rows) + 3) * (_LEADING + 2)
-            yield from _lines(caption, Type.SMALL, LIGHT.muted, ROOM, needs=whole)
+            yield from _lines(caption, TextStyle.SMALL, LIGHT.muted, ROOM, needs=whole)
             names = max(text_width(row[0][:200]) for row in rows) + ROOM
             width = min(names + _CELL * (len(header) - 1), _WIDTH)
             for row in (header, *rows):
                 yield _Strip(_LEADING + 2, partial(_draw_row, row, row is header, width))
-        case Plate(caption, figure, shape):
+        case ReportFigure(caption, figure, shape):
             yield _Strip(_WIDTH * shape, figure.draw, ROOM, 3 * _LEADING)
-            yield from _lines(caption, Type.SMALL, LIGHT.muted)
+            yield from _lines(caption, TextStyle.SMALL, LIGHT.muted)
         case str():
             yield from _lines(block, above=6)
 
 
 def _lines(
     text: str,
-    type_: Type = Type.BODY,
-    color: str = LIGHT.ink,
+    type_: TextStyle = TextStyle.BODY,
+    color: str = LIGHT.foreground,
     above: float = 0,
     leading: float = _LEADING,
     needs: float = 0,
@@ -103,9 +103,9 @@ def _draw_row(
 ) -> None:
     area = area.adjusted(0, 0, width - _WIDTH, 0)
     name, *numbers = cells
-    type_, y = Type.STRONG if is_header else Type.BODY, area.center().y()
+    type_, y = TextStyle.STRONG if is_header else TextStyle.BODY, area.center().y()
     canvas.text(QPointF(area.left(), y), name, width=width - _CELL * len(numbers) - GAP)
     for at, text in enumerate(reversed(numbers)):
         canvas.text(QPointF(area.right() - at * _CELL, y), text, None, type_, 1)
-    rule = LIGHT.ink if is_header else LIGHT.border
+    rule = LIGHT.foreground if is_header else LIGHT.border
     canvas.line(area.bottomLeft(), area.bottomRight(), rule, 0.5)

@@ -13,7 +13,7 @@ from pcaview.core.arrays import Indices
 from pcaview.core.indexing import subset
 from pcaview.core.scaling import Convention, Scaling
 from pcaview.data.names import distinct
-from pcaview.export.delimited import defused
+from pcaview.export.delimited import escape_formula
 from pcaview.export.script.original import Original, original_of
 from pcaview.export.tables import as_text
 from pcaview.model.display.point_mapping import Grouping
@@ -179,7 +179,7 @@ def plan_of(snapshot: Snapshot, for_r: bool, may_read_original: bool) -> Plan:
         name for name in [snapshot.label_column] if name and name not in (*color, *data.places)
     ]
     given = [IN_FIT, *snapshot.features, *others, *labels]
-    names = distinct([defused(" ".join(name.split())) for name in given])
+    names = distinct([escape_formula(" ".join(name.split())) for name in given])
     features = names[1 : 1 + len(snapshot.features)]
     table = pd.DataFrame(values, columns=features)
     for name, written in zip([*others, *labels], names[1 + len(features) :], strict=True):

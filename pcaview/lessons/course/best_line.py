@@ -8,12 +8,14 @@ from pcaview.lessons.lesson import Figures, Slide, SlideKind
 from pcaview.lessons.lines import LineLesson, degrees
 from pcaview.lessons.tables import sample
 from pcaview.model.document.view_states import AxisState
-from pcaview.plotting.axes import add_plot
+from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.canvas import Canvas
 from pcaview.runtime.formatting import percent
-from pcaview.views.axis import Parts
+from pcaview.views.axis import AxisElements
 
-_TURNING = Parts.LINE | Parts.GRIPS | Parts.SHADOWS | Parts.RESIDUALS
+_TURNING = (
+    AxisElements.LINE | AxisElements.GRIPS | AxisElements.PROJECTIONS | AxisElements.RESIDUALS
+)
 
 
 class BestLine(LineLesson):
@@ -55,7 +57,7 @@ class BestLine(LineLesson):
                     "The best line is the first principal component, PC1. It keeps "
                     f"{percent(self.share(0))}; size alone, {percent(float(self.pair.share(0)))}."
                 ),
-                partial(self.draw_guess, parts=Parts.LINE | Parts.SHADOWS),
+                partial(self.draw_guess, parts=AxisElements.LINE | AxisElements.PROJECTIONS),
                 "PC1 is a mix of the columns, not one of them. The peak is broad: near misses "
                 "cost little.",
                 lambda: [
@@ -111,5 +113,5 @@ class BestLine(LineLesson):
         starts, ends = (
             np.array([at, self.pair.share(np.radians(at))]) for at in (seen, seen + 1.2)
         )
-        view.segments(starts, ends, canvas.theme.ink, 1.6)
+        view.segments(starts, ends, canvas.theme.foreground, 1.6)
         view.dots([now % 180, self.kept], 4, canvas.theme.accent)

@@ -10,13 +10,13 @@ from pcaview.live.workspace import UndoStep
 from pcaview.model.display.points_3d import UPRIGHT
 from pcaview.model.document.view_states import Scatter3DState
 from pcaview.plotting.annotations.text import LINE
-from pcaview.plotting.axes import add_bare_plot
+from pcaview.plotting.axes.view_box import add_bare_plot
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.points.coordinates import Points
-from pcaview.plotting.theme import Type
+from pcaview.plotting.theme import TextStyle
 from pcaview.runtime.formatting import percent
-from pcaview.views.points.scatter import Scatter
-from pcaview.views.scatter_3d import Scatter3D
+from pcaview.views.points.scatter import ScatterPlot
+from pcaview.views.scatter_3d import Scatter3DView
 
 _EDGE_ON = (-1.0, -0.1)
 
@@ -30,8 +30,8 @@ class BestShadow(Lesson):
     )
 
     def steps(self) -> list[Slide]:
-        space, self._small = Scatter3D(self.workspace), Scatter(self.workspace)
-        space.bare = True
+        space, self._small = Scatter3DView(self.workspace), ScatterPlot(self.workspace)
+        space.points_only = True
         return [
             Slide(
                 SlideKind.PREDICT,
@@ -98,7 +98,7 @@ class BestShadow(Lesson):
 
     def draw_guess(self, canvas: Canvas, area: QRectF) -> None:
         shadow = self.snapshot.components.along(camera(*self.values["guess"])[:2] @ UPRIGHT)
-        canvas.paragraph(area, "Your shadow", canvas.theme.contrast, Type.SMALL)
+        canvas.paragraph(area, "Your shadow", canvas.theme.contrast, TextStyle.SMALL)
         area = area.adjusted(0, LINE, 0, 0)
         plot = add_bare_plot(canvas, "guess", area, (-9, 9, -7, 7), equal=True)
         canvas.box(plot.area, None, canvas.theme.contrast)

@@ -9,12 +9,12 @@ from pcaview.lessons.lines import LineLesson, between, degrees
 from pcaview.lessons.tables import sample
 from pcaview.live.workspace import UndoStep
 from pcaview.model.document.view_states import AxisState
-from pcaview.plotting.annotations.formula import Part, Stack
+from pcaview.plotting.annotations.formula import FormulaMatrix, FormulaPart
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Drag
-from pcaview.plotting.theme import Type, faded
+from pcaview.plotting.interaction.handle import Drag
+from pcaview.plotting.theme import TextStyle, faded
 from pcaview.runtime.formatting import fixed
-from pcaview.views.axis import Parts
+from pcaview.views.axis import AxisElements
 
 _NEAR, _ROOMY = np.array([-4.2, 4.2, -2.9, 2.9]), np.array([-5.5, 5.5, -3.4, 5.2])
 
@@ -52,7 +52,7 @@ class Eigenvectors(LineLesson):
                 SlideKind.REVEAL,
                 "They line up on the two eigenvectors. The stretch there, the eigenvalue, is the "
                 "variance.",
-                lambda canvas, area: self.axis.draw_plane(canvas, area, Parts.NONE, _NEAR),
+                lambda canvas, area: self.axis.draw_plane(canvas, area, AxisElements.NONE, _NEAR),
                 "The arrows are drawn in proportion to the standard deviations: the square roots "
                 "of the stretches. A book may print PC1 pointing the other way; both signs are "
                 "right.",
@@ -64,7 +64,9 @@ class Eigenvectors(LineLesson):
                 SlideKind.TRY,
                 "Drag some points. C is computed from them, so C changes, and its eigenvectors "
                 "follow.",
-                lambda canvas, area: self.axis.draw_plane(canvas, area, Parts.LOOSE_POINTS, _ROOMY),
+                lambda canvas, area: self.axis.draw_plane(
+                    canvas, area, AxisElements.MOVABLE_POINTS, _ROOMY
+                ),
                 "The diagonal holds each column's variance; the other two cells hold their "
                 "covariance.",
                 self.stretches,
@@ -81,12 +83,18 @@ class Eigenvectors(LineLesson):
     def v(self) -> Vector:
         return np.array([math.cos(self.values["v"]), math.sin(self.values["v"])])
 
-    def matrix(self) -> Stack:
-        return Stack([[fixed(cell) for cell in row] for row in self.pair.covariance])
+    def matrix(self) -> FormulaMatrix:
+        return FormulaMatrix([[fixed(cell) for cell in row] for row in self.pair.covariance])
 
-    def product(self, canvas: Canvas) -> list[Part]:
+    def product(self, canvas: Canvas) -> list[FormulaPart]:
         v, image = ([[fixed(x)] for x in each] for each in (self.v, self.pair.covariance @ self.v))
-        return ["Cv =", self.matrix(), Stack(v), "=", Stack(image, canvas.theme.contrast)]
+        return [
+            "Cv =",
+            self.matrix(),
+            FormulaMatrix(v),
+            "=",
+            FormulaMatrix(image, canvas.theme.contrast),
+        ]
 
     def readout(self) -> Figures:
         x, y = self.pair.covariance @ self.v
@@ -105,9 +113,9 @@ class Eigenvectors(LineLesson):
         self.workspace.update(AxisState, UndoStep.MOVING, moved_cells=nudged)
 
     def draw_vectors(self, canvas: Canvas, area: QRectF, held: bool = True) -> None:
-        view, theme = self.axis.draw_plane(canvas, area, Parts.NONE, _NEAR), canvas.theme
+        view, theme = self.axis.draw_plane(canvas, area, AxisElements.NONE, _NEAR), canvas.theme
         origin, layer = view.pixel(0, 0), view.overlay
-        layer.box(view.area, faded(theme.paper, 0.6))
+        layer.box(view.area, faded(theme.background, 0.6))
 
         def drag(drag: Drag) -> None:
             self.values["v"] = math.atan2(*view.data(drag.at)[::-1])
@@ -115,12 +123,17 @@ class Eigenvectors(LineLesson):
         layer.circle(origin, view.scale[0], None, theme.muted, dashed=True)
         for name, tip, color, side in (
             ("Cv", self.pair.covariance @ self.v, theme.contrast, -1),
-            ("v", self.v, theme.ink, 1),
+            ("v", self.v, theme.foreground, 1),
         ):
             layer.arrow(origin, view.pixel(*tip), color, 2.4)
             at = view.pixel(*tip) + QPointF(self.v[1], self.v[0]) * 17 * side
-            layer.text(at, name, color, Type.FIGURE, 0.5)
+            layer.text(at, name, color, TextStyle.FIGURE, 0.5)
         if held:
             canvas.grip(
-                "v", view.pixel(*self.v), drag, "Drag v round the circle", theme.ink, radius=5
+                "v",
+                view.pixel(*self.v),
+                drag,
+                "Drag v round the circle",
+                theme.foreground,
+                radius=5,
             )

@@ -5,7 +5,7 @@ from pcaview.core.scaling import Scaling
 from pcaview.lessons.lesson import Figures, Knob, Lesson, Slide, SlideKind
 from pcaview.lessons.tables import sample
 from pcaview.live.workspace import UndoStep
-from pcaview.model.display.feature_layout import Pixels, layout
+from pcaview.model.display.feature_layout import ImageFeatures, layout
 from pcaview.model.document.scene import Scene
 from pcaview.model.snapshot import resolve
 from pcaview.model.statistics.component_rules import elbow
@@ -14,10 +14,10 @@ from pcaview.plotting.annotations.text import LINE
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.images import add_gallery, draw_image
 from pcaview.plotting.layout import grid
-from pcaview.plotting.theme import Type
+from pcaview.plotting.theme import TextStyle
 from pcaview.runtime.formatting import fixed, percent
 from pcaview.views.parts.scree_plot import ScreePlot
-from pcaview.views.reconstruction import Rebuild
+from pcaview.views.reconstruction import ReconstructionView
 
 _NOISE, _INK, _SHOWN = 4, 16, [0, 13, 6]  # noise and full ink are in grey levels
 
@@ -39,11 +39,15 @@ class HowMany(Lesson):
             layout(snapshot),
         )
         self.noisy = reconstructor(raw, _NOISE / np.sqrt(raw.pca.variances.mean()))
-        assert isinstance(pixels, Pixels)
+        assert isinstance(pixels, ImageFeatures)
         self.pixels = pixels
 
     def steps(self) -> list[Slide]:
-        variance, rebuild, pca = ScreePlot(self.workspace), Rebuild(self.workspace), self.pca
+        variance, rebuild, pca = (
+            ScreePlot(self.workspace),
+            ReconstructionView(self.workspace),
+            self.pca,
+        )
         guess, best = (
             Knob("guess", 1, pca.possible, 1, "{:.0f}".format),
             int(self.noisy.errors.argmin()),
@@ -70,7 +74,7 @@ class HowMany(Lesson):
                 "The digits can be read long before 90%. The share is not the only thing that "
                 "matters.",
                 self.storage,
-                lambda canvas, area: self.draw_rebuilt(canvas, area, self.clean, "Original"),
+                lambda canvas, area: self.draw_reconstruction(canvas, area, self.clean, "Original"),
                 demo=lambda t: slide_k(1, 20, t),
             ),
             Slide(
@@ -90,7 +94,7 @@ class HowMany(Lesson):
                 "The dashed line is the error of the noisy table itself. Keeping everything "
                 "keeps the noise.",
                 lambda: [("Components", str(self.snapshot.k))],
-                lambda canvas, area: self.draw_rebuilt(canvas, area, self.noisy, "Noisy"),
+                lambda canvas, area: self.draw_reconstruction(canvas, area, self.noisy, "Noisy"),
                 enter=lambda: self.use(sample("digits", scaling=Scaling.CENTER), keep=pca.possible),
                 demo=lambda t: slide_k(pca.possible, 2, t),
             ),
@@ -104,7 +108,7 @@ class HowMany(Lesson):
                 lambda: [
                     (f"Error at k = {k}", fixed(errors[k], 1)) for k in (2, best, pca.possible)
                 ],
-                lambda canvas, area: self.draw_rebuilt(canvas, area, self.noisy, "Noisy"),
+                lambda canvas, area: self.draw_reconstruction(canvas, area, self.noisy, "Noisy"),
                 enter=lambda: self.workspace.update(Scene, keep=best),
             ),
         ]
@@ -121,16 +125,18 @@ class HowMany(Lesson):
         for row, cell in zip(self.clean.x, grid(area, 21, 7, 6), strict=False):
             draw_image(gallery, cell, self.pixels.image(row) / _INK, signed=False)
 
-    def draw_rebuilt(self, canvas: Canvas, area: QRectF, made: Reconstructor, before: str) -> None:
+    def draw_reconstruction(
+        self, canvas: Canvas, area: QRectF, made: Reconstructor, before: str
+    ) -> None:
         rebuilt = made.reconstruct(_SHOWN, self.snapshot.k)
         side = area.width() / len(_SHOWN)
         area.setHeight(2 * (side + LINE))
         gallery = add_gallery(canvas, area)
         for down, (name, rows) in enumerate(
-            ((before, rebuilt.noisy), ("Rebuilt", rebuilt.rebuilt))
+            ((before, rebuilt.noisy), ("Rebuilt", rebuilt.reconstructed))
         ):
             corner = area.topLeft() + QPointF(0, down * (side + LINE))
-            canvas.text(corner + QPointF(0, LINE / 2), name, canvas.theme.muted, Type.SMALL)
+            canvas.text(corner + QPointF(0, LINE / 2), name, canvas.theme.muted, TextStyle.SMALL)
             for across, row in enumerate(rows):
                 cell = QRectF(corner.x() + across * side, corner.y() + LINE, side - 3, side - 3)
                 draw_image(gallery, cell, self.pixels.image(row) / _INK, signed=False)

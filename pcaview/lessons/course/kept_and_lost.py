@@ -9,12 +9,12 @@ from pcaview.lessons.lesson import Slide, SlideKind
 from pcaview.lessons.lines import LineLesson, degrees
 from pcaview.lessons.tables import made_up
 from pcaview.model.document.view_states import AxisState
-from pcaview.plotting.annotations.formula import Part
+from pcaview.plotting.annotations.formula import FormulaPart
 from pcaview.plotting.canvas import Canvas
 from pcaview.runtime.formatting import fixed, percent
-from pcaview.views.axis import Parts
+from pcaview.views.axis import AxisElements
 
-_TURNING = Parts.LINE | Parts.GRIPS | Parts.RESIDUALS
+_TURNING = AxisElements.LINE | AxisElements.GRIPS | AxisElements.RESIDUALS
 
 
 class KeptAndLost(LineLesson):
@@ -54,7 +54,7 @@ class KeptAndLost(LineLesson):
             Slide(
                 SlideKind.REVEAL,
                 "So the line that keeps the most is also the line that loses the least: PC1.",
-                partial(self.draw_guess, parts=Parts.LINE | Parts.RESIDUALS),
+                partial(self.draw_guess, parts=AxisElements.LINE | AxisElements.RESIDUALS),
                 "Two definitions of PCA, most variance and least error, turn out to be one.",
                 self.gap,
                 formula=self.balance,
@@ -80,13 +80,13 @@ class KeptAndLost(LineLesson):
         """With both columns standardised, this is also their correlation."""
         return float(self.pair.covariance[0, 1] / self.pair.covariance[0, 0])
 
-    def balance(self, canvas: Canvas) -> list[Part]:
+    def balance(self, canvas: Canvas) -> list[FormulaPart]:
         total, theme = self.pair.variances.sum(), canvas.theme
         kept, lost = f"kept {fixed(total * self.kept)}", f"lost {fixed(total * (1 - self.kept))}"
         return [(kept, theme.accent), "+", (lost, theme.contrast), "=", f"total {fixed(total)}"]
 
     def draw_regression(self, canvas: Canvas, area: QRectF) -> None:
-        view, points = self.axis.draw_plane(canvas, area, Parts.LINE), self.pair.points
+        view, points = self.axis.draw_plane(canvas, area, AxisElements.LINE), self.pair.points
         predicted = np.array([points[0], self.slope * points[0]])
         view.segments(points, predicted, canvas.theme.muted)
-        self.draw_ray(view, math.atan(self.slope), "regression", canvas.theme.ink)
+        self.draw_ray(view, math.atan(self.slope), "regression", canvas.theme.foreground)

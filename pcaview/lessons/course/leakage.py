@@ -9,7 +9,7 @@ from pcaview.lessons.tables import classes, sample
 from pcaview.model.snapshot import resolve
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.bars import draw_bars
-from pcaview.plotting.theme import Type
+from pcaview.plotting.theme import TextStyle
 from pcaview.runtime import progress
 from pcaview.runtime.formatting import percent
 
@@ -105,7 +105,7 @@ class Leakage(Lesson):
         rows = (("Rows in the fit", _FITTED, leaked), ("Test rows", _TESTED, _TESTED))
         top = area.top()
         for name, count, orange in rows:
-            canvas.text(QPointF(area.left(), top + 8), name, type_=Type.STRONG)
+            canvas.text(QPointF(area.left(), top + 8), name, type_=TextStyle.STRONG)
             for at in range(count):
                 centre = QPointF(area.left() + (at % 15 + 0.5) * pitch, top + 26 + at // 15 * 17)
                 if at < orange:

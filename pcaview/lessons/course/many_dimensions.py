@@ -10,9 +10,9 @@ from pcaview.lessons.lesson import Knob, Lesson, Slide, SlideKind, percent_guess
 from pcaview.lessons.tables import classes, neighbour_accuracy, sample, scaled
 from pcaview.model.document.learning_states import ClusteringOptions
 from pcaview.model.snapshot import resolve
-from pcaview.plotting.axes import add_plot
+from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.motion import Tween
+from pcaview.plotting.rendering.animation import Tween
 from pcaview.plotting.theme import faded
 from pcaview.runtime.child_process import run_in_subprocess
 from pcaview.runtime.formatting import fixed, percent

@@ -13,10 +13,10 @@ from pcaview.live.workspace import UndoStep
 from pcaview.model.document.view_states import AxisState
 from pcaview.model.snapshot import resolve
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Drag
-from pcaview.plotting.theme import Type
+from pcaview.plotting.interaction.handle import Drag
+from pcaview.plotting.theme import TextStyle
 from pcaview.runtime.formatting import percent
-from pcaview.views.axis import Parts
+from pcaview.views.axis import AxisElements
 
 _FEW, _FAR = 30, np.array([0.0, 10.0])
 _WIDE, _STRIPS = np.array([-6.0, 6, -3.4, 11]), np.array([-9.8, 9.8, -3, 3])
@@ -26,7 +26,7 @@ def _angle(x: Matrix) -> float:
     return math.atan2(*fit(x, Scaling.CENTER).components[0, ::-1])
 
 
-class Outliers(LineLesson):
+class OutliersView(LineLesson):
     name, title = "outliers", "Outliers and strips"
     question = "Is the most variance what matters?"
     yours = ("outliers", "Your table's rows: far along the components, or far off them?")
@@ -78,7 +78,10 @@ class Outliers(LineLesson):
                 SlideKind.TRY,
                 "Two groups, and the line is PC1. Turn it until their shadows come apart.",
                 lambda canvas, area: self.axis.draw_plane(
-                    canvas, area, Parts.LINE | Parts.GRIPS | Parts.SHADOWS, _STRIPS
+                    canvas,
+                    area,
+                    AxisElements.LINE | AxisElements.GRIPS | AxisElements.PROJECTIONS,
+                    _STRIPS,
                 ),
                 "“Told apart” is how often the five nearest shadows name a point's group. "
                 "Guessing gives 50%.",
@@ -93,7 +96,7 @@ class Outliers(LineLesson):
                 SlideKind.REVEAL,
                 "PC1 has the variance, but tells the groups apart no better than a coin. PC2 has "
                 "the difference.",
-                lambda canvas, area: self.axis.draw_plane(canvas, area, Parts.NONE, _STRIPS),
+                lambda canvas, area: self.axis.draw_plane(canvas, area, AxisElements.NONE, _STRIPS),
                 "Dropping small components can drop the very thing you are looking for.",
                 self.both,
                 enter=lambda: self.workspace.update(AxisState, revealed=True),
@@ -122,9 +125,9 @@ class Outliers(LineLesson):
         ]
 
     def draw_cloud(self, canvas: Canvas, area: QRectF, held: bool = False) -> None:
-        view, theme = self.axis.draw_plane(canvas, area, Parts.LINE, _WIDE), canvas.theme
+        view, theme = self.axis.draw_plane(canvas, area, AxisElements.LINE, _WIDE), canvas.theme
         mean = self.snapshot.analysis.pca.mean
-        view.overlay.text(view.pixel(*(_FAR - mean)), "×", theme.contrast, Type.FIGURE, 0.5)
+        view.overlay.text(view.pixel(*(_FAR - mean)), "×", theme.contrast, TextStyle.FIGURE, 0.5)
         if self.scene.axis.moved_cells:
             self.draw_ray(view, _angle(self.x[:_FEW]), "before", theme.muted, np.zeros(2))
         at = view.pixel(*self.pair.points[:, 0].tolist())

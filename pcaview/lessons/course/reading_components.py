@@ -7,12 +7,12 @@ from pcaview.lessons.lesson import Figures, Knob, Lesson, Slide, SlideKind, perc
 from pcaview.lessons.tables import classes, sample, scaled
 from pcaview.model.document.scene import Scene
 from pcaview.model.snapshot import resolve
-from pcaview.plotting.annotations.formula import Part
-from pcaview.plotting.axes import add_plot
-from pcaview.plotting.axis import WHOLE_NUMBERS
+from pcaview.plotting.annotations.formula import FormulaPart
+from pcaview.plotting.axes.axis_item import WHOLE_NUMBERS
+from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.canvas import Canvas
 from pcaview.runtime.formatting import fixed, percent
-from pcaview.views.score_plot import ScorePlot
+from pcaview.views.score_plot import ScorePlotView
 
 
 class ReadingComponents(Lesson):
@@ -35,7 +35,7 @@ class ReadingComponents(Lesson):
         self.selection, self.selected = rebuilds(self.pair), self.z[:, self.pair].T
 
     def steps(self) -> list[Slide]:
-        score_map, guess, count = ScorePlot(self.workspace), percent_guess(), len(self.weights)
+        score_map, guess, count = ScorePlotView(self.workspace), percent_guess(), len(self.weights)
         return [
             Slide(
                 SlideKind.PREDICT,
@@ -103,7 +103,7 @@ class ReadingComponents(Lesson):
         self.workspace.update(Scene, flips=frozenset({0}))
         return True
 
-    def term(self, canvas: Canvas) -> list[Part]:
+    def term(self, canvas: Canvas) -> list[FormulaPart]:
         at = self.terms - 1
         value, weight = self.z[0, at], self.weights[at]
         product = (fixed(value * weight), canvas.theme.accent)

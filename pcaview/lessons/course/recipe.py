@@ -6,11 +6,11 @@ from pcaview.core.scaling import Convention
 from pcaview.lessons.lesson import Knob, Lesson, Slide, SlideKind
 from pcaview.lessons.tables import sample, scaled
 from pcaview.model.snapshot import resolve
-from pcaview.plotting.annotations.formula import Stack, draw_formula
+from pcaview.plotting.annotations.formula import FormulaMatrix, draw_formula
 from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.axes.viewport import bounds_of
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.theme import Type
-from pcaview.plotting.viewport import bounds_of
+from pcaview.plotting.theme import TextStyle
 from pcaview.runtime.formatting import fixed
 
 _RAW, _SCALED, _TURNED = (
@@ -149,12 +149,12 @@ class Procedure(Lesson):
         view = self.plot(canvas, area, self.clouds[stage], _STAGES[stage][2], bounds_of(span, 0.15))
         if stage in (4, _ROTATED):
             for tip in (self.vectors if stage == 4 else np.eye(2)) * [[2.6], [1.2]]:
-                view.overlay.arrow(view.pixel(0, 0), view.pixel(*tip), canvas.theme.ink, 2.2)
+                view.overlay.arrow(view.pixel(0, 0), view.pixel(*tip), canvas.theme.foreground, 2.2)
 
     def draw_covariance(self, canvas: Canvas, area: QRectF, stage: int) -> None:
-        canvas.paragraph(area, "Covariance matrix", type_=Type.SMALL)
+        canvas.paragraph(area, "Covariance matrix", type_=TextStyle.SMALL)
         cells = [
             [fixed(cell, 1 if stage < 2 else 2) for cell in row]
             for row in np.cov(self.clouds[stage])
         ]
-        draw_formula(canvas, QRectF(area.left(), area.top() + LINE, 96, 40), [Stack(cells)])
+        draw_formula(canvas, QRectF(area.left(), area.top() + LINE, 96, 40), [FormulaMatrix(cells)])

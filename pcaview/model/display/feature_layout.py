@@ -24,13 +24,13 @@ _ROW_AND_COLUMN = re.compile(r"(?:pixel|pix|px|r)?[ _.]?(\d+)[ _.xc](\d+)", re.I
 
 
 @dataclass(frozen=True, eq=False)
-class Ordered:
+class OrderedFeatures:
     features: Indices  # those on the scale: all but the odd stray, such as a reference value
     positions: Vector  # one for each of those, rising or falling
 
 
 @dataclass(frozen=True, eq=False)
-class Pixels:
+class ImageFeatures:
     width: int
     places: Indices  # of each feature in the image, row by row
     background: Vector  # of each pixel: a constant column's value, and NaN for any other
@@ -45,7 +45,7 @@ class Pixels:
         return pixels.reshape(-1, self.width)
 
 
-def layout(snapshot: Snapshot) -> Ordered | Pixels | None:
+def layout(snapshot: Snapshot) -> OrderedFeatures | ImageFeatures | None:
     table, data = snapshot.table, snapshot.analysis.data
     width = snapshot.scene.loadings.image_width
     if width == 0 or (width is None and not all(map(_is_pixel, snapshot.features))):
@@ -61,7 +61,7 @@ def layout(snapshot: Snapshot) -> Ordered | Pixels | None:
     for name, reason in data.left_out.items():
         if reason == CONSTANT and name in places:
             background[places[name]] = np.fmax.reduce(table.values(name)[fitted[:100]])
-    return Pixels(width, np.array([places[name] for name in snapshot.features]), background)
+    return ImageFeatures(width, np.array([places[name] for name in snapshot.features]), background)
 
 
 def _is_pixel(name: str) -> bool:
@@ -82,7 +82,7 @@ def _width(names: Sequence[str]) -> int:
     return right - left + 1 if whole and grid and cells == sorted(cells) else 0
 
 
-def _ordered(names: Sequence[str]) -> Ordered | None:
+def _ordered(names: Sequence[str]) -> OrderedFeatures | None:
     if len(names) > 2 * _FIRST_FEW and not _ordered(names[:_FIRST_FEW]):
         return None
     parts = {at: match for at, name in enumerate(names) if (match := _NUMBERED.fullmatch(name))}
@@ -98,4 +98,4 @@ def _ordered(names: Sequence[str]) -> Ordered | None:
     named = _SCALE.search(wording) and not serial
     measures = years or named or (wording in ("", "x") and not counting)
     keep_signs = (steps > 0).all() or (steps < 0).all()
-    return Ordered(np.array(list(parts)), positions) if measures and keep_signs else None
+    return OrderedFeatures(np.array(list(parts)), positions) if measures and keep_signs else None

@@ -1,27 +1,27 @@
 """Sentences that say what the picture shows, and what to be careful of."""
 
-from pcaview.model.findings import cells, columns, numbers, rows, score_plot, transposed
-from pcaview.model.findings.finding import Finding, Remedy
+from pcaview.model.findings import cells, columns, computation, rows, score_plot, transposed
+from pcaview.model.findings.finding import Finding, SuggestedFix
 from pcaview.model.snapshot import Snapshot
 from pcaview.runtime import progress
 
-__all__ = ["Finding", "Remedy", "findings"]
+__all__ = ["Finding", "SuggestedFix", "findings"]
 
 # What would make the description misleading comes before it.
 _CHECKS = (
-    numbers.corrections,
-    numbers.unfinished_rotation,
+    computation.corrections,
+    computation.unfinished_rotation,
     transposed.samples_in_columns,
-    cells.wild_cells,
-    columns.ruling_unit,
-    rows.steering_rows,
-    columns.codes,
-    score_plot.groups_part_later,
+    cells.extreme_values,
+    columns.dominant_feature,
+    rows.dominant_rows,
+    columns.coded_categories,
+    score_plot.separation_on_later_component,
     score_plot.descriptions,
-    score_plot.little_shown,
-    columns.costly_column,
+    score_plot.low_explained_variance,
+    columns.often_missing_column,
     columns.skewed,
-    score_plot.close_components,
+    score_plot.similar_eigenvalues,
 )
 
 

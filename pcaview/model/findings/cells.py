@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pcaview.core.arrays import Indices, Vector
-from pcaview.model.findings.finding import Finding, leaving_out, row_title, sampled, share
+from pcaview.model.findings.finding import Finding, leaving_out, rough_percent, row_title, sampled
 from pcaview.model.snapshot import Snapshot
 from pcaview.runtime.formatting import number
 
@@ -15,8 +15,8 @@ _OF_ITS_COLUMN, _OF_THE_TABLE = 0.4, 0.005  # shares of variance: the cell's, an
 _MOST_CELLS = 3  # more are the nature of the data, and no slips
 
 
-def wild_cells(snapshot: Snapshot) -> Iterator[Finding]:
-    for row, column, held in find_wild(snapshot):
+def extreme_values(snapshot: Snapshot) -> Iterator[Finding]:
+    for row, column, held in find_extreme_values(snapshot):
         name, fitted = snapshot.features[column], snapshot.analysis.fitted.copy()
         fitted[row] = False
         values = snapshot.table.values(name)
@@ -24,13 +24,13 @@ def wild_cells(snapshot: Snapshot) -> Iterator[Finding]:
         yield Finding(
             f"One cell may be a slip: “{name}” of {row_title(snapshot, row)} is "
             f"{number(float(values[snapshot.rows[row]]), 6)}, while the other rows run from "
-            f"{number(low)} to {number(high)}. It holds {share(held)} "
+            f"{number(low)} to {number(high)}. It holds {rough_percent(held)} "
             "of that column's variance, which distorts the components.",
-            remedy=leaving_out(snapshot, np.array([row])),
+            fix=leaving_out(snapshot, np.array([row])),
         )
 
 
-def find_wild(snapshot: Snapshot) -> list[tuple[int, int, float]]:
+def find_extreme_values(snapshot: Snapshot) -> list[tuple[int, int, float]]:
     """Each wild cell's drawn row, its feature, and its share of that feature's variance."""
     analysis, pca = snapshot.analysis, snapshot.analysis.pca
     if pca.rows < _FEWEST_ROWS:

@@ -7,7 +7,7 @@ import numpy as np
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.core.scaling import Scaling
 from pcaview.data.table import Role
-from pcaview.model.findings.finding import Finding, Remedy, sampled, share
+from pcaview.model.findings.finding import Finding, SuggestedFix, rough_percent, sampled
 from pcaview.model.preprocessing.missing import Missing
 from pcaview.model.preprocessing.prepare import filtered
 from pcaview.model.snapshot import Snapshot
@@ -16,7 +16,7 @@ from pcaview.runtime.formatting import counted, listed, number
 _FEWEST_ROWS, _MOST_LEVELS = 20, 12
 
 
-def ruling_unit(snapshot: Snapshot) -> Iterator[Finding]:
+def dominant_feature(snapshot: Snapshot) -> Iterator[Finding]:
     pca = snapshot.analysis.pca
     if snapshot.analysis.recipe.scaling not in (Scaling.CENTER, Scaling.PARETO):
         return
@@ -24,14 +24,14 @@ def ruling_unit(snapshot: Snapshot) -> Iterator[Finding]:
     held = pca.variances[top] / pca.total_variance
     if held >= 0.5 and pca.variances[top] > 25 * np.median(np.delete(pca.variances, top)):
         yield Finding(
-            f"“{snapshot.features[top]}” alone holds {share(held)} of the variance, because its "
-            "numbers spread far wider than the others'. If its unit differs, the unit rules "
-            "the picture.",
-            remedy=Remedy("Standardise", lambda d: d.with_recipe(scaling=Scaling.STANDARD)),
+            f"“{snapshot.features[top]}” alone holds {rough_percent(held)} of the variance, "
+            "because its numbers spread far wider than the others'. If its unit differs, "
+            "the unit rules the picture.",
+            fix=SuggestedFix("Standardise", lambda d: d.with_recipe(scaling=Scaling.STANDARD)),
         )
 
 
-def codes(snapshot: Snapshot) -> Iterator[Finding]:
+def coded_categories(snapshot: Snapshot) -> Iterator[Finding]:
     """A few whole values among measurements, which sort the table or share it out evenly."""
     table, features = snapshot.table, snapshot.features
     rows = snapshot.rows[sampled(snapshot, len(features))]
@@ -48,7 +48,7 @@ def codes(snapshot: Snapshot) -> Iterator[Finding]:
             yield Finding(
                 f"“{name}” looks like a code: it has a few whole values, {sign}. The fit takes "
                 "them as amounts.",
-                remedy=_given_role("Make it a group", name, Role.GROUP),
+                fix=_given_role("Make it a group", name, Role.GROUP),
             )
             return
 
@@ -77,11 +77,11 @@ def skewed(snapshot: Snapshot) -> Iterator[Finding]:
         f"count for most: {'it' if len(bad) == 1 else 'the first'} has a median of "
         f"{number(float(np.median(values)), 3)} but reaches "
         f"{number(values.max() if right else values.min(), 3)}.",
-        remedy=Remedy("Take logs", lambda d: d.with_recipe(log=True)) if loggable else None,
+        fix=SuggestedFix("Take logs", lambda d: d.with_recipe(log=True)) if loggable else None,
     )
 
 
-def costly_column(snapshot: Snapshot) -> Iterator[Finding]:
+def often_missing_column(snapshot: Snapshot) -> Iterator[Finding]:
     """One whose gaps alone have many rows dropped or filled."""
     table, data = snapshot.analysis.table, snapshot.analysis.data
     dropping, total = data.missing is Missing.DROP, len(data.rows) + data.incomplete_rows.dropped
@@ -99,14 +99,14 @@ def costly_column(snapshot: Snapshot) -> Iterator[Finding]:
         name = data.features[alone.argmax()]
         fate = "are left out" if dropping else "rest on an estimate"
         yield Finding(
-            f"{counted(count, 'row')} ({share(count / total)}) {fate} only because “{name}” "
-            "is missing in them.",
-            remedy=_given_role("Leave the column out", name, Role.EXTRA),
+            f"{counted(count, 'row')} ({rough_percent(count / total)}) {fate} only because "
+            f"“{name}” is missing in them.",
+            fix=_given_role("Leave the column out", name, Role.EXTRA),
         )
 
 
-def _given_role(label: str, name: str, role: Role) -> Remedy:
-    return Remedy(label, lambda d: d.with_roles({name: role}))
+def _given_role(label: str, name: str, role: Role) -> SuggestedFix:
+    return SuggestedFix(label, lambda d: d.with_roles({name: role}))
 
 
 def _sign_of_code(values: Vector) -> str:

@@ -13,7 +13,7 @@ _FEWEST_ROWS, _MOST_ROWS, _CELLS = 150, 4000, 200_000
 
 
 @dataclass(frozen=True)
-class Remedy:
+class SuggestedFix:
     label: str
     apply: Callable[[Document], Document]
 
@@ -22,7 +22,7 @@ class Remedy:
 class Finding:
     text: str
     caution: bool = True
-    remedy: Remedy | None = None
+    fix: SuggestedFix | None = None
 
 
 def sampled(snapshot: Snapshot, columns: int = 1) -> Indices:
@@ -36,9 +36,9 @@ def sampled(snapshot: Snapshot, columns: int = 1) -> Indices:
     return chosen if size == len(fitted) else np.flatnonzero(fitted)[chosen]
 
 
-def shown(snapshot: Snapshot) -> tuple[int, ...]:
+def plotted_components(snapshot: Snapshot) -> tuple[int, ...]:
     """The components on the map that hold any variance. None, while it is steered by hand."""
-    axes = snapshot.axes[:2] if snapshot.steered is None else ()
+    axes = snapshot.axes[:2] if snapshot.custom_plane is None else ()
     return tuple(axis for axis in axes if axis < snapshot.analysis.pca.rank)
 
 
@@ -47,15 +47,15 @@ def row_title(snapshot: Snapshot, drawn: int) -> str:
     return f"{snapshot.label_column} {name}" if name.isdigit() else name
 
 
-def leaving_out(snapshot: Snapshot, drawn: Indices) -> Remedy:
+def leaving_out(snapshot: Snapshot, drawn: Indices) -> SuggestedFix:
     chosen = snapshot.row_set(np.sort(drawn))
-    return Remedy(
+    return SuggestedFix(
         "Leave it out" if len(drawn) == 1 else "Leave them out",
         lambda d: d.with_recipe(left_out=d.recipe.left_out | chosen),
     )
 
 
-def share(value: float) -> str:
+def rough_percent(value: float) -> str:
     """In whole percent, unless that would claim all or nothing."""
     if 0.9995 <= value < 1 - 1e-12:
         return "over 99.9%"

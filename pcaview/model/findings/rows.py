@@ -5,22 +5,29 @@ from collections.abc import Iterator
 import numpy as np
 
 from pcaview.core.arrays import Indices
-from pcaview.model.findings.cells import find_wild
-from pcaview.model.findings.finding import Finding, leaving_out, row_title, sampled, share, shown
+from pcaview.model.findings.cells import find_extreme_values
+from pcaview.model.findings.finding import (
+    Finding,
+    leaving_out,
+    plotted_components,
+    rough_percent,
+    row_title,
+    sampled,
+)
 from pcaview.model.snapshot import Snapshot
-from pcaview.runtime.formatting import counted, listed
+from pcaview.runtime.formatting import listed
 
 _FEWEST_ROWS = 8
 _STEERING = 0.4  # of a component's variance
 
 
-def steering_rows(snapshot: Snapshot) -> Iterator[Finding]:
+def dominant_rows(snapshot: Snapshot) -> Iterator[Finding]:
     if snapshot.analysis.pca.rows < _FEWEST_ROWS:
         return
-    for axis in shown(snapshot):
+    for axis in plotted_components(snapshot):
         rows, held = _far_out(snapshot, axis)
         if held >= _STEERING and not _is_a_group(snapshot, rows):
-            if not {row for row, _, _ in find_wild(snapshot)}.issuperset(rows.tolist()):
+            if not {row for row, _, _ in find_extreme_values(snapshot)}.issuperset(rows.tolist()):
                 yield _steering(snapshot, axis, rows, held)
             return
 
@@ -52,13 +59,15 @@ def _steering(snapshot: Snapshot, axis: int, rows: Indices, held: float) -> Find
     names, one = [row_title(snapshot, row) for row in rows[:4].tolist()], len(rows) == 1
     component = snapshot.components.name(axis)
     if one:
-        text = f"One row steers {component}: {names[0]} holds {share(held)} of its variance."
+        text = (
+            f"One row steers {component}: {names[0]} holds {rough_percent(held)} of its variance."
+        )
     else:
         who = listed(names + [""] * (len(rows) - len(names)))
-        text = f"{counted(len(rows), 'row')} steer {component}: {who} hold {share(held)} of it."
+        text = f"{len(rows):,} rows steer {component}: {who} hold {rough_percent(held)} of it."
     if _like_a_total(snapshot, rows[0]):
         text += " It may be a total of other rows." if one else " Some may be totals of other rows."
-    return Finding(text, remedy=leaving_out(snapshot, rows))
+    return Finding(text, fix=leaving_out(snapshot, rows))
 
 
 def _like_a_total(snapshot: Snapshot, row: int) -> bool:

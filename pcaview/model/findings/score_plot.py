@@ -8,7 +8,13 @@ import numpy as np
 from pcaview.core.arrays import Indices, Mask, Vector
 from pcaview.core.association import group_means
 from pcaview.model.display.point_mapping import Grouping
-from pcaview.model.findings.finding import Finding, Remedy, sampled, share, shown
+from pcaview.model.findings.finding import (
+    Finding,
+    SuggestedFix,
+    plotted_components,
+    rough_percent,
+    sampled,
+)
 from pcaview.model.snapshot import Snapshot
 from pcaview.runtime.formatting import listed, percent
 
@@ -20,36 +26,41 @@ _SEARCHED, _MOST_GROUPS = 12, 50
 
 def descriptions(snapshot: Snapshot) -> Iterator[Finding]:
     components = snapshot.components
-    if snapshot.steered is not None:
+    if snapshot.custom_plane is not None:
         text = "This view was steered by hand, so its axes are not principal components."
-        yield Finding(text, False, Remedy("Back to PCA", lambda d: d.with_scene(plane=None)))
+        yield Finding(text, False, SuggestedFix("Back to PCA", lambda d: d.with_scene(plane=None)))
         return
     for axis in snapshot.axes[:2]:
         name = components.name(axis)
-        if axis not in shown(snapshot):
+        if axis not in plotted_components(snapshot):
             yield Finding(f"{name} holds no variance: any spread along it is rounding error.")
             continue
         separations = [_separation(snapshot, groups, axis) for groups in _examined(snapshot)]
         parts = filter(None, (_meaning(snapshot, axis), ", and ".join(filter(None, separations))))
-        yield Finding(f"{name}, {share(components.shares[axis])}, {'; it '.join(parts)}.", False)
+        yield Finding(
+            f"{name}, {rough_percent(components.shares[axis])}, {'; it '.join(parts)}.", False
+        )
 
 
-def little_shown(snapshot: Snapshot) -> Iterator[Finding]:
+def low_explained_variance(snapshot: Snapshot) -> Iterator[Finding]:
     shares = snapshot.components.shares
-    if not shown(snapshot) or (held := shares[list(shown(snapshot))].sum()) >= _LITTLE:
+    if (
+        not plotted_components(snapshot)
+        or (held := shares[list(plotted_components(snapshot))].sum()) >= _LITTLE
+    ):
         return
     if shares[:2].sum() > 1.2 * held:
-        remedy = Remedy("Show the first two", lambda d: d.with_scene(axes=(0, 1, 2)))
+        fix = SuggestedFix("Show the first two", lambda d: d.with_scene(axes=(0, 1, 2)))
     else:
-        remedy = Remedy("Show more pairs", lambda d: d.with_scene(view="pairs"))
+        fix = SuggestedFix("Show more pairs", lambda d: d.with_scene(view="pairs"))
     yield Finding(
-        f"The map shows only {share(held)} of the variance, so rows that lie close together "
-        "on it may still be far apart.",
-        remedy=remedy,
+        f"The map shows only {rough_percent(held)} of the variance, so rows that lie close "
+        "together on it may still be far apart.",
+        fix=fix,
     )
 
 
-def groups_part_later(snapshot: Snapshot) -> Iterator[Finding]:
+def separation_on_later_component(snapshot: Snapshot) -> Iterator[Finding]:
     for groups in _examined(snapshot):
         yield from _part_later(snapshot, groups)
 
@@ -59,7 +70,7 @@ def _examined(snapshot: Snapshot) -> list[Grouping]:
 
 
 def _part_later(snapshot: Snapshot, groups: Grouping) -> Iterator[Finding]:
-    pca, on_map = snapshot.analysis.pca, list(shown(snapshot))
+    pca, on_map = snapshot.analysis.pca, list(plotted_components(snapshot))
     count = min(_SEARCHED, len(snapshot.components), pca.rank)
     if not on_map:
         return
@@ -82,12 +93,14 @@ def _part_later(snapshot: Snapshot, groups: Grouping) -> Iterator[Finding]:
         name, x = snapshot.components.name(axis), on_map[0]
         yield Finding(
             f"{name}, which is not on the map, {_separates(groups, code, codes, overlap)}.",
-            remedy=Remedy(f"Show {name}", lambda d: d.with_scene(axes=(x, axis, snapshot.axes[1]))),
+            fix=SuggestedFix(
+                f"Show {name}", lambda d: d.with_scene(axes=(x, axis, snapshot.axes[1]))
+            ),
         )
 
 
-def close_components(snapshot: Snapshot) -> Iterator[Finding]:
-    pca, on_map = snapshot.analysis.pca, shown(snapshot)
+def similar_eigenvalues(snapshot: Snapshot) -> Iterator[Finding]:
+    pca, on_map = snapshot.analysis.pca, plotted_components(snapshot)
     pairs = sorted({first for axis in on_map for first in (axis - 1, axis)})
     for first in pairs:
         if not snapshot.components.rotated <= first < pca.rank - 1:
@@ -100,18 +113,18 @@ def close_components(snapshot: Snapshot) -> Iterator[Finding]:
                 f"PC{first + 1} and PC{first + 2} hold nearly the same variance ({percent(larger)} "
                 f"and {percent(smaller)}), so their directions are arbitrary: other rows could mix "
                 "or swap them. Read them together.",
-                remedy=_together(snapshot, first),
+                fix=_together(snapshot, first),
             )
             return
 
 
-def _together(snapshot: Snapshot, first: int) -> Remedy | None:
-    if {first, first + 1} == set(shown(snapshot)):
-        rotate = Remedy("Rotate the two", lambda d: d.with_scene(varimax=True, keep=2))
+def _together(snapshot: Snapshot, first: int) -> SuggestedFix | None:
+    if {first, first + 1} == set(plotted_components(snapshot)):
+        rotate = SuggestedFix("Rotate the two", lambda d: d.with_scene(varimax=True, keep=2))
         return rotate if first == 0 and len(snapshot.features) > 2 else None
     x, y = snapshot.axes[:2]
     z = first + 1 if first in (x, y) else first
-    return Remedy("Show both in 3D", lambda d: d.with_scene(view="3d", axes=(x, y, z)))
+    return SuggestedFix("Show both in 3D", lambda d: d.with_scene(view="3d", axes=(x, y, z)))
 
 
 def _meaning(snapshot: Snapshot, axis: int) -> str:

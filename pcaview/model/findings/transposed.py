@@ -8,7 +8,7 @@ import numpy as np
 from pcaview.core.arrays import Matrix
 from pcaview.data.vocabulary import pattern
 from pcaview.model.display.feature_layout import layout
-from pcaview.model.findings.finding import Finding, Remedy, sampled
+from pcaview.model.findings.finding import Finding, SuggestedFix, sampled
 from pcaview.model.snapshot import Snapshot
 
 _SAMPLE_NAME = pattern("orientation", "samples", r"(?:^|[\W_]){}[\W_]?[a-z]?\d")
@@ -41,7 +41,7 @@ def samples_in_columns(snapshot: Snapshot) -> Iterator[Finding]:
         return
     yield Finding(
         f"The samples may be the columns, not the rows: {sign}.",
-        remedy=Remedy("Turn the table", lambda _: snapshot.transposed()),
+        fix=SuggestedFix("Turn the table", lambda _: snapshot.transposed()),
     )
 
 

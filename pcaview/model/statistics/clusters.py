@@ -26,7 +26,7 @@ _DEFAULT_COUNT, _MOST_USUAL = 3, 20
 
 
 @dataclass(frozen=True, eq=False)
-class Partition:
+class ClusterResult:
     clusters: Clusters
     agreement: float | None  # with the known groups
     table: Table  # with these clusters as a column
@@ -35,12 +35,12 @@ class Partition:
 
 
 @dataclass(frozen=True, eq=False)
-class Partitions:
+class ClusterComparison:
     how: Clustering
     k: int
     known: str
-    components: Partition
-    features: Partition
+    components: ClusterResult
+    features: ClusterResult
 
 
 def known_columns(snapshot: Snapshot) -> list[str]:
@@ -75,7 +75,7 @@ def clustering(snapshot: Snapshot, how: Clustering) -> Clustering:
     return replace(how, count=snapshot.analysis.memoized(("count", name, key), usual))
 
 
-def partitions(snapshot: Snapshot) -> Partitions:
+def partitions(snapshot: Snapshot) -> ClusterComparison:
     analysis, k, name = snapshot.analysis, snapshot.k, known_column(snapshot)
     how = clustering(snapshot, snapshot.scene.cluster.clustering)
 
@@ -89,10 +89,10 @@ def partitions(snapshot: Snapshot) -> Partitions:
     known = grouping(snapshot.table, name, snapshot.rows) if name else None
     first = _partition(snapshot, kept, known, known.codes if known else kept.labels)
     second = _partition(snapshot, everything, known, first.clusters.labels)
-    return Partitions(how, k, name, first, second)
+    return ClusterComparison(how, k, name, first, second)
 
 
-def with_clusters(document: Document, snapshot: Snapshot, partition: Partition) -> Document:
+def with_clusters(document: Document, snapshot: Snapshot, partition: ClusterResult) -> Document:
     """With the clusters as a column of groups, which colours the points."""
     column = clusters_column(snapshot.analysis.table)
     hidden = frozenset(each for each in document.scene.points.hidden if each[0] != column)
@@ -103,7 +103,7 @@ def with_clusters(document: Document, snapshot: Snapshot, partition: Partition) 
 
 def _partition(
     snapshot: Snapshot, found: Clusters, known: Grouping | None, like: Indices
-) -> Partition:
+) -> ClusterResult:
     labels, fitted = match_labels(found.labels, like), snapshot.analysis.fitted
     names = [*(str(number + 1) for number in range(found.count)), "none"]
     codes = labels % len(names)
@@ -116,7 +116,7 @@ def _partition(
     }
     column = clusters_column(snapshot.analysis.table)
     colors = Grouping(column, labels, tuple(names[:-1]), counts, missing=names[-1])
-    return Partition(
+    return ClusterResult(
         replace(found, labels=labels),
         adjusted_rand_index(labels[fitted], known.codes[fitted]) if known else None,
         with_column(snapshot.table, column, groups, ""),

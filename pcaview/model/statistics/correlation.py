@@ -27,7 +27,7 @@ class Covariances:
 
 
 @dataclass(frozen=True, eq=False)
-class Adequacy:
+class SamplingAdequacy:
     """Kaiser, Meyer and Olkin's measure, and Bartlett's test that nothing is correlated."""
 
     kmo: float
@@ -49,7 +49,7 @@ def covariances(snapshot: Snapshot, most: int = 64) -> Covariances:
     return Covariances(features, *_correlation(snapshot.analysis, features), note)
 
 
-def adequacy(analysis: Analysis) -> Adequacy | str:
+def adequacy(analysis: Analysis) -> SamplingAdequacy | str:
     """Or the reason why it cannot be computed."""
     from scipy.special import chdtrc
 
@@ -71,7 +71,7 @@ def adequacy(analysis: Analysis) -> Adequacy | str:
         n -= int(uncertainty.missing_mask.sum(axis=0).max())
     chi_squared = max(-(n - 1 - (2 * p + 5) / 6) * float(np.log(values).sum()), 0.0)
     freedom = p * (p - 1) // 2
-    return Adequacy(
+    return SamplingAdequacy(
         float(plain.sum() / (plain + partials).sum()),
         plain / (plain + partials),
         chi_squared,

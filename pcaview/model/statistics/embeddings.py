@@ -20,12 +20,12 @@ from pcaview.runtime.child_process import run_in_subprocess
 
 
 @dataclass(frozen=True, eq=False)
-class Curved:
+class NonlinearEmbedding:
     how: Embedding
-    map: Embedded
+    embedded: Embedded
 
 
-def compared(snapshot: Snapshot) -> Snapshot:
+def compared_rows(snapshot: Snapshot) -> Snapshot:
     """Of just the rows that are compared: those in the fit, or a sample of them."""
     analysis, data, drawn = snapshot.analysis, snapshot.analysis.data, _drawn(snapshot)
     if len(drawn) == len(snapshot.rows):
@@ -35,7 +35,7 @@ def compared(snapshot: Snapshot) -> Snapshot:
     return replace(snapshot, components=components, mapping=snapshot.mapping.among(drawn))
 
 
-def flat(snapshot: Snapshot) -> Embedded:
+def pca_embedding(snapshot: Snapshot) -> Embedded:
     """The scores on the first two components, timed on the rows that are compared."""
     z, components = _scaled(snapshot), snapshot.components
     # A short time is mostly the luck of the threads, so the best of a few is taken.
@@ -44,10 +44,10 @@ def flat(snapshot: Snapshot) -> Embedded:
     return evaluate_embedding(z, z @ components.weights[:2].T / components.unit, seconds)
 
 
-def curved(snapshot: Snapshot) -> Curved:
+def nonlinear_embedding(snapshot: Snapshot) -> NonlinearEmbedding:
     how = snapshot.scene.compare.embedding
     return snapshot.analysis.memoized(
-        how, lambda: Curved(how, run_in_subprocess(embed, _scaled(snapshot), how))
+        how, lambda: NonlinearEmbedding(how, run_in_subprocess(embed, _scaled(snapshot), how))
     )
 
 

@@ -36,7 +36,7 @@ def diagnose_new_rows(snapshot: Snapshot) -> NewRowDiagnostics:
     return NewRowDiagnostics(t2 / within[1], None if off is None else q / off[1], float(kept))
 
 
-def described(snapshot: Snapshot, found: NewRowDiagnostics) -> list[str]:
+def describe_new_rows(snapshot: Snapshot, found: NewRowDiagnostics) -> list[str]:
     assert snapshot.new
     data, kind = snapshot.new.data, "held-out" if snapshot.new.held_out else "new"
     bad, own = int(found.flagged.sum()), snapshot.analysis.pca.cumulative[snapshot.k - 1]

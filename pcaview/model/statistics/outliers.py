@@ -17,7 +17,7 @@ _PLENTY = 50  # rows to a feature, above which fitted rows lie no closer to the 
 
 
 @dataclass(frozen=True, eq=False)
-class Distance:
+class OutlierDistance:
     values: Vector  # one a drawn row
     fitted: Mask
     limit95: float  # for fitted rows
@@ -37,10 +37,10 @@ class Distance:
 
 
 @dataclass(frozen=True, eq=False)
-class Outliers:
+class OutlierDiagnostics:
     k: int
-    t2: Distance
-    q: Distance | None  # None if the k components leave nothing over
+    t2: OutlierDistance
+    q: OutlierDistance | None  # None if the k components leave nothing over
     flagged: Mask  # drawn rows beyond either 99% limit
 
 
@@ -56,21 +56,21 @@ class RowContributions:
         return self.residuals**2
 
 
-def outliers(snapshot: Snapshot) -> Outliers:
+def outliers(snapshot: Snapshot) -> OutlierDiagnostics:
     analysis, pca, k = snapshot.analysis, snapshot.analysis.pca, _usable(snapshot)
     t2, q = t2_and_q(pca, analysis.data.x, k)
     fitted = analysis.fitted
     new_t2, new_q = (None, None) if fitted.all() else new_limits(analysis, k)
     limits = t2_limit(pca, k, _LEVELS[0]), t2_limit(pca, k, _LEVELS[1])
-    within = Distance(t2, fitted, *limits, *(new_t2 or limits))
+    within = OutlierDistance(t2, fitted, *limits, *(new_t2 or limits))
     if pca.lost_variance(k) > 1e-20 * pca.total_variance:
         limits = _q_limits(pca, k, q[fitted], q[fitted])
     elif new_q:  # the fitted rows have no residual, but other rows can have one
         limits = new_q
     else:
-        return Outliers(k, within, None, within.beyond)
-    off = Distance(q, fitted, *limits, *(new_q or limits))
-    return Outliers(k, within, off, within.beyond | off.beyond)
+        return OutlierDiagnostics(k, within, None, within.beyond)
+    off = OutlierDistance(q, fitted, *limits, *(new_q or limits))
+    return OutlierDiagnostics(k, within, off, within.beyond | off.beyond)
 
 
 def new_limits(analysis: Analysis, k: int) -> tuple[Limits, Limits | None]:

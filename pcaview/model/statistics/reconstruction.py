@@ -13,13 +13,13 @@ from pcaview.model.snapshot import Snapshot
 
 
 @dataclass(frozen=True, eq=False)
-class Reconstructed:
+class Reconstruction:
     """Matrices are (chosen rows, features), in original units."""
 
     k: int
     original: Matrix
     noisy: Matrix  # what was rebuilt from: the original, if there is no noise
-    rebuilt: Matrix
+    reconstructed: Matrix
     error: float  # the whole table's, as in `Reconstructor.errors`
     stored: int  # numbers: the scores, the directions, and each feature's mean and any scale
     cells: int  # numbers in the table
@@ -35,17 +35,19 @@ class Reconstructor:
     errors: Vector  # for k = 0, 1, 2…: mean squared, per scaled cell, against the clean table
     noise_error: float  # the same for `x` itself
 
-    def reconstruct(self, rows: Indices | list[int], k: int) -> Reconstructed:
+    def reconstruct(self, rows: Indices | list[int], k: int) -> Reconstruction:
         """For some of the drawn rows."""
         data, k = self.analysis.data, min(k, len(self.pca.components))
-        rebuilt = self.pca.inverse_transform(self.pca.transform(self.x[rows], k))
-        original, noisy, rebuilt = map(
-            data.inverse_transform, (data.x[rows], self.x[rows], rebuilt)
+        reconstructed = self.pca.inverse_transform(self.pca.transform(self.x[rows], k))
+        original, noisy, reconstructed = map(
+            data.inverse_transform, (data.x[rows], self.x[rows], reconstructed)
         )
         n, p = len(self.x), self.analysis.cells_in_a_row
         scaled = self.analysis.recipe.scaling is not Scaling.CENTER
         stored = k * (n + p) + p * (1 + scaled)
-        return Reconstructed(k, original, noisy, rebuilt, float(self.errors[k]), stored, n * p)
+        return Reconstruction(
+            k, original, noisy, reconstructed, float(self.errors[k]), stored, n * p
+        )
 
 
 def reconstructor(analysis: Analysis, noise: float) -> Reconstructor:

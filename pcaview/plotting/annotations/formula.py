@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.plotting.annotations.layer import through
+from pcaview.plotting.annotations.layer import polyline
 from pcaview.plotting.annotations.text import text_width
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.theme import Color, Type
+from pcaview.plotting.theme import Color, TextStyle
 
 _SPACE, _ROW = 6, 15
 
 
 @dataclass(frozen=True)
-class Stack:
+class FormulaMatrix:
     """A matrix, in brackets."""
 
     rows: Sequence[Sequence[str]]
@@ -29,24 +29,27 @@ class Stack:
         return self.cell * len(self.rows[0]) + 2
 
 
-Part = str | tuple[str, Color] | Stack
+FormulaPart = str | tuple[str, Color] | FormulaMatrix
 
 
-def draw_formula(canvas: Canvas, area: QRectF, parts: Sequence[Part]) -> None:
+def draw_formula(canvas: Canvas, area: QRectF, parts: Sequence[FormulaPart]) -> None:
     """Centred in `area`."""
-    words = [(part, canvas.theme.ink) if isinstance(part, str) else part for part in parts]
-    widths = [p.width if isinstance(p, Stack) else text_width(p[0], Type.CAPTION) for p in words]
+    words = [(part, canvas.theme.foreground) if isinstance(part, str) else part for part in parts]
+    widths = [
+        p.width if isinstance(p, FormulaMatrix) else text_width(p[0], TextStyle.CAPTION)
+        for p in words
+    ]
     at = area.center() - QPointF((sum(widths) + _SPACE * (len(words) - 1)) / 2, 0)
     for part, width in zip(words, widths, strict=True):
-        if isinstance(part, Stack):
+        if isinstance(part, FormulaMatrix):
             _draw_stack(canvas, at, part)
         else:
-            canvas.text(at, *part, Type.CAPTION)
+            canvas.text(at, *part, TextStyle.CAPTION)
         at += QPointF(width + _SPACE, 0)
 
 
-def _draw_stack(canvas: Canvas, start: QPointF, stack: Stack) -> None:
-    color = stack.color or canvas.theme.ink
+def _draw_stack(canvas: Canvas, start: QPointF, stack: FormulaMatrix) -> None:
+    color = stack.color or canvas.theme.foreground
     half = len(stack.rows) * _ROW / 2
     for down, row in enumerate(stack.rows):
         for across, text in enumerate(row):
@@ -54,4 +57,4 @@ def _draw_stack(canvas: Canvas, start: QPointF, stack: Stack) -> None:
             canvas.text(start + offset, text, color, align=0.5)
     for x, lip in ((start.x(), 3), (start.x() + stack.width, -3)):
         corners = zip((x + lip, x, x, x + lip), (-half, -half, half, half), strict=True)
-        canvas.path(through(*(QPointF(at, start.y() + y) for at, y in corners)), None, color, 1.2)
+        canvas.path(polyline(*(QPointF(at, start.y() + y) for at, y in corners)), None, color, 1.2)

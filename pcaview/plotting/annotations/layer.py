@@ -9,12 +9,12 @@ from PySide6.QtGui import QPainterPath, QPolygonF
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsSimpleTextItem
 
 from pcaview.plotting.annotations.text import LINE, elided, text_width
-from pcaview.plotting.pool import ItemPool
-from pcaview.plotting.theme import Color, Theme, Type, brush, faded, font, metrics, pen
+from pcaview.plotting.rendering.item_pool import ItemPool
+from pcaview.plotting.theme import Color, TextStyle, Theme, brush, faded, font, metrics, pen
 
 
 @dataclass
-class Layer:
+class AnnotationLayer:
     items: ItemPool
     theme: Theme
 
@@ -35,7 +35,7 @@ class Layer:
     def line(
         self, a: QPointF, b: QPointF, color: Color, width: float = 1, dashed: bool = False
     ) -> None:
-        self.path(through(a, b), None, color, width, dashed)
+        self.path(polyline(a, b), None, color, width, dashed)
 
     def box(
         self, area: QRectF, fill: Color | None, edge: Color | None = None, radius: float = 0
@@ -60,21 +60,21 @@ class Layer:
         head = (tip - start) * (min(4 + 3 * width, length) / length)
         side = QPointF(-head.y(), head.x()) * 0.38
         self.line(start, tip - head * 0.8, color, width)
-        self.path(through(tip, tip - head + side, tip - head - side, tip), color)
+        self.path(polyline(tip, tip - head + side, tip - head - side, tip), color)
 
     def text(
         self,
         at: QPointF,
         text: str,
         color: Color | None = None,
-        type_: Type = Type.BODY,
+        type_: TextStyle = TextStyle.BODY,
         align: float = 0,
         width: float = math.inf,
         upright: bool = False,
         backed: bool = False,
     ) -> QRectF:
         """One line, centred on `at` in height. `align` runs from 0, left, to 1, right."""
-        text, color = elided(text, width, type_), color or self.theme.ink
+        text, color = elided(text, width, type_), color or self.theme.foreground
         length = text_width(text, type_)
         start, top = -align * length, metrics(type_).capHeight() / 2 - metrics(type_).ascent()
         if upright:
@@ -84,7 +84,7 @@ class Layer:
         if not text:
             return area
         if backed:
-            self.box(area.adjusted(-2, 1, 2, -1), faded(self.theme.paper, 0.66), radius=3)
+            self.box(area.adjusted(-2, 1, 2, -1), faded(self.theme.background, 0.66), radius=3)
         item, changed = self.items.take(QGraphicsSimpleTextItem, text, color, type_, upright)
         if changed:
             item.setFont(font(type_))
@@ -95,7 +95,7 @@ class Layer:
         return area
 
 
-def through(*points: QPointF) -> QPainterPath:
+def polyline(*points: QPointF) -> QPainterPath:
     return _made(QPainterPath.addPolygon, QPolygonF(points))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Cursor, Drag, Handle
+from pcaview.plotting.interaction.handle import Cursor, Drag, Handle
 from pcaview.plotting.theme import Color
 
 
@@ -32,5 +32,7 @@ def draw_slider(
     canvas.line(start, start + QPointF(length, 0), canvas.theme.border, 4)
     canvas.line(start, at, color, 4)
     cursor = Cursor.PointingHandCursor
-    canvas.offer(Handle(("track", key), track, cursor, drag=drag, click=lambda p: to(p.at, True)))
+    canvas.add_handle(
+        Handle(("track", key), track, cursor, drag=drag, click=lambda p: to(p.at, True))
+    )
     canvas.grip(key, at, drag, tip, color, Cursor.SizeHorCursor, length / steps)

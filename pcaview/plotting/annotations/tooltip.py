@@ -2,16 +2,16 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.plotting.annotations.layer import Layer
+from pcaview.plotting.annotations.layer import AnnotationLayer
 from pcaview.plotting.annotations.text import LINE, text_width, wrapped
-from pcaview.plotting.handle import Tip
-from pcaview.plotting.theme import GAP, ROOM, Type, faded
+from pcaview.plotting.interaction.handle import Tooltip
+from pcaview.plotting.theme import GAP, ROOM, TextStyle, faded
 
 
-def draw_tip(canvas: Layer, area: QRectF, pointer: QPointF, tip: Tip) -> None:
-    theme, style = canvas.theme, Type.STRONG if tip.lines else Type.BODY
+def draw_tooltip(canvas: AnnotationLayer, area: QRectF, pointer: QPointF, tip: Tooltip) -> None:
+    theme, style = canvas.theme, TextStyle.STRONG if tip.lines else TextStyle.BODY
     if tip.ring is not None:
-        canvas.circle(tip.ring, 8, None, theme.ink, 1.5)
+        canvas.circle(tip.ring, 8, None, theme.foreground, 1.5)
     title = wrapped(tip.title, 260, style)[:6]
     names = min(max((text_width(name) for name, _ in tip.lines), default=0), 180)
     values = min(max((text_width(value) for _, value in tip.lines), default=0), 160)
@@ -25,7 +25,7 @@ def draw_tip(canvas: Layer, area: QRectF, pointer: QPointF, tip: Tip) -> None:
         y if y + card.height() < area.bottom() else max(0, pointer.y() - GAP - card.height()),
     )
     canvas.box(card.adjusted(-1, 0, 1, 3), faded("black", 0.08), radius=7)
-    canvas.box(card, theme.panel if theme.dark else theme.paper, theme.border, radius=6)
+    canvas.box(card, theme.panel if theme.dark else theme.background, theme.border, radius=6)
     at = card.topLeft() + QPointF(GAP, 6 + LINE / 2)
     for line in title:
         canvas.text(at, line, type_=style, width=width)

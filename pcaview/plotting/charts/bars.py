@@ -7,12 +7,12 @@ from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.core.arrays import Matrix
 from pcaview.plotting.annotations.text import LINE, text_width
-from pcaview.plotting.axes import add_bare_plot
-from pcaview.plotting.axis import widest
+from pcaview.plotting.axes.axis_item import widest
+from pcaview.plotting.axes.view_box import add_bare_plot
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Cursor, Handle, Pointer, Tip
+from pcaview.plotting.interaction.handle import Cursor, Handle, Pointer, Tooltip
 from pcaview.plotting.layout import beside
-from pcaview.plotting.theme import GAP, Type
+from pcaview.plotting.theme import GAP, TextStyle
 from pcaview.runtime.formatting import fixed
 
 _TIGHTEST, _LOOSEST = 16, 28
@@ -40,25 +40,27 @@ def draw_bars(
     columns = beside(area.adjusted(label + GAP, 0, 0, 0), *[1] * len(titles), gap=GAP)
     reach = reach or [float(np.nanmax(np.abs(values), initial=0))] * len(titles)
     signed, top = bool((values < 0).any() or reach[0] < 0), area.top() + head
-    figure = max((text_width(write(v), Type.SMALL) for v in values.ravel().tolist()), default=0) + 4
+    figure = (
+        max((text_width(write(v), TextStyle.SMALL) for v in values.ravel().tolist()), default=0) + 4
+    )
     written = columns[0].width() > figure * (2.4 if signed else 2)
 
     for row, name in enumerate(names):
         strip = QRectF(area.left(), top + row * pitch, area.width(), pitch)
         lines = [(title, write(value)) for title, value in zip(titles, values[:, row], strict=True)]
 
-        def tip(_: QPointF, name: str = name, lines: list[tuple[str, str]] = lines) -> Tip:
-            return Tip(name, lines + [(advice, "")] * bool(advice))
+        def tip(_: QPointF, name: str = name, lines: list[tuple[str, str]] = lines) -> Tooltip:
+            return Tooltip(name, lines + [(advice, "")] * bool(advice))
 
         def clicked(_: Pointer, row: int = row) -> None:
             if click:
                 click(row)
 
         cursor = Cursor.PointingHandCursor if click else None
-        if canvas.offer(Handle(("bar", *titles, name), strip, cursor, tip, click=clicked)):
+        if canvas.add_handle(Handle(("bar", *titles, name), strip, cursor, tip, click=clicked)):
             canvas.box(strip, theme.grid, radius=3)
         at = QPointF(area.left() + label, strip.center().y())
-        canvas.text(at, name, type_=Type.SMALL, align=1, width=label)
+        canvas.text(at, name, type_=TextStyle.SMALL, align=1, width=label)
 
     rows, half = np.arange(len(names)), min(0.33, 7 / pitch)
     for title, column, each, full in zip(titles, columns, values, reach, strict=True):
@@ -72,8 +74,8 @@ def draw_bars(
         zero = plot.pixel(0, -0.5)
         canvas.line(zero, plot.pixel(0, len(names) - 0.5), theme.muted)
         heading = QPointF(zero.x(), area.top() + LINE / 2 - 2)
-        canvas.text(heading, title, theme.muted, Type.SMALL, signed / 2, column.width())
+        canvas.text(heading, title, theme.muted, TextStyle.SMALL, signed / 2, column.width())
         for row, value in enumerate(each.tolist() if written else ()):
             before = signed and value >= 0  # a signed value is on the empty side of the line
             start = plot.pixel(0 if signed else value, row) + QPointF(-4 if before else 4, 0)
-            canvas.text(start, write(value), theme.muted, Type.SMALL, before)
+            canvas.text(start, write(value), theme.muted, TextStyle.SMALL, before)

@@ -12,8 +12,8 @@ from pcaview.live.workspace import UndoStep, Workspace
 from pcaview.model.document.scene import Scene
 from pcaview.plotting.annotations.text import text_width
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Cursor, Drag, Handle
-from pcaview.plotting.theme import GAP, Color, Type
+from pcaview.plotting.interaction.handle import Cursor, Drag, Handle
+from pcaview.plotting.theme import GAP, Color, TextStyle
 
 _LENGTH, _THICKNESS = 100, 10
 _STEPS = 50  # places of a grip along the bar
@@ -43,7 +43,7 @@ class ColorScale:
     def label_width(self) -> float:
         """The same for any limits, so that the bar keeps still. A ≤ or ≥ goes into the margin."""
         values = np.linspace(self.least, self.most, 8).tolist()
-        return max(text_width(self.write(value), Type.SMALL) for value in values) + GAP
+        return max(text_width(self.write(value), TextStyle.SMALL) for value in values) + GAP
 
     @property
     def width(self) -> float:
@@ -78,7 +78,7 @@ def draw_color_bar(
         item.setColorMap(pg.ColorMap(stops, [QColor(color) for color in colors]))
         item.setGeometry(bar)
     tip = "Drag an end to spread the colours over fewer values. Double-click to use all of them."
-    canvas.offer(
+    canvas.add_handle(
         Handle(
             ("colors", scale.name),
             bar.adjusted(-4, -4, 4, 4),
@@ -93,9 +93,11 @@ def draw_color_bar(
 
         text = ("≤", "≥")[end] * (share != end) + scale.write(value)
         at = QPointF(bar.left() + (_LENGTH + GAP if end else -GAP), centre.y())
-        canvas.text(at, text, canvas.theme.muted, Type.SMALL, 1 - end)
+        canvas.text(at, text, canvas.theme.muted, TextStyle.SMALL, 1 - end)
         at, key = QPointF(bar.left() + _LENGTH * share, centre.y()), ("limit", scale.name, end)
-        canvas.grip(key, at, drag, tip, canvas.theme.ink, Cursor.SizeHorCursor, _LENGTH / _STEPS, 4)
+        canvas.grip(
+            key, at, drag, tip, canvas.theme.foreground, Cursor.SizeHorCursor, _LENGTH / _STEPS, 4
+        )
 
 
 def _color_bar() -> pg.ColorBarItem:

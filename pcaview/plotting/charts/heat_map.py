@@ -9,15 +9,15 @@ from PySide6.QtGui import QColor
 
 from pcaview.core.arrays import Matrix
 from pcaview.plotting.annotations.text import LINE, text_width
-from pcaview.plotting.axes import add_plot
-from pcaview.plotting.axis import Ticks, widest
+from pcaview.plotting.axes.axis_item import Ticks, widest
+from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.axes.view_box import add_plot
+from pcaview.plotting.axes.viewport import Zoom
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.color_bar import ColorScale, draw_color_bar
 from pcaview.plotting.charts.images import color_table
-from pcaview.plotting.handle import Tip
-from pcaview.plotting.plot import Plot
-from pcaview.plotting.theme import GAP, Type
-from pcaview.plotting.viewport import Zoom
+from pcaview.plotting.interaction.handle import Tooltip
+from pcaview.plotting.theme import GAP, TextStyle
 
 _WIDEST_CELL, _TALLEST_CELL, _LEAST_WRITTEN = 96, 44, 14  # pixels
 _FEW_COLUMNS = 12  # which are always all in sight
@@ -62,15 +62,15 @@ def draw_heat_map(
     plot.image(_strongest(seen, int(plot.area.height())), place, scale.limits, colors)
     for (row, column), text in texts.items():
         at = plot.pixel(along.start + column, down.start + row)
-        plot.overlay.text(at, text, None, Type.SMALL, 0.5)
+        plot.overlay.text(at, text, None, TextStyle.SMALL, 0.5)
     stops = [QColor(*color) for color in colors[::127].tolist()]
     draw_color_bar(canvas, QPointF(grid.center().x(), grid.bottom() + LINE), scale, stops)
 
-    def tip(at: QPointF) -> Tip:
+    def tip(at: QPointF) -> Tooltip:
         column, row = np.rint(plot.data(at)).astype(int).clip(0, np.array(values.shape[::-1]) - 1)
-        return Tip(rows[row], [(columns[column], scale.write(values.item(row, column)))])
+        return Tooltip(rows[row], [(columns[column], scale.write(values.item(row, column)))])
 
-    plot.offer(tip=tip)
+    plot.add_gestures(tip=tip)
 
 
 def _cells(low: float, high: float) -> slice:
@@ -84,7 +84,11 @@ def _texts(plot: Plot, values: Matrix, write: Callable[[float], str]) -> dict[tu
     if min(width / 2, height) < _LEAST_WRITTEN:
         return {}
     texts = {cell: write(float(value)) for cell, value in np.ndenumerate(values)}
-    return texts if max(text_width(text, Type.SMALL) for text in texts.values()) + 6 < width else {}
+    return (
+        texts
+        if max(text_width(text, TextStyle.SMALL) for text in texts.values()) + 6 < width
+        else {}
+    )
 
 
 def _strongest(values: Matrix, most: int) -> Matrix:

@@ -9,16 +9,16 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from pcaview.core.arrays import Matrix
-from pcaview.plotting.axes import add_bare_plot
+from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.axes.view_box import add_bare_plot
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.plot import Plot
 from pcaview.plotting.theme import Theme
 
 
 @cache
 def color_table(theme: Theme, signed: bool, strength: float = 1) -> NDArray[np.uint8]:
     """Between the two accents if `signed`, and otherwise from the background to ink."""
-    colors = (theme.contrast, theme.panel, theme.accent if signed else theme.ink)
+    colors = (theme.contrast, theme.panel, theme.accent if signed else theme.foreground)
     stops = pg.ColorMap([-1, 0, 1], [QColor(color) for color in colors])
     return stops.map(np.linspace(-1 if signed else 0, 1, 255) * strength)
 

@@ -7,15 +7,15 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.core.arrays import Matrix, Vector
-from pcaview.model.display.feature_layout import Ordered
+from pcaview.model.display.feature_layout import OrderedFeatures
 from pcaview.plotting.annotations.text import LINE, text_width
-from pcaview.plotting.axes import add_plot
-from pcaview.plotting.axis import NUMBERS, STACKED, Ticks
+from pcaview.plotting.axes.axis_item import NUMBERS, STACKED, Ticks
+from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.axes.view_box import add_plot
+from pcaview.plotting.axes.viewport import Zoom, bounds_of
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Tip
-from pcaview.plotting.plot import Plot
-from pcaview.plotting.theme import GAP, Color, Type
-from pcaview.plotting.viewport import Zoom, bounds_of
+from pcaview.plotting.interaction.handle import Tooltip
+from pcaview.plotting.theme import GAP, Color, TextStyle
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +27,14 @@ class Profile:
     dashed: bool = False
 
 
-def draw_key(canvas: Canvas, area: QRectF, profiles: Sequence[Profile]) -> QRectF:
+def draw_profile_legend(canvas: Canvas, area: QRectF, profiles: Sequence[Profile]) -> QRectF:
     """Along the top of `area`. Returns the room below."""
     at = area.topLeft() + QPointF(0, LINE / 2)
     for profile in profiles:
-        if at.x() + 20 + text_width(profile.name, Type.SMALL) > area.right():
+        if at.x() + 20 + text_width(profile.name, TextStyle.SMALL) > area.right():
             at = QPointF(area.left(), at.y() + LINE)
         canvas.line(at, at + QPointF(16, 0), profile.color, 2, profile.dashed)
-        words = canvas.text(at + QPointF(20, 0), profile.name, type_=Type.SMALL)
+        words = canvas.text(at + QPointF(20, 0), profile.name, type_=TextStyle.SMALL)
         at.setX(words.right() + GAP * 1.5)
     return area.adjusted(0, at.y() + LINE / 2 + 2 - area.top(), 0, 0)
 
@@ -44,7 +44,7 @@ def draw_profiles(
     zoom: Zoom,
     area: QRectF,
     names: Sequence[str],
-    scale: Ordered | None,
+    scale: OrderedFeatures | None,
     profiles: Sequence[Profile],
     write: Callable[[float], str],
     span: Matrix,
@@ -79,11 +79,13 @@ def draw_profiles(
         if len(x) <= 16:
             plot.dots(points, 2.5, profile.color)
 
-    def tip(at: QPointF) -> Tip:
+    def tip(at: QPointF) -> Tooltip:
         feature = on[np.abs(x - plot.data(at)[0]).argmin()]
-        return Tip(names[feature], [(each.name, write(each.values[feature])) for each in profiles])
+        return Tooltip(
+            names[feature], [(each.name, write(each.values[feature])) for each in profiles]
+        )
 
-    plot.offer(tip=tip)
+    plot.add_gestures(tip=tip)
 
 
 def _envelope(plot: Plot, points: Matrix) -> Matrix:

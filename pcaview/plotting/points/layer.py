@@ -12,17 +12,17 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPixmap, QTransform
 
 from pcaview.core.arrays import Indices, blocks
+from pcaview.plotting.axes.viewport import Viewport
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.layout import edges
-from pcaview.plotting.memo import Key
 from pcaview.plotting.points import raster
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.markers import Marker, paint_marker
 from pcaview.plotting.points.qt_arrays import draw_sprites
 from pcaview.plotting.points.style import PointStyle
-from pcaview.plotting.recording import Recorder
+from pcaview.plotting.rendering.memo import CacheKey
+from pcaview.plotting.rendering.recording import Recorder
 from pcaview.plotting.theme import Theme
-from pcaview.plotting.viewport import Viewport
 
 MOST_MARKERS = 12_000
 _MOST_PRINTED = 50_000  # as separate shapes in a file
@@ -35,7 +35,7 @@ _FINEST, _PRINTED = 2, 3  # pixels of a raster to one of ours. Finer shows nothi
 class Raster:
     pixels: raster.Pixels
     view: Viewport  # that it was made for
-    key: Key  # all else that it depends on
+    key: CacheKey  # all else that it depends on
 
     def paint(self, painter: QPainter, view: Viewport) -> None:
         """In the place that it has in `view`, which may have moved since."""
@@ -57,8 +57,8 @@ class PointSet:
     theme: Theme
     shrink: float = 1
 
-    def key(self, fine: float) -> Key:
-        return Key(*self.points.key, self.style, self.theme, fine)
+    def key(self, fine: float) -> CacheKey:
+        return CacheKey(*self.points.key, self.style, self.theme, fine)
 
     def rasterise(self, fine: float) -> Raster:
         view, style, area = self.view, self.style, self.view.area
@@ -98,7 +98,7 @@ class PointSet:
 
         markers, which = style.markers_over_raster if dense else style.markers_in_order
         device = painter.deviceTransform()
-        density, bitmap = device.m11(), painter.paintEngine().type() is QPaintEngine.Type.Raster
+        density, bitmap = (device.m11(), painter.paintEngine().type() is QPaintEngine.Type.Raster)
         if not (live or (bitmap and len(markers) * depths * density**2 <= _LARGEST_SHEET)):
             for some in blocks(len(order), 64, "Drawing"):
                 each = (part[order[some]].tolist() for part in (pixels.T, which, far / depths))

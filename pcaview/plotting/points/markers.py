@@ -10,30 +10,30 @@ from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen, QPolygonF
 
 from pcaview.core.arrays import Indices, Matrix
 from pcaview.model.display.point_mapping import STEPS
-from pcaview.plotting.annotations.layer import Layer
+from pcaview.plotting.annotations.layer import AnnotationLayer
 from pcaview.plotting.points.qt_arrays import polygon
 from pcaview.plotting.theme import Color, Theme, blend, brush, faded, pen
 
 # Inks: the ten group colours, then these, then a ramp.
-MISSING_INK, PLAIN_INK, NEW_INK, FLAGGED_INK, RAMP_INK = range(10, 15)
-INKS = RAMP_INK + STEPS
+MISSING_COLOR, PLAIN_COLOR, NEW_COLOR, FLAGGED_COLOR, RAMP_COLOR = range(10, 15)
+PALETTE_SIZE = RAMP_COLOR + STEPS
 
 
-class State(IntEnum):
+class MarkerState(IntEnum):
     """In order of what covers what."""
 
-    GHOST = 0  # left out of the fit
+    SUPPLEMENTARY = 0  # left out of the fit
     DIMMED = 1  # while others are selected
     NORMAL = 2
     SELECTED = 3
 
 
 class Marker(NamedTuple):
-    ink: int
+    color: int
     shape: int = 0
     size: float = 1  # times the usual radius
-    state: int = State.NORMAL
-    filled_in: bool = False  # some of the row's cells are estimates
+    state: int = MarkerState.NORMAL
+    imputed: bool = False  # some of the row's cells are estimates
     on_raster: bool = False  # it must stand out from a dense image
 
     def reach(self, radius: float) -> float:
@@ -65,8 +65,8 @@ CROSS, RINGED_CROSS = len(_SHAPES), len(_SHAPES) + 1  # for new rows
 _CROSS = np.sqrt(0.5) * np.array([[1, -1], [1, 1]]) @ _plus(0.2, 1.25)
 
 
-def group_inks(codes: Indices) -> Indices:
-    return np.where(codes < 0, MISSING_INK, codes % MISSING_INK)
+def group_colors(codes: Indices) -> Indices:
+    return np.where(codes < 0, MISSING_COLOR, codes % MISSING_COLOR)
 
 
 def group_shapes(codes: Indices) -> Indices:
@@ -75,9 +75,16 @@ def group_shapes(codes: Indices) -> Indices:
 
 
 @cache
-def inks(theme: Theme) -> tuple[str, ...]:
-    missing = blend(theme.muted, theme.paper, 0.4).name()
-    return (*theme.groups, missing, theme.groups[0], theme.ink, theme.contrast, *theme.ramp(STEPS))
+def palette(theme: Theme) -> tuple[str, ...]:
+    missing = blend(theme.muted, theme.background, 0.4).name()
+    return (
+        *theme.groups,
+        missing,
+        theme.groups[0],
+        theme.foreground,
+        theme.contrast,
+        *theme.ramp(STEPS),
+    )
 
 
 class _Part(NamedTuple):
@@ -100,7 +107,7 @@ def paint_marker(
             painter.drawEllipse(at, outline, outline)
 
 
-def draw_marker(layer: Layer, at: QPointF, radius: float, marker: Marker) -> None:
+def draw_marker(layer: AnnotationLayer, at: QPointF, radius: float, marker: Marker) -> None:
     """A single one, as in a legend."""
     for outline, fill, edge, width in _parts(layer.theme, radius, marker, 0):
         if isinstance(outline, QPolygonF):
@@ -122,25 +129,25 @@ def _strokes(
 
 @lru_cache(1024)
 def _parts(theme: Theme, radius: float, marker: Marker, far: float) -> list[_Part]:
-    color = blend(inks(theme)[marker.ink], theme.paper, 0.5 * far)
+    color = blend(palette(theme)[marker.color], theme.background, 0.5 * far)
     radius *= marker.size * (1 - 0.35 * far)
     if marker.shape >= CROSS:
         ringed = marker.shape == RINGED_CROSS
         cross = polygon(_CROSS * (radius := 4 if ringed else min(radius, 4)))
-        ring = [_Part(1.8 * radius, theme.paper, color, 1.5)] * ringed
-        return [*ring, _Part(cross, None, theme.paper, radius / 2.2), _Part(cross, color)]
+        ring = [_Part(1.8 * radius, theme.background, color, 1.5)] * ringed
+        return [*ring, _Part(cross, None, theme.background, radius / 2.2), _Part(cross, color)]
     fill: Color | None = faded(color, 0.82)
-    edge: Color = blend(color, theme.paper if theme.dark else theme.ink, 0.4)
+    edge: Color = blend(color, theme.background if theme.dark else theme.foreground, 0.4)
     width = radius / 6
-    if marker.state == State.GHOST and marker.on_raster:
-        fill, edge, width = theme.paper, theme.ink, 1
-    elif marker.state == State.GHOST:
+    if marker.state == MarkerState.SUPPLEMENTARY and marker.on_raster:
+        fill, edge, width = theme.background, theme.foreground, 1
+    elif marker.state == MarkerState.SUPPLEMENTARY:
         fill, edge, width = None, faded(color, 0.6), 1
-    elif marker.state == State.DIMMED:
+    elif marker.state == MarkerState.DIMMED:
         fill, edge = faded(color, 0.22), faded(color, 0.22)
-    elif marker.state == State.SELECTED:
-        fill, edge, width, radius = color, theme.ink, min(1.3, radius / 3), radius * 1.12
+    elif marker.state == MarkerState.SELECTED:
+        fill, edge, width, radius = color, theme.foreground, min(1.3, radius / 3), radius * 1.12
     corners = _SHAPES[marker.shape]
     body = _Part(radius if corners is None else polygon(corners * radius), fill, edge, width)
-    dot = _Part(radius * 0.36, faded(theme.ink, faded(edge, 1).alphaF()))
-    return [body, dot] if marker.filled_in else [body]
+    dot = _Part(radius * 0.36, faded(theme.foreground, faded(edge, 1).alphaF()))
+    return [body, dot] if marker.imputed else [body]

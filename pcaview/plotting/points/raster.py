@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pcaview.core.arrays import Indices, Mask, Vector, chunk_slices
 from pcaview.plotting.points.coordinates import Points
-from pcaview.plotting.points.markers import INKS, State, inks
+from pcaview.plotting.points.markers import PALETTE_SIZE, MarkerState, palette
 from pcaview.plotting.theme import Theme, blend
 
 Pixels = NDArray[np.uint32]
@@ -21,11 +21,11 @@ _ENOUGH = 2_000_000  # points to count for the shading. Of more, every second or
 _SQUARE, _FEW, _MOST_ISOLATED = 8, 3, 3000
 
 
-def keys(ink: Indices, state: Indices, precedence: Vector) -> Pixels:
+def keys(color: Indices, state: Indices, precedence: Vector) -> Pixels:
     """One number a point. The high bits decide what covers what; the lowest byte is its paint."""
-    paint = ink + state.clip(max=State.NORMAL.value).astype(np.uint8) * INKS
+    paint = color + state.clip(max=MarkerState.NORMAL.value).astype(np.uint8) * PALETTE_SIZE
     # Rows that are left out of the fit are mixed with the others. Underneath they would be lost.
-    level = np.where(state == State.GHOST, np.int32(State.NORMAL), state)
+    level = np.where(state == MarkerState.SUPPLEMENTARY, np.int32(MarkerState.NORMAL), state)
     rank = (precedence * (2**21 - 1)).astype(np.int32) + (level << 21)
     return (rank << 8 | paint).view(np.uint32)
 
@@ -73,9 +73,9 @@ def rasterise(
     shades = np.log(np.arange(1, deepest + 1)) / np.log(deepest) * (_SHADES - 2) + 1
     shade_of = np.concatenate([[0], shades]).astype(np.uint32) << 8
     image = np.zeros(piles.shape, np.uint32)
-    inked = np.flatnonzero(piles.ravel() > 0)
-    paints = top.ravel()[inked] & 255 | shade_of.take(piles.ravel()[inked])
-    image.ravel()[inked] = _paints(theme, dimming).take(paints)
+    occupied = np.flatnonzero(piles.ravel() > 0)
+    paints = top.ravel()[occupied] & 255 | shade_of.take(piles.ravel()[occupied])
+    image.ravel()[occupied] = _paints(theme, dimming).take(paints)
     lone_shades = shade_of.take(lone_piles, mode="clip").clip(_SHADES // 4 << 8)
     colors = _paints(theme, dimming).take(lone_paints | lone_shades)
     _stamp(image, rows, columns, colors, dot, 2.4 * fine)
@@ -85,9 +85,9 @@ def rasterise(
 def _isolated(counts: NDArray[np.uint16], side: int) -> tuple[Indices, Indices]:
     """The rows and columns of the pixels that have few points near them."""
     down, across = (-(-length // side) for length in counts.shape)
-    inked = np.zeros((down * side, across * side), np.uint8)
-    np.not_equal(counts, 0, out=inked[: len(counts), : counts.shape[1]], casting="unsafe")
-    squares = inked.reshape(down, side, across, side)
+    occupied = np.zeros((down * side, across * side), np.uint8)
+    np.not_equal(counts, 0, out=occupied[: len(counts), : counts.shape[1]], casting="unsafe")
+    squares = occupied.reshape(down, side, across, side)
     own = squares.sum(axis=1, dtype=np.uint8) @ np.ones(side, np.uint16)
     near = _widen(np.pad(own, 1), 3, np.add)
     row, column = (each[:_MOST_ISOLATED] for each in np.nonzero((own > 0) & (near <= _FEW)))
@@ -125,13 +125,15 @@ def _widen(image: NDArray[Any], dot: int, combine: np.ufunc) -> NDArray[Any]:
 @cache
 def _paints(theme: Theme, dimming: float) -> Pixels:
     """By shade, then paint."""
-    ghost = [blend(theme.muted, theme.paper, 0.35)] * INKS
-    dimmed = [blend(ink, theme.paper, dimming) for ink in inks(theme)]
-    normal = [blend(ink, ink, 0) for ink in inks(theme)]
+    supplementary = [blend(theme.muted, theme.background, 0.35)] * PALETTE_SIZE
+    dimmed = [blend(color, theme.background, dimming) for color in palette(theme)]
+    normal = [blend(color, color, 0) for color in palette(theme)]
     rgb = np.zeros((256, 3))
-    rgb[: 3 * INKS] = [(c.red(), c.green(), c.blue()) for c in ghost + dimmed + normal]
+    rgb[: 3 * PALETTE_SIZE] = [
+        (c.red(), c.green(), c.blue()) for c in supplementary + dimmed + normal
+    ]
     depth = np.linspace(0, 1, _SHADES)[:, None, None]
-    deepening = 0.5 * depth**2 * np.where(np.arange(256) < 2 * INKS, 0.25, 1)[:, None]
+    deepening = 0.5 * depth**2 * np.where(np.arange(256) < 2 * PALETTE_SIZE, 0.25, 1)[:, None]
     rgb = rgb + ((255 if theme.dark else 16) - rgb) * deepening
     alpha = np.minimum(0.62 + depth, 1) * np.ones((256, 1))
     channels = np.concatenate([rgb[..., ::-1] * alpha, alpha * 255], axis=2)

@@ -11,21 +11,21 @@ from pcaview.model.display.point_mapping import STEPS, Grouping, PointMapping
 from pcaview.plotting.points import raster
 from pcaview.plotting.points.markers import (
     CROSS,
-    FLAGGED_INK,
-    INKS,
-    MISSING_INK,
-    NEW_INK,
-    PLAIN_INK,
-    RAMP_INK,
+    FLAGGED_COLOR,
+    MISSING_COLOR,
+    NEW_COLOR,
+    PALETTE_SIZE,
+    PLAIN_COLOR,
+    RAMP_COLOR,
     RINGED_CROSS,
     Marker,
-    State,
-    group_inks,
+    MarkerState,
+    group_colors,
     group_shapes,
 )
 
 _SIZES = 8
-_LOOKS = (INKS, RINGED_CROSS + 1, _SIZES + 1, len(State), 2)
+_LOOKS = (PALETTE_SIZE, RINGED_CROSS + 1, _SIZES + 1, len(MarkerState), 2)
 _MOST_HIGHLIGHTED, _MOST_RINGS = 2000, 100
 
 
@@ -39,8 +39,8 @@ class PointStyle:
     """How each point looks. A mask that is None holds for none (`visible`: all)."""
 
     mapping: PointMapping
-    ghosts: Mask | None = None
-    filled_in: Mask | None = None
+    supplementary: Mask | None = None
+    imputed: Mask | None = None
     selected: Mask | None = None
     visible: Mask | None = None
     behind: Mask | None = None  # dimmed, because they lie behind the plane of the 3D view
@@ -63,7 +63,7 @@ class PointStyle:
         keys = np.empty(len(self), np.uint32)
         for rows in chunk_slices(len(self)):
             keys[rows] = raster.keys(
-                self._inks(rows), self._states(rows), self.mapping.precedence[rows]
+                self._colors(rows), self._states(rows), self.mapping.precedence[rows]
             )
         return keys
 
@@ -71,7 +71,7 @@ class PointStyle:
     def highlighted(self) -> Indices:
         """Rows to draw as markers over a raster, in which a few would be lost."""
         found = [np.empty(0, np.intp)]
-        for mask in (self.ghosts, self.flagged, self.selected):
+        for mask in (self.supplementary, self.flagged, self.selected):
             if mask is not None and np.count_nonzero(mask) <= _MOST_HIGHLIGHTED:
                 found.append(np.flatnonzero(mask))
         rows = np.concatenate(found)
@@ -98,41 +98,45 @@ class PointStyle:
             few = np.count_nonzero(self.flagged) <= _MOST_RINGS
             shapes = np.where(self.flagged[rows] & few, RINGED_CROSS, CROSS)
         parts = (
-            self._inks(rows),
+            self._colors(rows),
             shapes,
             mapping.size.codes[rows].clip(0) // (STEPS // _SIZES) + 1 if mapping.size else none,
             self._states(rows),
-            none if self.filled_in is None else self.filled_in[rows],
+            none if self.imputed is None else self.imputed[rows],
         )
         distinct, which = np.unique(np.ravel_multi_index(parts, _LOOKS), return_inverse=True)
         sizes = [1, *(size_factor(step / (_SIZES - 1)) for step in range(_SIZES))]
         looks = np.transpose(np.unravel_index(distinct, _LOOKS)).tolist()
         return tuple(
-            Marker(ink, shape, sizes[size], state, filled, on_raster)
-            for ink, shape, size, state, filled in looks
+            Marker(color, shape, sizes[size], state, filled, on_raster)
+            for color, shape, size, state, filled in looks
         ), which
 
-    def _inks(self, rows: Indices | slice) -> Indices:
+    def _colors(self, rows: Indices | slice) -> Indices:
         color = self.mapping.color
         if self.flagged is not None:
-            return np.where(self.flagged[rows], FLAGGED_INK, NEW_INK).astype(np.uint8)
+            return np.where(self.flagged[rows], FLAGGED_COLOR, NEW_COLOR).astype(np.uint8)
         if color is None:
-            return np.full_like(self.mapping.precedence[rows], PLAIN_INK, np.uint8)
-        return self._palette.take(color.codes[rows])
+            return np.full_like(self.mapping.precedence[rows], PLAIN_COLOR, np.uint8)
+        return self._color_of_code.take(color.codes[rows])
 
     @cached_property
-    def _palette(self) -> Indices:
+    def _color_of_code(self) -> Indices:
         """The ink for each code. The last is for -1."""
         color = self.mapping.color
         if isinstance(color, Grouping):
-            return group_inks(np.r_[: len(color.levels), -1]).astype(np.uint8)
-        return np.r_[RAMP_INK:INKS, MISSING_INK].astype(np.uint8)
+            return group_colors(np.r_[: len(color.levels), -1]).astype(np.uint8)
+        return np.r_[RAMP_COLOR:PALETTE_SIZE, MISSING_COLOR].astype(np.uint8)
 
     def _states(self, rows: Indices | slice) -> Indices:
-        usual = State.NORMAL if self.selected is None else State.DIMMED
+        usual = MarkerState.NORMAL if self.selected is None else MarkerState.DIMMED
         states = np.full_like(self.mapping.precedence[rows], usual, np.uint8)
-        masks = self.behind, self.ghosts, self.selected
-        for mask, state in zip(masks, (State.DIMMED, State.GHOST, State.SELECTED), strict=True):
+        masks = self.behind, self.supplementary, self.selected
+        for mask, state in zip(
+            masks,
+            (MarkerState.DIMMED, MarkerState.SUPPLEMENTARY, MarkerState.SELECTED),
+            strict=True,
+        ):
             if mask is not None:
                 np.putmask(states, mask[rows], state)
         return states

@@ -67,7 +67,7 @@ class TableModel(QAbstractTableModel):
         if role == Data.ForegroundRole:
             drawn = self._drawn(row)
             used = drawn is not None and self.snapshot.analysis.fitted[drawn]
-            return QColor(theme.ink) if used else blend(theme.muted, theme.paper, 0.2)
+            return QColor(theme.foreground) if used else blend(theme.muted, theme.background, 0.2)
         if role not in (Data.DisplayRole, Data.BackgroundRole, Data.ToolTipRole, Data.FontRole):
             return None
         text, odd = table.cell(row, name), table.odd_cells.get(name, {}).get(row)
@@ -76,7 +76,7 @@ class TableModel(QAbstractTableModel):
             return odd or text[:200] or (f"≈ {estimate}" if estimate else "–")
         if role == Data.BackgroundRole:
             if odd or estimate:
-                return warm(theme) if odd else blend(theme.paper, theme.groups[3], 0.16)
+                return warm(theme) if odd else blend(theme.background, theme.groups[3], 0.16)
             return (
                 tint(theme) if _place(self.snapshot.scene.selection.rows, row) is not None else None
             )

@@ -11,7 +11,7 @@ from pcaview.model.document.scene import Scene
 from pcaview.ui.data_tab.table_model import TableModel
 from pcaview.ui.panels.columns import role_menu
 from pcaview.ui.style import Style
-from pcaview.views.base import Command
+from pcaview.views.base import ViewAction
 
 _ROW = 24
 
@@ -52,13 +52,13 @@ class TableView(QTableView):
     def hint(self) -> str:
         return "Click a heading to change its role. Orange cells were odd; ≈ marks an estimate."
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[ViewAction]:
         def toggle() -> None:
             self._only_selected = not self._only_selected
             self._workspace.changed.emit()
 
         selection = self._workspace.snapshot.scene.selection
-        return [Command("Selected only", toggle, checked=self._only_selected)] * bool(selection)
+        return [ViewAction("Selected only", toggle, checked=self._only_selected)] * bool(selection)
 
     def refresh(self) -> None:
         snapshot = self._workspace.snapshot

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
 from pcaview.export.figure import Figure
-from pcaview.export.paper import INCH, PAPERS, Paper, as_image
+from pcaview.export.rendering import INCH, PAGE_SIZES, PageSize, as_image
 from pcaview.live.worker import Worker
 from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.theme import ROOM
@@ -26,9 +26,9 @@ _SIZES = {
 _FORMATS = {".png": "PNG image", ".svg": "SVG, to edit", ".pdf": "PDF, to print"}
 
 
-def screen_paper(board: QSizeF) -> Paper:
+def screen_paper(board: QSizeF) -> PageSize:
     """On which a view lays out as it does on a board of this size."""
-    return Paper(board.width() / 96 * INCH, board.height() / 96 * INCH, 192, 9)
+    return PageSize(board.width() / 96 * INCH, board.height() / 96 * INCH, 192, 9)
 
 
 class FigureDialog(QDialog):
@@ -36,14 +36,14 @@ class FigureDialog(QDialog):
         self,
         window: QWidget,
         snapshot: Snapshot,
-        screen: Paper,
+        screen: PageSize,
         settings: QSettings,
-        save: Callable[[Figure, Paper, str], None],
-        copy: Callable[[Figure, Paper], None],
+        save: Callable[[Figure, PageSize, str], None],
+        copy: Callable[[Figure, PageSize], None],
     ) -> None:
         super().__init__(window)
         self._snapshot, self._settings, self._worker = snapshot, settings, Worker(self)
-        self._papers = {**PAPERS, "screen": screen}
+        self._papers = {**PAGE_SIZES, "screen": screen}
         self.preset, self.format = (
             Choice([(text, key) for key, text in each.items()]) for each in (_SIZES, _FORMATS)
         )

@@ -21,7 +21,7 @@ def menu(window: "Window") -> Menu:
     def selected() -> bool:
         return ready() and bool(space.document.scene.selection)
 
-    def ghosts() -> bool:
+    def supplementary() -> bool:
         return ready() and bool(space.document.recipe.left_out)
 
     def can_step(by: int) -> bool:
@@ -84,9 +84,11 @@ def menu(window: "Window") -> Menu:
             "&Bring the selection back",
             bring_back,
             "",
-            lambda: selected() and ghosts(),
+            lambda: selected() and supplementary(),
         ),
-        Action("bring_back_all", "Bring &all rows back", partial(bring_back, True), "", ghosts),
+        Action(
+            "bring_back_all", "Bring &all rows back", partial(bring_back, True), "", supplementary
+        ),
         Action("group", "Make the selection a &group…", make_group, "Ctrl+G", selected),
         None,
         Action("flip_x", "Flip the &horizontal axis", partial(flip, 0), "", ready),

@@ -22,7 +22,7 @@ from pcaview.data.source import Source
 from pcaview.lessons.catalogue import LESSONS
 from pcaview.live.workspace import Workspace
 from pcaview.plotting.annotations.text import LINE, elided, text_width, wrapped
-from pcaview.plotting.theme import GAP, Type, brush, faded, font, pen
+from pcaview.plotting.theme import GAP, TextStyle, brush, faded, font, pen
 from pcaview.ui.panels.columns import Index
 from pcaview.ui.persistence.settings import setting
 from pcaview.ui.presenter.lesson_page import LessonPage
@@ -177,7 +177,7 @@ class _Delegate(QStyledItemDelegate):
         area = QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5)
         line = QRectF(area.left() + GAP, area.top() + 5, area.width() - 2 * GAP, LINE)
 
-        def write(place: QRectF, text: str, color: str, type_: Type) -> None:
+        def write(place: QRectF, text: str, color: str, type_: TextStyle) -> None:
             painter.setPen(color)
             painter.setFont(font(type_))
             painter.drawText(
@@ -185,27 +185,32 @@ class _Delegate(QStyledItemDelegate):
             )
 
         if not entry.open:
-            write(line.translated(0, GAP), entry.title, theme.muted, Type.STRONG)
+            write(line.translated(0, GAP), entry.title, theme.muted, TextStyle.STRONG)
         else:
             hovered = (
-                faded(theme.ink, 0.06) if QStyle.StateFlag.State_MouseOver in option.state else None
+                faded(theme.foreground, 0.06)
+                if QStyle.StateFlag.State_MouseOver in option.state
+                else None
             )
             painter.setPen(
                 pen(theme.accent if QStyle.StateFlag.State_HasFocus in option.state else None)
             )
             painter.setBrush(brush(tint(theme) if entry.current else hovered))
             painter.drawRoundedRect(area, 6, 6)
-            aside = text_width(entry.aside, Type.SMALL)
+            aside = text_width(entry.aside, TextStyle.SMALL)
             write(
-                line.adjusted(line.width() - aside, 0, 1, 0), entry.aside, theme.muted, Type.SMALL
+                line.adjusted(line.width() - aside, 0, 1, 0),
+                entry.aside,
+                theme.muted,
+                TextStyle.SMALL,
             )
-            type_ = Type.STRONG if entry.current else Type.BODY
-            write(line.adjusted(0, 0, -aside - 4, 0), entry.title, theme.ink, type_)
+            type_ = TextStyle.STRONG if entry.current else TextStyle.BODY
+            write(line.adjusted(0, 0, -aside - 4, 0), entry.title, theme.foreground, type_)
         for count, text in enumerate(self._lines(entry), 1):
-            write(line.translated(0, 14 * count + 1), text, theme.muted, Type.SMALL)
+            write(line.translated(0, 14 * count + 1), text, theme.muted, TextStyle.SMALL)
         painter.restore()
 
     def _lines(self, entry: Entry) -> list[str]:
         width = self._browser.list.width() - 2 * GAP - 11  # as if the scroll bar were there
         texts = (entry.about, entry.credit * entry.current)
-        return [line for text in texts for line in wrapped(text, width, Type.SMALL)]
+        return [line for text in texts for line in wrapped(text, width, TextStyle.SMALL)]

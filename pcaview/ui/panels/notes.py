@@ -13,7 +13,7 @@ from pcaview.plotting.theme import GAP, ROOM, TIGHT
 from pcaview.ui.panels.view_host import ViewHost
 from pcaview.ui.style import Style, icon
 from pcaview.ui.widgets import button, clear, column, holding, label, row, scrolling
-from pcaview.views.score_plot import ScorePlot
+from pcaview.views.score_plot import ScorePlotView
 
 _FOLDED, _OPEN, _MOST = 94, 230, 3
 
@@ -50,9 +50,14 @@ class Notes(QWidget):
         if not self._workspace.ready:
             return
         snapshot = self._workspace.snapshot
-        if snapshot.scene.plane and not isinstance(self._stage.view, ScorePlot):
+        if snapshot.scene.plane and not isinstance(self._stage.view, ScorePlotView):
             snapshot = replace(snapshot, document=snapshot.document.with_scene(plane=None))
-        key = (snapshot.components, snapshot.mapping, snapshot.axes[:2], snapshot.steered is None)
+        key = (
+            snapshot.components,
+            snapshot.mapping,
+            snapshot.axes[:2],
+            snapshot.custom_plane is None,
+        )
         found = self._workspace.cached(
             "findings", snapshot.analysis, key, partial(findings, snapshot), self._follow
         ).value
@@ -83,8 +88,8 @@ class Notes(QWidget):
             line = row(sign, words)
             line.setAlignment(sign, Qt.AlignmentFlag.AlignTop)
             line.setStretch(1, 1)
-            if remedy := finding.remedy:
-                fix = button(remedy.label, partial(workspace.change, remedy.apply), "link")
+            if suggested := finding.fix:
+                fix = button(suggested.label, partial(workspace.change, suggested.apply), "link")
                 line.addWidget(fix, 0, Qt.AlignmentFlag.AlignTop)
             self._lines.addWidget(holding(line))
         self._fold()

@@ -9,12 +9,12 @@ from pcaview.live.workspace import Workspace
 from pcaview.model.document.rows import NO_ROWS, RowSet
 from pcaview.model.document.scene import Scene
 from pcaview.model.query import matching
-from pcaview.model.statistics.contrast import Contrast, contrasts
+from pcaview.model.statistics.mean_differences import MeanDifference, mean_differences
 from pcaview.plotting.annotations.text import LINE
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.bars import draw_bars
-from pcaview.plotting.handle import Handle
-from pcaview.plotting.theme import GAP, Type
+from pcaview.plotting.interaction.handle import Handle
+from pcaview.plotting.theme import GAP, TextStyle
 from pcaview.plotting.widget import PlotWidget
 from pcaview.runtime.errors import UserError
 from pcaview.runtime.formatting import counted, fixed, number
@@ -71,9 +71,9 @@ class SelectionPanel(QWidget):
             self.title.say(
                 snapshot.row_name(selection.rows[0]) if one else f"{len(selection):,} rows"
             )
-            ghosts = bool(left_out) and not selection - left_out
-            self.leave_out.setVisible(not ghosts)
-            self.bring_back.setVisible(ghosts)
+            supplementary = bool(left_out) and not selection - left_out
+            self.leave_out.setVisible(not supplementary)
+            self.bring_back.setVisible(supplementary)
 
     def _search(self) -> None:
         self._typing.stop()
@@ -111,25 +111,25 @@ class SelectionPanel(QWidget):
             y, text = area.top() + (line + 0.5) * LINE, table.cell(row, name)
             text = number(float(text), 6) if text and name in table.positions else text
             at = QPointF(area.right(), y)
-            used = canvas.text(at, text or "missing", None, Type.SMALL, 1, area.width() * 0.55)
+            used = canvas.text(at, text or "missing", None, TextStyle.SMALL, 1, area.width() * 0.55)
             room = used.left() - area.left() - GAP
-            canvas.text(QPointF(area.left(), y), name, theme.muted, Type.SMALL, 0, room)
+            canvas.text(QPointF(area.left(), y), name, theme.muted, TextStyle.SMALL, 0, room)
         if count > fit:
             more = f"{self._first + 1:,}–{self._first + fit:,} of {count:,}; scroll for more"
             at = QPointF(area.center().x(), area.top() + (fit + 0.5) * LINE)
-            canvas.text(at, more, theme.accent, Type.SMALL, 0.5, area.width())
+            canvas.text(at, more, theme.accent, TextStyle.SMALL, 0.5, area.width())
 
         def scroll(_: QPointF, notches: float) -> None:
             self._first = min(max(self._first - round(3 * notches), 0), count - fit)
 
-        canvas.offer(Handle("values", area, wheel=scroll, anchor=area.center()))
+        canvas.add_handle(Handle("values", area, wheel=scroll, anchor=area.center()))
 
     def _draw_contrasts(self, canvas: Canvas, area: QRectF) -> None:
         snapshot = self._workspace.snapshot
 
-        def work() -> tuple[Contrast, ...]:
+        def work() -> tuple[MeanDifference, ...]:
             assert snapshot.selected is not None
-            return contrasts(snapshot, snapshot.selected, _LINES)
+            return mean_differences(snapshot, snapshot.selected, _LINES)
 
         found = self._workspace.cached(
             "contrasts", snapshot.analysis, snapshot.scene.selection, work, self.details.refresh
@@ -138,7 +138,7 @@ class SelectionPanel(QWidget):
             area = area.adjusted(
                 0,
                 canvas.paragraph(
-                    area, "Against the other rows, in standard deviations", type_=Type.SMALL
+                    area, "Against the other rows, in standard deviations", type_=TextStyle.SMALL
                 ),
                 0,
                 0,

@@ -6,14 +6,14 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
 
 from pcaview.live.workspace import Workspace
+from pcaview.plotting.axes.viewport import reset_zoom
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.theme import ROOM
-from pcaview.plotting.viewport import reset_zoom
 from pcaview.plotting.widget import PlotWidget
 from pcaview.ui.data_tab.table_view import TableView
 from pcaview.ui.style import Style, icon
 from pcaview.ui.widgets import Line, button, clear, column, holding, row
-from pcaview.views.base import Command, View, run_again
+from pcaview.views.base import View, ViewAction, run_again
 from pcaview.views.catalogue import VIEWS
 
 
@@ -23,7 +23,7 @@ class ViewHost(QWidget):
         self._workspace, self._style = workspace, style
         self._views: dict[str, View] = {}
         self._table: object = None
-        self._commands: list[Command] = []
+        self._commands: list[ViewAction] = []
         self._looks: object = None
         self.buttons: dict[str, QPushButton] = {}
         self.board = PlotWidget(self._draw)
@@ -95,7 +95,7 @@ class ViewHost(QWidget):
         zoomed = self.view and self.board.zooms & self.view.scene.zoom.keys()
         if zoomed and all(each.label != "Reset" for each in self._commands):  # which includes it
             reset = partial(reset_zoom, self._workspace, self.board.zooms)
-            self._commands.insert(0, Command("Reset zoom", reset, "fit"))
+            self._commands.insert(0, ViewAction("Reset zoom", reset, "fit"))
         if self._workspace.stopped and (again := run_again(self._workspace)) not in self._commands:
             self._commands.append(again)
         looks = theme, [(each.label, each.checked) for each in self._commands]
@@ -113,7 +113,9 @@ class ViewHost(QWidget):
             each.setCheckable(command.checked is not None)
             each.setChecked(bool(command.checked))
             if command.icon:
-                each.setIcon(icon(command.icon, theme.paper if command.primary else theme.ink))
+                each.setIcon(
+                    icon(command.icon, theme.background if command.primary else theme.foreground)
+                )
             self._bar.addWidget(each)
             if focused:
                 each.setFocus(Qt.FocusReason.OtherFocusReason)

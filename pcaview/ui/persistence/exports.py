@@ -15,7 +15,7 @@ from pcaview.runtime.errors import UserError
 
 if TYPE_CHECKING:
     from pcaview.export.figure import Figure
-    from pcaview.export.paper import Paper
+    from pcaview.export.rendering import PageSize
     from pcaview.ui.window import Window
 
 TABLES = {
@@ -93,7 +93,7 @@ class Exports:
         kinds = {".py": "Python", ".ipynb": "Jupyter notebook", ".R": "R"}
         self._export("script", kinds, lambda snapshot, path: Aside(save_script(snapshot, path)))
 
-    def _save_figure(self, figure: "Figure", paper: "Paper", suffix: str) -> None:
+    def _save_figure(self, figure: "Figure", paper: "PageSize", suffix: str) -> None:
         from pcaview.export.figure import FORMATS, save_figure
 
         kinds = {each: each[1:].upper() for each in (suffix, *FORMATS)}
@@ -104,13 +104,13 @@ class Exports:
             FutureSnapshot.of(figure.snapshot),
         )
 
-    def _copy_figure(self, figure: "Figure", paper: "Paper") -> None:
+    def _copy_figure(self, figure: "Figure", paper: "PageSize") -> None:
         self._copy_image(FutureSnapshot.of(figure.snapshot), lambda _: figure, paper)
 
     def _copy_image(
-        self, future: FutureSnapshot, figure: Callable[[Snapshot], "Figure"], paper: "Paper"
+        self, future: FutureSnapshot, figure: Callable[[Snapshot], "Figure"], paper: "PageSize"
     ) -> None:
-        from pcaview.export.paper import as_image
+        from pcaview.export.rendering import as_image
 
         put = QGuiApplication.clipboard().setImage
         self._window.outputs.copy("figure", future, lambda f: as_image(paper, figure(f).draw), put)
@@ -127,7 +127,7 @@ class Exports:
         if path := self._window.files.choose_target("Export", stem, kinds):
             self._window.outputs.save(path, future, lambda f: write(f, path), lambda remark: remark)
 
-    def _screen(self) -> "Paper":
+    def _screen(self) -> "PageSize":
         from pcaview.ui.dialogs.figure_dialog import screen_paper
 
         board = self._window.view_host.board

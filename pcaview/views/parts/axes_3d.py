@@ -8,17 +8,17 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
 from pcaview.core.arrays import Matrix, Vector
-from pcaview.plotting.annotations.labels import Placer
+from pcaview.plotting.annotations.label_placer import LabelPlacer
 from pcaview.plotting.annotations.text import LINE, text_width
-from pcaview.plotting.axis import multiples, round_step, tick_texts, widest
-from pcaview.plotting.plot import Plot
-from pcaview.plotting.theme import GAP, ROOM, Type, faded
+from pcaview.plotting.axes.axis_item import multiples, round_step, tick_texts, widest
+from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.theme import GAP, ROOM, TextStyle, faded
 
 _TICK = 4  # pixels
 
 
 @dataclass(frozen=True)
-class Scale:
+class AxisScale:
     """What one coordinate measures: `origin + unit * coordinate`."""
 
     name: str
@@ -47,7 +47,9 @@ def bounds_at(tilt: float, points: Matrix) -> Vector:
     return np.array([-out.max(), out.max(), (up - rise).min(), (up + rise).max()])
 
 
-def draw_axes(plot: Plot, camera: Matrix, box: Matrix, scales: list[Scale], placer: Placer) -> None:
+def draw_axes(
+    plot: Plot, camera: Matrix, box: Matrix, scales: list[AxisScale], placer: LabelPlacer
+) -> None:
     theme, onto = plot.canvas.theme, camera[:2]
     # The vertical edge stands on the corner that is farthest left. The others are the nearest.
     left = [box[axis, int(camera[0, axis] < 0)] for axis in range(3)]
@@ -87,7 +89,7 @@ def _label(
     ticks: Matrix,
     texts: list[str],
     name: str,
-    placer: Placer,
+    placer: LabelPlacer,
 ) -> None:
     """On the side of the edge that is away from the `middle`."""
     layer, color, normal = plot.overlay, plot.canvas.theme.muted, edge.normalVector().unitVector()
@@ -97,8 +99,8 @@ def _label(
     for pixel, text in zip(ticks.T.tolist(), texts, strict=True):
         at = QPointF(*pixel)
         layer.line(at, at + out * _TICK, color)
-        if place := placer.place(at, text_width(text, Type.SMALL), angle, 1, turns=1):
-            layer.text(place.center(), text, color, Type.SMALL, 0.5)
+        if place := placer.place(at, text_width(text, TextStyle.SMALL), angle, 1, turns=1):
+            layer.text(place.center(), text, color, TextStyle.SMALL, 0.5)
     at = edge.center() + QPointF(out.x() * (widest(texts) + GAP), out.y() * LINE)
     if abs(edge.dx()) < 1:
         at.setX(max(at.x() + 12 * out.x(), plot.area.left() + LINE / 2))

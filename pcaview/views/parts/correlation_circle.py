@@ -7,22 +7,22 @@ from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.live.workspace import Workspace
 from pcaview.model.statistics.supplementary import extra_columns
-from pcaview.plotting.annotations.labels import Placer
-from pcaview.plotting.axes import add_plot
+from pcaview.plotting.annotations.label_placer import LabelPlacer
+from pcaview.plotting.axes.view_box import add_plot
+from pcaview.plotting.axes.viewport import circle
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Tip
+from pcaview.plotting.interaction.handle import Tooltip
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.picking import nearest
 from pcaview.plotting.theme import faded
-from pcaview.plotting.viewport import circle
 from pcaview.runtime.formatting import fixed, percent
-from pcaview.views.base import Picture
+from pcaview.views.base import Renderer
 from pcaview.views.points.labels import Label, PointLabels
 
 _MOST_ARROWS = 30
 
 
-class Circle(Picture):
+class CorrelationCircle(Renderer):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._naming = PointLabels(workspace, "circle")
@@ -39,7 +39,7 @@ class Circle(Picture):
         titles = components.title(axes[0]), components.title(axes[1])
         bounds = (-1.1, 1.1, -1.1, 1.1)
         view = add_plot(canvas, self.zoom("circle"), area, bounds, titles, equal=True)
-        origin, pixels, placer = view.pixel(0, 0), view.pixels(tips), Placer(view.area)
+        origin, pixels, placer = view.pixel(0, 0), view.pixels(tips), LabelPlacer(view.area)
         view.curve(circle(1), theme.muted, 1)
         view.curve(circle(math.sqrt(0.5)), theme.border, 1, dashed=True)
 
@@ -58,7 +58,7 @@ class Circle(Picture):
             text = names[at] if at < count else f"{names[at]} (extra)"
             labels.append((names[at], text, tip, math.atan2(-tips[1, at], tips[0, at])))
 
-        def describe(point: QPointF) -> Tip | None:
+        def describe(point: QPointF) -> Tooltip | None:
             if (at := nearest(Points(pixels), point)) is None:
                 return None
             lines = [
@@ -66,7 +66,7 @@ class Circle(Picture):
                 for a, r in zip(axes, tips[:, at], strict=True)
             ]
             lines.append(("cos² in this plane", percent(float(tips[:, at] @ tips[:, at]))))
-            return Tip(names[at], lines, QPointF(*pixels[:, at].tolist()))
+            return Tooltip(names[at], lines, QPointF(*pixels[:, at].tolist()))
 
-        view.offer(tip=describe)
+        view.add_gestures(tip=describe)
         self._naming.draw(view, placer, labels)

@@ -9,36 +9,36 @@ from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.core.arrays import Indices, Matrix
 from pcaview.live.workspace import Workspace
-from pcaview.model.display.feature_layout import Ordered, Pixels, layout
+from pcaview.model.display.feature_layout import ImageFeatures, OrderedFeatures, layout
 from pcaview.model.document.view_states import ScorePlotState
 from pcaview.plotting.annotations.text import LINE
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.bars import draw_bars, room_for
 from pcaview.plotting.charts.heat_map import draw_heat_map
 from pcaview.plotting.charts.images import add_gallery, draw_image
-from pcaview.plotting.charts.profiles import Profile, draw_key, draw_profiles
+from pcaview.plotting.charts.profiles import Profile, draw_profile_legend, draw_profiles
 from pcaview.plotting.layout import grid, stacked
-from pcaview.plotting.memo import Memo
-from pcaview.plotting.theme import GAP, Type
+from pcaview.plotting.rendering.memo import Memo
+from pcaview.plotting.theme import GAP, TextStyle
 from pcaview.runtime.formatting import fixed, number
-from pcaview.views.base import Picture
+from pcaview.views.base import Renderer
 
 
-class LaidOut(Picture):
+class FeatureLayoutRenderer(Renderer):
     """A picture that knows whether the columns are pixels, or lie along a scale."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._layout: Memo[Ordered | Pixels | None] = Memo()
+        self._layout: Memo[OrderedFeatures | ImageFeatures | None] = Memo()
 
     @property
-    def layout(self) -> Ordered | Pixels | None:
+    def layout(self) -> OrderedFeatures | ImageFeatures | None:
         return self._layout.get(
             lambda: layout(self.snapshot), self.snapshot.analysis, self.scene.loadings.image_width
         )
 
 
-class LoadingPlots(LaidOut):
+class LoadingPlots(FeatureLayoutRenderer):
     @property
     def meaning(self) -> str:
         return "correlations" if self.scene.loadings.correlations else "unit directions"
@@ -63,11 +63,11 @@ class LoadingPlots(LaidOut):
         if count > room and self.layout is None:
             room, aside = max(room - 1, 1), f"{aside}, strongest of {count:,}"
         area = canvas.heading(area, "Loadings", aside)
-        if isinstance(self.layout, Pixels):
+        if isinstance(self.layout, ImageFeatures):
             self.draw_images(canvas, area, indices)
-        elif isinstance(self.layout, Ordered) and count > room:
+        elif isinstance(self.layout, OrderedFeatures) and count > room:
             profiles = self._profiles(canvas, indices)
-            self._draw_profiles(canvas, draw_key(canvas, area, profiles), profiles)
+            self._draw_profiles(canvas, draw_profile_legend(canvas, area, profiles), profiles)
         else:
             values = self.values(indices)
             self._draw_bars(canvas, area, indices, values, _strongest(values, room, False), values)
@@ -103,11 +103,11 @@ class LoadingPlots(LaidOut):
 
     def draw_images(self, canvas: Canvas, area: QRectF, indices: list[int] | None = None) -> None:
         pixels, indices = self.layout, indices or self.leading(24)
-        assert isinstance(pixels, Pixels)
+        assert isinstance(pixels, ImageFeatures)
         values, theme = self.values(indices), canvas.theme
         key = QPointF(area.center().x(), area.bottom() - LINE / 2)
-        canvas.text(key - QPointF(GAP, 0), "■ positive", theme.accent, Type.SMALL, 1)
-        canvas.text(key + QPointF(GAP, 0), "■ negative", theme.contrast, Type.SMALL)
+        canvas.text(key - QPointF(GAP, 0), "■ positive", theme.accent, TextStyle.SMALL, 1)
+        canvas.text(key + QPointF(GAP, 0), "■ negative", theme.contrast, TextStyle.SMALL)
         area = area.adjusted(0, 0, 0, -LINE - 4)
         across = max(
             range(1, len(indices) + 1),
@@ -119,7 +119,7 @@ class LoadingPlots(LaidOut):
             place = draw_image(gallery, cell.adjusted(0, LINE, 0, 0), image, signed=True)
             at = QPointF(place.center().x(), place.top() - 9)
             canvas.text(
-                at, self.snapshot.components.title(index), None, Type.SMALL, 0.5, cell.width()
+                at, self.snapshot.components.title(index), None, TextStyle.SMALL, 0.5, cell.width()
             )
 
     def _profiles(self, canvas: Canvas, indices: list[int]) -> list[Profile]:
@@ -131,7 +131,7 @@ class LoadingPlots(LaidOut):
         ]
 
     def _draw_profiles(self, canvas: Canvas, area: QRectF, profiles: list[Profile]) -> None:
-        assert isinstance(self.layout, Ordered)
+        assert isinstance(self.layout, OrderedFeatures)
         span = np.zeros(len(self.snapshot.features))
         zoom = self.zoom("curves", y="")
         draw_profiles(

@@ -4,37 +4,42 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.core.arrays import Indices, Matrix, Vector
-from pcaview.model.display.feature_layout import Ordered, Pixels
-from pcaview.model.statistics.reconstruction import Reconstructed
+from pcaview.model.display.feature_layout import ImageFeatures, OrderedFeatures
+from pcaview.model.statistics.reconstruction import Reconstruction
 from pcaview.plotting.annotations.text import LINE
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.images import add_gallery, draw_image
-from pcaview.plotting.charts.profiles import Profile, draw_key, draw_profiles
+from pcaview.plotting.charts.profiles import Profile, draw_profile_legend, draw_profiles
 from pcaview.plotting.layout import stacked
-from pcaview.plotting.theme import GAP, Type
+from pcaview.plotting.theme import GAP, TextStyle
 from pcaview.runtime.formatting import number
-from pcaview.views.parts.loading_plots import LaidOut
+from pcaview.views.parts.loading_plots import FeatureLayoutRenderer
 
 
-class RowPlots(LaidOut):
-    def draw_rebuilt(
-        self, canvas: Canvas, area: QRectF, rows: Indices, rebuilt: Reconstructed, noisy: bool
+class RowPlots(FeatureLayoutRenderer):
+    def draw_reconstruction(
+        self,
+        canvas: Canvas,
+        area: QRectF,
+        rows: Indices,
+        reconstruction: Reconstruction,
+        noisy: bool,
     ) -> None:
         names = [self.snapshot.row_name(row) for row in self.snapshot.rows[rows]]
         kinds = {
-            "Original": rebuilt.original,
-            "With noise": rebuilt.noisy,
-            "Reconstructed": rebuilt.rebuilt,
+            "Original": reconstruction.original,
+            "With noise": reconstruction.noisy,
+            "Reconstructed": reconstruction.reconstructed,
         }
         kinds = {kind: values for kind, values in kinds.items() if noisy or kind != "With noise"}
-        if isinstance(self.layout, Pixels):
+        if isinstance(self.layout, ImageFeatures):
             self._draw_images(canvas, area, self.layout, names, kinds)
         else:
             self._draw_profiles(canvas, area, names, kinds)
 
     def draw_one(self, canvas: Canvas, area: QRectF, row: Vector) -> None:
         features, theme = self.snapshot.features, canvas.theme
-        if isinstance(self.layout, Pixels):
+        if isinstance(self.layout, ImageFeatures):
             low, span = self._range()
             image = (self.layout.image(row) - low) / span
             draw_image(add_gallery(canvas, area), area, image, signed=False)
@@ -46,7 +51,7 @@ class RowPlots(LaidOut):
                     QPointF(area.left(), y),
                     name,
                     theme.muted,
-                    Type.SMALL,
+                    TextStyle.SMALL,
                     0,
                     left - area.left() - GAP,
                 )
@@ -57,8 +62,8 @@ class RowPlots(LaidOut):
             draw_profiles(canvas, zoom, area, features, self._scale, [profile], number, usual)
 
     @property
-    def _scale(self) -> Ordered | None:
-        return self.layout if isinstance(self.layout, Ordered) else None
+    def _scale(self) -> OrderedFeatures | None:
+        return self.layout if isinstance(self.layout, OrderedFeatures) else None
 
     def _heights(self, values: Matrix) -> Matrix:
         """Columns along a scale share a unit. Others can be compared only once scaled."""
@@ -77,7 +82,7 @@ class RowPlots(LaidOut):
         self,
         canvas: Canvas,
         area: QRectF,
-        pixels: Pixels,
+        pixels: ImageFeatures,
         names: list[str],
         kinds: dict[str, Matrix],
     ) -> None:
@@ -87,7 +92,7 @@ class RowPlots(LaidOut):
         side = min(grid.height() / len(kinds), grid.width() / min(len(names), 4))
         for column, name in enumerate(names[: int(grid.width() / max(side, 1) + 1e-6)]):
             at = grid.topLeft() + QPointF((column + 0.5) * side, -LINE / 2)
-            canvas.text(at, name, canvas.theme.muted, Type.SMALL, 0.5, side - 2)
+            canvas.text(at, name, canvas.theme.muted, TextStyle.SMALL, 0.5, side - 2)
             for row, (kind, values) in enumerate(kinds.items()):
                 cell = QRectF(grid.left() + column * side, grid.top() + row * side, side, side)
                 signed = kind == "Difference"
@@ -98,13 +103,19 @@ class RowPlots(LaidOut):
                 )
                 draw_image(gallery, cell.adjusted(3, 3, -3, -3), image / span, signed)
                 if column == 0:
-                    canvas.text(QPointF(area.left(), cell.center().y()), kind, type_=Type.SMALL)
+                    canvas.text(
+                        QPointF(area.left(), cell.center().y()), kind, type_=TextStyle.SMALL
+                    )
 
     def _draw_profiles(
         self, canvas: Canvas, area: QRectF, names: list[str], kinds: dict[str, Matrix]
     ) -> None:
         theme, count = canvas.theme, min(len(names), max(int(area.height() // 120), 1), 4)
-        colors = {"Original": theme.ink, "With noise": theme.border, "Reconstructed": theme.accent}
+        colors = {
+            "Original": theme.foreground,
+            "With noise": theme.border,
+            "Reconstructed": theme.accent,
+        }
         heights = {kind: self._heights(values) for kind, values in kinds.items()}
         gaps, differences = (each["Original"] - each["Reconstructed"] for each in (heights, kinds))
         span = np.vstack([each[:count] for each in (*heights.values(), gaps)])
@@ -116,14 +127,14 @@ class RowPlots(LaidOut):
             ]
             return [*each, Profile("Difference", gaps[row], differences[row], theme.contrast, True)]
 
-        area = draw_key(canvas, area, profiles(0))
+        area = draw_profile_legend(canvas, area, profiles(0))
         if self.layout is None:
             area = area.adjusted(
                 0,
                 canvas.paragraph(
                     area,
                     "In scaled units" + "; point at a column for its own" * canvas.live,
-                    type_=Type.SMALL,
+                    type_=TextStyle.SMALL,
                 ),
                 0,
                 0,
@@ -136,4 +147,4 @@ class RowPlots(LaidOut):
                 canvas, zoom, plot, features, self._scale, profiles(row), number, span, last, True
             )
             at = QPointF(part.left() + LINE / 2, part.center().y())
-            canvas.text(at, names[row], None, Type.SMALL, 0.5, part.height(), upright=True)
+            canvas.text(at, names[row], None, TextStyle.SMALL, 0.5, part.height(), upright=True)

@@ -9,20 +9,20 @@ from pcaview.core.arrays import Indices, Vector
 from pcaview.core.pca import PCA
 from pcaview.live.workspace import UndoStep, Workspace
 from pcaview.model.document.scene import Scene
-from pcaview.plotting.axes import add_plot
-from pcaview.plotting.axis import PERCENTAGES, WHOLE_NUMBERS
+from pcaview.plotting.axes.axis_item import PERCENTAGES, WHOLE_NUMBERS
+from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.axes.view_box import add_plot
+from pcaview.plotting.axes.viewport import Viewport
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Cursor, Drag, Tip
-from pcaview.plotting.plot import Plot
+from pcaview.plotting.interaction.handle import Cursor, Drag, Tooltip
 from pcaview.plotting.theme import blend
-from pcaview.plotting.viewport import Viewport
 from pcaview.runtime.formatting import number, percent
-from pcaview.views.base import Picture
+from pcaview.views.base import Renderer
 
 _NARROWEST_BAR = 4  # pixels. Narrower ones are drawn as one outline
 
 
-class ScreePlot(Picture):
+class ScreePlot(Renderer):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.shown = 0  # components that are in sight without a zoom
@@ -53,10 +53,10 @@ class ScreePlot(Picture):
         )
         draw_columns(view, pca.explained_variance_ratio, k)
         numbers = in_sight(view.left, view.right, len(pca.explained_variance_ratio))
-        view.curve(line := [numbers, pca.cumulative[numbers - 1]], theme.ink, 1.4)
+        view.curve(line := [numbers, pca.cumulative[numbers - 1]], theme.foreground, 1.4)
         if view.scale[0] > 9:
-            view.dots(line, 2.4, theme.ink)
-        offer_tip(view, pca)
+            view.dots(line, 2.4, theme.foreground)
+        add_variance_tooltip(view, pca)
 
         def threshold(drag: Drag) -> None:
             share = float(np.clip(round(view.data(drag.at)[1], 2), 0.01, 1))
@@ -67,7 +67,7 @@ class ScreePlot(Picture):
         hint = f"Keep enough components for {percent(level, 0)}. Drag to change the threshold."
         grip, step = view.pixel(view.left, level) + QPointF(12, 0), -view.scale[1] / 100
         canvas.grip("threshold", grip, threshold, hint, theme.contrast, Cursor.SizeVerCursor, step)
-        offer_k(view, self.workspace, len(pca.explained_variance_ratio), 0.6)
+        add_k_line(view, self.workspace, len(pca.explained_variance_ratio), 0.6)
 
 
 def in_sight(left: float, right: float, count: int) -> Indices:
@@ -78,7 +78,7 @@ def in_sight(left: float, right: float, count: int) -> Indices:
 def draw_columns(plot: Plot, heights: Vector, k: int) -> None:
     """One a component: the first k in the accent colour."""
     theme, numbers = plot.canvas.theme, in_sight(plot.left, plot.right, len(heights))
-    spare = blend(theme.muted, theme.paper, 0.55)
+    spare = blend(theme.muted, theme.background, 0.55)
     for x, color in ((numbers[numbers <= k], theme.accent), (numbers[numbers > k], spare)):
         tops = heights[x - 1].clip(plot.bottom)
         if plot.scale[0] > _NARROWEST_BAR:
@@ -87,20 +87,20 @@ def draw_columns(plot: Plot, heights: Vector, k: int) -> None:
             plot.steps(np.r_[x - 0.5, x[-1] + 0.5], tops, color, color)
 
 
-def offer_tip(plot: Plot, pca: PCA) -> None:
-    def tip(at: QPointF) -> Tip:
+def add_variance_tooltip(plot: Plot, pca: PCA) -> None:
+    def tip(at: QPointF) -> Tooltip:
         index = min(max(round(plot.data(at)[0]), 1), len(pca.explained_variance_ratio)) - 1
         lines = (
             ("Eigenvalue", number(pca.eigenvalues[index], 5)),
             ("Share", f"{number(100 * pca.explained_variance_ratio[index], 3)}%"),
             ("Running total", percent(pca.cumulative[index])),
         )
-        return Tip(f"PC{index + 1}", lines)
+        return Tooltip(f"PC{index + 1}", lines)
 
-    plot.offer(tip=tip)
+    plot.add_gestures(tip=tip)
 
 
-def offer_k(plot: Plot, workspace: Workspace, most: int, down: float) -> None:
+def add_k_line(plot: Plot, workspace: Workspace, most: int, down: float) -> None:
     """The line after the last component kept, on a plot whose x counts components."""
     x, canvas = min(workspace.snapshot.k, most) + 0.5, plot.canvas
 

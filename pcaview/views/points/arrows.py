@@ -13,22 +13,22 @@ from pcaview.core.arrays import Indices, Matrix, Vector
 from pcaview.live.workspace import UndoStep
 from pcaview.model.document.scene import Plane
 from pcaview.model.snapshot import Snapshot
-from pcaview.plotting.annotations.labels import Placer
-from pcaview.plotting.axis import multiples, round_step
-from pcaview.plotting.handle import Drag, around
-from pcaview.plotting.plot import Plot
+from pcaview.plotting.annotations.label_placer import LabelPlacer
+from pcaview.plotting.axes.axis_item import multiples, round_step
+from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.axes.viewport import Viewport, circle
+from pcaview.plotting.interaction.handle import Drag, around
 from pcaview.plotting.theme import faded
-from pcaview.plotting.viewport import Viewport, circle
 from pcaview.views.points.labels import Label
 
 
-class Arrows:
+class LoadingArrows:
     """Which features have one, and by how much their unit directions are stretched."""
 
     def __init__(self, snapshot: Snapshot, home: Matrix, bounds: Vector) -> None:
         """`home`, (2, features), is the plane of the components; `bounds` holds its scores."""
         lengths = np.hypot(*home)
-        longest = strongest(home, snapshot.scene.score_plot.arrows)
+        longest = longest_arrows(home, snapshot.scene.score_plot.arrows)
         names = snapshot.features
         pinned = [
             names.index(name) for name in sorted(snapshot.scene.score_plot.pinned) if name in names
@@ -39,7 +39,7 @@ class Arrows:
         reach = 0.8 * np.diff(bounds)[::2].mean() / 2 / lengths.max()
         self.stretch = rounded_down(reach)
 
-    def within(self, home: Matrix, seen: Vector) -> "Arrows":
+    def within(self, home: Matrix, seen: Vector) -> "LoadingArrows":
         """Short enough for their tips to be in sight, if the origin is."""
         tips, limits = self.tips(home), seen.reshape(2, 2)
         if not (limits[:, 0] < 0).all() or not (limits[:, 1] > 0).all() or not tips.size:
@@ -59,7 +59,7 @@ class Arrows:
         which = "arrows" if count == total else f"arrows ({count} of {total:,})"
         return f"Points are scores; {which} are unit directions × {self.stretch:g}" if count else ""
 
-    def draw(self, view: Plot, tips: Matrix, placer: Placer) -> list[Label]:
+    def draw(self, view: Plot, tips: Matrix, placer: LabelPlacer) -> list[Label]:
         canvas = view.canvas
         if canvas.dragging and isinstance(canvas.hot, tuple) and canvas.hot[0] == "arrow":
             view.curve(circle(self.stretch), faded(canvas.theme.accent, 0.6), 1, dashed=True)
@@ -68,7 +68,7 @@ class Arrows:
     def draw_grips(
         self, view: Plot, tips: Matrix, basis: Matrix, show: Callable[[UndoStep, Plane], None]
     ) -> None:
-        def steer(feature: int, tip: QPointF, drag: Drag) -> None:
+        def manual_tour(feature: int, tip: QPointF, drag: Drag) -> None:
             target = view.data(tip + drag.moved) / self.stretch
             plane = Plane(
                 self.names,
@@ -80,7 +80,7 @@ class Arrows:
             if view.area.contains(tip):
                 hint = f"Drag to turn the map with {name}"
                 view.canvas.grip(
-                    ("arrow", name), tip, partial(steer, feature, tip), hint, radius=3.6
+                    ("arrow", name), tip, partial(manual_tour, feature, tip), hint, radius=3.6
                 )
 
     def _each(self, view: Viewport, tips: Matrix) -> list[tuple[str, QPointF]]:
@@ -88,11 +88,13 @@ class Arrows:
         return [(self.names[f], QPointF(*at)) for f, at in zip(self.features, pixels, strict=True)]
 
 
-def draw_arrow(plot: Plot, name: str, tip: QPointF, placer: Placer) -> Label:
+def draw_arrow(plot: Plot, name: str, tip: QPointF, placer: LabelPlacer) -> Label:
     """A feature's, from the origin. Returns its label, which is still to be placed."""
     origin, theme, hot = plot.pixel(0, 0), plot.canvas.theme, plot.canvas.hot == ("arrow", name)
-    plot.overlay.line(origin, tip, faded(theme.paper, 0.55), 3)
-    plot.overlay.arrow(origin, tip, theme.accent if hot else faded(theme.ink, 0.8), 1.2 + hot)
+    plot.overlay.line(origin, tip, faded(theme.background, 0.55), 3)
+    plot.overlay.arrow(
+        origin, tip, theme.accent if hot else faded(theme.foreground, 0.8), 1.2 + hot
+    )
     placer.take(around(tip, 3))
     placer.avoid(origin, tip)
     return name, name, tip, math.atan2(tip.y() - origin.y(), tip.x() - origin.x())
@@ -103,7 +105,7 @@ def rounded_down(value: float) -> float:
     return float(multiples(0, value, round_step(value, 10))[-1])
 
 
-def strongest(home: Matrix, count: int) -> list[int]:
+def longest_arrows(home: Matrix, count: int) -> list[int]:
     """The longest arrows. Those that nearly coincide with a longer one count as less long."""
     lengths = np.linalg.norm(home, axis=0)
     apart = 0.25 * lengths.max() * (len(lengths) > 3 * count)

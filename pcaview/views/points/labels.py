@@ -6,12 +6,12 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from pcaview.core.arrays import Indices, Matrix
 from pcaview.live.workspace import UndoStep, Workspace
 from pcaview.model.document.scene import Scene
-from pcaview.plotting.annotations.labels import HEIGHT, Placer
+from pcaview.plotting.annotations.label_placer import HEIGHT, LabelPlacer
 from pcaview.plotting.annotations.text import text_width
-from pcaview.plotting.handle import Cursor, Drag, Handle
-from pcaview.plotting.plot import Plot
-from pcaview.plotting.theme import Color, Type, faded
-from pcaview.views.base import Picture
+from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.interaction.handle import Cursor, Drag, Handle
+from pcaview.plotting.theme import Color, TextStyle, faded
+from pcaview.views.base import Renderer
 
 _UNASKED, _MOST = 60, 150  # rows that are named without asking, and when asked
 _FARTHEST = 5  # of a larger table
@@ -20,7 +20,7 @@ _WIDEST = 170
 Label = tuple[int | str, str, QPointF, float]  # key, text, anchor, and the angle it leans to
 
 
-class PointLabels(Picture):
+class PointLabels(Renderer):
     def __init__(self, workspace: Workspace, plot: str) -> None:
         super().__init__(workspace)
         self._plot = plot
@@ -68,7 +68,7 @@ class PointLabels(Picture):
             for row, pixel in zip(self.snapshot.rows[rows].tolist(), pixels.T.tolist(), strict=True)
         ]
 
-    def draw(self, plot: Plot, placer: Placer, labels: list[Label]) -> int:
+    def draw(self, plot: Plot, placer: LabelPlacer, labels: list[Label]) -> int:
         """Earlier labels get the better places. Returns how many found none."""
         moved = {key: at for (plot, key), at in self.scene.moved.items() if plot == self._plot}
         unplaced, area, theme = 0, plot.area, plot.canvas.theme
@@ -77,7 +77,7 @@ class PointLabels(Picture):
             if not area.contains(anchor):
                 continue
             is_feature = isinstance(key, str)
-            width = min(text_width(text[:200], Type.SMALL), _WIDEST, area.width() / 2)
+            width = min(text_width(text[:200], TextStyle.SMALL), _WIDEST, area.width() / 2)
             place: QRectF | None = QRectF(0, 0, width, HEIGHT)
             if place is not None and key in moved:
                 place.moveCenter(anchor + QPointF(*moved[key]))
@@ -89,7 +89,9 @@ class PointLabels(Picture):
                 unplaced += 1
                 continue
             self.places[key] = place
-            self._draw(plot, key, text, anchor, place, theme.ink if is_feature else theme.muted)
+            self._draw(
+                plot, key, text, anchor, place, theme.foreground if is_feature else theme.muted
+            )
         return unplaced
 
     def _draw(
@@ -105,7 +107,7 @@ class PointLabels(Picture):
         handle = Handle(
             ("label", key), place, Cursor.SizeAllCursor, drag=drag, anchor=place.center()
         )
-        if plot.canvas.offer(handle):
+        if plot.canvas.add_handle(handle):
             layer.box(place.adjusted(-3, -1, 3, 1), None, layer.theme.accent, 3)
         edge = QPointF(
             min(max(anchor.x(), place.left()), place.right()),
@@ -114,4 +116,4 @@ class PointLabels(Picture):
         if (length := QLineF(anchor, edge).length()) > 13:
             layer.line(anchor + (edge - anchor) * (5 / length), edge, faded(color, 0.75), 0.7)
         backed = isinstance(key, str)
-        layer.text(place.center(), text, color, Type.SMALL, 0.5, place.width(), backed=backed)
+        layer.text(place.center(), text, color, TextStyle.SMALL, 0.5, place.width(), backed=backed)

@@ -12,20 +12,20 @@ from pcaview.model.document.view_states import PointState
 from pcaview.plotting.annotations.text import text_width
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.color_bar import ColorScale, draw_color_bar
-from pcaview.plotting.handle import Cursor, Handle
+from pcaview.plotting.interaction.handle import Cursor, Handle
 from pcaview.plotting.points.markers import (
-    MISSING_INK,
-    NEW_INK,
+    MISSING_COLOR,
+    NEW_COLOR,
     Marker,
-    State,
+    MarkerState,
     draw_marker,
-    group_inks,
+    group_colors,
     group_shapes,
 )
 from pcaview.plotting.points.style import size_factor
-from pcaview.plotting.theme import GAP, ROOM, TIGHT, Type
+from pcaview.plotting.theme import GAP, ROOM, TIGHT, TextStyle
 from pcaview.runtime.formatting import counted, number
-from pcaview.views.base import Picture
+from pcaview.views.base import Renderer
 from pcaview.views.points.scatter import select
 
 _ROW, _KEY, _WIDEST = 20, 16, 150
@@ -39,15 +39,15 @@ class _Entry:
 
 
 @dataclass(frozen=True)
-class Symbol:
+class LegendSymbol:
     """An entry for something that a picture draws beside the table's rows."""
 
     text: str
     draw: Callable[[QPointF], object]
 
 
-class Legend(Picture):
-    def draw(self, canvas: Canvas, area: QRectF, more: Sequence[Symbol] = ()) -> QRectF:
+class Legend(Renderer):
+    def draw(self, canvas: Canvas, area: QRectF, more: Sequence[LegendSymbol] = ()) -> QRectF:
         """Along the top of `area`. Returns the room below."""
         marks, entries = self.snapshot.mapping, []
         # On paper nothing can be hovered, so the legend may take more room.
@@ -63,14 +63,16 @@ class Legend(Picture):
             entries.append(_title(canvas, marks.size.column))
             for step, value in enumerate((marks.size.low, marks.size.high)):
                 entries.append(
-                    _key(canvas, Marker(MISSING_INK, 0, size_factor(step)), number(value))
+                    _key(canvas, Marker(MISSING_COLOR, 0, size_factor(step)), number(value))
                 )
         new, fitted = self.snapshot.new, self.snapshot.analysis.fitted
         unfitted = len(fitted) - np.count_nonzero(fitted)
         if unfitted > (len(new.data.rows) if more and new and new.held_out else 0):
-            entries.append(_key(canvas, Marker(NEW_INK, state=State.GHOST), "not in the fit"))
+            entries.append(
+                _key(canvas, Marker(NEW_COLOR, state=MarkerState.SUPPLEMENTARY), "not in the fit")
+            )
         if self.snapshot.analysis.data.imputed.any():
-            entries.append(_key(canvas, Marker(MISSING_INK, filled_in=True), "has filled cells"))
+            entries.append(_key(canvas, Marker(MISSING_COLOR, imputed=True), "has filled cells"))
         entries += [_other(canvas, key) for key in more]
 
         x, y = area.left(), area.top() - 2
@@ -88,7 +90,7 @@ class Legend(Picture):
         colors = canvas.theme.ramp(STEPS)
         bar = _Entry(scale.width, lambda at: draw_color_bar(canvas, at.center(), scale, colors))
         return (
-            [bar, _key(canvas, Marker(MISSING_INK), "missing")] if ramp.codes.min() < 0 else [bar]
+            [bar, _key(canvas, Marker(MISSING_COLOR), "missing")] if ramp.codes.min() < 0 else [bar]
         )
 
     def _groups(self, canvas: Canvas, groups: Grouping, room: float) -> list[_Entry]:
@@ -98,7 +100,10 @@ class Legend(Picture):
             if sum(each.width + GAP * 1.5 for each in (*entries, entry)) > 0.85 * room - 60 and (
                 len(present) - count > 1
             ):
-                return [*entries, _title(canvas, f"and {len(present) - count:,} more", Type.BODY)]
+                return [
+                    *entries,
+                    _title(canvas, f"and {len(present) - count:,} more", TextStyle.BODY),
+                ]
             entries.append(entry)
         return entries
 
@@ -107,9 +112,9 @@ class Legend(Picture):
         key, codes = (groups.column, name), np.array(code)
         hidden = key in self.scene.points.hidden
         marker = Marker(
-            int(group_inks(codes)) if groups is snapshot.mapping.color else MISSING_INK,
+            int(group_colors(codes)) if groups is snapshot.mapping.color else MISSING_COLOR,
             int(group_shapes(codes)) if groups is snapshot.mapping.shape else 0,
-            state=State.GHOST if hidden else State.NORMAL,
+            state=MarkerState.SUPPLEMENTARY if hidden else MarkerState.NORMAL,
         )
 
         def draw(place: QRectF) -> None:
@@ -136,14 +141,14 @@ class Legend(Picture):
                 anchor=words.center(),
             )
             for handle, region in ((hide, symbol), (pick, words)):
-                if canvas.offer(handle):
+                if canvas.add_handle(handle):
                     canvas.box(region, theme.grid, radius=4)
             _key(canvas, marker, name, hidden).draw(place)
 
         return _Entry(_key(canvas, marker, name).width, draw)
 
 
-def _title(canvas: Canvas, text: str, type_: Type = Type.STRONG) -> _Entry:
+def _title(canvas: Canvas, text: str, type_: TextStyle = TextStyle.STRONG) -> _Entry:
     width = min(text_width(text[:200], type_), _WIDEST * 1.5)
     return _Entry(
         width, lambda place: canvas.text(_start(place), text, None, type_, width=width), True
@@ -163,7 +168,7 @@ def _key(canvas: Canvas, marker: Marker, text: str, struck: bool = False) -> _En
     return _Entry(_KEY + width, draw)
 
 
-def _other(canvas: Canvas, key: Symbol) -> _Entry:
+def _other(canvas: Canvas, key: LegendSymbol) -> _Entry:
     def draw(place: QRectF) -> None:
         key.draw(_start(place, GAP))
         canvas.text(_start(place, _KEY + TIGHT), key.text)

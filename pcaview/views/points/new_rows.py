@@ -10,29 +10,29 @@ from pcaview.live.workspace import Workspace
 from pcaview.model.display.point_mapping import PointMapping
 from pcaview.model.statistics.new_row_diagnostics import (
     NewRowDiagnostics,
-    described,
+    describe_new_rows,
     diagnose_new_rows,
     snapshot_of_new_rows,
 )
+from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.axes.viewport import bounds_of
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Handle, Tip
-from pcaview.plotting.memo import Memo
-from pcaview.plotting.motion import Tween
-from pcaview.plotting.plot import Plot
+from pcaview.plotting.interaction.handle import Handle, Tooltip
 from pcaview.plotting.points.markers import (
     CROSS,
-    FLAGGED_INK,
-    NEW_INK,
+    FLAGGED_COLOR,
+    NEW_COLOR,
     RINGED_CROSS,
     Marker,
     draw_marker,
 )
 from pcaview.plotting.points.picking import nearest
 from pcaview.plotting.points.style import PointStyle
-from pcaview.plotting.viewport import bounds_of
+from pcaview.plotting.rendering.animation import Tween
+from pcaview.plotting.rendering.memo import Memo
 from pcaview.runtime.formatting import counted, number
-from pcaview.views.base import Picture
-from pcaview.views.points.legend import Symbol
+from pcaview.views.base import Renderer
+from pcaview.views.points.legend import LegendSymbol
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class _Judged:
     sentences: list[str]
 
 
-class NewPoints(Picture):
+class NewRowPoints(Renderer):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._style: Memo[PointStyle] = Memo()
@@ -53,7 +53,7 @@ class NewPoints(Picture):
 
         def work() -> _Judged:
             found = diagnose_new_rows(snapshot)
-            return _Judged(found, described(snapshot, found))
+            return _Judged(found, describe_new_rows(snapshot, found))
 
         return (
             self.workspace.cached("misfits", snapshot.new, snapshot.k, work).value
@@ -61,32 +61,36 @@ class NewPoints(Picture):
             else None
         )
 
-    def points(self, steered: Matrix | None) -> tuple[Matrix, Matrix]:
+    def points(self, custom_plane: Matrix | None) -> tuple[Matrix, Matrix]:
         """(2, new rows), on a `steered` plane or else on the map's components; and two corners."""
         snapshot, components = self.snapshot, self.snapshot.components
         if not (new := snapshot.new):
             return np.empty((2, 0)), np.empty((2, 0))
 
         def project() -> tuple[Matrix, Matrix]:
-            weights = components.weights[list(snapshot.axes[:2])] if steered is None else steered
+            weights = (
+                components.weights[list(snapshot.axes[:2])]
+                if custom_plane is None
+                else custom_plane
+            )
             points = snapshot.analysis.pca.project(new.data.x, weights / components.unit)
             points = points.T.clip(-1e15, 1e15).astype(np.float32)
             return points, bounds_of(points, 0).reshape(2, 2)
 
-        return self.cached("new points", project, new, components, snapshot.axes[:2], steered)
+        return self.cached("new points", project, new, components, snapshot.axes[:2], custom_plane)
 
-    def keys(self, canvas: Canvas) -> list[Symbol]:
+    def keys(self, canvas: Canvas) -> list[LegendSymbol]:
         if not (new := self.snapshot.new):
             return []
 
-        def symbol(text: str, marker: Marker) -> Symbol:
-            return Symbol(text, lambda at: draw_marker(canvas, at, 4, marker))
+        def symbol(text: str, marker: Marker) -> LegendSymbol:
+            return LegendSymbol(text, lambda at: draw_marker(canvas, at, 4, marker))
 
         count = counted(len(new.data.rows), "held-out row" if new.held_out else "new row")
-        keys = [symbol(count, Marker(NEW_INK, CROSS))]
+        keys = [symbol(count, Marker(NEW_COLOR, CROSS))]
         if (judged := self.judged) and (bad := int(judged.found.flagged.sum())):
             text = f"{bad:,} fit{'s' * (bad == 1)} badly"
-            keys.append(symbol(text, Marker(FLAGGED_INK, RINGED_CROSS)))
+            keys.append(symbol(text, Marker(FLAGGED_COLOR, RINGED_CROSS)))
         return keys
 
     def draw(self, view: Plot, places: Matrix, following: bool) -> None:
@@ -104,19 +108,19 @@ class NewPoints(Picture):
         view.points(points, self._style.get(style, new, judged))
         pixels = points.scaled(view.scale, view.origin)
 
-        def tip(at: QPointF) -> Tip | None:
+        def tip(at: QPointF) -> Tooltip | None:
             if (drawn := nearest(pixels, at)) is None:
                 return None
             name = snapshot_of_new_rows(snapshot).row_name(int(new.data.rows[drawn]))
             lines = [("Held out of the fit" if new.held_out else f"From {new.table.title}", "")]
             lines += _distances(judged.found, drawn) if judged else []
             lines += [("Missing cells were estimated", "")] * bool(new.data.imputed[drawn])
-            return Tip(name, lines, QPointF(*pixels[[drawn]][:, 0].tolist()))
+            return Tooltip(name, lines, QPointF(*pixels[[drawn]][:, 0].tolist()))
 
         def near(at: QPointF) -> bool:
             return view.area.contains(at) and nearest(pixels, at) is not None
 
-        view.canvas.offer(Handle("new rows", near, tip=tip))
+        view.canvas.add_handle(Handle("new rows", near, tip=tip))
 
 
 def _distances(found: NewRowDiagnostics, drawn: int) -> list[tuple[str, str]]:

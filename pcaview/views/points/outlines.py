@@ -5,10 +5,10 @@ import numpy as np
 from pcaview.core.arrays import Matrix
 from pcaview.model.document.view_states import Outline
 from pcaview.model.statistics.outlines import GroupOutline, outlines
-from pcaview.plotting.plot import Plot
+from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.theme import faded
 from pcaview.runtime.formatting import listed
-from pcaview.views.base import Picture
+from pcaview.views.base import Renderer
 
 NAMES = {
     Outline.NONE: "None",
@@ -19,7 +19,7 @@ NAMES = {
 _BREAK = np.full((2, 1), np.nan)
 
 
-class Outlines(Picture):
+class OutlineRenderer(Renderer):
     def of(self, points: Matrix) -> tuple[GroupOutline, ...]:
         """Those of the last `points`, while these are being worked out."""
         snapshot, kind = self.snapshot, self.scene.score_plot.outline

@@ -8,20 +8,20 @@ from pcaview.core.arrays import Mask, Matrix
 from pcaview.live.workspace import UndoStep, Workspace
 from pcaview.model.display.feature_pair import FeaturePair, units
 from pcaview.model.document.view_states import AxisState
-from pcaview.plotting.handle import Cursor, Drag, Handle, Pointer, around
-from pcaview.plotting.plot import Plot
+from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.interaction.handle import Cursor, Drag, Handle, Pointer, around
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.picking import nearest
-from pcaview.plotting.theme import GAP, ROOM, Type
+from pcaview.plotting.theme import GAP, ROOM, TextStyle
 from pcaview.runtime.formatting import counted
-from pcaview.views.base import Picture
-from pcaview.views.points.scatter import Scatter, select
+from pcaview.views.base import Renderer
+from pcaview.views.points.scatter import ScatterPlot, select
 
 _FEWEST = 3  # points that must stay in the fit
 
 
-class PointEditor(Picture):
-    def __init__(self, workspace: Workspace, scatter: Scatter) -> None:
+class PointEditor(Renderer):
+    def __init__(self, workspace: Workspace, scatter: ScatterPlot) -> None:
         super().__init__(workspace)
         self._scatter = scatter
 
@@ -40,10 +40,10 @@ class PointEditor(Picture):
         if edits := [f"{counted(count, 'point')} {how}" for how, count in counts.items() if count]:
             text, color = f"Experiment: {', '.join(edits)}", plot.canvas.theme.caution
             plot.overlay.text(
-                corner, text, color, Type.SMALL, 0, plot.area.width() - ROOM, backed=True
+                corner, text, color, TextStyle.SMALL, 0, plot.area.width() - ROOM, backed=True
             )
 
-    def offer(self, plot: Plot, pair: FeaturePair, visible: Mask | None) -> None:
+    def add_gestures(self, plot: Plot, pair: FeaturePair, visible: Mask | None) -> None:
         snapshot = self.snapshot
         pixels = Points(pair.points).scaled(plot.scale, plot.origin)
         spare = pair.fitted.shape[1] > _FEWEST
@@ -80,7 +80,7 @@ class PointEditor(Picture):
             return under(at) is not None
 
         cursor = Cursor.SizeAllCursor
-        plot.canvas.offer(
+        plot.canvas.add_handle(
             Handle("point", holds, cursor, drag=drag, click=click, right_click=remove)
         )
         for index, point in pair.added.items():
@@ -109,7 +109,7 @@ class PointEditor(Picture):
             anchor=at,
             right_click=remove,
         )
-        plot.canvas.offer(handle)
+        plot.canvas.add_handle(handle)
 
     def _values(self, plot: Plot, pixel: QPointF) -> dict[str, float]:
         snapshot, (origin, unit) = self.snapshot, units(self.snapshot)
@@ -121,4 +121,4 @@ class PointEditor(Picture):
 
 def draw_added(plot: Plot, points: Matrix, radius: float = 4.5) -> None:
     if points.size:
-        plot.dots(points, radius, plot.canvas.theme.ink, plot.canvas.theme.paper)
+        plot.dots(points, radius, plot.canvas.theme.foreground, plot.canvas.theme.background)

@@ -12,22 +12,22 @@ from pcaview.model.document import Document
 from pcaview.model.document.rows import NO_ROWS, RowSet
 from pcaview.model.document.scene import Scene
 from pcaview.model.snapshot import Snapshot
-from pcaview.plotting.annotations.layer import through
-from pcaview.plotting.handle import Cursor, Drag, Pointer, Tip
+from pcaview.plotting.annotations.layer import polyline
+from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.axes.viewport import MARGIN, bounds_of
+from pcaview.plotting.interaction.handle import Cursor, Drag, Pointer, Tooltip
 from pcaview.plotting.layout import edges
-from pcaview.plotting.plot import Plot
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.picking import enclosed, nearest
 from pcaview.plotting.points.style import PointStyle
 from pcaview.plotting.theme import faded
-from pcaview.plotting.viewport import MARGIN, bounds_of
 from pcaview.runtime.formatting import number
-from pcaview.views.base import Picture
+from pcaview.views.base import Renderer
 
 _TIP_FEATURES = 6
 
 
-class Scatter(Picture):
+class ScatterPlot(Renderer):
     """One of these can serve several plots of the same rows."""
 
     def __init__(self, workspace: Workspace, name: str = "points") -> None:
@@ -43,9 +43,9 @@ class Scatter(Picture):
 
         def make() -> PointStyle:
             fitted, filled = snapshot.analysis.fitted, snapshot.analysis.data.imputed
-            ghosts = None if fitted.all() else ~fitted
+            supplementary = None if fitted.all() else ~fitted
             return PointStyle(
-                snapshot.mapping, ghosts, filled, snapshot.selected, snapshot.visible
+                snapshot.mapping, supplementary, filled, snapshot.selected, snapshot.visible
             ).ready()
 
         key = snapshot.analysis, snapshot.mapping, scene.selection, scene.points.hidden
@@ -60,15 +60,15 @@ class Scatter(Picture):
         snapshot, axes = self.snapshot, self.snapshot.axes[:2]
 
         def project() -> tuple[Matrix, Vector]:
-            return (points := snapshot.components.points(axes)), framed(snapshot, points)
+            return (points := snapshot.components.points(axes)), plot_bounds(snapshot, points)
 
         return self.cached("scores", project, snapshot.components, axes)
 
     def draw(self, plot: Plot, points: Points, shrink: float = 1) -> None:
         plot.points(points, self.style, shrink)
-        self.offer(plot, points, self.style.visible)
+        self.add_gestures(plot, points, self.style.visible)
 
-    def offer(
+    def add_gestures(
         self,
         plot: Plot,
         points: Points,
@@ -81,10 +81,10 @@ class Scatter(Picture):
         pixels, moving = points.scaled(plot.scale, plot.origin), workspace.tool is Tool.MOVE
         if (outline := self._outline) and outline[0] == name:
             accent, corners = plot.canvas.theme.accent, [*outline[1].T.tolist(), outline[1][:, 0]]
-            path = through(*(QPointF(*corner) for corner in corners))
+            path = polyline(*(QPointF(*corner) for corner in corners))
             plot.overlay.path(path, faded(accent, 0.1), accent, 1.2, dashed=True)
 
-        def tip(at: QPointF) -> Tip | None:
+        def tip(at: QPointF) -> Tooltip | None:
             drawn = nearest(pixels, at, visible)
             return None if drawn is None else _tip(snapshot, drawn, pixels[[drawn]][:, 0])
 
@@ -113,7 +113,7 @@ class Scatter(Picture):
                 pan(drag)
 
         plot.box.centred = bool(move)
-        plot.offer(
+        plot.add_gestures(
             cursor=(Cursor.OpenHandCursor if move else None) if moving else Cursor.CrossCursor,
             tip=tip,
             drag=drag,
@@ -130,7 +130,7 @@ class Scatter(Picture):
             plot.handle.double_click()
 
 
-def framed(snapshot: Snapshot, points: Matrix, margin: float = MARGIN) -> Vector:
+def plot_bounds(snapshot: Snapshot, points: Matrix, margin: float = MARGIN) -> Vector:
     """Bounds for these points. A row that was left out for being far away does not widen them."""
     if (fitted := snapshot.analysis.fitted).all():
         return bounds_of(points, margin)
@@ -155,7 +155,7 @@ def _outline(drag: Drag, box: bool) -> Matrix:
     return np.array([(point.x(), point.y()) for point in drag.path]).T
 
 
-def _tip(snapshot: Snapshot, drawn: int, pixel: Vector) -> Tip:
+def _tip(snapshot: Snapshot, drawn: int, pixel: Vector) -> Tooltip:
     row, table, marks = int(snapshot.rows[drawn]), snapshot.table, snapshot.mapping
     mapped = [mark.column for mark in (marks.color, marks.shape, marks.size) if mark]
     lines = []
@@ -169,4 +169,4 @@ def _tip(snapshot: Snapshot, drawn: int, pixel: Vector) -> Tip:
         lines.append(("Not in the fit", ""))
     if snapshot.analysis.data.imputed[drawn]:
         lines.append(("Missing cells were estimated", ""))
-    return Tip(snapshot.row_name(row), lines, QPointF(*pixel.tolist()))
+    return Tooltip(snapshot.row_name(row), lines, QPointF(*pixel.tolist()))

@@ -13,16 +13,16 @@ from pcaview.plotting.annotations.text import LINE
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.bars import draw_bars, room_for
 from pcaview.plotting.charts.heat_map import draw_heat_map
-from pcaview.plotting.handle import Pointer
+from pcaview.plotting.interaction.handle import Pointer
 from pcaview.plotting.layout import beside, stacked
 from pcaview.runtime.formatting import fixed, number, percent
-from pcaview.views.base import Picture
+from pcaview.views.base import Renderer
 from pcaview.views.points.scatter import select
 
 _MOST_BARS = 60
 
 
-class Statistics(Picture):
+class StatisticsPlots(Renderer):
     def draw_contributions(self, canvas: Canvas, area: QRectF) -> None:
         snapshot, axes = self.snapshot, self.snapshot.axes[:2]
         found = self.workspace.cached(
@@ -129,7 +129,7 @@ def _largest(snapshot: Snapshot) -> list[tuple[Indices, Matrix]]:
     return found
 
 
-def _verdict(snapshot: Snapshot, tests: correlation.Adequacy | str) -> str:
+def _verdict(snapshot: Snapshot, tests: correlation.SamplingAdequacy | str) -> str:
     if isinstance(tests, str):
         return tests
     weakest = int(tests.kmo_by_feature.argmin())

@@ -15,7 +15,7 @@ from PySide6.QtGui import QPainter
 from pcaview.core.arrays import Vector
 from pcaview.plotting.annotations.text import LINE, elided, text_width
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.theme import GAP, Type, font
+from pcaview.plotting.theme import GAP, TextStyle, font
 
 Labels = list[tuple[float, str]]
 
@@ -43,7 +43,7 @@ STACKED = Ticks(width=40)  # for plots above each other, whose x axes must line 
 DEGREES = Ticks(suffix="°", step=45)
 
 
-class Axis(pg.AxisItem):
+class ThemedAxisItem(pg.AxisItem):
     def __init__(self, orientation: str, box: pg.ViewBox) -> None:
         super().__init__(orientation, linkView=box)
         self.labels: Labels = []
@@ -53,10 +53,10 @@ class Axis(pg.AxisItem):
         self._upright = False
         self.enableAutoSIPrefix(False)  # it would rescale the ticks without saying so
         self.setStyle(tickLength=0, tickAlpha=255, maxTickLevel=0, autoExpandTextSpace=False)
-        self.setStyle(tickFont=font(Type.SMALL), tickTextOffset=6 if self._vertical else 3)
+        self.setStyle(tickFont=font(TextStyle.SMALL), tickTextOffset=6 if self._vertical else 3)
         self.setPen(None)
         self.setTicks([self.labels])
-        self.label.setFont(font(Type.BODY))
+        self.label.setFont(font(TextStyle.BODY))
         self.label.document().setDocumentMargin(6)
 
     @property
@@ -92,8 +92,8 @@ class Axis(pg.AxisItem):
             self._style, self._upright, self._zero_pen = style, upright, canvas.pen(theme.border)
             self.setGrid(255 if grid else False)
             self.setTickPen(canvas.pen(theme.grid if grid else None))
-            self.setTextPen(theme.muted if grid else theme.ink)
-            self.setLabel(html.escape(title), color=theme.ink)  # pyqtgraph reads it as HTML
+            self.setTextPen(theme.muted if grid else theme.foreground)
+            self.setLabel(html.escape(title), color=theme.foreground)  # pyqtgraph reads it as HTML
             self.setWidth(area.width()) if self._vertical else self.setHeight(area.height())
             self.setGeometry(area)
             self.resizeEvent()
@@ -133,7 +133,7 @@ class Axis(pg.AxisItem):
         step = math.ceil(needs / pitch)
         room = math.inf if across else max(step * pitch - GAP - 2, needs - 4)
         places = range(first + (step // 2 * (not across) - first) % step, last, step)
-        return [(at, elided(ticks.names[at], room, Type.SMALL)) for at in places]
+        return [(at, elided(ticks.names[at], room, TextStyle.SMALL)) for at in places]
 
     def _logarithmic(self, ticks: Ticks, low: float, high: float, pixels: float) -> Labels:
         pitch = pixels / (high - low)
@@ -153,7 +153,7 @@ def spaced(labels: Labels, low: float, pitch: float, length: float) -> Labels:
     """With only every second or third text if they would touch, and none past a finite `length`."""
     if len(labels) < 2:
         return labels
-    halves = [text_width(text, Type.SMALL) / 2 for _, text in labels]
+    halves = [text_width(text, TextStyle.SMALL) / 2 for _, text in labels]
     step = labels[1][0] - labels[0][0]
     every = math.ceil(max(a + b + 3 for a, b in pairwise(halves)) / (step * pitch))
     slack = GAP / 2 if length < math.inf else math.inf
@@ -166,7 +166,7 @@ def spaced(labels: Labels, low: float, pitch: float, length: float) -> Labels:
 
 def widest(names: Sequence[str]) -> float:
     sample = names[:: len(names) // 100 + 1]
-    return max((text_width(name[:200], Type.SMALL) for name in sample), default=0)
+    return max((text_width(name[:200], TextStyle.SMALL) for name in sample), default=0)
 
 
 def multiples(low: float, high: float, step: float) -> Vector:

@@ -8,30 +8,30 @@ from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.model.display.feature_pair import FeaturePair
 from pcaview.plotting.annotations.text import LINE
-from pcaview.plotting.axes import add_plot
-from pcaview.plotting.axis import DEGREES, PERCENTAGES
+from pcaview.plotting.axes.axis_item import DEGREES, PERCENTAGES
+from pcaview.plotting.axes.view_box import add_plot
+from pcaview.plotting.axes.viewport import Zoom
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Cursor, Drag
-from pcaview.plotting.theme import GAP, Type, faded
-from pcaview.plotting.viewport import Zoom
+from pcaview.plotting.interaction.handle import Cursor, Drag
+from pcaview.plotting.theme import GAP, TextStyle, faded
 from pcaview.runtime.formatting import number, percent
 
 _MOST_COUNTED = 100_000  # points. The histogram of more would look the same
 
 
-def draw_balance(canvas: Canvas, area: QRectF, kept: float) -> QRectF:
+def draw_variance_bar(canvas: Canvas, area: QRectF, kept: float) -> QRectF:
     """Kept against lost, along the top of `area`. Returns the room below."""
     theme, y = canvas.theme, area.top() + LINE / 2
-    canvas.text(QPointF(area.left(), y), f"Kept {percent(kept)}", theme.accent, Type.STRONG)
+    canvas.text(QPointF(area.left(), y), f"Kept {percent(kept)}", theme.accent, TextStyle.STRONG)
     lost = f"Lost {percent(max(1 - kept, 0))}"
-    canvas.text(QPointF(area.right(), y), lost, theme.contrast, Type.STRONG, 1)
+    canvas.text(QPointF(area.right(), y), lost, theme.contrast, TextStyle.STRONG, 1)
     bar = QRectF(area.left(), area.top() + LINE + 3, area.width(), 12)
     canvas.box(bar.adjusted(bar.width() * kept + 1, 0, 0, 0), theme.contrast)
     canvas.box(bar.adjusted(0, 0, bar.width() * (kept - 1) - 1, 0), theme.accent)
     return area.adjusted(0, LINE + 15 + GAP * 1.5, 0, 0)
 
 
-def draw_spread(
+def draw_histogram(
     canvas: Canvas, zoom: Zoom, area: QRectF, pair: FeaturePair, angle: float, unit: float
 ) -> None:
     """A histogram of the points' projections on the line."""
@@ -51,7 +51,7 @@ def draw_spread(
     plot.steps(edges, counts.astype(float), faded(accent, 0.45), accent)
 
 
-def draw_curve(
+def draw_variance_curve(
     canvas: Canvas,
     zoom: Zoom,
     area: QRectF,
@@ -68,15 +68,15 @@ def draw_curve(
         canvas, zoom, area, bounds, titles, x_ticks=DEGREES, y_ticks=PERCENTAGES, limits=bounds
     )
     angles, layer = np.linspace(0, 180, 181), view.overlay
-    view.curve([angles, pair.share(np.radians(angles))], theme.ink)
+    view.curve([angles, pair.share(np.radians(angles))], theme.foreground)
     for index, best in enumerate((pair.best_angle, pair.best_angle + math.pi / 2) * revealed):
         at = view.pixel(math.degrees(best) % 180, float(pair.share(best)))
         if not view.area.contains(at):
             continue
-        layer.circle(at, 3, theme.ink)
+        layer.circle(at, 3, theme.foreground)
         x = min(max(at.x(), view.area.left() + 16), view.area.right() - 16)
         y = at.y() + (16 if at.y() < view.area.top() + 22 else -14)
-        layer.text(QPointF(x, y), f"PC{index + 1}", None, Type.SMALL, 0.5, backed=True)
+        layer.text(QPointF(x, y), f"PC{index + 1}", None, TextStyle.SMALL, 0.5, backed=True)
 
     def slide(drag: Drag) -> None:
         turn_to(drag, math.radians(view.data(drag.at)[0]))

@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 
-from pcaview.plotting.handle import Cursor, Drag, Handle, Pointer, Tip
+from pcaview.plotting.interaction.handle import Cursor, Drag, Handle, Pointer, Tooltip
 
 P = ParamSpec("P")
 
@@ -22,7 +22,7 @@ _ARROWS = {
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
 
 
-def reported(handler: Callable[P, None]) -> Callable[P, None]:
+def report_exceptions(handler: Callable[P, None]) -> Callable[P, None]:
     """pyqtgraph hides an exception that escapes an event handler, and PySide6 can crash on it."""
 
     @wraps(handler)
@@ -75,13 +75,13 @@ class Gestures(pg.GraphicsWidget):
         offering = (h for h in reversed(self.handles) if any(getattr(h, o) for o in offers))
         return next((handle for handle in offering if handle.holds(point)), None)
 
-    def tip(self) -> Tip | None:
+    def tip(self) -> Tooltip | None:
         handle = self.under(self.pointer, "tip")
         if not handle or not handle.tip or self.pointer is None:
             return None
-        return Tip(handle.tip) if isinstance(handle.tip, str) else handle.tip(self.pointer)
+        return Tooltip(handle.tip) if isinstance(handle.tip, str) else handle.tip(self.pointer)
 
-    @reported
+    @report_exceptions
     def mouseDragEvent(self, event: Any, key: Hashable = None) -> None:
         """`key` is given by an item that is its handle's own."""
         if event.isStart() and event.button() == Qt.MouseButton.LeftButton:
@@ -96,7 +96,7 @@ class Gestures(pg.GraphicsWidget):
             if held.drag:
                 held.drag(Drag(self._press, self._path, event.isFinish()))
 
-    @reported
+    @report_exceptions
     def mouseClickEvent(self, event: Any) -> None:
         pointer = self._press
         twice = self.under(pointer.at, "double_click", "click") if event.double() else None
@@ -112,7 +112,7 @@ class Gestures(pg.GraphicsWidget):
         event.accept()
 
     def press_key(self, event: QKeyEvent) -> bool:
-        """Scatter3D goes from handle to handle; arrows drag it, Enter clicks it, + and - zoom.
+        """Space goes from handle to handle; arrows drag it, Enter clicks it, + and - zoom.
 
         Returns whether the key was one of these.
         """

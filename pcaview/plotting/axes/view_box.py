@@ -10,15 +10,15 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsWidget
 
 from pcaview.core.arrays import Vector
-from pcaview.plotting.annotations.layer import Layer
+from pcaview.plotting.annotations.layer import AnnotationLayer
 from pcaview.plotting.annotations.text import LINE, elided
-from pcaview.plotting.axis import NUMBERS, Axis, Ticks, spaced, widest
+from pcaview.plotting.axes.axis_item import NUMBERS, ThemedAxisItem, Ticks, spaced, widest
+from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.axes.viewport import Zoom
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Drag, Handle
-from pcaview.plotting.plot import Plot
-from pcaview.plotting.pool import ItemPool
-from pcaview.plotting.theme import GAP, TIGHT, Type
-from pcaview.plotting.viewport import Zoom
+from pcaview.plotting.interaction.handle import Drag, Handle
+from pcaview.plotting.rendering.item_pool import ItemPool
+from pcaview.plotting.theme import GAP, TIGHT, TextStyle
 
 Bounds = Sequence[float] | Vector  # left, right, bottom, top
 
@@ -75,16 +75,16 @@ class _Axes(QGraphicsWidget):
         self.contents = ItemPool(lambda item: box.addItem(item, ignoreBounds=True))
         self.front = front = QGraphicsRectItem(box)
         self.overlay = ItemPool(lambda item: item.setParentItem(front))
-        self.axes: dict[str, Axis] = {}
+        self.axes: dict[str, ThemedAxisItem] = {}
         self.settings: object = None
         for item in (self, front):
             item.setFlag(_NO_CONTENTS)
         front.setZValue(1)
         self.visibleChanged.connect(self._release)
 
-    def axis(self, side: str) -> Axis:
+    def axis(self, side: str) -> ThemedAxisItem:
         if side not in self.axes:
-            self.axes[side] = axis = Axis(side, self.box)
+            self.axes[side] = axis = ThemedAxisItem(side, self.box)
             axis.setParentItem(self)
             axis.setZValue(self.box.zValue() - 1)
             axis.linkedViewChanged(self.box)
@@ -158,7 +158,7 @@ def add_plot(
         box.setRange(xRange=wanted[0], yRange=wanted[1], padding=0)
 
     left, right, low, high = box.seen.tolist()
-    overlay = Layer(item.overlay.begin(), canvas.theme)
+    overlay = AnnotationLayer(item.overlay.begin(), canvas.theme)
     canvas.pools += [item.contents.begin(), item.overlay]
     handle = Handle(key, inner)
     if zoom:
@@ -173,7 +173,7 @@ def add_plot(
             zoom=box.magnify,
             grabs=lambda _: False,
         )
-    canvas.offer(handle)
+    canvas.add_handle(handle)
     ranges = (left, right, high, low) if matrix else (left, right, low, high)
     plot = Plot(inner, *ranges, canvas, box, item.contents, overlay, handle)
     _show_axes(plot, item, area, titles, (x_ticks, y_ticks), matrix, tight)
@@ -242,7 +242,9 @@ def _show_axes(
         if room < GAP:  # only the grid: a neighbour has the labels
             labels = [(value, "") for value, _ in labels]
         elif each and each.names and (which or upright):
-            labels = [(value, elided(text, room - GAP + 1, Type.SMALL)) for value, text in labels]
+            labels = [
+                (value, elided(text, room - GAP + 1, TextStyle.SMALL)) for value, text in labels
+            ]
         elif not which:
             labels = spaced(labels, low, length / (high - low), length if tight else math.inf)
         labels = [(value / item.box.unit[which], text) for value, text in labels]

@@ -11,7 +11,7 @@ _TURNS = np.radians([0, 45, -45, 90, -90, 135, -135, 180])
 _DISTANCES = np.array([7, 20, 38, 60])
 
 
-class Placer:
+class LabelPlacer:
     """First come, first served."""
 
     def __init__(self, area: QRectF, points: Matrix | None = None) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pcaview.model.findings.finding import Finding, Remedy
+from pcaview.model.findings.finding import Finding, SuggestedFix
 from pcaview.model.snapshot import Snapshot
 
 _FEW = 10
@@ -15,9 +15,9 @@ def corrections(snapshot: Snapshot) -> Iterator[Finding]:
 def unfinished_rotation(snapshot: Snapshot) -> Iterator[Finding]:
     count, rotation = snapshot.components.rotated, snapshot.components.rotation
     if rotation and not rotation.converged:
-        fewer = Remedy(f"Keep {_FEW} components", lambda d: d.with_scene(keep=_FEW))
+        fewer = SuggestedFix(f"Keep {_FEW} components", lambda d: d.with_scene(keep=_FEW))
         yield Finding(
             f"Varimax did not converge for {count:,} components. They still explain the same "
             "variance, but their loadings are not as simple as they could be.",
-            remedy=fewer if count > _FEW else None,
+            fix=fewer if count > _FEW else None,
         )

@@ -8,10 +8,10 @@ from html import escape
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 
-from pcaview.export.scene import strokes_of
+from pcaview.export.offscreen import record_drawing
 from pcaview.plotting.canvas import Drawing
-from pcaview.plotting.recording import replay
-from pcaview.plotting.theme import LIGHT, Theme, Type, font
+from pcaview.plotting.rendering.recording import replay
+from pcaview.plotting.theme import LIGHT, TextStyle, Theme, font
 from pcaview.runtime.errors import UserError
 
 INCH = 25.4  # millimetres
@@ -22,7 +22,7 @@ _PIECE = re.compile(rb"(?s).{1,1000000}.*?(?:/>\s*</g>|\Z)")
 
 
 @dataclass(frozen=True)
-class Paper:
+class PageSize:
     width: float  # millimetres
     height: float
     dpi: int  # of a PNG
@@ -31,7 +31,7 @@ class Paper:
     @property
     def area(self) -> QRectF:
         """In the pixels that views lay themselves out in."""
-        wanted = Type.BODY.value[0] / (self.points / 72 * INCH)
+        wanted = TextStyle.BODY.value[0] / (self.points / 72 * INCH)
         scale = max(wanted, _LEAST.width() / self.width, _LEAST.height() / self.height)
         return QRectF(0, 0, self.width * scale, self.height * scale)
 
@@ -40,66 +40,66 @@ class Paper:
         return (QSizeF(self.width, self.height) * (self.dpi / INCH)).toSize()
 
 
-PAPERS = {
-    "column": Paper(85, 85, 600, 6.5),
-    "page": Paper(170, 127, 300, 8),
-    "slide": Paper(1920 / 144 * INCH, 1080 / 144 * INCH, 144, 13),
+PAGE_SIZES = {
+    "column": PageSize(85, 85, 600, 6.5),
+    "page": PageSize(170, 127, 300, 8),
+    "slide": PageSize(1920 / 144 * INCH, 1080 / 144 * INCH, 144, 13),
 }
 
 
-def as_image(paper: Paper, draw: Drawing, theme: Theme = LIGHT) -> QImage:
-    width, height = paper.pixels.width(), paper.pixels.height()
+def as_image(page_size: PageSize, draw: Drawing, theme: Theme = LIGHT) -> QImage:
+    width, height = page_size.pixels.width(), page_size.pixels.height()
     if width * height > _MOST_PIXELS or max(width, height) > 32_000:
         raise UserError(f"{width:,} × {height:,} pixels is too many. Lower the size or resolution.")
-    image = QImage(paper.pixels, QImage.Format.Format_RGB32)
+    image = QImage(page_size.pixels, QImage.Format.Format_RGB32)
     if image.isNull():
         raise MemoryError
-    image.fill(theme.paper)
-    _print(image, width, paper, [draw], theme)
-    image.setDotsPerMeterX(round(paper.dpi / INCH * 1000))
+    image.fill(theme.background)
+    _print(image, width, page_size, [draw], theme)
+    image.setDotsPerMeterX(round(page_size.dpi / INCH * 1000))
     image.setDotsPerMeterY(image.dotsPerMeterX())
     return image
 
 
-def as_png(paper: Paper, draw: Drawing, theme: Theme = LIGHT) -> bytes:
+def as_png(page_size: PageSize, draw: Drawing, theme: Theme = LIGHT) -> bytes:
     buffer = _buffer()
-    as_image(paper, draw, theme).save(buffer, "PNG", 80)  # type: ignore[call-overload]
+    as_image(page_size, draw, theme).save(buffer, "PNG", 80)  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 
-def as_svg(paper: Paper, draw: Drawing, theme: Theme = LIGHT) -> bytes:
+def as_svg(page_size: PageSize, draw: Drawing, theme: Theme = LIGHT) -> bytes:
     from PySide6.QtSvg import QSvgGenerator
 
     buffer, svg = _buffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # Tiny cannot clip
     svg.setOutputDevice(buffer)
     svg.setResolution(round(10 * INCH))
-    svg.setSize((QSizeF(paper.width, paper.height) * 10).toSize())
-    svg.setViewBox(paper.area)
-    _print(svg, paper.area.width(), paper, [draw], theme)
+    svg.setSize((QSizeF(page_size.width, page_size.height) * 10).toSize())
+    svg.setViewBox(page_size.area)
+    _print(svg, page_size.area.width(), page_size, [draw], theme)
     return b"".join(_tidied(buffer.data().data()))
 
 
-def as_pdf(paper: Paper, draw: Drawing, theme: Theme = LIGHT) -> bytes:
-    return as_pages(paper, [draw], theme)
+def as_pdf(page_size: PageSize, draw: Drawing, theme: Theme = LIGHT) -> bytes:
+    return as_pages(page_size, [draw], theme)
 
 
-def as_pages(paper: Paper, pages: Sequence[Drawing], theme: Theme = LIGHT) -> bytes:
+def as_pages(page_size: PageSize, pages: Sequence[Drawing], theme: Theme = LIGHT) -> bytes:
     buffer = _buffer()
-    pdf, size = QPdfWriter(buffer), QSizeF(paper.width, paper.height)
+    pdf, size = QPdfWriter(buffer), QSizeF(page_size.width, page_size.height)
     pdf.setCreator("pcaview")
     pdf.setPageSize(
         QPageSize(size, QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch)
     )
     pdf.setPageMargins(QMarginsF())
-    _print(pdf, pdf.width(), paper, pages, theme)
+    _print(pdf, pdf.width(), page_size, pages, theme)
     return bytes(buffer.data().data())
 
 
 def _print(
-    device: QPaintDevice, width: float, paper: Paper, pages: Sequence[Drawing], theme: Theme
+    device: QPaintDevice, width: float, page_size: PageSize, pages: Sequence[Drawing], theme: Theme
 ) -> None:
     """`width` is the paper's, in the device's own units."""
-    painter, scale = QPainter(device), width / paper.area.width()
+    painter, scale = QPainter(device), width / page_size.area.width()
     try:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         for number, draw in enumerate(pages):
@@ -107,8 +107,8 @@ def _print(
                 device.newPage()
             painter.resetTransform()
             painter.scale(scale, scale)
-            painter.fillRect(paper.area.adjusted(-1, -1, 1, 1), theme.paper)
-            replay(strokes_of(draw, paper.area, theme), painter)
+            painter.fillRect(page_size.area.adjusted(-1, -1, 1, 1), theme.background)
+            replay(record_drawing(draw, page_size.area, theme), painter)
     except BaseException:
         painter.end()
         raise
@@ -120,7 +120,7 @@ def _tidied(svg: bytes | bytearray | memoryview) -> Iterator[bytes]:
     # In pieces that end with a mark, since a pattern holds the GIL while it searches.
     pieces = [_without_repeats(found[0].decode(errors="replace")) for found in _PIECE.finditer(svg)]
     used = {name for piece in pieces for name in re.findall(r'clip-path="url\(#(\w+)', piece)}
-    body = font(Type.BODY)
+    body = font(TextStyle.BODY)
     real = escape(QFontInfo(body).family())
     for piece in pieces:
         piece = re.sub(

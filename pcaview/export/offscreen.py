@@ -14,8 +14,8 @@ from pcaview.live.worker import wait_for
 from pcaview.live.workspace import Workspace
 from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.canvas import Canvas, Drawing, Pending
-from pcaview.plotting.pool import ItemPool
-from pcaview.plotting.recording import RecordingDevice, Stroke
+from pcaview.plotting.rendering.item_pool import ItemPool
+from pcaview.plotting.rendering.recording import PaintCommand, RecordingDevice
 from pcaview.plotting.theme import Theme
 
 T = TypeVar("T")
@@ -39,7 +39,7 @@ class ExportWorkspace(Workspace):
         raise Pending(work=lambda: self._results.append((name, basis, key, work())))
 
 
-def strokes_of(draw: Drawing, area: QRectF, theme: Theme) -> list[Stroke]:
+def record_drawing(draw: Drawing, area: QRectF, theme: Theme) -> list[PaintCommand]:
     """On any thread. Only the items are arranged on the GUI thread, as Qt demands."""
     while True:
         try:
@@ -49,7 +49,7 @@ def strokes_of(draw: Drawing, area: QRectF, theme: Theme) -> list[Stroke]:
             pending.work()
 
 
-def _record(draw: Drawing, area: QRectF, theme: Theme) -> list[Stroke]:
+def _record(draw: Drawing, area: QRectF, theme: Theme) -> list[PaintCommand]:
     view, items = _hidden_view()
     canvas, device = Canvas(items.begin(), theme), RecordingDevice(view)
     try:

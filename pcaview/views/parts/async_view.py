@@ -10,9 +10,9 @@ from pcaview.live.cached_result import Outcome
 from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.annotations.text import LINE
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Handle
-from pcaview.plotting.theme import GAP, ROOM, Type, faded
-from pcaview.views.base import Command, View, run_again
+from pcaview.plotting.interaction.handle import Handle
+from pcaview.plotting.theme import GAP, ROOM, TextStyle, faded
+from pcaview.views.base import View, ViewAction, run_again
 
 T = TypeVar("T")
 
@@ -20,7 +20,7 @@ _ROW = LINE + 6
 
 
 @dataclass(frozen=True)
-class Measure:
+class Metric:
     """A line under a plot."""
 
     name: str
@@ -29,7 +29,7 @@ class Measure:
     share: float | None = None  # of a bar, from 0 to 1
 
 
-class SlowView(View, Generic[T]):
+class AsyncView(View, Generic[T]):
     def job(self, snapshot: Snapshot) -> tuple[Hashable, Callable[[Snapshot], T]]:
         """All that the result depends on beside the analysis, and the work that gives it."""
         raise NotImplementedError
@@ -42,7 +42,7 @@ class SlowView(View, Generic[T]):
             self.name, snapshot.analysis, key, lambda: work(snapshot), long=True
         )
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[ViewAction]:
         return super().commands() + [run_again(self.workspace)] * bool(self.outcome.error)
 
     def draw_state(self, canvas: Canvas, area: QRectF) -> None:
@@ -50,25 +50,25 @@ class SlowView(View, Generic[T]):
         if error := self.outcome.error:
             margin = max(area.width() / 2 - 200, ROOM)
             room = area.adjusted(margin, 0, -margin, 0)
-            canvas.paragraph(room, error, canvas.theme.ink, centred=True)
+            canvas.paragraph(room, error, canvas.theme.foreground, centred=True)
         elif self.outcome.value is None:
             self.waiting(canvas, area)
         elif self.outcome.working:
-            canvas.box(area, faded(canvas.theme.paper, 0.45))
+            canvas.box(area, faded(canvas.theme.background, 0.45))
 
 
-def above_measures(area: QRectF, count: int) -> tuple[QRectF, QRectF]:
+def above_metrics(area: QRectF, count: int) -> tuple[QRectF, QRectF]:
     """The room for a plot, and for that many measures under it."""
     height = count * _ROW
     return area.adjusted(0, 0, 0, -height - GAP), area.adjusted(0, area.height() - height, 0, 0)
 
 
-def draw_measures(canvas: Canvas, area: QRectF, key: str, measures: Sequence[Measure]) -> None:
+def draw_metrics(canvas: Canvas, area: QRectF, key: str, measures: Sequence[Metric]) -> None:
     theme, width = canvas.theme, min(area.width(), 420)
     for at, measure in enumerate(measures):
         line = QRectF(area.center().x() - width / 2, area.top() + at * _ROW, width, _ROW)
         left, right = (QPointF(x, line.center().y()) for x in (line.left(), line.right()))
-        said = canvas.text(right, measure.value, None, Type.STRONG, 1)
+        said = canvas.text(right, measure.value, None, TextStyle.STRONG, 1)
         track = QRectF(line.left() + width * 0.56, left.y() - 3, width * 0.44 - 44, 6)
         end = said.left() if measure.share is None else track.left()
         canvas.text(left, measure.name, theme.muted, width=end - left.x() - GAP)
@@ -76,7 +76,7 @@ def draw_measures(canvas: Canvas, area: QRectF, key: str, measures: Sequence[Mea
             canvas.box(track, theme.grid, radius=3)
             track.setWidth(track.width() * max(measure.share, 0))
             canvas.box(track, theme.accent, radius=3)
-        canvas.offer(Handle((key, measure.name), line, tip=measure.tip))
+        canvas.add_handle(Handle((key, measure.name), line, tip=measure.tip))
 
 
 def duration(seconds: float) -> str:

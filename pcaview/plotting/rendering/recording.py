@@ -30,13 +30,13 @@ _ENLARGED = 3  # pixels of an image to one of ours. Viewers would smooth a small
 
 
 @dataclass(frozen=True)
-class Stroke:
+class PaintCommand:
     clip: QRectF | None
     transform: QTransform
     paint: Callable[[QPainter], object]
 
 
-def replay(strokes: Sequence[Stroke], painter: QPainter) -> None:
+def replay(strokes: Sequence[PaintCommand], painter: QPainter) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for stroke in strokes:
         painter.save()
@@ -52,14 +52,14 @@ def replay(strokes: Sequence[Stroke], painter: QPainter) -> None:
 class Recorder(QPaintEngine):
     def __init__(self) -> None:
         super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
-        self.strokes: list[Stroke] = []
+        self.strokes: list[PaintCommand] = []
 
     def defer(self, paint: Callable[[QPainter], object], on_page: bool = False) -> None:
         """Record any painting, with the present clip and transform."""
         source = self.painter()
         transform = source.combinedTransform()
         clip = transform.mapRect(source.clipBoundingRect()) if source.hasClipping() else None
-        self.strokes.append(Stroke(clip, QTransform() if on_page else transform, paint))
+        self.strokes.append(PaintCommand(clip, QTransform() if on_page else transform, paint))
 
     def begin(self, device: QPaintDevice) -> bool:
         return True

@@ -32,7 +32,7 @@ class Drag:
 
 
 @dataclass(frozen=True)
-class Tip:
+class Tooltip:
     title: str
     lines: Sequence[tuple[str, str]] = ()
     ring: QPointF | None = None  # a point to pick out
@@ -48,7 +48,7 @@ class Handle:
     key: Hashable
     region: QRectF | Callable[[QPointF], bool]
     cursor: Cursor | None = None
-    tip: str | Callable[[QPointF], Tip | None] | None = None
+    tip: str | Callable[[QPointF], Tooltip | None] | None = None
     drag: Callable[[Drag], None] | None = None
     click: Callable[[Pointer], None] | None = None
     double_click: Callable[[], None] | None = None

@@ -11,14 +11,14 @@ from pcaview.runtime.threads import parallel_map
 
 
 @dataclass(frozen=True)
-class Contrast:
+class MeanDifference:
     feature: str
     gap: float  # between the two means, in standard deviations of all the drawn rows
     inside: float  # the chosen rows' mean; a geometric one if the table is logged
     outside: float
 
 
-def contrasts(snapshot: Snapshot, chosen: Mask, most: int = 8) -> tuple[Contrast, ...]:
+def mean_differences(snapshot: Snapshot, chosen: Mask, most: int = 8) -> tuple[MeanDifference, ...]:
     """The widest gaps first. There are none if no drawn row is chosen, or all are."""
     data, pca = snapshot.analysis.data, snapshot.analysis.pca
     counts = np.array([count := np.count_nonzero(chosen), len(chosen) - count])
@@ -36,6 +36,6 @@ def contrasts(snapshot: Snapshot, chosen: Mask, most: int = 8) -> tuple[Contrast
     gaps = (means[0] - means[1]) / np.sqrt(np.where(variances > 0, variances, np.inf))
     inside, outside = data.inverse_transform(means * pca.scale + pca.mean)
     return tuple(
-        Contrast(data.features[at], float(gaps[at]), float(inside[at]), float(outside[at]))
+        MeanDifference(data.features[at], float(gaps[at]), float(inside[at]), float(outside[at]))
         for at in np.argsort(-np.abs(gaps), kind="stable")[:most]
     )

@@ -13,15 +13,15 @@ from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QRectF
 
 from pcaview.core.arrays import Matrix, Vector
-from pcaview.plotting.annotations.layer import Layer
+from pcaview.plotting.annotations.layer import AnnotationLayer
+from pcaview.plotting.axes.viewport import Viewport
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.handle import Cursor, Drag, Draggable, Handle
+from pcaview.plotting.interaction.handle import Cursor, Drag, Draggable, Handle
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.layer import PointLayer, PointSet
 from pcaview.plotting.points.style import PointStyle
-from pcaview.plotting.pool import ItemPool
+from pcaview.plotting.rendering.item_pool import ItemPool
 from pcaview.plotting.theme import Color, brush
-from pcaview.plotting.viewport import Viewport
 
 _LONG = 400  # points. Qt strokes one long line in quadratic time, and its segments in linear
 
@@ -35,14 +35,16 @@ class Plot(Viewport):
     canvas: Canvas = field(compare=False, repr=False)
     box: Any = field(compare=False, repr=False)  # the ViewBox
     items: ItemPool = field(compare=False, repr=False)
-    overlay: Layer = field(compare=False, repr=False)  # in pixels, over the data and clipped to it
+    overlay: AnnotationLayer = field(
+        compare=False, repr=False
+    )  # in pixels, over the data and clipped to it
     handle: Handle = field(compare=False, repr=False)  # of the background
 
     @property
     def viewport(self) -> Viewport:
         return Viewport(self.area, self.left, self.right, self.bottom, self.top)
 
-    def offer(self, **gestures: Any) -> None:
+    def add_gestures(self, **gestures: Any) -> None:
         """Give the background a tip or more gestures, named as the fields of a Handle."""
         handles = self.canvas.handles
         at = max(at for at, each in enumerate(handles) if each.key == self.handle.key)
@@ -150,7 +152,7 @@ class Plot(Viewport):
                     QRectF(area.left(), at.y() - 4, area.width(), 8),
                     Cursor.SizeVerCursor,
                 )
-            self.canvas.offer(Handle(key, strip & self.area, cursor, drag=drag))
+            self.canvas.add_handle(Handle(key, strip & self.area, cursor, drag=drag))
 
     def points(self, points: Points, style: PointStyle, shrink: float = 1) -> None:
         """One marker for each row of the table."""

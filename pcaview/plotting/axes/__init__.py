@@ -1,0 +1,1 @@
+"""A plot with its ViewBox and axes, and the range that it shows."""

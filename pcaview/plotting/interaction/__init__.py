@@ -1,0 +1,1 @@
+"""How a drawing responds to the mouse and the keyboard."""
