@@ -9,7 +9,7 @@ import pandas as pd
 from pcaview.core.arrays import Indices
 from pcaview.data import names as naming
 from pcaview.data import phrases
-from pcaview.data.cells.grid import spread
+from pcaview.data.cells.grid import sample_indices
 from pcaview.data.structure import roles
 from pcaview.data.table import Role, Table, Texts
 from pcaview.runtime.errors import UserError
@@ -63,7 +63,7 @@ def _joined_on(table: Table, other: Table, label: str, key: str) -> Table:
         texts={**table.texts, **texts},
         roles={**table.roles, **added},
         reasons={**table.reasons, **dict.fromkeys(new, "sample information")},
-        notes=phrases.gravest_first([*unmatched, *table.notes, *_reading_notes(other)]),
+        notes=phrases.important_first([*unmatched, *table.notes, *_reading_notes(other)]),
     )
     groups = [name for name, old in new.items() if other.roles[old] is Role.GROUP]
     group = roles.likeliest_group(result, groups) or table.group
@@ -85,13 +85,13 @@ def _best_pair(table: Table, other: Table) -> tuple[float, str, str]:
     keys = {n: set(_folded(_labels(other, n))) for n in [*theirs[:_MOST_KEYS], other.names[0]]}
     scores = {}
     for label in ours[:_MOST_KEYS]:
-        sample = {table.cell(row, label).casefold() for row in spread(table.rows)} - {""}
+        sample = {table.cell(row, label).casefold() for row in sample_indices(table.rows)} - {""}
         for key, known in keys.items():
             # Any two tables' row numbers match, so names come first.
             counting = table.reasons[label] == "a row number" and label.lower() != key.lower()
             scores[label, key] = len(sample & known) / (table.rows + 1 if counting else 1)
     best = max(scores, key=scores.__getitem__)
-    return scores[best] / len(spread(table.rows)), *best
+    return scores[best] / len(sample_indices(table.rows)), *best
 
 
 def _labels(table: Table, name: str) -> Texts:
@@ -123,9 +123,9 @@ def _title(other: Table) -> str:
 
 
 def _reading_notes(other: Table) -> list[str]:
-    grave = [note for note in other.notes if not isinstance(note, phrases.Aside)]
+    grave = [note for note in other.notes if not isinstance(note, phrases.MinorNote)]
     notes = [f"In {_title(other)}: {note[0].lower()}{note[1:]}" for note in grave]
-    return [*notes, phrases.Aside(f"Joined {_title(other)}.")] if other.sheets[1:] else notes
+    return [*notes, phrases.MinorNote(f"Joined {_title(other)}.")] if other.sheets[1:] else notes
 
 
 def _notes(ours: Texts, theirs: Texts, rows: Indices, title: str) -> list[str]:

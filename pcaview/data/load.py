@@ -10,9 +10,9 @@ import numpy as np
 from pcaview.data.examples import EXAMPLES
 from pcaview.data.formats import read_file
 from pcaview.data.formats.delimited import read_delimited
-from pcaview.data.found import Found
 from pcaview.data.join import joined
-from pcaview.data.phrases import Aside, quoted
+from pcaview.data.phrases import MinorNote, quoted
+from pcaview.data.raw_table import RawTable
 from pcaview.data.source import EmbeddedTable, Reading, Source
 from pcaview.data.structure.assemble import assemble
 from pcaview.data.table import Table
@@ -32,7 +32,9 @@ def load(source: Source) -> Table:
             fingerprints = source.fingerprints()
             table = assemble(*_found(source), source.reading)
             if source.example:  # what is guessed of an example is known to be right
-                table = replace(table, notes=tuple(n for n in table.notes if type(n) is not Aside))
+                table = replace(
+                    table, notes=tuple(n for n in table.notes if type(n) is not MinorNote)
+                )
             return replace(_with_information(table, source), fingerprints=fingerprints)
     except MemoryError:
         raise UserError("There is not enough free memory to read the table.") from None
@@ -57,7 +59,7 @@ def _embedded(source: Source, embedded: EmbeddedTable) -> Table | None:
     return None
 
 
-def _found(source: Source) -> tuple[Found, str]:
+def _found(source: Source) -> tuple[RawTable, str]:
     """The cells, and a title for them."""
     if source.path is not None:
         found = read_file(source.path, source.reading)

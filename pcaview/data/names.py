@@ -42,7 +42,7 @@ _QUANTILE = re.compile(
     re.IGNORECASE,
 )
 _REMARKS = word_set("classes", "remarks")
-_TELLING = _THINGS.union(
+_INFORMATIVE = _THINGS.union(
     _IDENTIFIERS, _NUMBERINGS, _CLASSES, _DATES, _TIMES, [thing + "id" for thing in _THINGS]
 )
 # Every total's name holds one of these, and a plain search for them is far quicker than `words`.
@@ -54,12 +54,12 @@ def words(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(_BRACKETED.sub("", name))]
 
 
-def telling(names: Iterable[str]) -> set[str]:
+def informative(names: Iterable[str]) -> set[str]:
     """The few names, of perhaps 20,000, that are worth asking about."""
-    return {name for name in names if name == "#" or not _TELLING.isdisjoint(words(name))}
+    return {name for name in names if name == "#" or not _INFORMATIVE.isdisjoint(words(name))}
 
 
-def says_identifier(name: str) -> bool:
+def is_identifier(name: str) -> bool:
     first, *_, last = words(name) * 2 or ["", ""]
     term = not _is_phrase(name)
     scored = last == "index" and len(words(name)) > 2  # as "Customer satisfaction index" is
@@ -71,26 +71,26 @@ def says_identifier(name: str) -> bool:
     )
 
 
-def says_numbering(name: str) -> bool:
+def is_numbering(name: str) -> bool:
     """A name such as "No.", which names a measurement too unless the values all differ."""
     return name.strip() == "#" or " ".join(words(name)) in _NUMBERINGS
 
 
-def says_label(name: str) -> bool:
+def is_label(name: str) -> bool:
     heading = " ".join(words(name))
     return heading in _THINGS or heading in word_set("identifiers", "labels")
 
 
-def says_description(label: str) -> bool:
-    return words(label) == ["units"] or says_limit(label)
+def is_description(label: str) -> bool:
+    return words(label) == ["units"] or is_limit(label)
 
 
-def says_limit(label: str) -> bool:
+def is_limit(label: str) -> bool:
     return bool(_LIMIT.fullmatch(_limit_words(label)))
 
 
-def may_say_limit(label: str) -> bool:
-    return says_limit(label) or _limit_words(label) in _SHORT_LIMITS
+def may_be_limit(label: str) -> bool:
+    return is_limit(label) or _limit_words(label) in _SHORT_LIMITS
 
 
 def _limit_words(label: str) -> str:
@@ -99,17 +99,17 @@ def _limit_words(label: str) -> str:
     return "" if compares else " ".join(words(label.replace("LoD", "LOD").replace("LoQ", "LOQ")))
 
 
-def says_quantification(text: str) -> bool:
+def is_quantification_limit(text: str) -> bool:
     """Whether a limit is the one of quantification, which is higher than the one of detection."""
     return bool(_QUANTIFICATION.search(text))
 
 
-def say_concentrations(texts: Sequence[str]) -> bool:
+def are_concentrations(texts: Sequence[str]) -> bool:
     analytes = {re.split(r"[\W_]", text)[0] for text in texts} & _ANALYTES
     return len(analytes) > 1 or any(map(_CONCENTRATION.search, texts))
 
 
-def says_place(name: str) -> bool:
+def is_place(name: str) -> bool:
     return not _PLACES.isdisjoint(words(name))
 
 
@@ -119,60 +119,58 @@ def _is_phrase(name: str) -> bool:
     if len(found) == 3 and found[0] in _KINDS and found[1] in _LINKS:  # "Type de site"
         return False
     before, over = set(found[:-1]), words(_BRACKETED.sub("", name).rpartition("/")[0])
-    rate = bool(over) and (over[-1] not in _CLASSES or over[-1] == "species" or says_period(name))
+    rate = bool(over) and (over[-1] not in _CLASSES or over[-1] == "species" or is_period(name))
     return rate or len(found) > _LONGEST_TERM or "a" in found[1:-1] or bool(before & _LINKS)
 
 
-def may_say_class(name: str) -> bool:
+def may_be_class(name: str) -> bool:
     """Whether a name ends in a word for a class, and is no amount, rate, rating or sentence."""
     *before, last = words(name) or [""]
     rated = last in _AMBIGUOUS and not _OF_RATINGS.isdisjoint(before)
     return last in _CLASSES and _AMOUNTS.isdisjoint(before) and not (rated or _is_phrase(name))
 
 
-def says_class(name: str) -> bool:
+def is_class(name: str) -> bool:
     """Whether the name alone settles it, as "soil type" does and "sleep hour" does not."""
-    if not may_say_class(name):
+    if not may_be_class(name):
         return False
     *before, last = (word for word in words(name) if not word.isdigit())
     plain = last not in _AMBIGUOUS | _PERIODS
     return plain or not before or before[-1] in _OF_CLASSES | _CLASSES | _THINGS | _LINKS
 
 
-def says_period(name: str) -> bool:
+def is_period(name: str) -> bool:
     return not _PERIODS.isdisjoint(words(name)[-1:])
 
 
-def says_target(name: str) -> bool:
+def is_target(name: str) -> bool:
     return not _TARGETS.isdisjoint(words(name))
 
 
-def says_date(name: str) -> bool:
+def is_date(name: str) -> bool:
     return not _DATES.isdisjoint(words(name)) and "to" not in words(name)
 
 
-def says_time(name: str) -> bool:
+def is_time(name: str) -> bool:
     return not _TIMES.isdisjoint(words(name))
 
 
-def may_say_total(text: str) -> bool:
+def may_be_total(text: str) -> bool:
     lowered = text.lower()
     # In thousands of labels at once, a letter is looked for many times faster than a word.
     has = lowered.__contains__
     return any(has(stem) for stem in _TOTAL_STEMS if len(text) < 1000 or all(map(has, stem)))
 
 
-def says_total(name: str) -> bool:
+def is_total(name: str) -> bool:
     return not _TOTALS.isdisjoint(words(name))
 
 
-def says_only_total(name: str) -> bool:
-    return says_total(name) and set(words(name)) <= _TOTALS | word_set(
-        "summaries", "total_modifiers"
-    )
+def is_plain_total(name: str) -> bool:
+    return is_total(name) and set(words(name)) <= _TOTALS | word_set("summaries", "total_modifiers")
 
 
-def says_statistic(name: str) -> bool:
+def is_statistic(name: str) -> bool:
     found = set(words(name)) - {"standard", "st"}
     return bool((found and found <= _STATISTICS | _TOTALS) or quantile_in(name))
 
@@ -198,7 +196,7 @@ def mentions_statistic(label: str) -> bool:
     return not _STATISTICS.isdisjoint([*found, initials]) or bool(quantile_in(label))
 
 
-def says_remark(name: str) -> bool:
+def is_remark(name: str) -> bool:
     return not _REMARKS.isdisjoint(word.removesuffix("s") for word in words(name))
 
 

@@ -7,12 +7,12 @@ from pcaview.runtime.formatting import LISTED, listed
 _LONGEST = 40
 
 
-class Aside(str):
+class MinorNote(str):
     """A note of something harmless, such as which sheet was opened."""
 
 
-def gravest_first(notes: Iterable[str]) -> tuple[str, ...]:
-    return tuple(sorted(notes, key=lambda note: isinstance(note, Aside)))
+def important_first(notes: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(notes, key=lambda note: isinstance(note, MinorNote)))
 
 
 def clipped(text: str) -> str:

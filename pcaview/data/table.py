@@ -48,7 +48,7 @@ class Table:
     reading: Reading = field(default_factory=Reading)  # with the guesses filled in
     sheets: tuple[str, ...] = ()
     # Column → row → the text of a cell that was not taken at its word: a typo, -999, <0.005.
-    odd_cells: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
+    original_texts: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
     # `Source.fingerprints` at the time of reading.
     fingerprints: Mapping[str, str] = field(default_factory=dict)
 

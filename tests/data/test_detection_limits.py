@@ -33,7 +33,7 @@ def transposed(lines):
 def test_a_mark_is_half_the_lowest_detected_value(read, mark):
     table = read(sheet([mark, mark, *LEAD]))
     assert table.values("lead").tolist() == [2, 2, *LEAD]
-    assert table.odd_cells == {"lead": {0: mark, 1: mark}}
+    assert table.original_texts == {"lead": {0: mark, 1: mark}}
     assert len(table.notes) == 1 and said(table, mark) and said(table, "2 in “lead”")
 
 

@@ -88,7 +88,7 @@ def test_a_workbooks_dates_errors_and_numbers_as_text(read):
     rows[1][1] = "#DIV/0!"
     table = read(xlsx(Data=[["day", "x", "y", "wet"], *rows]))
     assert (table.cell(0, "day"), table.cell(0, "y"), table.group) == ("2024-05-01", "1.5", "wet")
-    assert table.odd_cells == {"x": {1: "#DIV/0!"}}
+    assert table.original_texts == {"x": {1: "#DIV/0!"}}
 
 
 def test_xls(read, tidy):

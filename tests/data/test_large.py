@@ -53,7 +53,7 @@ def test_a_stray_word(read, european):
         [line.replace(",", ";").replace(".", ",") for line in lines] if european else lines
     )
     np.testing.assert_equal(table.numbers, [*VALUES, [51.5, np.nan, 49.25]])
-    assert table.odd_cells == {"b": {6000: "oops"}}
+    assert table.original_texts == {"b": {6000: "oops"}}
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16"])

@@ -49,7 +49,7 @@ def test_missing_marks_are_quiet(column, mark):
 def test_an_odd_cell_is_missing_and_named(column, odd):
     table = column(["21.5", "20.25", odd, "19.5", "23", "22"])
     np.testing.assert_equal(table.values("x"), [21.5, 20.25, NAN, 19.5, 23, 22])
-    assert table.odd_cells == {"x": {2: odd}}
+    assert table.original_texts == {"x": {2: odd}}
     assert odd in table.notes[0]
 
 
@@ -58,7 +58,7 @@ def test_a_typo_is_named_with_its_row(column):
 
 
 def test_any_far_negative_that_repeats_is_a_code(column):
-    assert len(column([3, -200, 8, -200, 5, -200, 4]).odd_cells["x"]) == 3
+    assert len(column([3, -200, 8, -200, 5, -200, 4]).original_texts["x"]) == 3
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_always_three_decimals_or_none_are_thousands(read):
 
 def test_flagged_numbers_do_not_turn_a_column_to_text(column):
     table = column(["1.5", "2.5 p", "3", "4.1 p", "8", "2.2 p", "7"])
-    assert len(table.odd_cells["x"]) == 3
+    assert len(table.original_texts["x"]) == 3
 
 
 def test_each_column_may_have_its_own_decimal_mark(read):

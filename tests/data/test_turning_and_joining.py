@@ -21,7 +21,7 @@ def test_turning(read):
     assert table.texts[table.group].tolist() == ["leaf", "leaf", "root", "root"]
     np.testing.assert_equal(table.values("G1"), [1.5, 2.5, np.nan, 4.5])
     assert table.numbers.flags.f_contiguous
-    assert table.odd_cells == {"G1": {2: "oops"}}
+    assert table.original_texts == {"G1": {2: "oops"}}
     assert table.reading.dropped == ("length",)
 
 

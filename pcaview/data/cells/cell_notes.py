@@ -8,15 +8,15 @@ import pandas as pd
 
 from pcaview.core.arrays import Indices, Mask, Matrix
 from pcaview.data import phrases
-from pcaview.data.cells.grid import Words, spread
-from pcaview.data.cells.notation import FOOTNOTE_MARKS, UNCERTAINTY, Kind
+from pcaview.data.cells.grid import TextCells, sample_indices
+from pcaview.data.cells.notation import FOOTNOTE_MARKS, UNCERTAINTY, CellType
 from pcaview.data.phrases import quoted
 from pcaview.runtime.formatting import counted, listed
 
 _EXAMPLES = 4
 
 
-def by_column(cells: Words, names: Sequence[str]) -> dict[str, dict[int, str]]:
+def by_column(cells: TextCells, names: Sequence[str]) -> dict[str, dict[int, str]]:
     found: dict[str, dict[int, str]] = {}
     for row, column, text in zip(
         cells.rows.tolist(), cells.columns.tolist(), cells.texts, strict=True
@@ -25,7 +25,7 @@ def by_column(cells: Words, names: Sequence[str]) -> dict[str, dict[int, str]]:
     return found
 
 
-def _having(pattern: re.Pattern[str], cells: Words) -> Mask:
+def _having(pattern: re.Pattern[str], cells: TextCells) -> Mask:
     texts = cells.texts.tolist()
     together = "".join(texts)
     if together.isascii() and "*" not in together and "+/-" not in together:
@@ -34,35 +34,35 @@ def _having(pattern: re.Pattern[str], cells: Words) -> Mask:
 
 
 def report(
-    words: Words,
-    kinds: Indices,
-    codes: Words,
-    doubtful: Words,
+    words: TextCells,
+    types: Indices,
+    codes: TextCells,
+    doubtful: TextCells,
     numbers: Matrix,
     names: Sequence[str],
     lines: Indices,
 ) -> list[str]:
     """A sentence for each kind of oddity. `lines` has each row's line in the file."""
 
-    def where(cells: Words) -> str:
+    def where(cells: TextCells) -> str:
         columns = phrases.named([names[column] for column in np.unique(cells.columns)])
         return f"{counted(len(cells), 'cell')} of {columns}"
 
-    def examples(cells: Words) -> str:
+    def examples(cells: TextCells) -> str:
         return phrases.named(list(dict.fromkeys(cells.texts.tolist())))
 
-    def reading(cells: Words) -> str:
+    def reading(cells: TextCells) -> str:
         return f"{quoted(cells.texts[0])} as {numbers[cells.rows[0], cells.columns[0]]:.15g}"
 
     notes = []
-    if len(strays := words[kinds == Kind.WORD]):
-        shown = strays[np.argsort(strays.rows, kind="stable")[:_EXAMPLES]]
+    if len(non_numeric := words[types == CellType.WORD]):
+        shown = non_numeric[np.argsort(non_numeric.rows, kind="stable")[:_EXAMPLES]]
         places = [
             f"{quoted(text)} in {quoted(names[column])} (row {row + 1}, line {lines[row]})"
             for row, column, text in zip(shown.rows, shown.columns, shown.texts, strict=True)
         ]
-        notes.append(f"Not a number, so missing: {listed(places, total=len(strays))}.")
-    if len(errors := words[kinds == Kind.ERROR]):
+        notes.append(f"Not a number, so missing: {listed(places, total=len(non_numeric))}.")
+    if len(errors := words[types == CellType.ERROR]):
         notes.append(f"Took {examples(errors)} for missing, in {where(errors)}.")
     if len(codes):
         notes.append(f"Took {examples(codes)}, far from the rest, for missing in {where(codes)}.")
@@ -72,17 +72,17 @@ def report(
             "the rest may be a code for a missing value. If it is, leave those cells empty in "
             "the file."
         )
-    if len(limits := words[kinds == Kind.LIMIT]):
+    if len(limits := words[types == CellType.LIMIT]):
         notes.append(
             f"Read limits such as {reading(limits)}, in {where(limits)}. A value below a limit "
             "counts as half the limit, and a value above a limit counts as the limit."
         )
-    written = words[kinds == Kind.NUMBER]
+    written = words[types == CellType.NUMBER]
     for pattern, what in ((UNCERTAINTY, "uncertainty"), (FOOTNOTE_MARKS, "marks")):
         if (having := _having(pattern, written)).any():
             cells, written = written[having], written[~having]
             notes.append(f"Read {reading(cells)}, without the {what}, in {where(cells)}.")
-    sample = written[spread(len(written))]
+    sample = written[sample_indices(len(written))]
     values = numbers[sample.rows, sample.columns]
     if len(
         sample := sample[

@@ -11,15 +11,15 @@ import pandas as pd
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector
 from pcaview.data import names, phrases
 from pcaview.data.cells import notation
-from pcaview.data.cells.grid import spread
-from pcaview.data.cells.notation import Kind
+from pcaview.data.cells.grid import sample_indices
+from pcaview.data.cells.notation import CellType
 from pcaview.data.phrases import named, quoted
 from pcaview.data.table import Role, Table
 from pcaview.runtime import progress
 from pcaview.runtime.formatting import counted, listed
 
 # A label such as "LOD" → column → the limit that the file states for it.
-Stated = Mapping[str, Mapping[str, float]]
+StatedLimits = Mapping[str, Mapping[str, float]]
 
 _MOSTLY = 0.5  # of a column's cells
 _FEW = 0.2  # likewise
@@ -38,7 +38,7 @@ class _Marks(NamedTuple):
     numbered: Indices  # <0.005, which is read as a number already
 
 
-def with_low_values(table: Table, stated: Stated, descriptions: Sequence[str]) -> Table:
+def with_low_values(table: Table, stated: StatedLimits, descriptions: Sequence[str]) -> Table:
     """Writes into the table's numbers, so it is for a table that is still being read.
 
     `descriptions` are the cells under the header, which may give units.
@@ -69,19 +69,24 @@ def with_low_values(table: Table, stated: Stated, descriptions: Sequence[str]) -
             sources.setdefault(source, {})[name] = rows
     table = replace(table, roles=roles, reasons=reasons)
     notes = _notes(table, sources, low, missing, mostly)
-    return replace(table, notes=phrases.gravest_first([*notes, *table.notes]))
+    return replace(table, notes=phrases.important_first([*notes, *table.notes]))
 
 
 def _marks(table: Table) -> dict[str, _Marks]:
     @cache
     def place(text: str) -> int:
         text = notation.with_sign(text)
-        kind = notation.read(text).kind
-        numbered = kind is Kind.LIMIT and not text.startswith((">", "≥", "＞"))
-        return [kind is Kind.UNDETECTED, kind is Kind.UNCLEAR, numbered, True].index(True)
+        kind = notation.parse(text).kind
+        numbered = kind is CellType.LIMIT and not text.startswith((">", "≥", "＞"))
+        return [
+            kind is CellType.UNDETECTED,
+            kind is CellType.UNDETECTED_OR_MISSING,
+            numbered,
+            True,
+        ].index(True)
 
     found = {}
-    for name, cells in table.odd_cells.items():
+    for name, cells in table.original_texts.items():
         rows, places = np.fromiter(cells, int), np.fromiter(map(place, cells.values()), int)
         undetected, unclear, numbered = (rows[places == at] for at in range(3))
         numbered = numbered[~np.isnan(table.values(name)[numbered])]
@@ -91,19 +96,19 @@ def _marks(table: Table) -> dict[str, _Marks]:
 
 
 def _low_values(
-    table: Table, name: str, rows: Indices, numbered: Indices, stated: Stated
+    table: Table, name: str, rows: Indices, numbered: Indices, stated: StatedLimits
 ) -> tuple[str, Vector | float] | None:
     """Where the value of these cells comes from, in words, and the value."""
     values = table.values(name)
     limits = {
-        names.says_quantification(label): row[name]
+        names.is_quantification_limit(label): row[name]
         for label, row in stated.items()
         if row.get(name, 0) > 0
     }
     if limits:
-        texts = [table.odd_cells[name][row] for row in rows.tolist()]
+        texts = [table.original_texts[name][row] for row in rows.tolist()]
         limit = {
-            t: limits.get(names.says_quantification(t), min(limits.values())) for t in {*texts}
+            t: limits.get(names.is_quantification_limit(t), min(limits.values())) for t in {*texts}
         }
         return "half the limit that the file states", np.array([limit[t] for t in texts]) / 2
     if len(numbered):
@@ -115,7 +120,7 @@ def _low_values(
 
 
 def _unclear_but_low(
-    table: Table, marks: Mapping[str, _Marks], stated: Stated, descriptions: Sequence[str]
+    table: Table, marks: Mapping[str, _Marks], stated: StatedLimits, descriptions: Sequence[str]
 ) -> dict[str, Indices]:
     """The cells in which n.d. means "not detected", and not "no data" or "not determined"."""
     features = [name for name in table.positions if table.roles[name] is Role.FEATURE]
@@ -134,7 +139,7 @@ def _unclear_but_low(
     low = _low_in_related_columns(table, features, possible)
     if low is None:
         others = any(len(mine.undetected) for mine in marks.values())
-        low = bool(limited) or others or names.say_concentrations([*features, *descriptions])
+        low = bool(limited) or others or names.are_concentrations([*features, *descriptions])
     return {name: rows for name, rows in possible.items() if low or name in limited}
 
 
@@ -168,7 +173,7 @@ def _low_in_related_columns(
     """
     chosen = [*asked][:_COMPARED_COLUMNS]
     compared = [*dict.fromkeys([*chosen, *features[:_COMPARED_COLUMNS]])]
-    rows = spread(table.rows)
+    rows = sample_indices(table.rows)
     ranks = pd.DataFrame({name: table.values(name)[rows] for name in compared}).rank().to_numpy()
     shift = weight = 0.0
     for at, name in enumerate(chosen):
@@ -208,7 +213,9 @@ def _notes(
 ) -> list[str]:
     def where(cells: Mapping[str, Indices]) -> str:
         cells = {name: rows for name, rows in cells.items() if len(rows)}
-        texts = {table.odd_cells[n][row]: 0 for n, rows in cells.items() for row in rows.tolist()}
+        texts = {
+            table.original_texts[n][row]: 0 for n, rows in cells.items() for row in rows.tolist()
+        }
         count = counted(sum(map(len, cells.values())), "cell")
         return f"{named([*texts])} in {count} of {named([*cells])}" if cells else ""
 

@@ -19,12 +19,12 @@ _STRING_COST = 32  # in cells
 
 
 @dataclass(frozen=True, eq=False)
-class Words:
+class TextCells:
     """The cells that are neither blank nor plain numbers."""
 
     rows: Indices
     columns: Indices
-    # Words are sifted many times, and moving strings is slow and holds the GIL. So these stay put.
+    # The cells are filtered many times, and moving strings is slow. So the strings stay in place.
     pool: Texts
     places: Indices  # in the pool
 
@@ -60,7 +60,7 @@ class Words:
             np.concatenate([part.places + at for part, at in zip(parts, starts, strict=False)]),
         )
 
-    def saying(self, wanted: Callable[[list[str]], Set[str]]) -> Self:
+    def matching(self, wanted: Callable[[list[str]], Set[str]]) -> Self:
         """Those whose text is among what `wanted` gives for its block of the pool."""
         chosen = np.zeros(len(self.pool), bool)
         for block in blocks(len(chosen), _STRING_COST, "Reading"):
@@ -78,9 +78,9 @@ class Words:
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class CellGrid:
     numbers: Matrix  # every column, column-major; NaN where a cell is blank or one of `words`
-    words: Words
+    text_cells: TextCells
     first_line: int = 1
     short: tuple[int, ...] = ()  # rows with fewer cells than the table is wide
     long: tuple[int, ...] = ()  # rows with more, which are left blank
@@ -91,7 +91,7 @@ class Grid:
         return (rows % self.block_rows if self.block_rows else rows) + self.first_line
 
 
-def spread(count: int, across: int = 1) -> Indices:
+def sample_indices(count: int, across: int = 1) -> Indices:
     """A sample of `count` rows from top to bottom, smaller where there are many columns."""
     size = min(_SAMPLE_ROWS, max(50, _SAMPLE_CELLS // max(across, 1)))
     if count <= size:
@@ -105,11 +105,11 @@ def as_strings(cells: NDArray[Any]) -> Texts:
     return np.frompyfunc(str, 1, 1)(cells)
 
 
-def words_among(cells: Texts, where: Mask, columns: Indices) -> Words:
+def text_cells_among(cells: Texts, where: Mask, columns: Indices) -> TextCells:
     """The chosen cells of an array of strings, whose columns are these of the grid."""
     at, rows = np.nonzero(where.T)
     texts = cells.T[where.T]
     repeating = 2 * len(set(texts[:200].tolist())) < len(texts[:200])
     places, pool = pd.factorize(texts) if repeating else (np.arange(len(texts)), texts)
     pool = np.fromiter(map(str.strip, pool.tolist()), object, len(pool))
-    return Words(rows, columns[at], pool, places)[(pool != "")[places]]
+    return TextCells(rows, columns[at], pool, places)[(pool != "")[places]]

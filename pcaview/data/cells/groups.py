@@ -11,8 +11,8 @@ import pandas as pd
 
 from pcaview.core.arrays import Indices, Mask, blocks
 from pcaview.data import names, phrases
-from pcaview.data.cells.grid import spread
-from pcaview.data.cells.notation import NO_TEXT
+from pcaview.data.cells.grid import sample_indices
+from pcaview.data.cells.notation import MISSING_TEXT
 from pcaview.data.table import Role, Table, Texts, cells_of
 from pcaview.data.vocabulary import pattern
 from pcaview.runtime.formatting import listed
@@ -27,12 +27,12 @@ def blank_out_marks(texts: Mapping[str, Texts], numbers_use_na: bool) -> list[st
     """Makes NA, null and the like missing, in place. Returns notes on what NA was taken for."""
     kept, blanked = [], []
     for name, column in texts.items():
-        sample = column[spread(len(column))]
+        sample = column[sample_indices(len(column))]
         levels = set(sample)
         if len(levels) == len(sample):  # among labels that all differ, NA is Namibia
             continue
-        is_code = _na_is_a_code(name, levels - NO_TEXT - {""}, numbers_use_na)
-        marks = NO_TEXT - {"NA"} if is_code else NO_TEXT
+        is_code = _na_is_a_code(name, levels - MISSING_TEXT - {""}, numbers_use_na)
+        marks = MISSING_TEXT - {"NA"} if is_code else MISSING_TEXT
         if "NA" in levels and len(levels) > 1 and not (is_code or numbers_use_na):
             blanked.append(name)
         for rows in blocks(len(column), 2, "Reading"):
@@ -40,7 +40,7 @@ def blank_out_marks(texts: Mapping[str, Texts], numbers_use_na: bool) -> list[st
         if is_code and "NA" in cells_of(column):
             kept.append(name)
     return [
-        phrases.Aside(f"Took “NA” in {phrases.named(columns)} for {meaning}.")
+        phrases.MinorNote(f"Took “NA” in {phrases.named(columns)} for {meaning}.")
         for columns, meaning in (
             (kept, "a name like the others, not for a missing cell"),
             (blanked, "missing. If it is a name, spell it another way in the file"),
@@ -57,7 +57,7 @@ def _na_is_a_code(name: str, others: set[str], numbers_use_na: bool) -> bool:
     if 2 * sum(bool(_REGION.fullmatch(code)) for code in codes) >= len(codes):
         return True
     two_letters = len(codes) > 1 and "YES" not in codes and any(len(code) == 2 for code in codes)
-    return not numbers_use_na and (two_letters or names.says_place(name))
+    return not numbers_use_na and (two_letters or names.is_place(name))
 
 
 def filled_down(table: Table) -> Table:
@@ -67,15 +67,19 @@ def filled_down(table: Table) -> Table:
     """
     if table.rows < 4:
         return table
-    gappy = np.isnan(table.numbers[1:4].sum(axis=0))
-    codes = [name for name, at in table.positions.items() if gappy[at] and names.says_class(name)]
+    incomplete = np.isnan(table.numbers[1:4].sum(axis=0))
+    codes = [
+        name for name, at in table.positions.items() if incomplete[at] and names.is_class(name)
+    ]
     filled = []
     for name in [*table.texts, *codes]:
         column = table.texts[name] if name in table.texts else table.values(name)
-        if _written(column[spread(table.rows)]).mean() > 0.6 or not _may_head_blocks(table, name):
+        if _written(column[sample_indices(table.rows)]).mean() > 0.6 or not _may_label_blocks(
+            table, name
+        ):
             continue
         starts = np.flatnonzero(_written(column))
-        if _heads_blocks(column, starts):
+        if _labels_blocks(column, starts):
             column[:] = np.repeat(column[starts], np.diff(starts, append=table.rows))
             filled.append(name)
     if not filled:
@@ -88,14 +92,14 @@ def _written(column: Texts) -> Mask:
     return np.asarray(column != "" if column.dtype == object else ~np.isnan(column))
 
 
-def _may_head_blocks(table: Table, name: str) -> bool:
+def _may_label_blocks(table: Table, name: str) -> bool:
     """Groups stand before the measurements. Sparse text after them is a remark on its own row."""
     before = sum(other in table.positions for other in table.names[: table.names.index(name)])
     leading = 2 * before < len(table.positions)
-    return (leading or names.says_class(name)) and not names.says_remark(name)
+    return (leading or names.is_class(name)) and not names.is_remark(name)
 
 
-def _heads_blocks(column: Texts, starts: Indices) -> bool:
+def _labels_blocks(column: Texts, starts: Indices) -> bool:
     if not 2 <= len(starts) <= len(column) / 2 or starts[0]:
         return False
     values, sizes = column[starts], np.diff(starts, append=len(column))
@@ -104,7 +108,7 @@ def _heads_blocks(column: Texts, starts: Indices) -> bool:
     return bool(even and (values[1:] != values[:-1]).all())
 
 
-def spelled_alike(table: Table) -> Table:
+def with_spellings_merged(table: Table) -> Table:
     """Names of a group that differ only in case or spaces, all in their commonest spelling."""
     texts, notes = dict(table.texts), []
     for name, column in table.texts.items():

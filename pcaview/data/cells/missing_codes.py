@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector, blocks
-from pcaview.data.cells.grid import Words, spread
+from pcaview.data.cells.grid import TextCells, sample_indices
 from pcaview.runtime import progress
 
 _NINES = [10.0**digits - 1 for digits in range(2, 10)]
@@ -27,19 +27,19 @@ _ORDINARY_COLUMNS = 10  # for each in which a number stands apart: then it does 
 
 def blank_out_codes(
     numbers: Matrix, declared: Collection[float], transposed: bool
-) -> tuple[Words, Words, Words]:
+) -> tuple[TextCells, TextCells, TextCells]:
     """Makes infinities, and codes such as -999, missing in place.
 
     Returns the cells of each, and the cells that may be codes but were left as they are.
     `declared` are the codes that the file itself names for some of its columns.
     """
-    infinite, codes, doubtful = list[Words](), list[Words](), list[Words]()
+    infinite, codes, doubtful = list[TextCells](), list[TextCells](), list[TextCells]()
     low, high = np.empty((2, numbers.shape[1]))
     for block in blocks(numbers.shape[1], len(numbers), "Reading"):
         part = numbers[:, block]
         low[block], high[block] = _extremes(part)
         if np.isinf(low[block]).any() or np.isinf(high[block]).any():
-            infinite.append(_taken_out(part, np.isinf(part), np.arange(block.start, block.stop)))
+            infinite.append(_set_missing(part, np.isinf(part), np.arange(block.start, block.stop)))
             low[block], high[block] = _extremes(part)
     variables = numbers.T if transposed else numbers
 
@@ -47,7 +47,7 @@ def blank_out_codes(
         for found, columns in ((doubtful, doubted), (codes, taken)):
             rows, places = np.nonzero(variables[:, columns] == code)
             down, across = (columns[places], rows) if transposed else (rows, columns[places])
-            found.append(Words.at(down, across, np.full(len(rows), f"{code:.15g}", object)))
+            found.append(TextCells.at(down, across, np.full(len(rows), f"{code:.15g}", object)))
         numbers[down, across] = np.nan
 
     # These come first, because a 98 that stayed would make a 99 look ordinary.
@@ -60,15 +60,15 @@ def blank_out_codes(
     suspects = np.flatnonzero(np.isin(low, _CODES) | np.isin(high, _CODES) | _round_and_low(low))
     for block in blocks(len(suspects), len(numbers), "Reading"):
         part = numbers[:, suspects[block]]
-        codes.append(far := _taken_out(part, _far_codes(part), suspects[block]))
+        codes.append(far := _set_missing(part, _far_codes(part), suspects[block]))
         numbers[far.rows, far.columns] = np.nan
         known.update(map(float, set(far.texts)))
     for code in sorted(known, key=abs, reverse=True):
         settle(code, *_same_code(variables, code, known))
-    left = Words.joined(doubtful)
+    left = TextCells.joined(doubtful)
     return (
-        Words.joined(infinite),
-        Words.joined(codes),
+        TextCells.joined(infinite),
+        TextCells.joined(codes),
         left[~np.isnan(numbers[left.rows, left.columns])],
     )
 
@@ -143,7 +143,7 @@ def _with_gaps(
     numbers: Matrix, columns: Indices, sign: int, ends: Vector
 ) -> tuple[Indices, Vector]:
     """Those of the columns whose values stop short of their ends, and where they stop."""
-    sample = spread(len(numbers), 40 * len(columns))
+    sample = sample_indices(len(numbers), 40 * len(columns))
     edge = _edge(sign * numbers[np.ix_(sample, columns)], sign)
     short = ~(edge >= ends[columns])
     columns, edge = columns[short], edge[short]
@@ -181,14 +181,14 @@ def _same_code(numbers: Matrix, code: float, known: Collection[float]) -> tuple[
         progress.report("Reading")
         values = numbers[:, column]
         others = values[~np.isnan(values) & ~np.isin(values, codes)]
-        verdict = _stands_apart(code, int(where[:, column].sum()), others)
+        verdict = _is_separated(code, int(where[:, column].sum()), others)
         apart[at], doubtful[at] = verdict is True, verdict is None
-    telling = (~apart).sum() <= _ORDINARY_COLUMNS * apart.sum()
+    informative = (~apart).sum() <= _ORDINARY_COLUMNS * apart.sum()
     doubtful &= len(holding) <= _ORDINARY_COLUMNS * (apart | doubtful).sum()
-    return holding[apart & telling], holding[doubtful]
+    return holding[apart & informative], holding[doubtful]
 
 
-def _stands_apart(code: float, count: int, others: Vector) -> bool | None:
+def _is_separated(code: float, count: int, others: Vector) -> bool | None:
     """Whether a code lies beyond the other values as a measurement hardly would. None if unsure."""
     if not len(others) or code < 0 <= others.min():
         return True
@@ -201,7 +201,7 @@ def _stands_apart(code: float, count: int, others: Vector) -> bool | None:
         return True
     if gap <= np.ptp(others[-_OUTERMOST:]):
         return False
-    # PointMapping, percentages and ages do reach 99, and more than once.
+    # Marks, percentages and ages do reach 99, and more than once.
     return True if count > 1 and abs(code) > 99 else None
 
 
@@ -226,10 +226,10 @@ def _is_far(values: Matrix | float, low: Vector, high: Vector) -> Mask:
     return np.asarray((below | above) & (span > 0))
 
 
-def _taken_out(part: Matrix, where: Mask, places: Indices) -> Words:
+def _set_missing(part: Matrix, where: Mask, places: Indices) -> TextCells:
     """`places` are where the part's columns stand in the table."""
     rows, columns = np.nonzero(where)
     values, codes = np.unique(part[rows, columns], return_inverse=True)
     part[rows, columns] = np.nan
     texts = np.array([f"{value:.15g}" for value in values], object)[codes]
-    return Words.at(rows, places[columns], texts)
+    return TextCells.at(rows, places[columns], texts)

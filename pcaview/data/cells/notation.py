@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pcaview.data.vocabulary import pattern, section, word_set
 
 
-class Kind(IntEnum):
+class CellType(IntEnum):
     BLANK = 0
     NUMBER = 1
     LIMIT = 2  # <0.005
@@ -17,17 +17,17 @@ class Kind(IntEnum):
     ERROR = 4  # #DIV/0!, or an infinity
     WORD = 5
     UNDETECTED = 6  # <LOD
-    UNCLEAR = 7  # n.d., which is "not detected" to some and "no data" to others
+    UNDETECTED_OR_MISSING = 7  # n.d., which is "not detected" to some and "no data" to others
 
 
-class Written(NamedTuple):
-    kind: Kind
+class ParsedCell(NamedTuple):
+    kind: CellType
     with_point: float = math.nan  # the value if the decimal mark is a point; NaN if it cannot be
     with_comma: float = math.nan
     unit: str = ""
 
 
-NO_TEXT = word_set("cells", "missing_text")
+MISSING_TEXT = word_set("cells", "missing_text")
 _MISSING = pattern("cells", "missing")
 _ERROR = re.compile(r"#[^\W\d][\w/]*[!?]|#N/[ADV]|#NV|#{3,}|Err:\d+|[-+]?(?i:inf|infinity|∞)")
 _UNDETECTED = pattern("cells", "undetected")
@@ -70,13 +70,13 @@ _POINT_TO_PLAIN = str.maketrans("", "", ",' ")
 _COMMA_TO_PLAIN = str.maketrans(",", ".", ".' ")
 
 
-def kind_of(text: str) -> Kind:
-    return Kind.NUMBER if _PLAIN.fullmatch(text) else read(text).kind
+def cell_type(text: str) -> CellType:
+    return CellType.NUMBER if _PLAIN.fullmatch(text) else parse(text).kind
 
 
-def read(text: str) -> Written:
+def parse(text: str) -> ParsedCell:
     if not text:
-        return Written(Kind.BLANK)
+        return ParsedCell(CellType.BLANK)
     if not text.isascii():
         text = text.translate(_ASCII)
     if len(text) <= _LONGEST_NUMBER and (match := _DECORATED.fullmatch(text)):
@@ -84,12 +84,12 @@ def read(text: str) -> Written:
     if len(text) <= _LONGEST_NUMBER and (match := _annotated(text)):
         return _number(match)
     if (match := _WITH_ITS_LIMIT.fullmatch(text)) and _marked(match[1]):
-        return read(f"<{match[2]}")
+        return parse(f"<{match[2]}")
     if kind := _marked(text.rstrip("*")):
-        return Written(kind)
+        return ParsedCell(kind)
     if _MISSING.fullmatch(text):
-        return Written(Kind.MISSING)
-    return Written(Kind.ERROR if _ERROR.fullmatch(text) else Kind.WORD)
+        return ParsedCell(CellType.MISSING)
+    return ParsedCell(CellType.ERROR if _ERROR.fullmatch(text) else CellType.WORD)
 
 
 def with_sign(text: str) -> str:
@@ -103,10 +103,10 @@ def with_sign(text: str) -> str:
     return text
 
 
-def _marked(text: str) -> Kind | None:
+def _marked(text: str) -> CellType | None:
     if _UNDETECTED.fullmatch(text):
-        return Kind.UNDETECTED
-    return Kind.UNCLEAR if _UNCLEAR.fullmatch(text) else None
+        return CellType.UNDETECTED
+    return CellType.UNDETECTED_OR_MISSING if _UNCLEAR.fullmatch(text) else None
 
 
 def _annotated(text: str) -> re.Match[str] | None:
@@ -114,27 +114,29 @@ def _annotated(text: str) -> re.Match[str] | None:
     return _DECORATED.fullmatch(bare) if bare != text and text[0] != "±" else None
 
 
-def _number(match: re.Match[str]) -> Written:
+def _number(match: re.Match[str]) -> ParsedCell:
     limit, before, currency, sign, digits, power, fortran, after, unit, end = match.groups("")
     factor: float | None = _SIGNS.get(before + sign + after + end)
     point, comma = _WITH_POINT.fullmatch(digits), _WITH_COMMA.fullmatch(digits)
     hyphenated = after == "-" and unit.isalpha()  # 1-Jan
     if not factor or hyphenated or not (point or comma):
-        return Written(Kind.WORD)
+        return ParsedCell(CellType.WORD)
     if limit.startswith(("<", "≤")) and factor > 0:  # half of a negative limit lies above it
         factor /= 2
     power = f"e{power or fortran or 0}"
     with_point = factor * float(digits.translate(_POINT_TO_PLAIN) + power) if point else math.nan
     with_comma = factor * float(digits.translate(_COMMA_TO_PLAIN) + power) if comma else math.nan
     if math.isinf(with_point) or math.isinf(with_comma):
-        return Written(Kind.ERROR)
+        return ParsedCell(CellType.ERROR)
     unit = unit.removesuffix("s") if len(unit) > 3 else unit  # 1 day, 2 days
-    return Written(Kind.LIMIT if limit else Kind.NUMBER, with_point, with_comma, currency + unit)
+    return ParsedCell(
+        CellType.LIMIT if limit else CellType.NUMBER, with_point, with_comma, currency + unit
+    )
 
 
 def stated_limit(text: str, decimal: str) -> float:
     """A cell of a row of detection limits, where <0.01 and 0.01 say the same."""
-    written = read(text.lstrip("<≤ "))
+    written = parse(text.lstrip("<≤ "))
     usual, other = written[1:3] if decimal == "." else written[2:0:-1]
     return other if math.isnan(usual) else usual
 
@@ -143,7 +145,7 @@ def is_currency(unit: str) -> bool:
     return bool(re.fullmatch(_CURRENCY, unit))
 
 
-def guess_decimal(
+def infer_decimal(
     columns: Sequence[Sequence[str]], separator: str | None
 ) -> tuple[str, str | None]:
     """The decimal mark, and a cell such as 1,234 if nothing in the table settles how to read it."""
@@ -153,7 +155,7 @@ def guess_decimal(
     points = commas = 0
     doubt = None
     for cell in marked:
-        _, with_point, with_comma, _ = read(cell)
+        _, with_point, with_comma, _ = parse(cell)
         points += math.isnan(with_comma) and not math.isnan(with_point)
         commas += math.isnan(with_point) and not math.isnan(with_comma)
         if abs(with_point - with_comma) > 0:

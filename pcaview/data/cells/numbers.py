@@ -8,28 +8,28 @@ import pandas as pd
 
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector, blocks
 from pcaview.data.cells import notation
-from pcaview.data.cells.grid import Grid, Words, spread
-from pcaview.data.cells.notation import Kind, Written
+from pcaview.data.cells.grid import CellGrid, TextCells, sample_indices
+from pcaview.data.cells.notation import CellType, ParsedCell
 from pcaview.data.table import Texts
 
 _FLAGGED = re.compile(r"^[-\d.,]+(?= [a-z]$)")  # 12.5 p and 7.1 p are one oddity
 _SURE_MARK = re.compile(r"lo[dq]|dl|detect|\.", re.IGNORECASE)
 _MANY_WORDS = 1000
-_MOST_STRAYS = 0.2  # of a number column's cells
+_MOST_NON_NUMERIC = 0.2  # of a number column's cells
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class ParsedCells:
     numbers: Matrix  # every column; only those that are not `textual` count
-    words: Words
-    kinds: Indices  # one a word, as read in its column
+    text_cells: TextCells
+    types: Indices  # one a word, as read in its column
     textual: Mask  # one a column
     filled: Mask  # where a cell holds a result: a number, or a mark such as <LOD
 
 
-def read_numbers(grid: Grid, decimal: str, codes: frozenset[int]) -> Cells:
+def read_numbers(grid: CellGrid, decimal: str, codes: frozenset[int]) -> ParsedCells:
     """Writes into the grid's matrix, which is too large to copy."""
-    numbers, words = grid.numbers, grid.words
+    numbers, words = grid.numbers, grid.text_cells
     width = numbers.shape[1]
     filled = ~np.isnan(numbers)
     textual = _plainly_text(words, filled)
@@ -39,25 +39,25 @@ def read_numbers(grid: Grid, decimal: str, codes: frozenset[int]) -> Cells:
     found, values = _read_in_columns(asked, numbers, filled, decimal)
     numbers[asked.rows, asked.columns] = values
     filled[asked.rows, asked.columns] = ~np.isnan(values)
-    kinds = np.full(len(words), Kind.WORD, np.int8)
-    kinds[open_words] = found
+    types = np.full(len(words), CellType.WORD, np.int8)
+    types[open_words] = found
 
     # Titles and footnotes say nothing of a column, so only rows with numbers are heard.
-    strays = asked[found == Kind.WORD]
-    if len(strays):
+    non_numeric = asked[found == CellType.WORD]
+    if len(non_numeric):
         heard = np.any(filled, axis=1)
-        strays = strays[heard[strays.rows]] if heard.any() else strays
-        limits = np.bincount(asked.columns[found == Kind.LIMIT], minlength=width)
-        undetected = np.bincount(asked.columns[found == Kind.UNDETECTED], minlength=width)
-        textual |= _too_many(strays, filled, limits, undetected)
-    marked = asked[(found == Kind.UNDETECTED) | (found == Kind.UNCLEAR)]
+        non_numeric = non_numeric[heard[non_numeric.rows]] if heard.any() else non_numeric
+        limits = np.bincount(asked.columns[found == CellType.LIMIT], minlength=width)
+        undetected = np.bincount(asked.columns[found == CellType.UNDETECTED], minlength=width)
+        textual |= _too_many(non_numeric, filled, limits, undetected)
+    marked = asked[(found == CellType.UNDETECTED) | (found == CellType.UNDETECTED_OR_MISSING)]
     textual |= _only_codes(marked, filled)
     marked = marked[~textual[marked.columns]]
     filled[marked.rows, marked.columns] = True
-    return Cells(numbers, words, kinds, textual, filled)
+    return ParsedCells(numbers, words, types, textual, filled)
 
 
-def _only_codes(marked: Words, filled: Mask) -> Mask:
+def _only_codes(marked: TextCells, filled: Mask) -> Mask:
     """Columns with no number whose marks are names after all, such as the countries TR and BD."""
     found = np.zeros(filled.shape[1], bool)
     empty = np.flatnonzero(_counts(filled, np.unique(marked.columns)) == 0)
@@ -75,13 +75,13 @@ def _counts(filled: Mask, columns: Indices) -> Indices:
     return counts
 
 
-def _plainly_text(words: Words, filled: Mask) -> Mask:
+def _plainly_text(words: TextCells, filled: Mask) -> Mask:
     """Columns that a sample shows to be text, so that a million labels need not be read."""
     width = filled.shape[1]
     if len(words) < _MANY_WORDS:
         return np.zeros(width, bool)
-    sample = words[spread(len(words))]
-    wordy = np.array([notation.kind_of(text) is Kind.WORD for text in sample.texts])
+    sample = words[sample_indices(len(words))]
+    wordy = np.array([notation.cell_type(text) is CellType.WORD for text in sample.texts])
     seen = np.bincount(sample.columns, minlength=width)
     plain = _counts(filled, np.flatnonzero(seen))
     mostly = np.bincount(sample.columns, wordy, width) > 0.9 * seen
@@ -89,17 +89,17 @@ def _plainly_text(words: Words, filled: Mask) -> Mask:
 
 
 def _read_in_columns(
-    words: Words, numbers: Matrix, filled: Mask, decimal: str
+    words: TextCells, numbers: Matrix, filled: Mask, decimal: str
 ) -> tuple[Indices, Vector]:
     """Each word's kind and value, under its column's decimal mark and unit."""
     if not len(words):
         return np.empty(0, int), np.empty(0)
     codes, texts = pd.factorize(words.texts)
     written = [
-        notation.read(text) for block in blocks(len(texts), 8, "Reading") for text in texts[block]
+        notation.parse(text) for block in blocks(len(texts), 8, "Reading") for text in texts[block]
     ]
     codes[:] = _with_limits_in_words(words, codes, texts, written, numbers)
-    kinds, point, comma = (np.array([entry[at] for entry in written])[codes] for at in range(3))
+    types, point, comma = (np.array([entry[at] for entry in written])[codes] for at in range(3))
     usual, other = (point, comma) if decimal == "." else (comma, point)
     values = np.where(_written_otherwise(words, usual, other, numbers)[words.columns], other, usual)
     unit_codes, units = pd.factorize(np.array(["", *(entry.unit for entry in written)], object))
@@ -107,25 +107,25 @@ def _read_in_columns(
         unit_codes = unit_codes[1:][codes]
         # Beside plain numbers, 0.5 U is a laboratory's flag for "undetected at a limit of 0.5".
         plain = _counts(filled, np.unique(words.columns)) > 0
-        flagged = (units == "U")[unit_codes] & plain[words.columns] & (kinds <= Kind.LIMIT)
-        values[flagged & (kinds == Kind.NUMBER)] /= 2
-        kinds[flagged], unit_codes[flagged] = Kind.LIMIT, 0
-        limits = kinds == Kind.LIMIT
+        flagged = (units == "U")[unit_codes] & plain[words.columns] & (types <= CellType.LIMIT)
+        values[flagged & (types == CellType.NUMBER)] /= 2
+        types[flagged], unit_codes[flagged] = CellType.LIMIT, 0
+        limits = types == CellType.LIMIT
         values[~_in_column_unit(words, unit_codes, units, values, filled, limits)] = np.nan
-    kinds[np.isnan(values) & (kinds <= Kind.LIMIT)] = Kind.WORD
-    return kinds, values
+    types[np.isnan(values) & (types <= CellType.LIMIT)] = CellType.WORD
+    return types, values
 
 
 def _with_limits_in_words(
-    words: Words, codes: Indices, texts: Texts, written: list[Written], numbers: Matrix
+    words: TextCells, codes: Indices, texts: Texts, written: list[ParsedCell], numbers: Matrix
 ) -> Indices:
     """Adds a reading of words such as “less than 0.5”, for their cells that are among numbers."""
     others = np.arange(len(written))
-    is_number = np.array([entry.kind is Kind.NUMBER for entry in written])
+    is_number = np.array([entry.kind is CellType.NUMBER for entry in written])
     for at, text in enumerate(texts.tolist()):
-        if written[at].kind is Kind.WORD and (signed := notation.with_sign(text)) != text:
+        if written[at].kind is CellType.WORD and (signed := notation.with_sign(text)) != text:
             others[at] = len(written)
-            written.append(notation.read(signed))
+            written.append(notation.parse(signed))
     if len(written) == len(texts):
         return codes
     measured = ~np.isnan(np.fmax.reduce(numbers))
@@ -133,14 +133,14 @@ def _with_limits_in_words(
     # Among sample numbers, one “LOD” is the label of a row of limits.
     first = codes[words.columns == 0]
     once = np.bincount(first, minlength=len(texts)) == 1
-    label = once & np.array([written[at].kind is Kind.UNDETECTED for at in others])
+    label = once & np.array([written[at].kind is CellType.UNDETECTED for at in others])
     label &= not (numbers[:, 0] % 1 > 0).any()
     return np.where(
         measured[words.columns] & ~(label[codes] & (words.columns == 0)), others[codes], codes
     )
 
 
-def _written_otherwise(words: Words, usual: Vector, other: Vector, numbers: Matrix) -> Mask:
+def _written_otherwise(words: TextCells, usual: Vector, other: Vector, numbers: Matrix) -> Mask:
     """Columns in which more cells can be read with the other decimal mark than with the file's."""
     votes = np.isnan(usual).astype(int) - np.isnan(other)
     lead = np.bincount(words.columns, votes, numbers.shape[1])
@@ -151,7 +151,7 @@ def _written_otherwise(words: Words, usual: Vector, other: Vector, numbers: Matr
 
 
 def _in_column_unit(
-    words: Words, units: Indices, names: Texts, values: Vector, filled: Mask, limits: Mask
+    words: TextCells, units: Indices, names: Texts, values: Vector, filled: Mask, limits: Mask
 ) -> Mask:
     """A unit counts where most of the column has it: 12 kg among grams, or 2o, is no number.
 
@@ -165,21 +165,23 @@ def _in_column_unit(
     numbers = np.bincount(words.columns, read, width) + _counts(filled, np.unique(words.columns))
     rivals = np.bincount(words.columns, marked, width)[words.columns] - alike
     money = np.array([notation.is_currency(name) for name in names])[units]
-    usual = (2 * alike > numbers[words.columns]) & (rivals <= _MOST_STRAYS * alike)
+    usual = (2 * alike > numbers[words.columns]) & (rivals <= _MOST_NON_NUMERIC * alike)
     return ~marked | usual | ((money | limits) & (rivals == 0))
 
 
-def _too_many(strays: Words, filled: Mask, limits: Indices, undetected: Indices) -> Mask:
+def _too_many(non_numeric: TextCells, filled: Mask, limits: Indices, undetected: Indices) -> Mask:
     """A few words among numbers are typos. So are more, if they are one or two words repeated."""
     width = filled.shape[1]
-    count = np.bincount(strays.columns, minlength=width)
+    count = np.bincount(non_numeric.columns, minlength=width)
     numbers = _counts(filled, np.flatnonzero(count)) - limits
     numbers += undetected * (numbers > 0)
-    codes, texts = pd.factorize(strays.texts)
+    codes, texts = pd.factorize(non_numeric.texts)
     alike, texts = pd.factorize(np.array([_FLAGGED.sub("", text) for text in texts], object))
     codes = alike[codes]
     different = np.bincount(
-        np.unique(strays.columns * len(texts) + codes) // max(len(texts), 1), minlength=width
+        np.unique(non_numeric.columns * len(texts) + codes) // max(len(texts), 1), minlength=width
     )
-    tolerated = (count <= _MOST_STRAYS * (count + numbers)) | ((different <= 2) & (count < numbers))
+    tolerated = (count <= _MOST_NON_NUMERIC * (count + numbers)) | (
+        (different <= 2) & (count < numbers)
+    )
     return (count > 0) & ~tolerated

@@ -10,7 +10,7 @@ from pcaview.data.formats import typed
 from pcaview.data.formats.contents import file_contents
 from pcaview.data.formats.delimited import read_delimited
 from pcaview.data.formats.statistical import read_statistical
-from pcaview.data.found import Found
+from pcaview.data.raw_table import RawTable
 from pcaview.data.source import Reading
 from pcaview.runtime.errors import UserError
 
@@ -18,7 +18,7 @@ _ZIP = b"PK\x03\x04"
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\x00")
 
 
-def read_file(path: Path, asked: Reading) -> Found:
+def read_file(path: Path, asked: Reading) -> RawTable:
     data = file_contents(path)
     start = data[:16]
     if start.startswith(_ZIP):

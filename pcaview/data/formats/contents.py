@@ -36,7 +36,7 @@ def file_contents(path: Path) -> Bytes:
     return _gunzipped(data[:]) if data[:2] == b"\x1f\x8b" else data
 
 
-def let_go(data: Bytes, start: int, stop: int) -> None:
+def release(data: Bytes, start: int, stop: int) -> None:
     """Give back the memory of a part that will not be looked at again."""
     start, stop = -(-start // _PAGE) * _PAGE, stop // _PAGE * _PAGE
     if isinstance(data, mmap.mmap) and start < stop:

@@ -12,12 +12,12 @@ import pandas as pd
 
 from pcaview.core.arrays import Vector
 from pcaview.data import limits, names
-from pcaview.data.cells.notation import Kind, kind_of
+from pcaview.data.cells.notation import CellType, cell_type
 from pcaview.data.formats.delimited import dialect
 from pcaview.data.formats.typed import damage_reported, from_frame
 from pcaview.data.formats.value_labels import Labels, Variable, categorical
-from pcaview.data.found import Found
-from pcaview.data.phrases import Aside, named
+from pcaview.data.phrases import MinorNote, named
+from pcaview.data.raw_table import RawTable
 from pcaview.data.source import Reading
 from pcaview.data.structure import roles
 from pcaview.data.table import Texts
@@ -45,27 +45,30 @@ _TIMES = re.compile(r"%-?t.*|([DM]?TIME|WKDAY|MONTH)[\d.]*")
 _MOST_STEPS = 1e15
 
 
-def read_statistical(data: bytes, kind: str, asked: Reading) -> Found:
+def read_statistical(data: bytes, kind: str, asked: Reading) -> RawTable:
     # pyreadstat holds the GIL for long stretches, and cannot be cancelled.
     if len(data) > _READ_HERE:
         return run_in_subprocess(_read, data, kind, asked.encoding)
     return _read(data, kind, asked.encoding)
 
 
-def _read(data: bytes, kind: str, encoding: str | None) -> Found:
+def _read(data: bytes, kind: str, encoding: str | None) -> RawTable:
     dataframe, about = _frame(data, kind, encoding)
     notes = _blank_out_declared(dataframe, about)
     guesses, variables, measures = {}, {}, []
     for name in about.column_names:
         progress.report("Reading")
         labels = {c: t.strip() for c, t in about.variable_value_labels.get(name, {}).items() if t}
-        form, measure = about.original_variable_types[name] or "", about.variable_measure[name]
+        text_format, measure = (
+            about.original_variable_types[name] or "",
+            about.variable_measure[name],
+        )
         if about.readstat_variable_types[name] == "string":
             if labels:
                 dataframe[name] = dataframe[name].map(labels).fillna(dataframe[name])
-        elif match := _DATE_FORMATS.fullmatch(form):
+        elif match := _DATE_FORMATS.fullmatch(text_format):
             dataframe[name] = _dates(dataframe[name].to_numpy(float), match)
-        elif _TIMES.fullmatch(form):
+        elif _TIMES.fullmatch(text_format):
             guesses[name] = roles.NUMBER_DATE
         else:
             measures.append(measure)
@@ -84,12 +87,12 @@ def _read(data: bytes, kind: str, encoding: str | None) -> Found:
         if name in categories and each.wording:
             dataframe[name] = _labelled(dataframe[name].to_numpy(float), each.labels)
             # Labels that are all numbers, such as "10 mg", are the measurements themselves.
-            if any(kind_of(label) is not Kind.NUMBER for label in each.wording):
+            if any(cell_type(label) is not CellType.NUMBER for label in each.wording):
                 worded.add(name)
                 guesses[name] = roles.CATEGORY
         elif name in categories:
-            guesses[name] = roles.guess_codes(dataframe[name].to_numpy(float))
-        elif each.has_ordered_labels and not names.says_target(name):
+            guesses[name] = roles.infer_code_role(dataframe[name].to_numpy(float))
+        elif each.has_ordered_labels and not names.is_target(name):
             guesses[name] = roles.MEASUREMENT
 
     found = from_frame(dataframe)
@@ -117,7 +120,9 @@ def _blank_out_declared(dataframe: pd.DataFrame, about: Any) -> list[str]:
         if (missing := _is_declared(dataframe[name], about, name)).any():
             dataframe[name], counts[name] = dataframe[name].mask(missing), int(missing.sum())
     cells = counted(sum(counts.values()), "cell")
-    return [Aside(f"The file marks {cells} of {named([*counts])} as missing.")] if counts else []
+    return (
+        [MinorNote(f"The file marks {cells} of {named([*counts])} as missing.")] if counts else []
+    )
 
 
 def _blank_out_no_answers(
@@ -177,8 +182,8 @@ def _is_unicode_stata(data: bytes) -> bool:
     return bool(re.search(rb"<release>(?!117)", data[:64]))
 
 
-def _dates(values: Vector, form: re.Match[str]) -> Texts:
-    start, step, unit = list(_DATES.values())[(form.lastindex or 1) - 1]
+def _dates(values: Vector, text_format: re.Match[str]) -> Texts:
+    start, step, unit = list(_DATES.values())[(text_format.lastindex or 1) - 1]
     codes, counts = pd.factorize(np.where(np.abs(values) < _MOST_STEPS, values, np.nan))
     steps = np.floor((counts * step).round(6)).astype(np.int64).astype(f"m8[{unit}]")
     written = (np.array(start, f"M8[{unit}]") + steps).astype(str).tolist()

@@ -12,10 +12,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pcaview.data import limits
-from pcaview.data.cells.grid import Grid, Words, as_strings, words_among
+from pcaview.data.cells.grid import CellGrid, TextCells, as_strings, text_cells_among
 from pcaview.data.formats.contents import Bytes
 from pcaview.data.formats.delimited import dialect, read_delimited
-from pcaview.data.found import Found
+from pcaview.data.raw_table import RawTable
 from pcaview.data.source import Reading
 from pcaview.data.structure import roles
 from pcaview.data.structure.header import Header
@@ -34,7 +34,7 @@ def damage_reported(kind: str) -> Iterator[None]:
         raise UserError(f"The {kind} file is damaged, or of a kind that cannot be read.") from error
 
 
-def read_npy(data: Bytes, asked: Reading) -> Found:
+def read_npy(data: Bytes, asked: Reading) -> RawTable:
     with damage_reported("NumPy"):
         file = io.BytesIO(data[:_LONGEST_NPY_HEADER])
         old = np.lib.format.read_magic(file) == (1, 0)
@@ -53,11 +53,11 @@ def read_npy(data: Bytes, asked: Reading) -> Found:
             return _from_records(array, asked) if kind.names else _from_text(array, asked)
         array = np.frombuffer(data, kind, math.prod(shape), file.tell())
         array = array.reshape(shape, order="F" if fortran else "C")
-    grid = Grid(np.array(array, float, order="F"), Words.of())
-    return Found(Header([""] * shape[1]), grid, Reading())
+    grid = CellGrid(np.array(array, float, order="F"), TextCells.of())
+    return RawTable(Header([""] * shape[1]), grid, Reading())
 
 
-def _from_records(array: NDArray[Any], asked: Reading) -> Found:
+def _from_records(array: NDArray[Any], asked: Reading) -> RawTable:
     names, columns = zip(*_fields(array, ""), strict=True)
     dataframe = pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis=1)
     dataframe, encoding = _decoded(dataframe, asked.encoding)
@@ -76,7 +76,7 @@ def _fields(array: NDArray[Any], name: str) -> Iterator[tuple[str, NDArray[Any]]
         yield name, array.astype(array.dtype.newbyteorder("="))
 
 
-def _from_text(array: NDArray[Any], asked: Reading) -> Found:
+def _from_text(array: NDArray[Any], asked: Reading) -> RawTable:
     """An array of strings is read like a text file, because its first row may be a header."""
     dataframe, encoding = _decoded(pd.DataFrame(array.tolist()), asked.encoding)
     text = dataframe.to_csv(sep="\t", header=False, index=False).encode(errors="replace")
@@ -101,7 +101,7 @@ def _decoded(dataframe: pd.DataFrame, asked: str | None) -> tuple[pd.DataFrame, 
     return dataframe, encoding
 
 
-def read_parquet(data: Bytes, asked: Reading) -> Found:
+def read_parquet(data: Bytes, asked: Reading) -> RawTable:
     try:
         import pyarrow.parquet
     except ImportError:
@@ -122,17 +122,17 @@ def read_parquet(data: Bytes, asked: Reading) -> Found:
     dataframe, encoding = _decoded(dataframe, asked.encoding)
     found = from_frame(dataframe)
     numbers = {at for at in range(levels) if dataframe.dtypes.iloc[at].kind in "fiu"}
-    guesses = {at: roles.guess_codes(found.grid.numbers[:, at]) for at in numbers}
+    guesses = {at: roles.infer_code_role(found.grid.numbers[:, at]) for at in numbers}
     header = replace(found.header, codes=frozenset(range(levels)) - numbers)
     return replace(found, header=header, roles=guesses, reading=Reading(encoding=encoding))
 
 
-def from_frame(dataframe: pd.DataFrame) -> Found:
+def from_frame(dataframe: pd.DataFrame) -> RawTable:
     plain = np.array([kind.kind in "fiu" for kind in dataframe.dtypes.tolist()], bool)
     numbers = np.full(dataframe.shape, np.nan, order="F")
     numbers[:, plain] = dataframe.loc[:, plain].to_numpy(float, na_value=np.nan)
     others = dataframe.loc[:, ~plain]
-    words = words_among(
+    words = text_cells_among(
         as_strings(others.to_numpy(object)), others.notna().to_numpy(bool), np.flatnonzero(~plain)
     )
     # A row of missing values is still a sample, which a blank line in a text file is not.
@@ -140,7 +140,9 @@ def from_frame(dataframe: pd.DataFrame) -> Found:
     empty = empty[np.bincount(words.rows, minlength=len(dataframe))[empty] == 0]
     empty = empty[np.isnan(numbers[empty]).all(axis=1)]
     if len(empty) and plain.any():
-        words = Words.joined(
-            [words, Words.of((int(row), int(plain.argmax()), "NA") for row in empty)]
+        words = TextCells.joined(
+            [words, TextCells.of((int(row), int(plain.argmax()), "NA") for row in empty)]
         )
-    return Found(Header([str(name).strip() for name in dataframe]), Grid(numbers, words), Reading())
+    return RawTable(
+        Header([str(name).strip() for name in dataframe]), CellGrid(numbers, words), Reading()
+    )

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pcaview.core.arrays import Vector
-from pcaview.data.cells.grid import spread
+from pcaview.data.cells.grid import sample_indices
 from pcaview.data.vocabulary import pattern, word_set
 
 Labels = Mapping[float, str]
@@ -191,7 +191,7 @@ def _correlated(variables: Mapping[str, Variable]) -> set[str]:
     """Those that are clearly correlated with at least two others."""
     columns = []
     for each in variables.values():
-        values = each.values[spread(len(each.values), len(variables))]
+        values = each.values[sample_indices(len(each.values), len(variables))]
         answered = np.isin(values, each.points)
         centred = np.where(answered, values - values[answered].sum() / max(answered.sum(), 1), 0)
         columns.append(centred / (np.linalg.norm(centred) or 1))

@@ -18,16 +18,16 @@ from pcaview.core.arrays import (
 from pcaview.data import names as naming
 from pcaview.data import phrases
 from pcaview.data.cells import cell_notes, detection_limits, groups, notation
-from pcaview.data.cells.grid import Words
+from pcaview.data.cells.grid import TextCells
 from pcaview.data.cells.missing_codes import blank_out_codes
-from pcaview.data.cells.notation import Kind, kind_of
-from pcaview.data.cells.numbers import Cells, read_numbers
-from pcaview.data.found import Found
+from pcaview.data.cells.notation import CellType, cell_type
+from pcaview.data.cells.numbers import ParsedCells, read_numbers
+from pcaview.data.raw_table import RawTable
 from pcaview.data.source import Reading
 from pcaview.data.structure import batches, duplicates
 from pcaview.data.structure.blocks import stacked
 from pcaview.data.structure.roles import with_roles
-from pcaview.data.structure.rows import Rows, find_rows
+from pcaview.data.structure.rows import RowSelection, find_rows
 from pcaview.data.structure.transpose import stated_in_columns, transposed
 from pcaview.data.table import Table, Texts
 from pcaview.runtime.errors import UserError
@@ -37,7 +37,7 @@ Annotation = dict[str, str]  # a row of words, by column
 _MOST_ANNOTATIONS = 50
 
 
-def assemble(found: Found, title: str, asked: Reading) -> Table:
+def assemble(found: RawTable, title: str, asked: Reading) -> Table:
     """Uses up `found`."""
     table, annotations, stated = _as_written(found, title, asked.transpose)
     descriptions = [text for row in annotations for text in row.values()]
@@ -48,8 +48,8 @@ def assemble(found: Found, title: str, asked: Reading) -> Table:
 
 
 def _as_written(
-    found: Found, title: str, to_transpose: bool
-) -> tuple[Table, list[Annotation], detection_limits.Stated]:
+    found: RawTable, title: str, to_transpose: bool
+) -> tuple[Table, list[Annotation], detection_limits.StatedLimits]:
     """The table, the rows of words that describe its columns, and their detection limits."""
     grid, header, restacked = stacked(found.grid, found.header)
     grid, moved = batches.aligned(grid, header)
@@ -59,8 +59,8 @@ def _as_written(
     kept = np.flatnonzero(rows.kept)
     if not len(kept) or not header.names:
         raise UserError("The table has a header but no rows.")
-    staying = rows.kept[cells.words.rows]
-    words, kinds = cells.words[staying], cells.kinds[staying]
+    staying = rows.kept[cells.text_cells.rows]
+    words, types = cells.text_cells[staying], cells.types[staying]
     if len(kept) < len(rows.kept):
         words = replace(words, rows=kept.searchsorted(words.rows))
 
@@ -68,7 +68,7 @@ def _as_written(
     given = naming.distinct([header.names[column] for column in used])
     names = dict(zip(used.tolist(), given, strict=True))
     stated = _stated_limits(found, cells, rows, names)
-    is_text = cells.textual | _lettered_identifiers(cells, words[kinds == Kind.WORD], names)
+    is_text = cells.textual | _lettered_identifiers(cells, words[types == CellType.WORD], names)
     textual = used[is_text[used]]
     texts = {
         names[column]: _texts(take_rows(cells.numbers[:, column], kept), mine)
@@ -79,16 +79,16 @@ def _as_written(
     number_names = [names[column] for column in columns.tolist()]
     numbers = _compacted(cells.numbers, kept, columns)
     inside = np.isin(words.columns, columns)
-    words, kinds = words[inside], kinds[inside]
+    words, types = words[inside], types[inside]
     words = replace(words, columns=np.searchsorted(columns, words.columns))
     infinite, codes, doubtful = blank_out_codes(numbers, found.missing_codes, to_transpose)
-    words = Words.joined([words, infinite])
-    kinds = np.concatenate([kinds, np.full(len(infinite), Kind.ERROR)])
-    odd = Words.joined([words[~np.isin(kinds, (Kind.NUMBER, Kind.MISSING))], codes])
+    words = TextCells.joined([words, infinite])
+    types = np.concatenate([types, np.full(len(infinite), CellType.ERROR)])
+    odd = TextCells.joined([words[~np.isin(types, (CellType.NUMBER, CellType.MISSING))], codes])
 
     lines = grid.lines(kept)
     notes = [*found.notes, *restacked, *moved]
-    notes += cell_notes.report(words, kinds, codes, doubtful, numbers, number_names, lines)
+    notes += cell_notes.report(words, types, codes, doubtful, numbers, number_names, lines)
     notes += _mixed_notes(texts) + text_notes
     table = Table(
         title,
@@ -101,33 +101,35 @@ def _as_written(
         notes=tuple(notes),
         reading=found.reading,
         sheets=found.sheets,
-        odd_cells=cell_notes.by_column(odd, number_names),
+        original_texts=cell_notes.by_column(odd, number_names),
     )
     above = [{name: row[column] for column, name in names.items()} for row in header.rows[1:]]
-    within = [_annotation(cells.words, row, names) for row in rows.annotations[:_MOST_ANNOTATIONS]]
+    within = [
+        _annotation(cells.text_cells, row, names) for row in rows.annotations[:_MOST_ANNOTATIONS]
+    ]
     declared = {names[column]: guess for column, guess in found.roles.items() if column in names}
     marks = above[-1] if above else {}
     table = with_roles(groups.filled_down(table), any(header.names), marks, declared)
-    table = groups.spelled_alike(table)
+    table = groups.with_spellings_merged(table)
     notes = [*table.notes, *duplicates.name_notes(header.names), *duplicates.row_notes(table)]
     notes += [*header.notes, *rows.notes]
-    return replace(table, notes=phrases.gravest_first(notes)), above + within, stated
+    return replace(table, notes=phrases.important_first(notes)), above + within, stated
 
 
 def _stated_limits(
-    found: Found, cells: Cells, rows: Rows, names: dict[int, str]
-) -> detection_limits.Stated:
+    found: RawTable, cells: ParsedCells, rows: RowSelection, names: dict[int, str]
+) -> detection_limits.StatedLimits:
     """From the rows that are named like a detection limit, in or around the header or the data."""
     decimal = found.reading.decimal or "."
     written = {
         row[0]: dict(enumerate(row))
         for row in (*found.header.above, *found.header.rows[1:])
-        if row and naming.may_say_limit(row[0])
+        if row and naming.may_be_limit(row[0])
     }
     stated = {}
     for label, row in rows.limits.items():
         stated[label] = {name: float(cells.numbers[row, at]) for at, name in names.items()}
-        mine = cells.words[cells.words.rows == row]
+        mine = cells.text_cells[cells.text_cells.rows == row]
         written[label] = dict(zip(mine.columns.tolist(), mine.texts, strict=True))
     for label, texts in written.items():
         limits = {
@@ -137,13 +139,15 @@ def _stated_limits(
     return stated
 
 
-def _lettered_identifiers(cells: Cells, strays: Words, names: dict[int, str]) -> Mask:
+def _lettered_identifiers(
+    cells: ParsedCells, non_numeric: TextCells, names: dict[int, str]
+) -> Mask:
     """Columns of identifiers in which a word, such as 1031b, is one more and no typo."""
     found = np.zeros_like(cells.textual)
-    for column in np.unique(strays.columns[~cells.textual[strays.columns]]).tolist():
+    for column in np.unique(non_numeric.columns[~cells.textual[non_numeric.columns]]).tolist():
         name = names[column]
-        may_name = naming.says_label(name) or naming.says_numbering(name)
-        identifies = naming.says_identifier(name)
+        may_name = naming.is_label(name) or naming.is_numbering(name)
+        identifies = naming.is_identifier(name)
         if identifies or may_name or name == naming.unnamed(0):
             values = cells.numbers[cells.filled[:, column], column]
             whole = (values == np.rint(values)).all()
@@ -151,7 +155,9 @@ def _lettered_identifiers(cells: Cells, strays: Words, names: dict[int, str]) ->
     return found
 
 
-def _used_columns(cells: Cells, words: Words, kept: Mask, names: Sequence[str]) -> Indices:
+def _used_columns(
+    cells: ParsedCells, words: TextCells, kept: Mask, names: Sequence[str]
+) -> Indices:
     """All but those with neither a name nor a cell."""
     used = np.array(list(map(bool, names)))
     used[words.columns] = True
@@ -160,7 +166,7 @@ def _used_columns(cells: Cells, words: Words, kept: Mask, names: Sequence[str]) 
     return np.flatnonzero(used)
 
 
-def _texts(numbers: Vector, words: Words) -> Texts:
+def _texts(numbers: Vector, words: TextCells) -> Texts:
     places = np.full(len(numbers), -1)
     places[words.rows] = words.places
 
@@ -187,7 +193,7 @@ def _compacted(numbers: Matrix, rows: Indices, columns: Indices) -> Matrix:
     return compact
 
 
-def _annotation(words: Words, row: int, names: dict[int, str]) -> Annotation:
+def _annotation(words: TextCells, row: int, names: dict[int, str]) -> Annotation:
     mine = words[words.rows == row]
     said = dict(zip(mine.columns.tolist(), mine.texts, strict=True))
     return {name: said.get(column, "") for column, name in names.items()}
@@ -198,7 +204,7 @@ def _mixed_notes(texts: dict[str, Texts]) -> list[str]:
     mixed = []
     for name, column in texts.items():
         cells = set(column[:: len(column) // 50 + 1].tolist())
-        numbers = [cell for cell in cells if kind_of(cell) is Kind.NUMBER]
+        numbers = [cell for cell in cells if cell_type(cell) is CellType.NUMBER]
         if len(numbers) > max(5, len(cells) / 2) and not all(map(str.isalnum, numbers)):
             mixed.append(name)
     return (

@@ -8,18 +8,18 @@ import pandas as pd
 
 from pcaview.core.arrays import Indices
 from pcaview.data import phrases
-from pcaview.data.cells.grid import Grid, Words
-from pcaview.data.cells.notation import Kind, kind_of, read
+from pcaview.data.cells.grid import CellGrid, TextCells
+from pcaview.data.cells.notation import CellType, cell_type, parse
 from pcaview.data.structure.header import Header
 from pcaview.runtime import progress
 from pcaview.runtime.errors import UserError
 
 
-def aligned(grid: Grid, header: Header) -> tuple[Grid, list[str]]:
+def aligned(grid: CellGrid, header: Header) -> tuple[CellGrid, list[str]]:
     """The grid with every batch's columns in the first header's order. Writes into its matrix."""
     if not header.rows:
         return grid, []
-    names, numbers, words = header.rows[0], grid.numbers, grid.words
+    names, numbers, words = header.rows[0], grid.numbers, grid.text_cells
     repeats = dict(_headers(words, names, header.text_columns))
     repeats = dict(sorted((repeats | dict(_headers_of_numbers(grid, names))).items()))
     bounds = [*repeats, len(numbers)]
@@ -42,7 +42,7 @@ def aligned(grid: Grid, header: Header) -> tuple[Grid, list[str]]:
     if not moved:
         return grid, []
     note = f"The columns are in another order under {phrases.lines(moved)}: matched them by name."
-    return replace(grid, words=replace(words, columns=columns)), [note]
+    return replace(grid, text_cells=replace(words, columns=columns)), [note]
 
 
 def _key(name: str) -> str:
@@ -50,7 +50,7 @@ def _key(name: str) -> str:
 
 
 def _headers(
-    words: Words, names: Sequence[str], texts: frozenset[int]
+    words: TextCells, names: Sequence[str], texts: frozenset[int]
 ) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold most of these names, in whichever columns, with their cells."""
     given = set(names) - {""}
@@ -68,19 +68,22 @@ def _headers(
             yield row, [said.get(column, "") for column in range(len(names))]
 
 
-def _headers_of_numbers(grid: Grid, names: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+def _headers_of_numbers(grid: CellGrid, names: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
     """The rows that repeat a header's words, and its years or wavelengths in whichever columns."""
-    if kind_of(names[-1]) is not Kind.NUMBER and kind_of(names[len(names) // 2]) is not Kind.NUMBER:
+    if (
+        cell_type(names[-1]) is not CellType.NUMBER
+        and cell_type(names[len(names) // 2]) is not CellType.NUMBER
+    ):
         return
-    numeric = {name: read(name) for name in names if kind_of(name) is Kind.NUMBER}
+    numeric = {name: parse(name) for name in names if cell_type(name) is CellType.NUMBER}
     by_value = {value: name for name, written in numeric.items() for value in written[1:3]}
-    repeated = grid.words.saying((set(names) - set(numeric)).intersection)
+    repeated = grid.text_cells.matching((set(names) - set(numeric)).intersection)
     for row in np.unique(repeated.rows).tolist():
         values = grid.numbers[row].tolist()
         said = [by_value.get(value, "") for value in values]
         if len(set(said) - {""}) > max(1, len(numeric) / 2):
             said = [n or ("" if v != v else f"{v:g}") for n, v in zip(said, values, strict=True)]
-            mine = grid.words[grid.words.rows == row]
+            mine = grid.text_cells[grid.text_cells.rows == row]
             for column, text in zip(mine.columns.tolist(), mine.texts, strict=True):
                 said[column] = text
             yield row, said
@@ -97,7 +100,9 @@ def _places(said: Sequence[str], names: Sequence[str]) -> Indices | None:
     return np.array([next(named if name else spare) for name in said])
 
 
-def _starts_another_table(grid: Grid, row: int, said: Sequence[str], names: Sequence[str]) -> bool:
-    after_blank = np.isnan(grid.numbers[row - 1]).all() and row - 1 not in grid.words.rows
+def _starts_another_table(
+    grid: CellGrid, row: int, said: Sequence[str], names: Sequence[str]
+) -> bool:
+    after_blank = np.isnan(grid.numbers[row - 1]).all() and row - 1 not in grid.text_cells.rows
     in_place = sum(a == b for a, b in zip(said, names, strict=True) if a)
     return bool(after_blank and 2 * in_place <= sum(map(bool, names)))

@@ -6,14 +6,14 @@ import numpy as np
 
 from pcaview.core.arrays import Indices
 from pcaview.data import names as naming
-from pcaview.data.cells.grid import Grid, spread
+from pcaview.data.cells.grid import CellGrid, sample_indices
 from pcaview.data.structure.header import Header
 from pcaview.data.table import Texts
 
 _MOSTLY_DIFFERENT = 0.8  # of the rows in which two blocks both have a label
 
 
-def stacked(grid: Grid, header: Header) -> tuple[Grid, Header, list[str]]:
+def stacked(grid: CellGrid, header: Header) -> tuple[CellGrid, Header, list[str]]:
     """The blocks one under another, if their labels show that they hold different samples."""
     named = np.flatnonzero([bool(name) for name in header.names])
     given = [header.names[at] for at in named.tolist()]
@@ -22,15 +22,20 @@ def stacked(grid: Grid, header: Header) -> tuple[Grid, Header, list[str]]:
         return grid, header, []
     blocks = named.reshape(-1, width)
     between = np.setdiff1d(np.arange(len(header.names)), named)
-    used = np.isin(grid.words.columns, between).any() or np.isfinite(grid.numbers[:, between]).any()
+    used = (
+        np.isin(grid.text_cells.columns, between).any()
+        or np.isfinite(grid.numbers[:, between]).any()
+    )
     if used or not _hold_different_samples(grid, header, blocks):
         return grid, header, []
     height, first = len(grid.numbers), blocks[0].tolist()
-    block, column = np.divmod(np.searchsorted(named, grid.words.columns), width)
+    block, column = np.divmod(np.searchsorted(named, grid.text_cells.columns), width)
     grid = replace(
         grid,
         numbers=np.asfortranarray(np.concatenate([grid.numbers[:, each] for each in blocks])),
-        words=replace(grid.words, rows=grid.words.rows + height * block, columns=column),
+        text_cells=replace(
+            grid.text_cells, rows=grid.text_cells.rows + height * block, columns=column
+        ),
         short=(),
         block_rows=height,
     )
@@ -48,10 +53,10 @@ def stacked(grid: Grid, header: Header) -> tuple[Grid, Header, list[str]]:
     return grid, header, [note]
 
 
-def _hold_different_samples(grid: Grid, header: Header, blocks: Indices) -> bool:
+def _hold_different_samples(grid: CellGrid, header: Header, blocks: Indices) -> bool:
     for columns in blocks.T.tolist():
         name = header.names[columns[0]]
-        labels = (naming.says_identifier, naming.says_label, naming.says_numbering)
+        labels = (naming.is_identifier, naming.is_label, naming.is_numbering)
         if columns[0] in header.text_columns or any(says(name) for says in labels):
             first, second = (_cells(grid, column) for column in columns[:2])
             both = (first != "nan") & (second != "nan")
@@ -59,8 +64,8 @@ def _hold_different_samples(grid: Grid, header: Header, blocks: Indices) -> bool
     return False
 
 
-def _cells(grid: Grid, column: int) -> Texts:
+def _cells(grid: CellGrid, column: int) -> Texts:
     cells = grid.numbers[:, column].astype(object)
-    words = grid.words[grid.words.columns == column]
+    words = grid.text_cells[grid.text_cells.columns == column]
     cells[words.rows] = words.texts
-    return cells[spread(len(cells))].astype(str)
+    return cells[sample_indices(len(cells))].astype(str)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from pcaview.core.arrays import Indices, chunk_slices
 from pcaview.data import phrases
-from pcaview.data.names import says_identifier
+from pcaview.data.names import is_identifier
 from pcaview.data.table import Role, Table
 from pcaview.runtime.formatting import counted
 
@@ -28,7 +28,7 @@ def name_notes(names: Sequence[str]) -> list[str]:
             "further columns of the same rows. If the blocks hold different samples, put them "
             "one under another in the file."
         ]
-    return [phrases.Aside(f"Numbered the repeats of {phrases.named(repeated)}.")]
+    return [phrases.MinorNote(f"Numbered the repeats of {phrases.named(repeated)}.")]
 
 
 def row_notes(table: Table) -> list[str]:
@@ -36,7 +36,7 @@ def row_notes(table: Table) -> list[str]:
     naming = (
         name
         for name, role in table.roles.items()
-        if role is Role.LABEL or (role is Role.GROUP and says_identifier(name))
+        if role is Role.LABEL or (role is Role.GROUP and is_identifier(name))
     )
     label = min(naming, key=lambda name: table.roles[name] is not Role.LABEL, default=None)
     if label is None or table.reasons[label] == "a row number" or not table.positions:

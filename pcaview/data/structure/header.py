@@ -8,11 +8,11 @@ from itertools import accumulate
 import numpy as np
 
 from pcaview.data import phrases
-from pcaview.data.cells.notation import NO_TEXT, Kind, kind_of
-from pcaview.data.names import says_description, says_place
-from pcaview.data.phrases import Aside
+from pcaview.data.cells.notation import MISSING_TEXT, CellType, cell_type
+from pcaview.data.names import is_description, is_place
+from pcaview.data.phrases import MinorNote
 from pcaview.data.structure import layout
-from pcaview.data.structure.layout import Head, Row, filled_length
+from pcaview.data.structure.layout import Preview, Row, filled_length
 from pcaview.runtime.errors import UserError
 from pcaview.runtime.formatting import counted
 
@@ -37,7 +37,7 @@ class Header:
 
 
 @dataclass(frozen=True)
-class Format:
+class TextFormat:
     """How the rows of delimited text are written."""
 
     header: Header
@@ -50,69 +50,83 @@ class Format:
 
     @property
     def missing_marks(self) -> list[str]:
-        return ["", *NO_TEXT, *self.header.missing_marks]
+        return ["", *MISSING_TEXT, *self.header.missing_marks]
 
 
 def read_header(
-    head: Head, lines: Sequence[int], chosen: int | None, separator: str | None = None
+    preview: Preview, lines: Sequence[int], chosen: int | None, separator: str | None = None
 ) -> Header:
     """`lines` has each row's line number, and `chosen` is the line the user gave, or 0."""
-    if not head.kinds.any():
+    if not preview.types.any():
         raise UserError("The table is empty.")
-    block = layout.first_table(head)
-    row = layout.find_header(head, block) if chosen is None else _chosen_row(head, lines, chosen)
-    start = _first_data_row(head, block, row)
-    data = [at for at in np.flatnonzero(head.data).tolist() if at >= start]
-    body = [head.rows[at] for at in data] or [cells for cells in head.rows[start:] if any(cells)]
-    names, notes = _fitted(head.rows[row] if row is not None else [], body, separator)
-    rows = [] if row is None else [cells for cells in head.rows[row:start] if any(cells)]
+    block = layout.first_table(preview)
+    row = (
+        layout.find_header(preview, block)
+        if chosen is None
+        else _chosen_row(preview, lines, chosen)
+    )
+    start = _first_data_row(preview, block, row)
+    data = [at for at in np.flatnonzero(preview.data).tolist() if at >= start]
+    body = [preview.rows[at] for at in data] or [
+        cells for cells in preview.rows[start:] if any(cells)
+    ]
+    names, notes = _fitted(preview.rows[row] if row is not None else [], body, separator)
+    rows = [] if row is None else [cells for cells in preview.rows[row:start] if any(cells)]
     rows = [_padded(cells, len(names), shift=not names[0]) for cells in rows]
     if row is None:
-        _refuse_split_decimals(head, start, separator)
+        _refuse_split_decimals(preview, start, separator)
     else:
-        names = _told_apart(names, head.rows[row - 1] if row else [], rows[1:])
+        names = _completed_names(names, preview.rows[row - 1] if row else [], rows[1:])
     if chosen is None:
-        notes += _what_was_guessed(head, lines, row, start)
+        notes += _inference_notes(preview, lines, row, start)
     if len(rows) > 1:
-        skipped = [lines[at] for at in range((row or 0) + 1, start) if any(head.rows[at])]
+        skipped = [lines[at] for at in range((row or 0) + 1, start) if any(preview.rows[at])]
         where = phrases.lines(skipped)
-        notes.append(Aside(f"Took {where} for units or descriptions, not for data."))
-    texts, codes, marks = _expected(head, data, names)
+        notes.append(MinorNote(f"Took {where} for units or descriptions, not for data."))
+    texts, codes, marks = _expected(preview, data, names)
     return Header(
-        names, row, start, rows, texts | codes, codes, marks, notes, head.rows[: row or 0]
+        names, row, start, rows, texts | codes, codes, marks, notes, preview.rows[: row or 0]
     )
 
 
-def _chosen_row(head: Head, lines: Sequence[int], chosen: int) -> int | None:
+def _chosen_row(preview: Preview, lines: Sequence[int], chosen: int) -> int | None:
     if not chosen:
         return None
-    if chosen not in lines or not any(head.rows[lines.index(chosen)]):
+    if chosen not in lines or not any(preview.rows[lines.index(chosen)]):
         raise UserError(f"Line {chosen} cannot be the header row: there is nothing on it.")
     return lines.index(chosen)
 
 
-def _first_data_row(head: Head, block: layout.Block, header: int | None) -> int:
+def _first_data_row(preview: Preview, block: layout.RowBlock, header: int | None) -> int:
     if header is None:
-        gappy = (head.count(Kind.NUMBER) > 0) & (head.count(Kind.WORD) == 0)
+        incomplete = (preview.count(CellType.NUMBER) > 0) & (preview.count(CellType.WORD) == 0)
         start = block.rows[0] if block.rows else 0
-        while start and gappy[start - 1] and len(head.rows[start - 1]) == len(head.rows[start]):
+        while (
+            start
+            and incomplete[start - 1]
+            and len(preview.rows[start - 1]) == len(preview.rows[start])
+        ):
             start -= 1
         return start
     start = header + 1
-    while head.data[start + 1 :].any() and _describes(head, start):
+    while preview.data[start + 1 :].any() and _describes(preview, start):
         start += 1
     return start
 
 
-def _describes(head: Head, row: int) -> bool:
+def _describes(preview: Preview, row: int) -> bool:
     """Whether a row under the header is blank, or gives units, types or questions."""
-    cells, kinds = head.cells[row], head.kinds[row]
-    if head.heading[row] or (kinds[0] == Kind.WORD and says_description(cells[0])):
+    cells, types = preview.cells[row], preview.types[row]
+    if preview.heading[row] or (types[0] == CellType.WORD and is_description(cells[0])):
         return True
-    if Kind.NUMBER in kinds[head.numeric]:
+    if CellType.NUMBER in types[preview.numeric]:
         return False
     dashes = all(not cell.strip("-=:") for cell in cells)
-    return dashes or Kind.WORD in kinds[head.numeric] or (not cells[0] and Kind.WORD in kinds)
+    return (
+        dashes
+        or CellType.WORD in types[preview.numeric]
+        or (not cells[0] and CellType.WORD in types)
+    )
 
 
 def _fitted(header: Row, body: Sequence[Row], separator: str | None) -> tuple[list[str], list[str]]:
@@ -144,9 +158,9 @@ def _all_whole(rows: Sequence[Row]) -> bool:
     return not any("." in cell for cells in rows for cell in cells)
 
 
-def _refuse_split_decimals(head: Head, start: int, separator: str | None) -> None:
-    if separator == "," and start and _all_whole(head.rows[start:]):
-        names, cells = len(head.rows[start - 1]), layout.usual_length(head.rows[start:])
+def _refuse_split_decimals(preview: Preview, start: int, separator: str | None) -> None:
+    if separator == "," and start and _all_whole(preview.rows[start:]):
+        names, cells = len(preview.rows[start - 1]), layout.usual_length(preview.rows[start:])
         if names > 1 and names + 1 < cells <= 2 * names:
             raise UserError(_SPLIT_DECIMALS.format(cells=cells, names=names))
 
@@ -156,7 +170,7 @@ def _padded(cells: Row, width: int, shift: bool = False) -> list[str]:
     return cells[:width] + [""] * (width - len(cells))
 
 
-def _told_apart(names: list[str], above: Row, below: Sequence[Row]) -> list[str]:
+def _completed_names(names: list[str], above: Row, below: Sequence[Row]) -> list[str]:
     """Blank and repeated names, completed from a second header row with merged cells."""
     given = [name for name in names if name]
     merged = below and any(
@@ -175,35 +189,37 @@ def _told_apart(names: list[str], above: Row, below: Sequence[Row]) -> list[str]
     ]
 
 
-def _what_was_guessed(head: Head, lines: Sequence[int], row: int | None, start: int) -> list[str]:
+def _inference_notes(
+    preview: Preview, lines: Sequence[int], row: int | None, start: int
+) -> list[str]:
     notes: list[str] = []
     top = start if row is None else row
-    if skipped := [lines[at] for at in range(top) if any(head.rows[at])]:
-        notes.append(Aside(f"Skipped {phrases.lines(skipped)}, above the table."))
+    if skipped := [lines[at] for at in range(top) if any(preview.rows[at])]:
+        notes.append(MinorNote(f"Skipped {phrases.lines(skipped)}, above the table."))
     if row is None:
         notes.append("Found no header row, so the columns are numbered.")
-    elif head.data[row]:
+    elif preview.data[row]:
         notes.append(f"Took line {lines[row]} for the header, although it holds numbers.")
     return notes
 
 
 def _expected(
-    head: Head, data: list[int], names: Sequence[str]
+    preview: Preview, data: list[int], names: Sequence[str]
 ) -> tuple[frozenset[int], frozenset[int], frozenset[str]]:
     """The columns of text, the columns of codes, and the marks for a missing number."""
     texts, codes, marks = set(), set(), set()
-    for at, column in enumerate(head.probes):
-        cells, kinds = [head.cells[row][at] for row in data], head.kinds[data, at]
+    for at, column in enumerate(preview.sampled_columns):
+        cells, types = [preview.cells[row][at] for row in data], preview.types[data, at]
         if column >= len(names) or not any(cells):
             continue
         # A long file that is sorted by region may show nothing but NA in its first rows.
-        if not head.numeric[at] and (Kind.WORD in kinds or says_place(names[column])):
+        if not preview.numeric[at] and (CellType.WORD in types or is_place(names[column])):
             texts.add(column)
         elif _are_codes([cell for cell in cells if cell]):
             codes.add(column)
         else:
-            marks |= {cells[row] for row in np.flatnonzero(kinds == Kind.MISSING)}
-    plain_marks = (mark for mark in marks if kind_of(mark) is Kind.MISSING)
+            marks |= {cells[row] for row in np.flatnonzero(types == CellType.MISSING)}
+    plain_marks = (mark for mark in marks if cell_type(mark) is CellType.MISSING)
     return frozenset(texts), frozenset(codes), frozenset(plain_marks)
 
 

@@ -8,80 +8,92 @@ from functools import cached_property
 import numpy as np
 
 from pcaview.core.arrays import Indices, Mask
-from pcaview.data.cells.notation import Kind, kind_of, read, with_sign
-from pcaview.data.names import says_label
+from pcaview.data.cells.notation import CellType, cell_type, parse, with_sign
+from pcaview.data.names import is_label
 
 Row = Sequence[str]
 
-_PROBES = 20  # columns examined at each end, and as many between
-_LIMITS = (Kind.LIMIT, Kind.UNDETECTED)
+_SAMPLED_COLUMNS = 20  # columns examined at each end, and as many between
+_LIMITS = (CellType.LIMIT, CellType.UNDETECTED)
 
 
 @dataclass(frozen=True, eq=False)
-class Head:
+class Preview:
     """The first rows, and what kind of cell each holds in a sample of the columns."""
 
     rows: Sequence[Row]
 
     @cached_property
-    def probes(self) -> list[int]:
+    def sampled_columns(self) -> list[int]:
         width = max(map(len, self.rows), default=0)
-        between = np.linspace(0, width - 1, _PROBES).astype(int).tolist()
-        ends = [*range(_PROBES), *range(width - _PROBES, width)]
+        between = np.linspace(0, width - 1, _SAMPLED_COLUMNS).astype(int).tolist()
+        ends = [*range(_SAMPLED_COLUMNS), *range(width - _SAMPLED_COLUMNS, width)]
         return sorted({at for at in ends + between if 0 <= at < width})
 
     @cached_property
     def cells(self) -> list[list[str]]:
-        return [[row[at] if at < len(row) else "" for at in self.probes] for row in self.rows]
+        return [
+            [row[at] if at < len(row) else "" for at in self.sampled_columns] for row in self.rows
+        ]
 
     @cached_property
-    def kinds(self) -> Indices:
-        kinds = np.array([list(map(kind_of, row)) for row in self.cells], np.int8)
+    def types(self) -> Indices:
+        types = np.array([list(map(cell_type, row)) for row in self.cells], np.int8)
         # In a first row of words that all differ, ND and TR are names.
-        top = int(((kinds != Kind.BLANK).sum(axis=1) > 1).argmax())
+        top = int(((types != CellType.BLANK).sum(axis=1) > 1).argmax())
         given = [cell for cell in self.cells[top] if cell]
-        if Kind.NUMBER not in kinds[top] and len(set(given)) == len(given):
-            kinds[top, np.isin(kinds[top], (Kind.UNDETECTED, Kind.UNCLEAR))] = Kind.WORD
-        kinds[kinds == Kind.LIMIT] = Kind.NUMBER
-        kinds[(kinds == Kind.ERROR) | (kinds == Kind.UNCLEAR)] = Kind.MISSING
+        if CellType.NUMBER not in types[top] and len(set(given)) == len(given):
+            types[
+                top, np.isin(types[top], (CellType.UNDETECTED, CellType.UNDETECTED_OR_MISSING))
+            ] = CellType.WORD
+        types[types == CellType.LIMIT] = CellType.NUMBER
+        types[(types == CellType.ERROR) | (types == CellType.UNDETECTED_OR_MISSING)] = (
+            CellType.MISSING
+        )
         # "400 nm" is a name above plain numbers, and a number among others like it.
-        numbers = kinds == Kind.NUMBER
+        numbers = types == CellType.NUMBER
         united = numbers & np.array([[c[-1:].isalpha() for c in row] for row in self.cells], bool)
-        kinds[united & (2 * united.sum(axis=0) <= numbers.sum(axis=0))] = Kind.WORD
+        types[united & (2 * united.sum(axis=0) <= numbers.sum(axis=0))] = CellType.WORD
         # "LOD" and "under 5" may be names too, but not if they recur in a column of numbers.
-        for at in np.flatnonzero((kinds == Kind.WORD).any(axis=0) & numbers.any(axis=0)).tolist():
+        for at in np.flatnonzero(
+            (types == CellType.WORD).any(axis=0) & numbers.any(axis=0)
+        ).tolist():
             column = [row[at] for row in self.cells]
             for text, count in Counter(column).items():
-                if count > 1 and text != column[top] and kind_of(with_sign(text)) in _LIMITS:
-                    kinds[[cell == text for cell in column], at] = Kind.NUMBER
-        kinds[(kinds == Kind.UNDETECTED) & numbers.any(axis=0)] = Kind.NUMBER
-        kinds[kinds == Kind.UNDETECTED] = Kind.MISSING
-        return kinds
+                if count > 1 and text != column[top] and cell_type(with_sign(text)) in _LIMITS:
+                    types[[cell == text for cell in column], at] = CellType.NUMBER
+        types[(types == CellType.UNDETECTED) & numbers.any(axis=0)] = CellType.NUMBER
+        types[types == CellType.UNDETECTED] = CellType.MISSING
+        return types
 
     @cached_property
     def full(self) -> Mask:
         """Rows that hold over half as many numbers as a typical row of data."""
-        counts = (self.kinds == Kind.NUMBER).sum(axis=1)
+        counts = (self.types == CellType.NUMBER).sum(axis=1)
         typical = np.median(np.repeat(counts, counts**2)) if counts.any() else 0
-        missing = (self.kinds == Kind.MISSING).sum(axis=1)
+        missing = (self.types == CellType.MISSING).sum(axis=1)
         return (counts > 0) & (2 * (counts + missing) > typical)
 
     @cached_property
     def numeric(self) -> Mask:
         """Which probes are columns of numbers."""
-        numbers, words = ((self.kinds[self.full] == k).sum(0) for k in (Kind.NUMBER, Kind.WORD))
+        numbers, words = (
+            (self.types[self.full] == k).sum(0) for k in (CellType.NUMBER, CellType.WORD)
+        )
         return numbers > words
 
-    def count(self, kind: Kind) -> Indices:
+    def count(self, kind: CellType) -> Indices:
         """A row's cells of this kind, in the columns of numbers."""
-        return (self.kinds[:, self.numeric] == kind).sum(axis=1)
+        return (self.types[:, self.numeric] == kind).sum(axis=1)
 
     @cached_property
     def heading(self) -> Mask:
         """Rows that have words where the data has numbers."""
-        words, filled = self.count(Kind.WORD), (self.kinds != Kind.BLANK).sum(axis=1)
-        lone_title = (filled == 1) & (self.kinds[:, 0] == Kind.WORD) & (self.numeric.sum() > 1)
-        return (words > self.count(Kind.NUMBER)) & (2 * words >= self.numeric.sum()) & ~lone_title
+        words, filled = self.count(CellType.WORD), (self.types != CellType.BLANK).sum(axis=1)
+        lone_title = (filled == 1) & (self.types[:, 0] == CellType.WORD) & (self.numeric.sum() > 1)
+        return (
+            (words > self.count(CellType.NUMBER)) & (2 * words >= self.numeric.sum()) & ~lone_title
+        )
 
     @cached_property
     def data(self) -> Mask:
@@ -89,28 +101,30 @@ class Head:
 
 
 @dataclass(frozen=True)
-class Block:
+class RowBlock:
     """A run of data rows, and the headings above it."""
 
     headings: list[int]
     rows: list[int]
 
 
-def first_table(head: Head) -> Block:
+def first_table(preview: Preview) -> RowBlock:
     """The first block that is not dwarfed by another, as a form's summary or its metadata is."""
-    blocks = [Block([], [])]
-    for row in np.flatnonzero(head.heading | head.data).tolist():
+    blocks = [RowBlock([], [])]
+    for row in np.flatnonzero(preview.heading | preview.data).tolist():
         block = blocks[-1]
-        if head.data[row]:
+        if preview.data[row]:
             block.rows.append(row)
         elif not block.rows:
             block.headings.append(row)
         elif not block.headings or (
             row > block.rows[-1] + 1
-            and not head.heading[row - 1]
-            and all(sorted(head.rows[row]) != sorted(head.rows[above]) for above in block.headings)
+            and not preview.heading[row - 1]
+            and all(
+                sorted(preview.rows[row]) != sorted(preview.rows[above]) for above in block.headings
+            )
         ):
-            blocks.append(Block([row], []))
+            blocks.append(RowBlock([row], []))
     most = max(len(block.rows) for block in blocks)
     share = {True: 0.25, False: 0.75}
     return next(block for block in blocks if len(block.rows) >= share[bool(block.headings)] * most)
@@ -131,76 +145,80 @@ def is_comment(row: Row) -> bool:
     return bool(row) and row[0].startswith(("#", "//", "%")) and row[0] != "%"
 
 
-def find_header(head: Head, block: Block) -> int | None:
+def find_header(preview: Preview, block: RowBlock) -> int | None:
     if not block.rows:
-        return _fullest_row(head)
+        return _fullest_row(preview)
     first = block.rows[0]
-    width = usual_length([head.rows[row] for row in block.rows])
+    width = usual_length([preview.rows[row] for row in block.rows])
 
     def distinct_names(row: int) -> int:
         return len(
-            {cell for cell, n in zip(head.cells[row], head.numeric, strict=True) if n and cell}
+            {
+                cell
+                for cell, n in zip(preview.cells[row], preview.numeric, strict=True)
+                if n and cell
+            }
         )
 
     def merit(row: int) -> tuple[int, ...]:
-        cells = head.rows[row]
+        cells = preview.rows[row]
         comment = is_comment(cells) and cells[0] != "#"
         fits = filled_length(cells) <= width + (cells[0] == "#")
-        unbroken = all(any(above) for above in head.cells[row : block.headings[-1]])
+        unbroken = all(any(above) for above in preview.cells[row : block.headings[-1]])
         return fits, distinct_names(row), not comment, unbroken, row if is_comment(cells) else -row
 
     candidates = [
         row
         for row in block.headings
-        if not is_comment(head.rows[row]) or len(head.rows[row]) - width in (0, 1)
+        if not is_comment(preview.rows[row]) or len(preview.rows[row]) - width in (0, 1)
     ]
     best = max(candidates, key=merit, default=None)
     if best is None:
-        return first if _names_columns(head, block) or _is_scale(head, block) else None
-    doubtful = distinct_names(best) < head.numeric.sum() - 1 or not any(head.cells[first - 1])
-    return first if doubtful and _is_scale(head, block) else best
+        return first if _names_columns(preview, block) or _is_scale(preview, block) else None
+    doubtful = distinct_names(best) < preview.numeric.sum() - 1 or not any(preview.cells[first - 1])
+    return first if doubtful and _is_scale(preview, block) else best
 
 
-def _fullest_row(head: Head) -> int | None:
+def _fullest_row(preview: Preview) -> int | None:
     """In a table without numbers, the first row that is about as full as any."""
-    filled = (head.kinds != Kind.BLANK).sum(axis=1)
+    filled = (preview.types != CellType.BLANK).sum(axis=1)
     rows = np.flatnonzero((filled >= filled.max() - 1) & (filled >= min(2, filled.max())))
     return int(rows[0])
 
 
-def _names_columns(head: Head, block: Block) -> bool:
+def _names_columns(preview: Preview, block: RowBlock) -> bool:
     """Whether a first row that holds numbers has a name, or the empty corner, of a header."""
     first, *rest = block.rows
-    kinds, below, cells = head.kinds[first], head.kinds[rest], head.cells[first]
+    types, below, cells = preview.types[first], preview.types[rest], preview.cells[first]
     if not rest:
         return False
-    alone = head.numeric & (kinds == Kind.WORD) & np.all(below != Kind.WORD, axis=0)
+    alone = preview.numeric & (types == CellType.WORD) & np.all(below != CellType.WORD, axis=0)
     if any(cells[at][0].isalpha() for at in np.flatnonzero(alone)):
         return len(set(cells)) > len(cells) / 2 and (alone[0] or alone.sum() > 1 or _whole(cells))
-    corner = int(np.any(below != Kind.BLANK, axis=0).argmax())
-    if kinds[corner] == Kind.BLANK and (below[:, corner] != Kind.BLANK).all():
-        return not head.numeric[corner] or _whole(cells)
-    if len(head.rows[first]) + 1 == usual_length([head.rows[row] for row in rest]):
+    corner = int(np.any(below != CellType.BLANK, axis=0).argmax())
+    if types[corner] == CellType.BLANK and (below[:, corner] != CellType.BLANK).all():
+        return not preview.numeric[corner] or _whole(cells)
+    if len(preview.rows[first]) + 1 == usual_length([preview.rows[row] for row in rest]):
         return _whole(cells)
     again = any(
-        head.cells[row][corner] == cells[corner] and head.cells[row] != cells for row in rest
+        preview.cells[row][corner] == cells[corner] and preview.cells[row] != cells for row in rest
     )
-    return says_label(cells[corner]) and not again
+    return is_label(cells[corner]) and not again
 
 
 def _whole(cells: Row) -> bool:
-    numbers = [cell for cell in cells if kind_of(cell) is Kind.NUMBER]
+    numbers = [cell for cell in cells if cell_type(cell) is CellType.NUMBER]
     return all(map(str.isdigit, numbers)) and len(set(numbers)) == len(numbers)
 
 
-def _is_scale(head: Head, block: Block) -> bool:
+def _is_scale(preview: Preview, block: RowBlock) -> bool:
     """Whether the first row's numbers are years, wavelengths or codes, unlike the rows below."""
-    columns = np.flatnonzero(head.numeric & (head.kinds[block.rows[0]] == Kind.NUMBER))
+    columns = np.flatnonzero(preview.numeric & (preview.types[block.rows[0]] == CellType.NUMBER))
     top = block.rows[0]
-    rows = [top, *(row for row in block.rows[:30] if head.cells[row] != head.cells[top])]
+    rows = [top, *(row for row in block.rows[:30] if preview.cells[row] != preview.cells[top])]
     if len(columns) < 2 or len(rows) < 3:
         return False
-    values = np.array([[_value(head.cells[r][at]) for at in columns] for r in rows])
+    values = np.array([[_value(preview.cells[r][at]) for at in columns] for r in rows])
     first, rest = values[0], values[1:]
     low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
     outside = ((first > 2 * high - low) | (first < 2 * low - high)).mean()
@@ -223,5 +241,5 @@ def _is_scale(head: Head, block: Block) -> bool:
 
 
 def _value(cell: str) -> float:
-    written = read(cell)
+    written = parse(cell)
     return written.with_comma if np.isnan(written.with_point) else written.with_point

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pcaview.core.arrays import Mask, Matrix, Vector
 from pcaview.data import names, phrases
-from pcaview.data.cells.grid import spread
+from pcaview.data.cells.grid import sample_indices
 from pcaview.data.structure.totals import total_columns
 from pcaview.data.table import Role, Table, Texts, cells_of
 
@@ -21,33 +21,33 @@ _LEAST_RATING_LEVELS = 4
 _DATE = re.compile(r"\d{1,4}([-/.])(\d\d?|[^\W\d]{3,9})\1\d{1,4}\b|\d\d?:\d\d|\d{4}-\d\d$")
 
 
-class Guess(NamedTuple):
+class InferredRole(NamedTuple):
     role: Role
     reason: str
 
 
-_ROW_NUMBER = Guess(Role.LABEL, "a row number")
-_IDENTIFIER = Guess(Role.LABEL, "an identifier")
-_CLASS_CODE = Guess(Role.GROUP, "a class code")
-CATEGORY = Guess(Role.GROUP, "a nominal variable")
-NUMBER_DATE = Guess(Role.EXTRA, "a date or time")
-_TEXT_DATE = Guess(Role.LABEL, "a date or time")
-MEASUREMENT = Guess(Role.FEATURE, "")
-TEXT_LABEL = Guess(Role.LABEL, "text")
+_ROW_NUMBER = InferredRole(Role.LABEL, "a row number")
+_IDENTIFIER = InferredRole(Role.LABEL, "an identifier")
+_CLASS_CODE = InferredRole(Role.GROUP, "a class code")
+CATEGORY = InferredRole(Role.GROUP, "a nominal variable")
+NUMBER_DATE = InferredRole(Role.EXTRA, "a date or time")
+_TEXT_DATE = InferredRole(Role.LABEL, "a date or time")
+MEASUREMENT = InferredRole(Role.FEATURE, "")
+TEXT_LABEL = InferredRole(Role.LABEL, "text")
 # Orange's header rows, by what they mark a column as.
 _MARKED = {
     "class": _CLASS_CODE,
     "discrete": _CLASS_CODE,
-    "meta": Guess(Role.EXTRA, "marked as meta"),
-    "ignore": Guess(Role.IGNORED, "marked to be ignored"),
+    "meta": InferredRole(Role.EXTRA, "marked as meta"),
+    "ignore": InferredRole(Role.IGNORED, "marked to be ignored"),
 }
 
 
 def with_roles(
-    table: Table, headed: bool, marks: Mapping[str, str], declared: Mapping[str, Guess]
+    table: Table, headed: bool, marks: Mapping[str, str], declared: Mapping[str, InferredRole]
 ) -> Table:
     """`marks` is what the last header row says of each column. `declared` roles come first."""
-    guesses = {name: guess_text(texts) for name, texts in table.texts.items()}
+    guesses = {name: infer_text_role(texts) for name, texts in table.texts.items()}
     guesses |= dict(_non_features(table, headed))
     codes = [
         name
@@ -59,7 +59,7 @@ def with_roles(
             f"Took the numbers in {phrases.named(codes)} for class codes, and left them out of "
             "the fit. To fit such a column, make it a feature."
         )
-        table = replace(table, notes=(*table.notes, phrases.Aside(note)))
+        table = replace(table, notes=(*table.notes, phrases.MinorNote(note)))
     guesses |= {n: _MARKED[marks[n]] for n in table.positions if marks.get(n) in _MARKED}
     guesses |= {
         name: guess
@@ -69,11 +69,11 @@ def with_roles(
     guesses = {name: guess for name, guess in guesses.items() if guess is not MEASUREMENT}
     features = [name for name in table.positions if name not in guesses]
     for name, reason in total_columns(table, features):
-        guesses[name] = Guess(Role.EXTRA, reason)
+        guesses[name] = InferredRole(Role.EXTRA, reason)
     return assigned(table, guesses)
 
 
-def assigned(table: Table, guesses: Mapping[str, Guess]) -> Table:
+def assigned(table: Table, guesses: Mapping[str, InferredRole]) -> Table:
     """The table with these columns out of the fit, its best label first and its group chosen."""
     roles = {n: guesses[n].role if n in guesses else Role.FEATURE for n in table.names}
     labels = [name for name, role in roles.items() if role is Role.LABEL]
@@ -91,8 +91,8 @@ def likeliest_group(table: Table, groups: Sequence[str]) -> str | None:
         cells = _sample(table, name)
         return (
             len(set(cells)) > 2 * _MOST_COLOURS,
-            2 * len(cells) < len(spread(table.rows)),
-            not names.says_target(name),
+            2 * len(cells) < len(sample_indices(table.rows)),
+            not names.is_target(name),
             len(set(cells)) > _MOST_COLOURS,
             name in table.positions,
         )
@@ -100,54 +100,58 @@ def likeliest_group(table: Table, groups: Sequence[str]) -> str | None:
     return min(groups, key=unlikeliness, default=None)
 
 
-def guess_text(texts: Texts) -> Guess:
-    cells = [cell for cell in texts[spread(len(texts))] if cell]
+def infer_text_role(texts: Texts) -> InferredRole:
+    cells = [cell for cell in texts[sample_indices(len(texts))] if cell]
     levels = len(set(cells))
     if levels <= 1 < len(texts):
         levels = len(set(cells_of(texts)) - {""})
         if levels <= 1 and all(cells_of(texts)):
-            return Guess(Role.IGNORED, "the same text in every row")
-        return Guess(Role.GROUP, "text")
+            return InferredRole(Role.IGNORED, "the same text in every row")
+        return InferredRole(Role.GROUP, "text")
     if 2 * sum(bool(_DATE.match(cell)) for cell in set(cells)) > levels:
         few = levels <= min(_MOST_COLOURS, len(cells) / 2)
-        return Guess(Role.GROUP, _TEXT_DATE.reason) if few else _TEXT_DATE
+        return InferredRole(Role.GROUP, _TEXT_DATE.reason) if few else _TEXT_DATE
     if levels <= min(_MOST_GROUPS, 0.7 * len(cells)):
-        return Guess(Role.GROUP, "text")
+        return InferredRole(Role.GROUP, "text")
     if sum(map(len, cells)) > _LONGEST_LABEL * len(cells):
-        return Guess(Role.IGNORED, "long text")
+        return InferredRole(Role.IGNORED, "long text")
     return TEXT_LABEL
 
 
 def _sample(table: Table, name: str) -> list[str | float]:
     column = table.texts[name] if name in table.texts else table.values(name)
-    return [cell for cell in column[spread(table.rows)].tolist() if cell != "" and cell == cell]
+    return [
+        cell for cell in column[sample_indices(table.rows)].tolist() if cell != "" and cell == cell
+    ]
 
 
 def _repeats(table: Table, name: str) -> bool:
-    return len(set(_sample(table, name))) < 0.9 * len(spread(table.rows))
+    return len(set(_sample(table, name))) < 0.9 * len(sample_indices(table.rows))
 
 
-def _non_features(table: Table, headed: bool) -> Iterator[tuple[str, Guess]]:
+def _non_features(table: Table, headed: bool) -> Iterator[tuple[str, InferredRole]]:
     """Tests every column at once on a sample of rows, and only the suspects one by one."""
     columns = list(table.positions)
-    sample = table.numbers[spread(table.rows, across=len(columns))]
+    sample = table.numbers[sample_indices(table.rows, across=len(columns))]
     low, high = np.fmin.reduce(sample), np.fmax.reduce(sample)
     whole = _whole(sample) & (low <= high)
     counting = np.all(np.diff(table.numbers[:3], axis=0) == 1, axis=0)
     dated = whole & (low >= 19000101) & (high <= 21001231)
-    telling = names.telling(columns)
+    informative = names.informative(columns)
     found = {}
     for at, name in enumerate(columns):
-        if name in telling or (whole[at] and (at == 0 or counting[at] or dated[at])):
+        if name in informative or (whole[at] and (at == 0 or counting[at] or dated[at])):
             values = table.values(name)
             values = values[~np.isnan(values)]
-            if guess := _guess_number(name, values, whole[at], name == table.names[0], headed):
+            if guess := _infer_number_role(name, values, whole[at], name == table.names[0], headed):
                 found[name] = guess
     if not headed:
         found |= dict(_unnamed_codes(table, [name for name in columns if name not in found]))
     for name, guess in found.items():
         # Of two columns, 1, 2, 3… is the x of a small example unless its name says otherwise.
-        needed = len(columns) == 2 and headed and name not in telling and name != names.unnamed(0)
+        needed = (
+            len(columns) == 2 and headed and name not in informative and name != names.unnamed(0)
+        )
         if not (needed and guess is _ROW_NUMBER):
             yield name, guess
 
@@ -156,28 +160,28 @@ def _whole(sample: Matrix) -> Mask:
     return np.all((sample == np.rint(sample)) | np.isnan(sample), axis=0)
 
 
-def _guess_number(
+def _infer_number_role(
     name: str, values: Vector, whole: bool, first: bool, headed: bool
-) -> Guess | None:
+) -> InferredRole | None:
     if len(values) < 2 or values.min() == values.max():
         return None
-    sample = values[spread(len(values))]
+    sample = values[sample_indices(len(values))]
     levels = len(set(sample.tolist()))
     nameless = first and headed and name in (names.unnamed(0), "Unnamed: 0")
     if not nameless and _is_date(name, values, sample):
         return NUMBER_DATE
     if not whole:
         return None
-    identifies = nameless or names.says_identifier(name)
-    numbering = levels == len(sample) and names.says_numbering(name)
+    identifies = nameless or names.is_identifier(name)
+    numbering = levels == len(sample) and names.is_numbering(name)
     if _counts_rows(values, first) or numbering:
         return _ROW_NUMBER
     few = levels <= min(_MOST_GROUPS, 0.7 * len(sample))
-    if few and (identifies or names.says_class(name) or _holds_classes(name, values)):
+    if few and (identifies or names.is_class(name) or _holds_classes(name, values)):
         return _CLASS_CODE
     if identifies:
         return _IDENTIFIER
-    return NUMBER_DATE if names.may_say_class(name) and _are_years(sample) else None
+    return NUMBER_DATE if names.may_be_class(name) and _are_years(sample) else None
 
 
 def _are_years(values: Vector) -> bool:
@@ -186,18 +190,18 @@ def _are_years(values: Vector) -> bool:
 
 def _holds_classes(name: str, values: Vector) -> bool:
     """For a name that leaves it open: years, very few codes, or the layout of an experiment."""
-    if not names.may_say_class(name):
+    if not names.may_be_class(name):
         return False
     counts = np.unique(values, return_counts=True)[1]
     if np.ptp(counts) == 0 or _are_years(values):
         return True
     in_blocks = int(np.count_nonzero(np.diff(values))) < len(counts)
-    return not names.says_period(name) and (in_blocks or len(counts) < _LEAST_RATING_LEVELS)
+    return not names.is_period(name) and (in_blocks or len(counts) < _LEAST_RATING_LEVELS)
 
 
-def guess_codes(values: Vector) -> Guess:
+def infer_code_role(values: Vector) -> InferredRole:
     """For numbers that the file declares to be no measurements."""
-    sample = values[spread(len(values))]
+    sample = values[sample_indices(len(values))]
     sample = sample[~np.isnan(sample)]
     few = len(np.unique(sample)) <= min(_MOST_GROUPS, 0.7 * len(sample))
     return CATEGORY if few else _IDENTIFIER
@@ -214,9 +218,9 @@ def _counts_rows(values: Vector, first: bool) -> bool:
 
 def _is_date(name: str, values: Vector, sample: Vector) -> bool:
     low, high = sample.min(), sample.max()
-    if names.says_date(name) and (low > 1000 or len(names.words(name)) == 1):
+    if names.is_date(name) and (low > 1000 or len(names.words(name)) == 1):
         return True  # a flowering date, in days, is a measurement
-    if names.says_time(name):
+    if names.is_time(name):
         if any(5e8 * unit < low and high < 3e9 * unit for unit in (1, 1e3, 1e6, 1e9)):
             return True  # counted from 1970
         steps = np.diff(values)
@@ -228,11 +232,11 @@ def _is_date(name: str, values: Vector, sample: Vector) -> bool:
     return bool(np.isin(month, range(1, 13)).all() and np.isin(day, range(1, 32)).all())
 
 
-def _unnamed_codes(table: Table, columns: Sequence[str]) -> Iterator[tuple[str, Guess]]:
+def _unnamed_codes(table: Table, columns: Sequence[str]) -> Iterator[tuple[str, InferredRole]]:
     """With no names to go by, a column at either end that is unlike those between."""
     if len(columns) < 3:
         return
-    rows = spread(table.rows, across=len(columns))
+    rows = sample_indices(table.rows, across=len(columns))
     sample = np.sort(table.numbers[rows][:, [table.positions[n] for n in columns]], axis=0)
     levels = 1 + (sample[1:] > sample[:-1]).sum(axis=0)
     whole = _whole(sample)

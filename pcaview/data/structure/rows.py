@@ -7,9 +7,9 @@ import numpy as np
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector
 from pcaview.data import names, phrases
 from pcaview.data.cells import notation
-from pcaview.data.cells.grid import Grid, Words, spread
-from pcaview.data.cells.notation import Kind
-from pcaview.data.cells.numbers import Cells
+from pcaview.data.cells.grid import CellGrid, TextCells, sample_indices
+from pcaview.data.cells.notation import CellType
+from pcaview.data.cells.numbers import ParsedCells
 from pcaview.data.structure.header import Header
 from pcaview.data.structure.layout import Row
 from pcaview.data.structure.totals import total_rows
@@ -23,22 +23,22 @@ _MOST_COLUMNS = 0.75  # of those in which a row of detection limits has a number
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class RowSelection:
     kept: Mask
     annotations: Indices  # rows of words across the number columns
     notes: list[str]
     limits: dict[str, int]  # the rows that state detection limits, by their labels
 
 
-def find_rows(cells: Cells, grid: Grid, header: Header) -> Rows:
+def find_rows(cells: ParsedCells, grid: CellGrid, header: Header) -> RowSelection:
     height = len(cells.numbers)
     columns = np.flatnonzero(~cells.textual & cells.filled.any(axis=0))
     numbered = np.any(cells.filled[:, columns], axis=1)
-    in_numbers = ~cells.textual[cells.words.columns]
-    strays = np.bincount(
-        cells.words.rows[in_numbers & (cells.kinds == Kind.WORD)], minlength=height
+    in_numbers = ~cells.textual[cells.text_cells.columns]
+    non_numeric = np.bincount(
+        cells.text_cells.rows[in_numbers & (cells.types == CellType.WORD)], minlength=height
     )
-    blank = ~numbered & (np.bincount(cells.words.rows, minlength=height) == 0)
+    blank = ~numbered & (np.bincount(cells.text_cells.rows, minlength=height) == 0)
     kept = ~blank
     notes = []
 
@@ -49,35 +49,39 @@ def find_rows(cells: Cells, grid: Grid, header: Header) -> Rows:
             lines = phrases.lines(np.unique(grid.lines(rows)).tolist())
             notes.append(note(f"Left out {lines}: {what}."))
 
-    leave_out(_repeated_headers(cells, header, columns), "the header again", phrases.Aside)
-    leave_out(_legends(cells), "a legend, not data", phrases.Aside)
-    worded = kept & ~numbered & (strays >= max(2, len(columns) / 2))
+    leave_out(_repeated_headers(cells, header, columns), "the header again", phrases.MinorNote)
+    leave_out(_legends(cells), "a legend, not data", phrases.MinorNote)
+    worded = kept & ~numbered & (non_numeric >= max(2, len(columns) / 2))
     limits = _limit_rows(cells, columns, kept & numbered)
-    leave_out(sorted(limits.values()), "detection limits, not data", phrases.Aside)
+    leave_out(sorted(limits.values()), "detection limits, not data", phrases.MinorNote)
     if len(columns):
         leave_out(_below_the_table(cells, columns, kept, blank, worded), "below the table")
-        leave_out(_remarks(cells, grid, columns, numbered, strays, blank), "text, not data")
-    labels = cells.words[(cells.kinds == Kind.WORD) | ~in_numbers]
+        leave_out(_remarks(cells, grid, columns, numbered, non_numeric, blank), "text, not data")
+    labels = cells.text_cells[(cells.types == CellType.WORD) | ~in_numbers]
     leave_out(total_rows(cells.numbers, columns, labels, kept & numbered), "totals or averages")
-    return Rows(kept, np.flatnonzero(worded), notes + _ragged_notes(cells, grid, kept), limits)
+    return RowSelection(
+        kept, np.flatnonzero(worded), notes + _ragged_notes(cells, grid, kept), limits
+    )
 
 
-def _legends(cells: Cells) -> list[int]:
+def _legends(cells: ParsedCells) -> list[int]:
     """Rows of two cells that explain a mark, such as "ND" and "not detected"."""
-    phrase = cells.words[cells.kinds == Kind.UNDETECTED]
+    phrase = cells.text_cells[cells.types == CellType.UNDETECTED]
     rows = np.unique(phrase.rows[np.array([" " in text for text in phrase.texts], bool)])
     rows = rows[np.isnan(cells.numbers[rows]).all(axis=1)][-_ROWS_AT_AN_END:]
-    marks = (Kind.UNDETECTED, Kind.UNCLEAR)
-    said = {row: cells.words[cells.words.rows == row].texts.tolist() for row in rows.tolist()}
+    marks = (CellType.UNDETECTED, CellType.UNDETECTED_OR_MISSING)
+    said = {
+        row: cells.text_cells[cells.text_cells.rows == row].texts.tolist() for row in rows.tolist()
+    }
     return [
         row
         for row, texts in said.items()
-        if len(texts) == 2 and all(notation.kind_of(text) in marks for text in texts)
+        if len(texts) == 2 and all(notation.cell_type(text) in marks for text in texts)
         if 2 * min(map(len, texts)) < max(map(len, texts))
     ]
 
 
-def _limit_rows(cells: Cells, columns: Indices, data: Mask) -> dict[str, int]:
+def _limit_rows(cells: ParsedCells, columns: Indices, data: Mask) -> dict[str, int]:
     """Rows near an end that are named like a detection limit and hold low values.
 
     The name alone will not do: DL may be an airline, and Lod a town.
@@ -86,42 +90,42 @@ def _limit_rows(cells: Cells, columns: Indices, data: Mask) -> dict[str, int]:
     if len(rows) < 3:
         return {}
     first, last = rows[:_ROWS_AT_AN_END][-1], rows[-_ROWS_AT_AN_END:][0]
-    near = (cells.words.rows <= first) | (cells.words.rows >= last)
-    labels = cells.words[near & (cells.kinds == Kind.WORD)]
+    near = (cells.text_cells.rows <= first) | (cells.text_cells.rows >= last)
+    labels = cells.text_cells[near & (cells.types == CellType.WORD)]
     labels = labels[cells.textual[labels.columns] | (labels.columns == 0)]
     named = {
         text: int(row)
         for row, text in zip(labels.rows, labels.texts, strict=True)
-        if data[row]
-        and names.may_say_limit(text)
-        and np.isfinite(cells.numbers[row, columns]).any()
+        if data[row] and names.may_be_limit(text) and np.isfinite(cells.numbers[row, columns]).any()
     }
     if not named:
         return {}
     numbers = cells.numbers[:, columns]
     others = numbers[np.setdiff1d(rows, list(named.values()))]
-    kinds = cells.kinds[~cells.textual[cells.words.columns]]
-    censored = np.isin(kinds, (Kind.LIMIT, Kind.UNDETECTED, Kind.UNCLEAR)).any()
+    types = cells.types[~cells.textual[cells.text_cells.columns]]
+    censored = np.isin(
+        types, (CellType.LIMIT, CellType.UNDETECTED, CellType.UNDETECTED_OR_MISSING)
+    ).any()
 
     def is_low(label: str, row: Vector) -> bool:
-        if censored and names.says_limit(label):
+        if censored and names.is_limit(label):
             return True
         lowest = ~(np.fmin.reduce(others, initial=np.inf) < row)[~np.isnan(row)]
-        return bool((censored or names.says_limit(label)) and lowest.mean() >= _MOST_COLUMNS)
+        return bool((censored or names.is_limit(label)) and lowest.mean() >= _MOST_COLUMNS)
 
     return {label: row for label, row in named.items() if is_low(label, numbers[row])}
 
 
-def _repeated_headers(cells: Cells, header: Header, columns: Indices) -> Indices:
-    found = [_rows_saying(cells.words, np.array(row, object)) for row in header.rows]
+def _repeated_headers(cells: ParsedCells, header: Header, columns: Indices) -> Indices:
+    found = [_rows_saying(cells.text_cells, np.array(row, object)) for row in header.rows]
     found += [_rows_holding(cells.numbers, row, columns[-20:]) for row in header.rows[:1]]
     return np.unique(np.concatenate([np.empty(0, int), *found]))
 
 
 def _rows_holding(numbers: Matrix, row: Row, columns: Indices) -> Indices:
     """Rows whose numbers are those of a header of years or wavelengths."""
-    written = {column: notation.read(row[column]) for column in columns.tolist()}
-    names = {column: name for column, name in written.items() if name.kind is Kind.NUMBER}
+    written = {column: notation.parse(row[column]) for column in columns.tolist()}
+    names = {column: name for column, name in written.items() if name.kind is CellType.NUMBER}
     if len(names) <= max(2, len(columns) / 2):
         return np.empty(0, int)
     same = np.arange(len(numbers))
@@ -130,18 +134,18 @@ def _rows_holding(numbers: Matrix, row: Row, columns: Indices) -> Indices:
     return same
 
 
-def _rows_saying(words: Words, row: Texts) -> Indices:
+def _rows_saying(words: TextCells, row: Texts) -> Indices:
     """Rows whose words are mostly those of a header row."""
     given = np.count_nonzero(row != "")
     if given < 2:
         return np.empty(0, int)
-    words = words.saying(set(row).intersection)
+    words = words.matching(set(row).intersection)
     alike = np.bincount(words.rows[words.texts == row[words.columns]])
     return np.flatnonzero(alike > max(1, given / 2))
 
 
 def _below_the_table(
-    cells: Cells, columns: Indices, kept: Mask, blank: Mask, worded: Mask
+    cells: ParsedCells, columns: Indices, kept: Mask, blank: Mask, worded: Mask
 ) -> Indices:
     """What follows a blank row, if it is another table or has no rows like this one's."""
     gaps = np.flatnonzero(blank[:-1] & ~blank[1:]) + 1
@@ -161,31 +165,36 @@ def _below_the_table(
 
 
 def _remarks(
-    cells: Cells, grid: Grid, columns: Indices, numbered: Mask, strays: Indices, blank: Mask
+    cells: ParsedCells,
+    grid: CellGrid,
+    columns: Indices,
+    numbered: Mask,
+    non_numeric: Indices,
+    blank: Mask,
 ) -> Indices:
     """Comments, headings and footnotes. A label whose numbers are all missing is not one."""
-    suspect = (~numbered | (strays > 0))[cells.words.rows]
-    words = cells.words[suspect]
+    suspect = (~numbered | (non_numeric > 0))[cells.text_cells.rows]
+    words = cells.text_cells[suspect]
     if not len(words):
         return words.rows
     order = np.lexsort((words.columns, words.rows))
     rows, starts, counts = np.unique(words.rows[order], return_index=True, return_counts=True)
     first, last = words.texts[order[starts]], words.texts[order[starts + counts - 1]]
-    opens_with_word = cells.kinds[suspect][order[starts]] == Kind.WORD
-    labels = cells.words[~suspect]
-    comment, spaced, prose = _styles(first, labels[spread(len(labels))].texts.tolist())
+    opens_with_word = cells.types[suspect][order[starts]] == CellType.WORD
+    labels = cells.text_cells[~suspect]
+    comment, spaced, prose = _styles(first, labels[sample_indices(len(labels))].texts.tolist())
     numbers = cells.filled[rows][:, columns].sum(axis=1)
     short = np.isin(rows, grid.short)
 
     sparse = (2 * numbers <= len(columns)) & (numbers + counts < len(columns))
-    below = rows > np.flatnonzero(numbered & (strays == 0)).max(initial=0)
+    below = rows > np.flatnonzero(numbered & (non_numeric == 0)).max(initial=0)
     footnote = below & spaced & (sparse | short)
     # One word in every number column, such as "lost", is a row of missing cells.
     middle = words.texts[order[starts + counts // 2]]
-    lost = (strays[rows] == len(columns)) & (len(columns) > 2) & (middle == last)
+    lost = (non_numeric[rows] == len(columns)) & (len(columns) > 2) & (middle == last)
     heading = (counts == 1) & (prose | short | np.roll(blank, 1)[rows] & (rows > 0))
     remark = np.select(
-        [numbers > 0, strays[rows] > 0], [footnote, ~lost], heading & opens_with_word
+        [numbers > 0, non_numeric[rows] > 0], [footnote, ~lost], heading & opens_with_word
     )
     return rows[remark | (comment & opens_with_word)]
 
@@ -201,7 +210,7 @@ def _styles(texts: Texts, labels: list[str]) -> tuple[Mask, Mask, Mask]:
     )
 
 
-def _ragged_notes(cells: Cells, grid: Grid, kept: Mask) -> list[str]:
+def _ragged_notes(cells: ParsedCells, grid: CellGrid, kept: Mask) -> list[str]:
     width = cells.numbers.shape[1]
     notes = []
     if long := [row + grid.first_line for row in grid.long]:

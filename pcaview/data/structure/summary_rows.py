@@ -7,7 +7,7 @@ import numpy as np
 
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector
 from pcaview.data import names
-from pcaview.data.cells.grid import Words
+from pcaview.data.cells.grid import TextCells
 from pcaview.runtime import progress
 
 _LONGEST_RUN = 10
@@ -20,7 +20,7 @@ _QUANTILE_METHODS: Final = (
 
 
 def statistics_beside(
-    numbers: Matrix, tested: Indices, labels: Words, rows: Indices, totals: Collection[int]
+    numbers: Matrix, tested: Indices, labels: TextCells, rows: Indices, totals: Collection[int]
 ) -> list[int]:
     """Those named like a statistic that hold one, of the section above or below their run.
 
@@ -31,13 +31,15 @@ def statistics_beside(
     is_total = np.isin(rows, list(totals))
     near = np.convolve(is_total, np.ones(2 * _LONGEST_RUN + 1))[_LONGEST_RUN:-_LONGEST_RUN] > 0
     words = labels[np.isin(labels.rows, rows[near & ~is_total])]
-    saying = set(filter(names.mentions_statistic, set(words.texts)))
-    named = np.isin(rows, words.rows[np.array([text in saying for text in words.texts], bool)])
+    matching = set(filter(names.mentions_statistic, set(words.texts)))
+    named = np.isin(rows, words.rows[np.array([text in matching for text in words.texts], bool)])
     if not named.any():
         return []
     apart = is_total | named
     parts = np.split(np.arange(len(rows)), np.flatnonzero(np.diff(apart)) + 1)
-    label = {row: text for row, text in zip(words.rows, words.texts, strict=True) if text in saying}
+    label = {
+        row: text for row, text in zip(words.rows, words.texts, strict=True) if text in matching
+    }
     values, found = numbers[:, tested][rows], []
     for at, run in enumerate(parts):
         if is_total[run].any() and named[run].any():

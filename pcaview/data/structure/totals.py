@@ -8,7 +8,7 @@ import numpy as np
 
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector
 from pcaview.data import names
-from pcaview.data.cells.grid import Words, spread
+from pcaview.data.cells.grid import TextCells, sample_indices
 from pcaview.data.structure.summary_rows import as_rounded, holds_statistic, statistics_beside
 from pcaview.data.table import Table
 from pcaview.runtime import progress
@@ -20,13 +20,13 @@ _MOST_UNLABELLED = 8  # rows of statistics
 _LONGEST_ABBREVIATION = 5  # letters; a longer name, such as Median, is not a sample's
 
 
-def total_rows(numbers: Matrix, columns: Indices, labels: Words, kept: Mask) -> list[int]:
+def total_rows(numbers: Matrix, columns: Indices, labels: TextCells, kept: Mask) -> list[int]:
     """Which of the `kept` rows are totals, averages or statistics beside them."""
     rows = np.flatnonzero(kept)
     if len(rows) < 3 or not len(columns):
         return []
     tested = columns[np.unique(np.linspace(0, len(columns) - 1, _TESTED_COLUMNS).astype(int))]
-    totals = labels.saying(_totals_among)
+    totals = labels.matching(_totals_among)
     totals = totals[kept[totals.rows]]
     named = dict(zip(totals.rows.tolist(), totals.texts.tolist(), strict=True))
     data = kept.copy()
@@ -45,17 +45,17 @@ def total_rows(numbers: Matrix, columns: Indices, labels: Words, kept: Mask) -> 
 
 
 def _totals_among(texts: list[str]) -> set[str]:
-    if not names.may_say_total(" ".join(texts)):
+    if not names.may_be_total(" ".join(texts)):
         return set()
-    return set(filter(names.says_total, filter(names.may_say_total, set(texts))))
+    return set(filter(names.is_total, filter(names.may_be_total, set(texts))))
 
 
 def _statistics_at_foot(
-    numbers: Matrix, tested: Indices, labels: Words, rows: Indices, named: dict[int, str]
+    numbers: Matrix, tested: Indices, labels: TextCells, rows: Indices, named: dict[int, str]
 ) -> list[int]:
     """A last run of rows such as Mean, SD, Max. They may also be South Dakota, or a person."""
     foot = labels[labels.rows >= rows[-_FOOT_ROWS:][0]]
-    foot = foot[np.array([names.says_statistic(text) for text in foot.texts], bool)]
+    foot = foot[np.array([names.is_statistic(text) for text in foot.texts], bool)]
     label = dict(zip(foot.rows.tolist(), foot.texts, strict=True))
     run = [*takewhile(label.__contains__, rows[:0:-1][:_FOOT_ROWS].tolist())][::-1]
     if len(run) < 2 and not named.keys() & run:
@@ -73,7 +73,9 @@ def _statistics_at_foot(
     return [] if len(found) == 1 and names.quantile_in(label[found[0]]) else found
 
 
-def _statistics_set_apart(numbers: Matrix, tested: Indices, data: Mask, labels: Words) -> list[int]:
+def _statistics_set_apart(
+    numbers: Matrix, tested: Indices, data: Mask, labels: TextCells
+) -> list[int]:
     """The last rows, if they hold the mean and other statistics, whatever each one is called.
 
     They must follow a gap, lack labels, or include one that is named like a statistic.
@@ -86,7 +88,7 @@ def _statistics_set_apart(numbers: Matrix, tested: Indices, data: Mask, labels: 
         after_gap = rows[at] > rows[at - 1] + 1
         foot = last[last.rows >= rows[at]].texts
         nameless = len(labels) >= at and not len(foot)
-        if after_gap or nameless or any(map(names.says_statistic, foot)):
+        if after_gap or nameless or any(map(names.is_statistic, foot)):
             values = numbers[:, tested]
             above, run = values[rows[:at]], values[rows[at:]]
             summaries = _summaries(above)
@@ -114,7 +116,7 @@ def _confirmed(numbers: Matrix, tested: Indices, data: Mask, named: dict[int, st
         progress.report("Reading")
         sections = (slice(above + 1, row), slice(row + 1, below))
         summaries = whole + [s for at in sections for s in _summaries(values[at][data[at]])]
-        at_end = not first < row < last and names.says_only_total(named[row])
+        at_end = not first < row < last and names.is_plain_total(named[row])
         if at_end or any(_agrees(values[row], each, 0.005, rounded=True) for each in summaries):
             found.append(row)
     # Where a name is on many rows, a few of them will add up by chance.
@@ -137,7 +139,7 @@ def _agrees(row: Vector, summary: Vector, tolerance: float, rounded: bool = Fals
     return bool(filled.any() and close[filled].mean() > 0.6)
 
 
-def _unlabelled(numbers: Matrix, columns: Indices, data: Mask, labels: Words) -> Iterator[int]:
+def _unlabelled(numbers: Matrix, columns: Indices, data: Mask, labels: TextCells) -> Iterator[int]:
     """A first or last row that is the sum of the rest, or their mean if it is set apart."""
     rows = np.flatnonzero(data)
     if len(rows) < 5 or len(columns) < 2:
@@ -150,16 +152,16 @@ def _unlabelled(numbers: Matrix, columns: Indices, data: Mask, labels: Words) ->
         apart = nameless or (row == rows[-1] and not data[row - 1])
         rest = totals - np.nan_to_num(numbers[row, tested])
         if apart or np.isclose(numbers[row, tested], rest, rtol=1e-3, atol=0).any():
-            wide = columns[spread(len(columns))]
+            wide = columns[sample_indices(len(columns))]
             values, others = numbers[row, wide], numbers[:, wide][rows[rows != row]]
             total, mean = _summaries(others)
             # Small counts add up by chance.
-            telling = ((np.abs(others) > 0).sum(axis=0) > 2) & (np.abs(values) > 0)
+            informative = ((np.abs(others) > 0).sum(axis=0) > 2) & (np.abs(values) > 0)
             usual = (others == values).any(axis=0).all()  # as are sums of 1 and -1
             agrees = (_agrees(values, total, 1e-3) and not usual) or (
                 apart and _agrees(values, mean, 1e-3)
             )
-            if agrees and telling.sum() > 1:
+            if agrees and informative.sum() > 1:
                 yield row
 
 
@@ -172,11 +174,11 @@ def total_columns(table: Table, features: Sequence[str]) -> Iterator[tuple[str, 
     """Features named like a total that add up their neighbours, and a last that adds up all."""
     if len(features) < 3 or table.rows < 3:
         return
-    rows = spread(table.rows, across=20 * len(features))[:, None]
+    rows = sample_indices(table.rows, across=20 * len(features))[:, None]
     sample = table.numbers[rows, [table.positions[name] for name in features]]
     suspects = []
-    if names.may_say_total(" ".join(features)):
-        suspects = [at for at, name in enumerate(features) if names.says_total(name)]
+    if names.may_be_total(" ".join(features)):
+        suspects = [at for at, name in enumerate(features) if names.is_total(name)]
     parts = np.ones(len(features), bool)
     for at in [*suspects[-_MOST_SUSPECT_COLUMNS:], len(features) - 1]:
         column = sample[:, at]
@@ -185,8 +187,8 @@ def total_columns(table: Table, features: Sequence[str]) -> Iterator[tuple[str, 
             continue
         left, right = np.flatnonzero(parts[:at])[::-1], at + 1 + np.flatnonzero(parts[at + 1 :])
         if at in suspects:
-            reason = _sums_up(column[filled], sample[filled][:, left])
-            reason = reason or _sums_up(column[filled], sample[filled][:, right])
+            reason = _summary_reason(column[filled], sample[filled][:, left])
+            reason = reason or _summary_reason(column[filled], sample[filled][:, right])
         else:
             varied = len(np.unique(column[filled])) > 3
             exact = np.isclose(column, np.nansum(sample[:, left], axis=1), rtol=1e-6, atol=0)
@@ -200,7 +202,7 @@ def total_columns(table: Table, features: Sequence[str]) -> Iterator[tuple[str, 
             yield features[at], reason
 
 
-def _sums_up(column: Vector, neighbours: Matrix) -> str:
+def _summary_reason(column: Vector, neighbours: Matrix) -> str:
     """Whether a column is the sum or mean of its two or more nearest neighbours, to rounding."""
     sums = np.nancumsum(neighbours, axis=1)
     means = sums / np.cumsum(~np.isnan(neighbours), axis=1)

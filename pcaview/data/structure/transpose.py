@@ -8,7 +8,7 @@ import numpy as np
 from pcaview.data import names as naming
 from pcaview.data import phrases
 from pcaview.data.cells import groups, notation
-from pcaview.data.cells.grid import spread
+from pcaview.data.cells.grid import sample_indices
 from pcaview.data.structure import roles
 from pcaview.data.table import Role, Table
 from pcaview.runtime.errors import UserError
@@ -36,7 +36,7 @@ def transposed(
 
     odd: dict[str, dict[int, str]] = {}
     for at, name in enumerate(samples):
-        for row, text in table.odd_cells.get(name, {}).items():
+        for row, text in table.original_texts.get(name, {}).items():
             odd.setdefault(features[row], {})[at] = text
     notes = table.notes
     if left := [
@@ -51,12 +51,12 @@ def transposed(
         texts=texts,
         notes=notes,
         reading=replace(table.reading, transpose=True, dropped=matched),
-        odd_cells=odd,
+        original_texts=odd,
     )
-    guesses = {name: roles.Guess(Role.GROUP, "text") for name in text_names}
+    guesses = {name: roles.InferredRole(Role.GROUP, "text") for name in text_names}
     turned = roles.assigned(turned, guesses | {text_names[0]: roles.TEXT_LABEL})
-    turned = groups.spelled_alike(turned)
-    return replace(turned, notes=phrases.gravest_first(turned.notes))
+    turned = groups.with_spellings_merged(turned)
+    return replace(turned, notes=phrases.important_first(turned.notes))
 
 
 def stated_in_columns(table: Table) -> tuple[dict[str, dict[str, float]], list[str]]:
@@ -65,10 +65,12 @@ def stated_in_columns(table: Table) -> tuple[dict[str, dict[str, float]], list[s
     stated = {}
     for name in limits:
         values = table.values(name).copy()
-        for row, text in table.odd_cells.get(name, {}).items():
+        for row, text in table.original_texts.get(name, {}).items():
             values[row] = notation.stated_limit(text, table.reading.decimal or ".")
         stated[name] = dict(zip(features, values.tolist(), strict=True))
-    return stated, [text for column in table.texts.values() for text in column[spread(table.rows)]]
+    return stated, [
+        text for column in table.texts.values() for text in column[sample_indices(table.rows)]
+    ]
 
 
 def _limit_columns(table: Table) -> list[str]:
@@ -76,10 +78,10 @@ def _limit_columns(table: Table) -> list[str]:
 
     def is_lowest(name: str) -> bool:
         lower = (table.numbers < table.values(name)[:, None]).any(axis=1)
-        return bool(table.odd_cells and lower.mean() < 0.5)
+        return bool(table.original_texts and lower.mean() < 0.5)
 
-    suspects = filter(naming.may_say_limit, table.positions)
-    return [name for name in suspects if naming.says_limit(name) or is_lowest(name)]
+    suspects = filter(naming.may_be_limit, table.positions)
+    return [name for name in suspects if naming.is_limit(name) or is_lowest(name)]
 
 
 def _row_names(table: Table) -> list[str]:

@@ -42,7 +42,7 @@ RECORDS: dict[type, dict[str, str]] = {
         "notes": "notes",
         "reading": "reading",
         "sheets": "sheets",
-        "odd_cells": "odd_cells",
+        "odd_cells": "original_texts",
         "fingerprints": "fingerprints",
     },
     Reading: {each.declared.key: each.attribute for each in options_of(Reading)},

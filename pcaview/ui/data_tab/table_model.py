@@ -70,7 +70,7 @@ class TableModel(QAbstractTableModel):
             return QColor(theme.foreground) if used else blend(theme.muted, theme.background, 0.2)
         if role not in (Data.DisplayRole, Data.BackgroundRole, Data.ToolTipRole, Data.FontRole):
             return None
-        text, odd = table.cell(row, name), table.odd_cells.get(name, {}).get(row)
+        text, odd = table.cell(row, name), table.original_texts.get(name, {}).get(row)
         estimate = None if text else self._estimate(row, name)
         if role == Data.DisplayRole:
             return odd or text[:200] or (f"≈ {estimate}" if estimate else "–")

@@ -70,7 +70,7 @@ class Notes(QWidget):
         first = (
             len(notes)
             if snapshot.scene.view == "table"
-            else int(bool(snapshot.table.odd_cells or snapshot.document.source.joined))
+            else int(bool(snapshot.table.original_texts or snapshot.document.source.joined))
         )
         shown = notes[:first] + said[:2] + notes[first:] + said[2:]
         if (found is not None or self._workspace.stopped) and shown != self.shown:

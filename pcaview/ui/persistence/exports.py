@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLocale, QSettings
 from PySide6.QtGui import QGuiApplication
 
-from pcaview.data.phrases import Aside
+from pcaview.data.phrases import MinorNote
 from pcaview.live.request import FutureSnapshot
 from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics.new_row_diagnostics import snapshot_of_new_rows
@@ -91,7 +91,7 @@ class Exports:
         from pcaview.export.script import save_script
 
         kinds = {".py": "Python", ".ipynb": "Jupyter notebook", ".R": "R"}
-        self._export("script", kinds, lambda snapshot, path: Aside(save_script(snapshot, path)))
+        self._export("script", kinds, lambda snapshot, path: MinorNote(save_script(snapshot, path)))
 
     def _save_figure(self, figure: "Figure", paper: "PageSize", suffix: str) -> None:
         from pcaview.export.figure import FORMATS, save_figure

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from pcaview.data.phrases import Aside
+from pcaview.data.phrases import MinorNote
 from pcaview.data.source import PROJECT
 from pcaview.live.request import FutureSnapshot
 from pcaview.live.tasks import Task
@@ -33,7 +33,7 @@ class Outputs:
         done: Callable[[T], str | None],
         handled: Callable[[BaseException], bool] = lambda _: False,
     ) -> None:
-        """`done` may return a remark, which stops a quit unless it is an `Aside`.
+        """`done` may return a remark, which stops a quit unless it is an `MinorNote`.
 
         An error is reported unless it was `handled`.
         """
@@ -74,7 +74,7 @@ class Outputs:
                 banner.withdraw(failure, success)
             said = done(made)
             if remark := " ".join(filter(None, [_REVERTED * reverted, said])):
-                if reverted or not isinstance(said, Aside):
+                if reverted or not isinstance(said, MinorNote):
                     window.closing.stay_open()
                 window.notice.say(f"{success}. {remark}", lasting=reverted)
             else:

@@ -3,55 +3,57 @@
 import re
 from collections.abc import Sequence
 
-from pcaview.data.cells.notation import guess_decimal
+from pcaview.data.cells.notation import infer_decimal
 from pcaview.data.formats.contents import Bytes
 from pcaview.data.formats.delimited import dialect
 from pcaview.data.formats.delimited.csv_chunks import read_rows
-from pcaview.data.found import Found, decimal_notes
-from pcaview.data.phrases import Aside, quoted
+from pcaview.data.phrases import MinorNote, quoted
+from pcaview.data.raw_table import RawTable, decimal_notes
 from pcaview.data.source import Reading
-from pcaview.data.structure.header import Format, read_header
-from pcaview.data.structure.layout import Head, usual_length
+from pcaview.data.structure.header import TextFormat, read_header
+from pcaview.data.structure.layout import Preview, usual_length
 from pcaview.runtime.errors import UserError
 
-_INK = re.compile(rb"\S")
+_NOT_SPACE = re.compile(rb"\S")
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 _SPELLED = {"\\t": "\t", "tab": "\t", "space": " "}
 
 
-def read_delimited(data: Bytes, asked: Reading) -> Found:
+def read_delimited(data: Bytes, asked: Reading) -> RawTable:
     data, encoding = dialect.as_utf8(data, asked.encoding)
-    if not _INK.search(data):
+    if not _NOT_SPACE.search(data):
         raise UserError("The file is empty.")
     notes: list[str] = []
     if not asked.encoding and not encoding.startswith("utf"):
         notes.append(
-            Aside(f"Read the text as {encoding}. If letters look wrong, set the encoding.")
+            MinorNote(f"Read the text as {encoding}. If letters look wrong, set the encoding.")
         )
     if inner := dialect.unwrapped(data):
         data = inner
-        notes.append(Aside("Took off the quotation marks that wrapped whole lines."))
-    raw = dialect.head_lines(data, asked.header_row or 0)
+        notes.append(MinorNote("Took off the quotation marks that wrapped whole lines."))
+    raw = dialect.preview_lines(data, asked.header_row or 0)
     lines = [line.decode(errors="replace") for line in raw]
     if hint := dialect.hinted_separator(lines[0]):
         lines[0] = "\n"
-    separator = _checked(asked.separator or hint or dialect.guess_separator(lines))
+    separator = _checked(asked.separator or hint or dialect.infer_separator(lines))
     starts, rows = zip(*dialect.split(_comments_unquoted(lines), separator), strict=True)
     if separator == " ":
         rows = _spaced_names_kept(rows, [lines[start] for start in starts])
-    head = Head(rows)
-    header = read_header(head, [start + 1 for start in starts], asked.header_row, separator)
-    if len(header.names) == 1 and not head.data.any():
+    preview = Preview(rows)
+    header = read_header(preview, [start + 1 for start in starts], asked.header_row, separator)
+    if len(header.names) == 1 and not preview.data.any():
         raise UserError("Found no table in the text: it has no columns and no numbers.")
     decimal, doubt = asked.decimal, None
     if not decimal:
-        columns = list(zip(*head.cells[header.start :], strict=True))
-        decimal, doubt = guess_decimal(columns, separator)
+        columns = list(zip(*preview.cells[header.start :], strict=True))
+        decimal, doubt = infer_decimal(columns, separator)
     top = [*starts, len(lines)][header.start]
-    grid = read_rows(data, sum(map(len, raw[:top])), top + 1, Format(header, separator, decimal))
+    grid = read_rows(
+        data, sum(map(len, raw[:top])), top + 1, TextFormat(header, separator, decimal)
+    )
     header_row = 0 if header.row is None else starts[header.row] + 1
     reading = Reading(None, encoding, separator, decimal, header_row)
-    return Found(header, grid, reading, (*notes, *decimal_notes(decimal, doubt)))
+    return RawTable(header, grid, reading, (*notes, *decimal_notes(decimal, doubt)))
 
 
 def _comments_unquoted(lines: list[str]) -> list[str]:

@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 
 from pcaview.core.arrays import Matrix
 from pcaview.data import limits
-from pcaview.data.cells.grid import Grid, Words, as_strings, words_among
-from pcaview.data.formats.contents import Bytes, let_go
+from pcaview.data.cells.grid import CellGrid, TextCells, as_strings, text_cells_among
+from pcaview.data.formats.contents import Bytes, release
 from pcaview.data.formats.delimited import ragged, wide_rows
-from pcaview.data.structure.header import Format
+from pcaview.data.structure.header import TextFormat
 from pcaview.runtime.threads import parallel_map
 
 _PIECE_BYTES, _MOST_BYTES = 1 << 22, 1 << 25
@@ -27,25 +27,31 @@ _LONGEST_QUOTE = 200  # lines
 _SWAP_MARKS = str.maketrans(",.", ".,")
 
 
-def read_rows(data: Bytes, start: int, first_line: int, form: Format) -> Grid:
-    by_column = 0 if wide_rows.plain_span(form) else min(_BYTES_A_COLUMN * form.width, _MOST_BYTES)
+def read_rows(data: Bytes, start: int, first_line: int, text_format: TextFormat) -> CellGrid:
+    by_column = (
+        0
+        if wide_rows.plain_span(text_format)
+        else min(_BYTES_A_COLUMN * text_format.width, _MOST_BYTES)
+    )
     spans = list(_spans(data, start, max(_PIECE_BYTES, by_column)))
     counts = parallel_map(lambda span: _line_count(data, *span), spans, "Counting lines")
     tops = np.cumsum([0, *counts]).tolist()
-    limits.check_cells(tops[-1], form.width)
-    numbers = np.empty((tops[-1], form.width), order="F")
+    limits.check_cells(tops[-1], text_format.width)
+    numbers = np.empty((tops[-1], text_format.width), order="F")
 
-    def read(at: int) -> Grid:
+    def read(at: int) -> CellGrid:
         text = memoryview(data)[slice(*spans[at])]
-        return _read_piece(text, numbers[tops[at] : tops[at + 1]], first_line + tops[at], form)
+        return _read_piece(
+            text, numbers[tops[at] : tops[at + 1]], first_line + tops[at], text_format
+        )
 
-    pieces: list[tuple[int, Grid]] = []
+    pieces: list[tuple[int, CellGrid]] = []
     for at, piece in enumerate(parallel_map(read, range(len(spans)), "Reading")):
         pieces.append((tops[at], piece))
-        let_go(data, spans[max(at - 1, 0)][0], spans[at][1])
-    return Grid(
+        release(data, spans[max(at - 1, 0)][0], spans[at][1])
+    return CellGrid(
         numbers,
-        Words.joined([piece.words.moved(top) for top, piece in pieces]),
+        TextCells.joined([piece.text_cells.moved(top) for top, piece in pieces]),
         first_line,
         short=tuple(top + row for top, piece in pieces for row in piece.short),
         long=tuple(top + row for top, piece in pieces for row in piece.long),
@@ -75,54 +81,65 @@ def _line_count(data: Bytes, start: int, stop: int) -> int:
     return int(np.count_nonzero(ends[:-1])) + 1
 
 
-def _read_piece(text: memoryview, numbers: Matrix, first_line: int, form: Format) -> Grid:
+def _read_piece(
+    text: memoryview, numbers: Matrix, first_line: int, text_format: TextFormat
+) -> CellGrid:
     """Fills `numbers`, which has a row for each line."""
-    span = wide_rows.plain_span(form)
+    span = wide_rows.plain_span(text_format)
     lines = bytes(text).splitlines() if span else []
     if not span or any(line.count(b'"') % 2 for line in lines if b'"' in line):
-        return _read_by_column(text, numbers, first_line, form)
-    words, left = wide_rows.read_plain_lines(lines, numbers, span, form)
+        return _read_by_column(text, numbers, first_line, text_format)
+    words, left = wide_rows.read_plain_lines(lines, numbers, span, text_format)
     if not left:
-        return _with_gaps_explained(Grid(numbers, words, first_line), text, len(lines), form)
+        return _with_short_rows(CellGrid(numbers, words, first_line), text, len(lines), text_format)
     others = memoryview(b"".join(lines[row] + b"\n" for row in left))
-    rest = _read_by_column(others, np.empty((len(left), form.width)), first_line, form)
+    rest = _read_by_column(
+        others, np.empty((len(left), text_format.width)), first_line, text_format
+    )
     numbers[left] = rest.numbers
-    words = Words.joined([words, replace(rest.words, rows=np.take(left, rest.words.rows))])
-    grid = Grid(numbers, words, first_line, long=tuple(left[row] for row in rest.long))
-    return _with_gaps_explained(grid, text, len(lines), form)
+    words = TextCells.joined(
+        [words, replace(rest.text_cells, rows=np.take(left, rest.text_cells.rows))]
+    )
+    grid = CellGrid(numbers, words, first_line, long=tuple(left[row] for row in rest.long))
+    return _with_short_rows(grid, text, len(lines), text_format)
 
 
-def _read_by_column(text: memoryview, numbers: Matrix, first_line: int, form: Format) -> Grid:
+def _read_by_column(
+    text: memoryview, numbers: Matrix, first_line: int, text_format: TextFormat
+) -> CellGrid:
     long: list[int] = []
     try:
-        dataframe = _parsed(text, form)
+        dataframe = _parsed(text, text_format)
     except pd.errors.ParserError:
-        mended, long = ragged.mended(bytes(text), first_line, form)
-        text, form = memoryview(mended), replace(form, separator=ragged.writable(form.separator))
-        dataframe = _parsed(text, form)
+        repaired, long = ragged.repaired(bytes(text), first_line, text_format)
+        text, text_format = (
+            memoryview(repaired),
+            replace(text_format, separator=ragged.writable(text_format.separator)),
+        )
+        dataframe = _parsed(text, text_format)
     rows = len(dataframe) - 1
     numbers[rows:] = np.nan
-    words = _unpack(dataframe, numbers[:rows], form)
+    words = _unpack(dataframe, numbers[:rows], text_format)
     if rows < len(numbers):
-        ragged.refuse_open_quote(words, first_line, form)
-    grid = Grid(numbers, words, first_line, long=tuple(long))
-    return _with_gaps_explained(grid, text, rows, form)
+        ragged.refuse_open_quote(words, first_line, text_format)
+    grid = CellGrid(numbers, words, first_line, long=tuple(long))
+    return _with_short_rows(grid, text, rows, text_format)
 
 
-def _parsed(text: memoryview, form: Format) -> pd.DataFrame:
+def _parsed(text: memoryview, text_format: TextFormat) -> pd.DataFrame:
     """The piece under a row of zeros, from which pandas takes the width that no row may pass."""
-    zeros = form.separator.join("0" * form.width).encode() + b"\n"
+    zeros = text_format.separator.join("0" * text_format.width).encode() + b"\n"
     piece = (zeros + text).replace(b"\0", b"\x1a")  # pandas would end a cell at a NUL
     piece = piece if piece.isascii() else piece.decode(errors="replace").encode()
     return pd.read_csv(
         io.BytesIO(piece),
-        sep=r"\s+" if form.separator == " " else form.separator,
-        decimal=form.decimal,
+        sep=r"\s+" if text_format.separator == " " else text_format.separator,
+        decimal=text_format.decimal,
         header=None,
         # Given by column, types and missing marks would cost more than the cells do. The space
         # keeps a label such as NA from being taken for a gap.
-        converters=dict.fromkeys(form.header.text_columns, " ".__add__),
-        na_values=form.missing_marks,
+        converters=dict.fromkeys(text_format.header.text_columns, " ".__add__),
+        na_values=text_format.missing_marks,
         keep_default_na=False,
         skip_blank_lines=False,
         skipinitialspace=b" " in piece,
@@ -130,24 +147,24 @@ def _parsed(text: memoryview, form: Format) -> pd.DataFrame:
     )
 
 
-def _unpack(dataframe: pd.DataFrame, numbers: Matrix, form: Format) -> Words:
+def _unpack(dataframe: pd.DataFrame, numbers: Matrix, text_format: TextFormat) -> TextCells:
     if all(kind.kind in "fiu" for kind in dataframe.dtypes.tolist()):
         numbers[:] = dataframe.to_numpy(float)[1:]
-        return Words.of()
+        return TextCells.of()
     words = []
     for at, (_, column) in enumerate(dataframe.items()):
         if (cells := np.asarray(column)[1:]).dtype.kind in "fiu":
             numbers[:, at] = cells
             continue
-        if at in form.header.text_columns:
+        if at in text_format.header.text_columns:
             numbers[:, at], worded = np.nan, np.ones(len(cells), bool)
         else:
             worded, numbers[:, at] = ~pd.isna(cells := cells.astype(object)), np.nan
-            numbers[worded, at] = _plain_values(cells[worded], form.decimal)
+            numbers[worded, at] = _plain_values(cells[worded], text_format.decimal)
             worded &= np.isnan(numbers[:, at])
             cells[worded] = as_strings(cells[worded])
-        words.append(words_among(cells[:, None], worded[:, None], np.array([at])))
-    return Words.joined(words)
+        words.append(text_cells_among(cells[:, None], worded[:, None], np.array([at])))
+    return TextCells.joined(words)
 
 
 def _plain_values(cells: NDArray[Any], decimal: str) -> NDArray[Any]:
@@ -157,29 +174,35 @@ def _plain_values(cells: NDArray[Any], decimal: str) -> NDArray[Any]:
     return pd.to_numeric(cells, errors="coerce")
 
 
-def _with_gaps_explained(grid: Grid, text: memoryview, rows: int, form: Format) -> Grid:
+def _with_short_rows(
+    grid: CellGrid, text: memoryview, rows: int, text_format: TextFormat
+) -> CellGrid:
     """Finds short rows, and tells a row of NA from a blank one: pandas gives both as NaN."""
     open_ended = np.isnan(grid.numbers[:rows, -1])
-    open_ended[grid.words.rows[grid.words.columns == form.width - 1]] = False
+    open_ended[grid.text_cells.rows[grid.text_cells.columns == text_format.width - 1]] = False
     if not open_ended.any():
         return grid
     lines = bytes(text).splitlines()
     if len(lines) != rows:
         lines = [
-            form.separator.join(cells).encode()
-            for _, cells in ragged.split(bytes(text), form.separator)
+            text_format.separator.join(cells).encode()
+            for _, cells in ragged.split(bytes(text), text_format.separator)
         ]
-    mark = form.separator.encode()
+    mark = text_format.separator.encode()
     suspects = np.flatnonzero(open_ended[: len(lines)])
     if mark == b" ":
-        short = [row for row in suspects.tolist() if len(lines[row].split()) < form.width]
+        short = [row for row in suspects.tolist() if len(lines[row].split()) < text_format.width]
     else:
-        short = [row for row in suspects.tolist() if lines[row].count(mark) < form.width - 1]
+        short = [row for row in suspects.tolist() if lines[row].count(mark) < text_format.width - 1]
     empty = suspects[np.isnan(grid.numbers[suspects]).all(axis=1)]
-    worded = np.bincount(grid.words.rows, minlength=rows)
+    worded = np.bincount(grid.text_cells.rows, minlength=rows)
     marked = [
-        (row, form.width - 1, "NA")
+        (row, text_format.width - 1, "NA")
         for row in empty.tolist()
         if not worded[row] and lines[row].strip(b' \t"' + mark)
     ]
-    return replace(grid, words=Words.joined([grid.words, Words.of(marked)]), short=tuple(short))
+    return replace(
+        grid,
+        text_cells=TextCells.joined([grid.text_cells, TextCells.of(marked)]),
+        short=tuple(short),
+    )

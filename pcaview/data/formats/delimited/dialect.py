@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from pcaview.data.cells.notation import Kind, kind_of
+from pcaview.data.cells.notation import CellType, cell_type
 from pcaview.data.formats.contents import Bytes
 from pcaview.data.phrases import quoted
 from pcaview.runtime.errors import UserError
@@ -22,8 +22,8 @@ _DIGITS = re.compile(rb"\d+")
 _HINT = re.compile(r'"?sep=(.)"?[,;]*\s*', re.IGNORECASE)
 _WRAPPED = re.compile(rb'^"((?:[^"\r\n]++|"")*+)";*(?=\r?$)', re.MULTILINE)
 _MARKUP = re.compile(rb'\s*(<(\?xml|!doctype|html|table)|\[?\s*\{\s*")', re.IGNORECASE)
-_HEAD_LINES = (100, 1000, 10_000)
-_HEAD_BYTES = 1 << 19
+_PREVIEW_LINES = (100, 1000, 10_000)
+_PREVIEW_BYTES = 1 << 19
 _LEAST_LINES = 16
 
 csv.field_size_limit(2**31 - 1)
@@ -61,11 +61,14 @@ def _encoding_of(data: Bytes) -> str:
 
     # A lone accent may lie anywhere, and the ASCII between tells nothing.
     blocks = _line_blocks(data)
-    telling = next(blocks) + b"".join(block for block in blocks if not block.isascii())
+    informative = next(blocks) + b"".join(block for block in blocks if not block.isascii())
     legacy = locale.getencoding() if sys.platform == "win32" else "cp1252"
     encodings = [*_UNICODE, "cp1252" if legacy == "cp65001" else legacy]
     found = chardet.detect(
-        telling, include_encodings=encodings, max_bytes=len(telling), no_match_encoding=legacy
+        informative,
+        include_encodings=encodings,
+        max_bytes=len(informative),
+        no_match_encoding=legacy,
     )
     if not found["encoding"]:
         kind = "an image" if str(found["mime_type"]).startswith("image") else "binary data"
@@ -83,7 +86,7 @@ def _line_blocks(data: Bytes) -> Iterator[bytes]:
 
 def unwrapped(data: Bytes) -> bytes | None:
     """The table inside, if it was saved again as a single quoted column."""
-    lines = [line for line in _first_lines(data, _HEAD_LINES[0]) if line.strip()]
+    lines = [line for line in _first_lines(data, _PREVIEW_LINES[0]) if line.strip()]
     inner = [match[1] for line in lines if (match := _WRAPPED.match(line))]
     # A spreadsheet wraps every line, or only those that had quotation marks of their own.
     if len(inner) < len(lines):
@@ -94,7 +97,7 @@ def unwrapped(data: Bytes) -> bytes | None:
     return _WRAPPED.sub(lambda match: match[1].replace(b'""', b'"'), data)
 
 
-def _first_lines(data: Bytes, count: int, most_bytes: int = _HEAD_BYTES) -> list[bytes]:
+def _first_lines(data: Bytes, count: int, most_bytes: int = _PREVIEW_BYTES) -> list[bytes]:
     """Up to `count` lines with their ends; fewer if they are very long."""
     size = _BLOCK
     while True:
@@ -105,7 +108,7 @@ def _first_lines(data: Bytes, count: int, most_bytes: int = _HEAD_BYTES) -> list
         size *= 2
 
 
-def head_lines(data: Bytes, least: int) -> list[bytes]:
+def preview_lines(data: Bytes, least: int) -> list[bytes]:
     """Enough lines to reach past any preamble, to where they look like the middle of the file."""
 
     def figures(lines: list[bytes]) -> int:
@@ -113,8 +116,8 @@ def head_lines(data: Bytes, least: int) -> list[bytes]:
 
     middle = data[len(data) // 2 : len(data) // 2 + _BLOCK]
     typical = figures(middle.splitlines()[1:12] or [b""])
-    for count in _HEAD_LINES:
-        lines = _first_lines(data, count + least, sys.maxsize if least else _HEAD_BYTES)
+    for count in _PREVIEW_LINES:
+        lines = _first_lines(data, count + least, sys.maxsize if least else _PREVIEW_BYTES)
         if len(lines) < count or 2 * figures(lines[-40:]) > typical or not typical:
             break
     return lines
@@ -137,7 +140,7 @@ def split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]
         start = reader.line_num
 
 
-def guess_separator(lines: list[str]) -> str:
+def infer_separator(lines: list[str]) -> str:
     """The one that gives the most digits in whole numbers, in rows of one width."""
     lines = [line for line in lines if line.strip() and not line.startswith("#")] or lines
     lines = lines[-30:] if len(lines) > 60 else lines
@@ -158,7 +161,9 @@ def _fit(lines: list[str], separator: str) -> tuple[float, float]:
     rows = [cells for _, cells in split(lines, separator)]
     scores: Counter[int] = Counter()
     for cells in rows:
-        numbers = [cell for cell in cells[:10] + cells[10:][-5:] if kind_of(cell) is Kind.NUMBER]
+        numbers = [
+            cell for cell in cells[:10] + cells[10:][-5:] if cell_type(cell) is CellType.NUMBER
+        ]
         scores[len(cells)] += 1 + sum(map(len, numbers)) if len(cells) > 1 else 0
     width, score = scores.most_common(1)[0]
     return score, sum(len(cells) == width for cells in rows) / len(rows)

@@ -21,20 +21,20 @@ from python_calamine import (
 
 from pcaview.core.arrays import Indices, blocks
 from pcaview.data import limits
-from pcaview.data.cells.grid import Grid, Words, spread, words_among
-from pcaview.data.cells.notation import guess_decimal
+from pcaview.data.cells.grid import CellGrid, TextCells, sample_indices, text_cells_among
+from pcaview.data.cells.notation import infer_decimal
 from pcaview.data.formats.workbook import distant_cells, sheet_xml
-from pcaview.data.found import Found, decimal_notes
-from pcaview.data.phrases import Aside, named, quoted
+from pcaview.data.phrases import MinorNote, named, quoted
+from pcaview.data.raw_table import RawTable, decimal_notes
 from pcaview.data.source import Reading
 from pcaview.data.structure import layout
 from pcaview.data.structure.header import read_header
-from pcaview.data.structure.layout import Head
+from pcaview.data.structure.layout import Preview
 from pcaview.runtime import progress
 from pcaview.runtime.errors import UserError
 
-_HEAD_ROWS = 300
-_HEAD_CELLS = 300_000
+_PREVIEW_ROWS = 300
+_PREVIEW_CELLS = 300_000
 _TABLE_ROWS, _TABLE_COLUMNS = 3, 2  # of numbers; less is a cover sheet or a list of contents
 
 
@@ -53,10 +53,14 @@ class _Sheet:
         return (line[left : left + len(self.columns)] for line in lines)
 
 
-def read_workbook(data: bytes, asked: Reading) -> Found:
+def read_workbook(data: bytes, asked: Reading) -> RawTable:
     try:
         sizes = _unpacked_sizes(data)
-        ods = sheet_xml.mended_ods(data) if "content.xml" in sizes else sheet_xml.Mended(None, {})
+        ods = (
+            sheet_xml.repaired_ods(data)
+            if "content.xml" in sizes
+            else sheet_xml.RepairedWorkbook(None, {})
+        )
         book = CalamineWorkbook.from_filelike(io.BytesIO(ods.data or data))
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
@@ -65,8 +69,8 @@ def read_workbook(data: bytes, asked: Reading) -> Found:
         shown_first = sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
         candidates = [asked.sheet] if asked.sheet else [sheet.name for sheet in shown_first]
         loaded = (_loaded(book, data, sizes, name, ods.notes.get(name, [])) for name in candidates)
-        sheet, head = _first_with_table(loaded, asked.header_row or 0)
-        found = _read_sheet(sheet, head, asked)
+        sheet, preview = _first_with_table(loaded, asked.header_row or 0)
+        found = _read_sheet(sheet, preview, asked)
     except PasswordError:
         raise UserError("The workbook is protected by a password. Save a copy without.") from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
@@ -78,7 +82,7 @@ def read_workbook(data: bytes, asked: Reading) -> Found:
         raise UserError("The file is damaged, or is not a workbook or any other table.") from None
     notes, name = (*sheet.notes, *found.notes), sheet.cells.name
     if asked.sheet is None and name != names[0]:
-        notes += (Aside(f"Opened the sheet {quoted(name)}, the first that holds a table."),)
+        notes += (MinorNote(f"Opened the sheet {quoted(name)}, the first that holds a table."),)
     return replace(found, notes=notes, sheets=names)
 
 
@@ -94,7 +98,7 @@ def _loaded(
     """A sheet, without the cells that lie far from its table."""
     progress.report("Reading")
     if "xl/workbook.xml" in sizes:
-        xlsx = sheet_xml.mended_xlsx(data, name)
+        xlsx = sheet_xml.repaired_xlsx(data, name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(xlsx.data)) if xlsx.data else book
         notes = xlsx.notes.get(name, [])
     cells = book.get_sheet_by_name(name, load_merged_cells=False)
@@ -131,7 +135,7 @@ def _lines(cells: Any, empty_as_none: bool = False) -> Iterator[list[Any]]:
 
 def _empty_formulas(cells: Any) -> list[str]:
     """In an xls file, a formula with no saved result looks like one whose result is empty text."""
-    rows = islice(_lines(cells, empty_as_none=True), cells.start[0], cells.start[0] + _HEAD_ROWS)
+    rows = islice(_lines(cells, empty_as_none=True), cells.start[0], cells.start[0] + _PREVIEW_ROWS)
     columns = ([cell for cell in column if cell is not None] for column in zip(*rows, strict=True))
     names = [_text(c[0]) for c in columns if len(c) > 1 and c[0] and c.count("") == len(c) - 1]
     note = f"The cells of {named(names)} seem to be formulas with no saved result."
@@ -149,7 +153,7 @@ def _filled_places(cells: Any) -> tuple[Indices, Indices]:
     return rows, columns
 
 
-def _first_with_table(sheets: Iterable[_Sheet], least: int) -> tuple[_Sheet, Head]:
+def _first_with_table(sheets: Iterable[_Sheet], least: int) -> tuple[_Sheet, Preview]:
     """The first sheet with a table of numbers, or else the fullest."""
     seen, empty = [], []
     for sheet in sheets:
@@ -157,18 +161,18 @@ def _first_with_table(sheets: Iterable[_Sheet], least: int) -> tuple[_Sheet, Hea
             empty.append(sheet)
             continue
         limits.check_cells(len(sheet.rows), len(sheet.columns), limits.SHEET_CELL)
-        count = least + min(_HEAD_ROWS, max(20, _HEAD_CELLS // len(sheet.columns)))
-        head = Head([[_text(cell) for cell in row] for row in islice(sheet.lines(), count)])
-        table = layout.first_table(head)
-        if len(table.rows) >= _TABLE_ROWS and head.numeric.sum() >= _TABLE_COLUMNS:
-            return sheet, head
-        seen.append((sheet, head))
+        count = least + min(_PREVIEW_ROWS, max(20, _PREVIEW_CELLS // len(sheet.columns)))
+        preview = Preview([[_text(cell) for cell in row] for row in islice(sheet.lines(), count)])
+        table = layout.first_table(preview)
+        if len(table.rows) >= _TABLE_ROWS and preview.numeric.sum() >= _TABLE_COLUMNS:
+            return sheet, preview
+        seen.append((sheet, preview))
     # Formulas with no results may be why there are no numbers.
     causes = [note for sheet in empty for note in sheet.notes]
     if seen:
-        sheet, head = max(seen, key=lambda pair: np.count_nonzero(pair[1].kinds))
-        if not (causes := sheet.notes) or head.numeric.sum() >= _TABLE_COLUMNS:
-            return sheet, head
+        sheet, preview = max(seen, key=lambda pair: np.count_nonzero(pair[1].types))
+        if not (causes := sheet.notes) or preview.numeric.sum() >= _TABLE_COLUMNS:
+            return sheet, preview
     if causes:
         raise UserError(" ".join(["The workbook has too few numbers for a table.", *causes]))
     alone = len(empty) == 1
@@ -177,9 +181,9 @@ def _first_with_table(sheets: Iterable[_Sheet], least: int) -> tuple[_Sheet, Hea
     )
 
 
-def _read_sheet(sheet: _Sheet, head: Head, asked: Reading) -> Found:
+def _read_sheet(sheet: _Sheet, preview: Preview, asked: Reading) -> RawTable:
     top, width = sheet.rows.start + 1, len(sheet.columns)
-    header = read_header(head, range(top, top + len(head.rows)), asked.header_row)
+    header = read_header(preview, range(top, top + len(preview.rows)), asked.header_row)
     rows = sheet.lines(header.start)
     numbers = np.full((len(sheet.rows) - header.start, width), np.nan, order="F")
     parts = []
@@ -189,15 +193,15 @@ def _read_sheet(sheet: _Sheet, head: Head, asked: Reading) -> Found:
         plain = np.equal(types, np.array(float)) | np.equal(types, np.array(int))
         numbers[block][plain] = cells[plain]
         cells[~plain] = [_text(cell) for cell in cells[~plain].tolist()]
-        parts.append(words_among(cells, ~plain, np.arange(width)).moved(block.start))
-    words = Words.joined(parts)
+        parts.append(text_cells_among(cells, ~plain, np.arange(width)).moved(block.start))
+    words = TextCells.joined(parts)
     decimal, doubt = asked.decimal, None
     if not decimal:
-        decimal, doubt = guess_decimal([words.texts[spread(len(words))].tolist()], None)
+        decimal, doubt = infer_decimal([words.texts[sample_indices(len(words))].tolist()], None)
     header_row = 0 if header.row is None else top + header.row
     reading = Reading(sheet.cells.name, decimal=decimal, header_row=header_row)
-    grid = Grid(numbers, words, top + header.start)
-    return Found(header, grid, reading, decimal_notes(decimal, doubt))
+    grid = CellGrid(numbers, words, top + header.start)
+    return RawTable(header, grid, reading, decimal_notes(decimal, doubt))
 
 
 def _text(cell: object) -> str:

@@ -43,7 +43,7 @@ _ODS_LONG_RUN = re.compile(rb'-repeated="\d{3}')
 _ODS_NO_RESULT = re.compile(rb'table:formula="[^"]*"(?![^>]*value-type)')
 
 
-class Mended(NamedTuple):
+class RepairedWorkbook(NamedTuple):
     data: bytes | None  # the workbook without those cells; None if it has none
     notes: dict[str, list[str]]  # by sheet
 
@@ -58,10 +58,10 @@ class _Cell(NamedTuple):
     blank: bytes = b""  # what keeps its place when it is taken out
 
 
-def mended_xlsx(data: bytes, sheet: str) -> Mended:
+def repaired_xlsx(data: bytes, sheet: str) -> RepairedWorkbook:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if not (member := _xlsx_member(archive, sheet)):
-            return Mended(None, {})
+            return RepairedWorkbook(None, {})
         # A program that cannot calculate may write 0, and ask the next one to calculate it all.
         uncalculated = b"fullCalcOnLoad" in archive.read("xl/workbook.xml")
         with archive.open(member) as file:
@@ -70,21 +70,23 @@ def mended_xlsx(data: bytes, sheet: str) -> Mended:
             unsaved = suspect and _unsaved([*_xlsx_cells(xml)], uncalculated).any()
             size = archive.getinfo(member).file_size
             if not (unsaved or distant_cells.is_mostly_empty(_xlsx_area(xml), size)):
-                return Mended(None, {})
+                return RepairedWorkbook(None, {})
             xml += file.read()
-        cells, notes = _to_take_out([*_xlsx_cells(xml)], sheet, uncalculated)
-        return Mended(_without(cells, xml, archive, member), {sheet: notes})
+        cells, notes = _cells_to_remove([*_xlsx_cells(xml)], sheet, uncalculated)
+        return RepairedWorkbook(_without(cells, xml, archive, member), {sheet: notes})
 
 
-def mended_ods(data: bytes) -> Mended:
+def repaired_ods(data: bytes) -> RepairedWorkbook:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         xml = archive.read("content.xml")
         if not (_ods_has_far_cells(xml) or _ODS_NO_RESULT.search(xml)):
-            return Mended(None, {})
-        found = {name: _to_take_out(cells, name, False) for name, cells in _ods_sheets(xml).items()}
+            return RepairedWorkbook(None, {})
+        found = {
+            name: _cells_to_remove(cells, name, False) for name, cells in _ods_sheets(xml).items()
+        }
         cells = [cell for some, _ in found.values() for cell in some]
         notes = {name: notes for name, (_, notes) in found.items()}
-        return Mended(_without(cells, xml, archive, "content.xml"), notes)
+        return RepairedWorkbook(_without(cells, xml, archive, "content.xml"), notes)
 
 
 def _unsaved(cells: list[_Cell], uncalculated: bool) -> Mask:
@@ -92,7 +94,7 @@ def _unsaved(cells: list[_Cell], uncalculated: bool) -> Mask:
     return np.array([cell.formula and (zeros or cell.value is None) for cell in cells], bool)
 
 
-def _to_take_out(
+def _cells_to_remove(
     cells: list[_Cell], sheet: str, uncalculated: bool
 ) -> tuple[list[_Cell], list[str]]:
     rows, columns = np.array([cell[:2] for cell in cells], int).reshape(-1, 2).T

@@ -3,22 +3,22 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from pcaview.data.cells.grid import Grid
+from pcaview.data.cells.grid import CellGrid
 from pcaview.data.phrases import quoted
 from pcaview.data.source import Reading
 from pcaview.data.structure.header import Header
-from pcaview.data.structure.roles import Guess
+from pcaview.data.structure.roles import InferredRole
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class RawTable:
     header: Header
-    grid: Grid
+    grid: CellGrid
     reading: Reading  # with the guesses filled in
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
     # What the file itself declares.
-    roles: Mapping[int, Guess] = field(default_factory=dict)  # by position
+    roles: Mapping[int, InferredRole] = field(default_factory=dict)  # by position
     missing_codes: frozenset[float] = frozenset()
 
 
