@@ -1,4 +1,4 @@
-"""Names for array shapes, and the walk over a table that keeps each step in the cache."""
+"""Names for array shapes, and slices that divide a table into blocks that fit the cache."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -13,19 +13,19 @@ Vector = NDArray[np.floating]
 Matrix = NDArray[np.floating]
 Indices = NDArray[np.integer]
 Mask = NDArray[np.bool_]
-Kind = TypeVar("Kind", bound=np.generic)
+Scalar = TypeVar("Scalar", bound=np.generic)
 
-_BLOCK_CELLS, _RUN = 1 << 17, 1 << 15
+_BLOCK_CELLS, _CHUNK = 1 << 17, 1 << 15
 
 
 def block_slices(rows: int, columns: int, least: int = 1) -> list[slice]:
-    """Equal runs of rows that fit the cache, or of about `least` rows if that is more."""
+    """Equal blocks of rows that fit the cache, or of about `least` rows if that is more."""
     count = math.ceil(rows / max(least, _BLOCK_CELLS // max(columns, 1)))
     return [slice(rows * at // count, rows * (at + 1) // count) for at in range(count)]
 
 
 def blocks(rows: int, columns: int, doing: str, least: int = 1) -> Iterator[slice]:
-    """Those of `block_slices` in turn. Reports progress, so can be cancelled."""
+    """Iterates over `block_slices`. It reports progress, so it can be cancelled."""
     for block in block_slices(rows, columns, least):
         progress.report(doing, block.start / rows)
         yield block
@@ -33,11 +33,11 @@ def blocks(rows: int, columns: int, doing: str, least: int = 1) -> Iterator[slic
 
 def chunk_slices(count: int) -> Iterator[slice]:
     """For steps over single columns, which are several times faster within the cache."""
-    return (slice(start, start + _RUN) for start in range(0, count, _RUN))
+    return (slice(start, start + _CHUNK) for start in range(0, count, _CHUNK))
 
 
-def take_rows(column: NDArray[Kind], rows: Indices) -> NDArray[Kind]:
-    """For sorted, distinct `rows`. If they are all there are, it is no copy."""
+def take_rows(column: NDArray[Scalar], rows: Indices) -> NDArray[Scalar]:
+    """`column[rows]` for sorted, distinct `rows`, without a copy if they are all the rows."""
     return column if len(rows) == len(column) else column[rows]
 
 
@@ -58,5 +58,5 @@ def subsample(rows: Indices, most: int) -> Indices:
 
 
 def pooled_std(x: Matrix) -> float:
-    """The columns' typical deviation. Dividing by it frees tolerances and penalties of units."""
+    """The root of the columns' mean variance, or 1. Dividing by it removes the unit."""
     return float(np.sqrt(x.var(axis=0).mean())) or 1.0

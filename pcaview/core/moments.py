@@ -1,4 +1,4 @@
-"""Means and spreads that survive huge offsets and extreme units."""
+"""Means and sums of squares that stay accurate with huge offsets and extreme units."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -36,39 +36,39 @@ def scatter(x: Matrix, uncertainty: Uncertainty | None = None) -> tuple[Matrix, 
 
     With the `uncertainty` of its estimated cells, they are estimates of the complete table's.
     """
-    (shift, spread), unit = _typical(x), np.ones(x.shape[1])
+    (shift, iqr), unit = _median_and_iqr(x), np.ones(x.shape[1])
     with np.errstate(all="ignore"):
-        if np.mean((shift / spread) ** 2) < 100:  # so near zero that shifting would gain little
+        if np.mean((shift / iqr) ** 2) < 100:  # so near zero that shifting would gain little
             shift = np.zeros_like(shift)
         products, sums = _shifted_products(x, shift, None, uncertainty)
-        if _rescue(x, shift, products.diagonal(), unit):
+        if _rescale(x, shift, products.diagonal(), unit):
             products, sums = _shifted_products(x, shift, unit, uncertainty)
     rest = sums / len(x)
     products -= np.outer(sums, rest)
     if uncertainty:
-        products += (more := uncertainty.pseudo_rows / unit).T @ more
+        products += (extra := uncertainty.pseudo_rows / unit).T @ extra
     return products, Moments(shift + rest * unit, products.diagonal().clip(0), unit, sums * rest)
 
 
 def centre(x: Matrix, z: Matrix) -> Moments:
     """Writes `x` into `z` with each column's mean taken off."""
-    shift, unit = _typical(x)[0], np.ones(x.shape[1])
+    shift, unit = _median_and_iqr(x)[0], np.ones(x.shape[1])
     with np.errstate(over="ignore", invalid="ignore"):
         np.subtract(x, shift, out=z)
         rest = np.einsum("ij->j", z) / len(x)
         z -= rest
         squares = np.einsum("ij,ij->j", z, z)
-        if _rescue(x, shift, squares, unit):
+        if _rescale(x, shift, squares, unit):
             z /= unit
             squares = np.einsum("ij,ij->j", z, z)
     return Moments(shift + rest, squares, unit, np.zeros_like(unit))
 
 
-def _typical(x: Matrix) -> tuple[Vector, Vector]:
+def _median_and_iqr(x: Matrix) -> tuple[Vector, Vector]:
     """The median and interquartile range of a few rows."""
     # The median is one of the column's own values, so a constant column becomes exact zeros.
-    some = np.sort(x[:: max(1, len(x) // 15)], axis=0)
-    return some[len(some) // 2], some[len(some) * 3 // 4] - some[len(some) // 4]
+    sample = np.sort(x[:: max(1, len(x) // 15)], axis=0)
+    return sample[len(sample) // 2], sample[len(sample) * 3 // 4] - sample[len(sample) // 4]
 
 
 def _shifted_products(
@@ -94,11 +94,13 @@ def _shifted_products(
     return products, sums
 
 
-def _rescue(x: Matrix, shift: Vector, squares: Vector, unit: Vector) -> bool:
+def _rescale(x: Matrix, shift: Vector, squares: Vector, unit: Vector) -> bool:
     """Give columns whose squares left the safe range a `unit` that fits. True if there were any."""
     unsafe = np.flatnonzero(~((squares > _SAFE[0]) & (squares < _SAFE[1])))
-    reach = np.abs(x[:, unsafe] - shift[unsafe]).max(axis=0)
-    if not np.isfinite(reach).all():
-        raise UserError("The table holds numbers too large to compute with. Use a larger unit.")
-    unit[unsafe] = np.where(reach > 0, reach, 1.0)
-    return bool(reach.any())
+    largest = np.abs(x[:, unsafe] - shift[unsafe]).max(axis=0)
+    if not np.isfinite(largest).all():
+        raise UserError(
+            "The numbers in the table are too large to compute with. Use a larger unit."
+        )
+    unit[unsafe] = np.where(largest > 0, largest, 1.0)
+    return bool(largest.any())

@@ -4,9 +4,9 @@ import numpy as np
 
 from pcaview.core.arrays import Matrix
 
-_OUTSIDE = 0.05
-_TURN = np.linspace(0, 2 * np.pi, 121)
-_CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])
+_ALPHA = 0.05
+_ANGLES = np.linspace(0, 2 * np.pi, 121)
+_CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 _CIRCLE[:, -1] = _CIRCLE[:, 0]
 # Of an outline's length. Scores are drawn from float32, so anything finer is rounding error.
 _THIN = 1e-6
@@ -19,35 +19,23 @@ def collinear(points: Matrix) -> bool:
 
 
 def convex_hull(points: Matrix) -> Matrix:
-    """The convex hull, clockwise, by Quickhull."""
-    along = points[np.ptp(points, axis=1).argmax()]
-    first, last = points[:, along.argmin()].tolist(), points[:, along.argmax()].tolist()
-    slack = _THIN * np.ptp(along) / 10
-    corners = [first]
-    edges = [(last, first, points), (first, last, points)]
-    while edges:
-        start, end, near = edges.pop()
-        (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
-        heights = np.dot((-dy, dx), near)
-        top, level = heights.argmax(), dx * y - dy * x + slack * (dx * dx + dy * dy) ** 0.5
-        if heights[top] <= level:
-            corners.append(end)
-        else:
-            apex, outside = near[:, top].tolist(), near.compress(heights > level, axis=1)
-            edges += [(apex, end, outside), (start, apex, outside)]
-    return np.array(corners).T
+    """Clockwise. The points must not be `collinear`."""
+    from scipy.spatial import ConvexHull
+
+    corners = ConvexHull(points.T).vertices[::-1]
+    return points[:, [*corners, corners[0]]]
 
 
 def data_ellipse(points: Matrix) -> Matrix:
     """Holds 95% of a normal population that has the points' mean and covariance."""
-    return _ellipse(points, -2 * np.log(_OUTSIDE))  # the quantile of χ² on 2 degrees of freedom
+    return _ellipse(points, -2 * np.log(_ALPHA))  # the quantile of χ² on 2 degrees of freedom
 
 
 def mean_ellipse(points: Matrix) -> Matrix:
     """Hotelling's 95% confidence region for the mean of three or more points."""
     n = points.shape[1]
     # 2(n − 1) / (n(n − 2)) times the quantile of F(2, n − 2), which has a closed form.
-    return _ellipse(points, (n - 1) / n * np.expm1(-2 * np.log(_OUTSIDE) / (n - 2)))
+    return _ellipse(points, (n - 1) / n * np.expm1(-2 * np.log(_ALPHA) / (n - 2)))
 
 
 def _ellipse(points: Matrix, squared_radius: float) -> Matrix:

@@ -1,4 +1,4 @@
-"""Turning a plane of projection by hand, or on a tour. A basis is (2, features), orthonormal."""
+"""Rotating a projection plane: manual and grand tours. A basis is (2, features), orthonormal."""
 
 from itertools import combinations
 
@@ -19,10 +19,10 @@ def orthonormal(vectors: Matrix) -> Matrix:
 
 
 def manual_tour(basis: Matrix, feature: int, target: Vector) -> Matrix:
-    """The least turn of the plane that puts `feature`'s unit vector at `target` in it.
+    """The smallest rotation of the plane that puts `feature`'s unit vector at `target` in it.
 
-    This is a manual tour. A unit vector's shadow is never longer than 1, so a target beyond
-    that is pulled in; with two features, its length is always 1.
+    The projection of a unit vector is never longer than 1, so a longer target is shortened;
+    with two features, its length is always 1.
     """
     features = basis.shape[1]
     axis, spare = np.zeros((2, features))
@@ -31,7 +31,7 @@ def manual_tour(basis: Matrix, feature: int, target: Vector) -> Matrix:
     length = float(np.hypot(*target))
     if len(space) == 2:
         angle = np.arctan2(*target[::-1]) - np.arctan2(*basis[::-1, feature])
-        return _turn(2, 0, 1, angle) @ basis
+        return _givens(2, 0, 1, angle) @ basis
     here = space[:, feature]
     there = np.append(target / max(length, 1), np.sqrt(max(1 - length**2, 0)))
     if here @ there < -1 + 1e-12:
@@ -41,22 +41,27 @@ def manual_tour(basis: Matrix, feature: int, target: Vector) -> Matrix:
 
 
 def tour(space: Matrix, seconds: float) -> Matrix:
-    """A plane that starts as the first two rows of orthonormal `space` and wanders through it."""
-    turn = np.eye(len(space))
+    """A plane that starts as the first two rows of orthonormal `space` and moves through it."""
+    rotation = np.eye(len(space))
     # Square roots of primes never fall into step, so the tour does not repeat.
     speeds = np.sqrt([2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47]) % 1 * 0.22 + 0.06
     for (a, b), speed in zip(combinations(range(len(space)), 2), speeds, strict=False):
         if (a, b) != (0, 1) or len(space) == 2:
-            turn = turn @ _turn(len(space), a, b, speed * seconds)
-    return turn[:2] @ space
+            rotation = rotation @ _givens(len(space), a, b, speed * seconds)
+    return rotation[:2] @ space
 
 
-def camera(turn: float, tilt: float) -> Matrix:
-    """Rows are right, up and towards the eye, after turning about the vertical and tilting."""
-    return _turn(3, 1, 2, tilt) @ _turn(3, 2, 0, turn)
+def camera(azimuth: float, elevation: float) -> Matrix:
+    """The view's axes as rows: right, up and towards the viewer."""
+    return _givens(3, 1, 2, elevation) @ _givens(3, 2, 0, azimuth)
 
 
-def _turn(size: int, a: int, b: int, angle: float) -> Matrix:
-    turn = np.eye(size)
-    turn[[a, a, b, b], [a, b, a, b]] = np.cos(angle), -np.sin(angle), np.sin(angle), np.cos(angle)
-    return turn
+def _givens(size: int, a: int, b: int, angle: float) -> Matrix:
+    rotation = np.eye(size)
+    rotation[[a, a, b, b], [a, b, a, b]] = (
+        np.cos(angle),
+        -np.sin(angle),
+        np.sin(angle),
+        np.cos(angle),
+    )
+    return rotation

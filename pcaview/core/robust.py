@@ -1,4 +1,4 @@
-"""Finds the rows that a robust fit rests on, after ROBPCA."""
+"""Finds the rows that a robust fit uses, after ROBPCA."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from pcaview.core.pca import fit
 from pcaview.core.scaling import Scaling
 from pcaview.runtime import progress
 
-_CORE = 0.75  # of the rows are taken to be sound
+_CORE = 0.75  # of the rows are assumed not to be outliers
 _FEWEST_ROWS, _MOST_COMPONENTS, _SAMPLE, _DIRECTIONS, _ROUNDS = 10, 10, 4000, 250, 4
 _LEVEL = 0.9999
 _Q_DEVIATIONS = 4.5
@@ -23,12 +23,12 @@ def inliers(x: Matrix, scaling: Scaling) -> Mask:
     spare, rest = int(len(x) * (1 - _CORE)), x
     for _ in range(_ROUNDS):
         excess, variance = _excess(rest, scaling)
-        sound = excess <= max(1, np.partition(excess, -spare - 1)[-spare - 1])
-        if sound.all() or not np.ptp(variance[sound]):
+        regular = excess <= max(1, np.partition(excess, -spare - 1)[-spare - 1])
+        if regular.all() or not np.ptp(variance[regular]):
             break
-        kept[kept], spare = sound, spare - int((~sound).sum())
+        kept[kept], spare = regular, spare - int((~regular).sum())
         # Rows that held much of the variance chose the components, and may have hidden others.
-        if variance[sound].sum() > 0.75 * variance.sum():
+        if variance[regular].sum() > 0.75 * variance.sum():
             break
         rest = x[kept]
     return kept
@@ -43,13 +43,13 @@ def _excess(x: Matrix, scaling: Scaling) -> tuple[Vector, Vector]:
     pca = fit(x, scaling, keep=_MOST_COMPONENTS)
     k = min(_MOST_COMPONENTS, pca.rank, max(len(x) // 8, 2))
     scores = pca.transform(x, k)
-    excess = _within(scores / np.sqrt(pca.eigenvalues[:k]))
+    excess = _score_distance(scores / np.sqrt(pca.eigenvalues[:k]))
     if k < pca.rank or len(pca.eigenvalues) < pca.possible:
-        excess = np.maximum(excess, _off(t2_and_q(pca, x, k)[1]))
+        excess = np.maximum(excess, _orthogonal_distance(t2_and_q(pca, x, k)[1]))
     return excess, np.einsum("ij,ij->i", scores, scores)
 
 
-def _within(scores: Matrix) -> Vector:
+def _score_distance(scores: Matrix) -> Vector:
     """Grows the least outlying rows into all that their mean and covariance would predict."""
     from scipy.special import fdtri
 
@@ -77,9 +77,9 @@ def _outlyingness(scores: Matrix) -> Vector:
     return (along / np.quantile(along, _CORE, axis=1, keepdims=True).clip(1e-12)).max(axis=0)
 
 
-def _off(q: Vector) -> Vector:
+def _orthogonal_distance(q: Vector) -> Vector:
     """The cube root of a χ² is close to normal (Wilson and Hilferty)."""
     roots = np.cbrt(q)
     middle, upper = np.quantile(roots, [0.5, _CORE])
-    spread = max((upper - middle) / 0.6745, 0.1 * middle)
-    return (roots / (middle + _Q_DEVIATIONS * spread)) ** 3 if spread else np.zeros(len(q))
+    deviation = max((upper - middle) / 0.6745, 0.1 * middle)
+    return (roots / (middle + _Q_DEVIATIONS * deviation)) ** 3 if deviation else np.zeros(len(q))

@@ -30,8 +30,8 @@ def exact(
         if start == len(values):
             break
         scores, cancelled = project(vectors[start:]), 0
-        values[start:], turn = _descending(scores.T @ scores)
-        vectors[start:] = turn @ vectors[start:]
+        values[start:], rotation = _descending(scores.T @ scores)
+        vectors[start:] = rotation @ vectors[start:]
     return np.minimum.accumulate(values.clip(0)), vectors
 
 
@@ -52,7 +52,7 @@ def from_row_space(z: Matrix, values: Vector, row_vectors: Matrix) -> Matrix:
 def leading(z: Matrix, count: int) -> tuple[Vector, Matrix] | None:
     """The first `count`, by block Lanczos, each to a relative residual of 1e-6.
 
-    None if it has not converged by the time an exact solver would be the better buy.
+    None if it has not converged by the time an exact solver would be faster.
     """
     size, limit = count + 6, min(z.shape) // 2
     basis, images = np.empty((2, limit, z.shape[1]))
@@ -68,12 +68,12 @@ def leading(z: Matrix, count: int) -> tuple[Vector, Matrix] | None:
         if end < check:
             continue
         check = end + end // 6  # each check costs end³, so they thin out
-        values, turn = _descending(projected[:end, :end])
-        values, turn = values[:count], turn[:count]
-        vectors = turn @ basis[:end]
+        values, rotation = _descending(projected[:end, :end])
+        values, rotation = values[:count], rotation[:count]
+        vectors = rotation @ basis[:end]
         if values[-1] < 1e-9 * values[0]:
             return None
-        residuals = np.linalg.norm(turn @ images[:end] / values[:, None] - vectors, axis=1)
+        residuals = np.linalg.norm(rotation @ images[:end] / values[:, None] - vectors, axis=1)
         if residuals.max() < _TOLERANCE:
             return values, vectors
     return None

@@ -25,61 +25,63 @@ def varimax(directions: Matrix, eigenvalues: Vector) -> Rotation:
     unit = normalised_loadings(directions, eigenvalues)
     k, size = len(unit), len(unit) * unit.size
     if size > _SMALL:
-        turns, converged = _swept(unit, svd_iteration(unit)[None], 1e-5)
-        return Rotation(turns[0], bool(converged[0]), plain=False)
+        rotations, converged = _pairwise_sweeps(unit, svd_iteration(unit)[None], 1e-5)
+        return Rotation(rotations[0], bool(converged[0]), plain=False)
     # With three components or more, the criterion can have several local maxima.
     others = int(min(_FOR_STARTS // size, _MOST_STARTS - 1)) if k > 2 else 0
     starts = np.linalg.qr(np.random.default_rng(0).normal(size=(others, k, k))).Q
-    turns, converged = _swept(unit, np.concatenate([np.eye(k)[None], starts]), 1e-10)
-    criteria = ((turns @ unit) ** 2).var(axis=2).sum(axis=1)
+    rotations, converged = _pairwise_sweeps(unit, np.concatenate([np.eye(k)[None], starts]), 1e-10)
+    criteria = ((rotations @ unit) ** 2).var(axis=2).sum(axis=1)
     best = int(np.argmax(criteria >= criteria.max() - 1e-10))
-    return Rotation(turns[best], bool(converged[best]), best == 0 and bool(converged[0]))
+    return Rotation(rotations[best], bool(converged[best]), best == 0 and bool(converged[0]))
 
 
-def rotated(directions: Matrix, eigenvalues: Vector, turn: Matrix) -> tuple[Matrix, Matrix, Vector]:
+def rotated(
+    directions: Matrix, eigenvalues: Vector, rotation: Matrix
+) -> tuple[Matrix, Matrix, Vector]:
     """Weights, unit directions and variances of the rotated components, largest first.
 
     Scores made with the weights are uncorrelated, and times the directions give the same rows back.
     """
     deviations = np.sqrt(eigenvalues / eigenvalues[0])[:, None]
-    loadings = turn @ (directions * deviations)
+    loadings = rotation @ (directions * deviations)
     lengths = np.linalg.norm(loadings, axis=1, keepdims=True)
-    turned = signed(loadings / lengths)
+    result = signed(loadings / lengths)
     # Each row's dot product with its own direction is its length, with the sign it was given.
-    weights = (turn * np.vecdot(turned, loadings)[:, None]) @ (directions / deviations)
+    weights = (rotation * np.vecdot(result, loadings)[:, None]) @ (directions / deviations)
     order = np.argsort(-lengths[:, 0], kind="stable")
-    return weights[order], turned[order], lengths[order, 0] ** 2 * eigenvalues[0]
+    return weights[order], result[order], lengths[order, 0] ** 2 * eigenvalues[0]
 
 
 def normalised_loadings(directions: Matrix, eigenvalues: Vector) -> Matrix:
     loadings = directions * np.sqrt(eigenvalues / eigenvalues[0])[:, None]
-    reach = np.linalg.norm(loadings, axis=0)
-    # Normalising would turn the rounding error of a column with no loading into a full vote.
-    return loadings / np.where(reach > 1e-14, reach, np.inf)
+    lengths = np.linalg.norm(loadings, axis=0)
+    # Normalising would give full weight to the rounding error of a column with no loading.
+    return loadings / np.where(lengths > 1e-14, lengths, np.inf)
 
 
 def svd_iteration(unit: Matrix) -> Matrix:
     """The usual method. Its steps are cheap, but it can stop or swing far from the maximum."""
     k, features = unit.shape
     steps = int(np.clip(_FOR_STEPS / (k * k * (features + 8 * k)), _FEWEST_STEPS, _MOST_STEPS))
-    turn, best = np.eye(k), 0.0
+    rotation, best = np.eye(k), 0.0
     for step in range(steps):
-        progress.report("Rotating", step / steps)
-        turned = turn @ unit
-        squares = turned * turned
+        progress.report("Rotating the components", step / steps)
+        result = rotation @ unit
+        squares = result * result
         squares -= squares.mean(axis=1, keepdims=True)
-        squares *= turned
+        squares *= result
         left, values, right = np.linalg.svd(squares @ unit.T)
         if values.sum() < 1e-12:
             break
-        turn = left @ right
+        rotation = left @ right
         if values.sum() < best * (1 + 1e-12):
             break
         best = values.sum()
-    return turn
+    return rotation
 
 
-def _swept(unit: Matrix, starts: Matrix, tolerance: float) -> tuple[Matrix, Mask]:
+def _pairwise_sweeps(unit: Matrix, starts: Matrix, tolerance: float) -> tuple[Matrix, Mask]:
     """Kaiser's method from each of the `starts`, and whether each converged.
 
     Every pair of components in turn is rotated by its best angle, so the criterion never falls.
@@ -94,12 +96,12 @@ def _swept(unit: Matrix, starts: Matrix, tolerance: float) -> tuple[Matrix, Mask
     for sweep in range(sweeps):
         some, largest = both[moving], np.zeros(moving.sum())
         for i, j in rounds:
-            progress.report("Rotating", sweep / sweeps)
+            progress.report("Rotating the components", sweep / sweeps)
             pairs = np.empty((len(some), len(i), features + k), complex)
             pairs.real, pairs.imag = some[:, i], some[:, j]
             squares = pairs[..., :features] ** 2
-            spread = np.einsum("...i,...i", squares, squares) - squares.sum(-1) ** 2 / features
-            angles = np.where(np.abs(spread) > 1e-12 * features, np.angle(spread) / 4, 0)
+            moment = np.einsum("...i,...i", squares, squares) - squares.sum(-1) ** 2 / features
+            angles = np.where(np.abs(moment) > 1e-12 * features, np.angle(moment) / 4, 0)
             pairs *= np.exp(-1j * angles)[..., None]
             some[:, i], some[:, j] = pairs.real, pairs.imag
             largest = np.maximum(largest, np.abs(angles).max(axis=1))

@@ -1,7 +1,10 @@
-"""A second process, for work that holds the GIL or cannot be cancelled.
+"""A second process, for work that holds the GIL, cannot be cancelled, or could crash.
 
 It is this program started again with `--serve-jobs`, so it works in a frozen bundle too. The two
 exchange pickles of their own making over a private pair of pipes.
+
+`multiprocessing` is not used for two reasons. It runs the caller's script again in the child, and
+it copies each array whole while it holds the GIL.
 """
 
 import atexit
@@ -12,7 +15,7 @@ import sys
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from threading import Thread
 from typing import IO, Any, NoReturn, ParamSpec, TypeVar
 
@@ -23,72 +26,41 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 SERVE = "--serve-jobs"
-_PIECE = 1 << 22
-_KILLED = "The calculation was ended from outside, perhaps for lack of memory."
+_idle: list[subprocess.Popen[bytes]] = []  # importing scikit-learn takes longer than most jobs
 
 
-class _Child:
-    def __init__(self) -> None:
-        start = [] if getattr(sys, "frozen", False) else ["-P", "-m", "pcaview"]
-        spare_a_core = {"OMP_NUM_THREADS": str(max((os.cpu_count() or 1) - 1, 1))}
-        path = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-        self.process = subprocess.Popen(
-            [sys.executable, *start, SERVE],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=spare_a_core | dict(os.environ) | path,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-        assert self.process.stdin and self.process.stdout
-        self._requests, self._replies = self.process.stdin, SimpleQueue[Any]()
-        killed = UserError(_KILLED)
-        _listen(self.process.stdout, self._replies, lambda: self._replies.put(("died", killed)))
-
-    def ask(self, request: object) -> tuple[str, Any]:
-        """How it ended, and with what. Reports progress all the while, so can be cancelled."""
-        doing: tuple[str, float | None] = ("Starting", None)
-        with suppress(OSError):  # if it has died, the listener says so
-            pickle.dump(request, self, pickle.HIGHEST_PROTOCOL)
-        while True:
-            progress.report(*doing)
-            with suppress(Empty):
-                kind, content = self._replies.get(timeout=0.05)
-                if kind != "progress":
-                    return kind, content
-                doing = content
-
-    def write(self, data: bytes) -> None:
-        """A piece at a time, so that sending a large table can be cancelled too."""
-        view = pickle.PickleBuffer(data).raw()
-        for start in range(0, len(view), _PIECE):
-            progress.report("Starting")
-            self._requests.write(view[start : start + _PIECE])
-        self._requests.flush()
-
-    def end(self) -> None:
-        self.process.kill()
-        self.process.wait()
-        with suppress(OSError):
-            self._requests.close()
-
-
-_resting: list[_Child] = []  # kept warm: importing scikit-learn takes longer than most jobs
+class SubprocessDied(UserError):
+    """The child crashed, or the system ended it."""
 
 
 def run_in_subprocess(function: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
     """Call a module's `function` in the child and wait. Any failure there is a `UserError` here."""
-    child, kind = _wake(), "died"
+    child = _idle_or_new_child()
+    reply: tuple[str, Any] = ("progress", ("Starting", None))
+
+    def exchange() -> None:
+        nonlocal reply
+        assert child.stdin and child.stdout
+        with suppress(OSError, EOFError, ValueError, MemoryError, pickle.UnpicklingError):
+            _send(child.stdin, (function, arguments, options))
+            while reply[0] == "progress":
+                reply = pickle.load(child.stdout)
+
+    (thread := Thread(target=exchange, daemon=True)).start()
     try:
-        kind, content = child.ask((function, arguments, options))
+        while thread.is_alive() and (latest := reply)[0] == "progress":
+            progress.report(*latest[1])  # which is also where the work is cancelled
+            thread.join(0.05)
     finally:
-        if kind == "died" or _resting:
-            child.end()
+        if reply[0] == "progress" or _idle:
+            _kill(child)
         else:
-            _resting.append(child)
-    if kind != "result":
-        raise content
-    return content
+            _idle.append(child)
+    if reply[0] == "progress":
+        raise SubprocessDied("The calculation stopped unexpectedly. The memory may have run out.")
+    if reply[0] == "error":
+        raise UserError(reply[1])
+    return reply[1]
 
 
 @atexit.register
@@ -96,33 +68,36 @@ def shutdown() -> None:
     """End the child that is waiting for work."""
     with suppress(IndexError):
         while True:
-            _resting.pop().end()
+            _kill(_idle.pop())
 
 
 def serve() -> NoReturn:
-    """The child's whole life. It ends when the pipe from its parent closes, as in a crash."""
-    replies, requests = os.fdopen(os.dup(1), "wb"), SimpleQueue[Any]()
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a library's chatter must not enter the pipe
+    """The child's main loop. It ends when the pipe from its parent closes, as in a crash."""
+    # What a library prints must not enter the pipe. And on Windows, loading a library waits for
+    # any thread that is reading descriptor 0.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    for descriptor in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     warnings.simplefilter("ignore")
-    _listen(os.fdopen(0, "rb"), requests, lambda: os._exit(0))
+    jobs = SimpleQueue[Any]()
+
+    def receive() -> None:
+        with suppress(Exception):
+            while True:
+                jobs.put(pickle.load(requests))
+        os._exit(0)
+
+    Thread(target=receive, daemon=True).start()
     with progress.watched_by(lambda *doing: _send(replies, ("progress", doing))):
         while True:
-            _send(replies, _attempt(*requests.get()))
+            _send(replies, _reply(*jobs.get()))
 
 
-def _attempt(function: Callable[..., Any], arguments: Any, options: Any) -> tuple[str, Any]:
+def _reply(function: Callable[..., Any], arguments: Any, options: Any) -> tuple[str, Any]:
     try:
         return "result", function(*arguments, **options)
     except Exception as error:
-        return "failed", UserError(explain(error))
-
-
-def _wake() -> _Child:
-    with suppress(IndexError):
-        while (child := _resting.pop()).process.poll() is not None:
-            child.end()
-        return child
-    return _Child()
+        return "error", explain(error)
 
 
 def _send(pipe: IO[bytes], message: object) -> None:
@@ -130,11 +105,24 @@ def _send(pipe: IO[bytes], message: object) -> None:
     pipe.flush()
 
 
-def _listen(pipe: IO[bytes], messages: SimpleQueue[Any], closed: Callable[[], object]) -> None:
-    def read() -> None:
-        with pipe, suppress(Exception):  # whatever cuts a message short, no more will follow
-            while True:
-                messages.put(pickle.load(pipe))
-        closed()
+def _idle_or_new_child() -> subprocess.Popen[bytes]:
+    with suppress(IndexError):
+        while (child := _idle.pop()).poll() is not None:
+            _kill(child)
+        return child
+    start = [] if getattr(sys, "frozen", False) else ["-P", "-m", "pcaview"]
+    spare_a_core = {"OMP_NUM_THREADS": str(max((os.cpu_count() or 1) - 1, 1))}
+    path = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+    return subprocess.Popen(
+        [sys.executable, *start, SERVE],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=spare_a_core | dict(os.environ) | path,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
 
-    Thread(target=read, daemon=True).start()
+
+def _kill(child: subprocess.Popen[bytes]) -> None:
+    with suppress(OSError), child:  # leaving the block closes the pipes and waits
+        child.kill()

@@ -11,4 +11,4 @@ def explain(error: BaseException) -> str:
         return str(error)
     if isinstance(error, MemoryError):
         return "There is not enough memory for this. Close other programs, or use fewer columns."
-    return f"Something unexpected went wrong ({type(error).__name__}: {error})."
+    return f"An unexpected error occurred ({type(error).__name__}: {error})."

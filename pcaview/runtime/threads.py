@@ -1,4 +1,4 @@
-"""Work on the parts of a table side by side, one part to a core."""
+"""Work on the parts of a table in parallel, one part on each core."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence

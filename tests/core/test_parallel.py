@@ -30,7 +30,7 @@ def test_matches_whole_random_tables(rows, columns, power):
 
 
 def test_a_scale_model_stands_in_for_a_large_table(monkeypatch):
-    monkeypatch.setattr(parallel_analysis, "_SCALE_MODEL", 60)
+    monkeypatch.setattr(parallel_analysis, "_REDUCED_SIDE", 60)
     ours, theirs = (
         parallel_analysis.null_shares(600, np.ones(150)),
         by_brute_force(600, np.ones(150), 5),

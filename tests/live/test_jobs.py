@@ -45,7 +45,7 @@ def test_cancel_ends_the_process_and_offers_to_run_again(busy, qtbot):
 def test_a_killed_job_is_a_message_and_is_not_tried_again(busy):
     analysis = busy.snapshot.analysis
     children()[0].kill()
-    assert "ended from outside" in busy.settle().texts()
+    assert "stopped unexpectedly" in busy.settle().texts()
     assert not busy.workspace.busy_worker and not children()
     assert busy.snapshot.analysis is analysis and busy.error is None
 

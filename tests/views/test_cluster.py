@@ -68,11 +68,13 @@ def test_components_gain_no_silhouette_on_noise():
     assert result.components.clusters.silhouette < 0.05
 
 
-def test_agreement_is_the_adjusted_rand_index():
-    from sklearn.metrics import adjusted_rand_score
+def test_rows_without_a_known_group_do_not_count_for_the_adjusted_rand_index():
+    labels = np.array([0, 0, 1, 1, -1, -1, 0])
+    assert clustering.adjusted_rand_index(labels, np.array([2, 2, 0, 0, 1, 1, -1])) == 1
 
-    a, b = np.random.default_rng(0).integers(-1, 4, (2, 300))
-    a[:150] = b[:150]
-    assert clustering.adjusted_rand_index(a, b) == pytest.approx(
-        adjusted_rand_score(a[b >= 0], b[b >= 0])
-    )
+
+def test_clusters_take_the_number_of_their_largest_overlap():
+    labels = np.repeat([0, 0, 1, -1], [3, 9, 9, 1])
+    known = np.repeat([0, 1, 0, 0], [3, 9, 9, 1])
+    assert clustering.match_labels(labels, known).tolist() == [1] * 12 + [0] * 9 + [-1]
+    assert clustering.match_labels(np.array([-1, -1]), np.array([0, 1])).tolist() == [-1, -1]

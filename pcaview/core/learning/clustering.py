@@ -1,4 +1,7 @@
-"""Clusters, and how good they are. `cluster` loads scikit-learn: use `run_in_subprocess`."""
+"""Clusters, and how good they are.
+
+`cluster` and `adjusted_rand_index` load scikit-learn: use `run_in_subprocess`.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -44,7 +47,7 @@ class Clustering:
 class Clusters:
     labels: Indices  # one a row, the largest cluster first; -1 is in none
     silhouette: float | None  # None without two clusters
-    sample: int | None  # how many rows the method saw, if that was not all the fitted ones
+    sample: int | None  # how many rows the method used, if that was not all the fitted ones
     radius: float | None  # DBSCAN's
 
     @property
@@ -62,16 +65,16 @@ def cluster(
     """
     progress.report("Clustering")
     rows = np.arange(len(x)) if fitted is None else np.flatnonzero(fitted)
-    seen = subsample(rows, _MOST_ROWS[how.method])
+    sampled = subsample(rows, _MOST_ROWS[how.method])
     needed = how.neighbours if how.method is Clusterer.DBSCAN else how.count
-    if len(seen) <= needed:
-        raise UserError(f"With this setting {how.method} needs more than {needed} rows.")
-    unit = pooled_std(x[seen])
-    labels, radius = _labels(x / unit, seen, how)
-    labels = _by_size(labels)
+    if len(sampled) <= needed:
+        raise UserError(f"With these settings, {how.method} needs more than {needed} rows.")
+    unit = pooled_std(x[sampled])
+    labels, radius = _labels(x / unit, sampled, how)
+    labels = _numbered_by_size(labels)
     measured = subsample(rows[labels[rows] >= 0], _SILHOUETTE_ROWS)
     score = _silhouette((x if space is None else space)[measured], labels[measured])
-    sample = len(seen) if len(seen) < len(rows) else None
+    sample = len(sampled) if len(sampled) < len(rows) else None
     return Clusters(labels, score, sample, radius and radius * unit)
 
 
@@ -80,20 +83,14 @@ def adjusted_rand_index(labels: Indices, known: Indices) -> float:
 
     Rows whose `known` group is -1 do not count. Those in no cluster count as one more cluster.
     """
-    a, b = labels[known >= 0].astype(np.int64) + 1, known[known >= 0]
+    from sklearn.metrics import adjusted_rand_score
 
-    def pairs(codes: Indices) -> float:
-        counts = np.unique(codes, return_counts=True)[1].astype(float)
-        return float(counts @ (counts - 1))
-
-    chance = pairs(a) * pairs(b) / max(len(a) * (len(a) - 1), 1)
-    best = (pairs(a) + pairs(b)) / 2
-    both = pairs(a * (int(b.max(initial=0)) + 1) + b)
-    return (both - chance) / (best - chance) if best > chance else 1.0
+    return float(adjusted_rand_score(known[known >= 0], labels[known >= 0]))
 
 
 def match_labels(labels: Indices, other: Indices) -> Indices:
     """The same clusters, each with the number of the group in `other` that it overlaps most."""
+    # The largest overlap goes first. `linear_sum_assignment` would renumber some saved clusters.
     count = int(labels.max()) + 1
     shared = (labels >= 0) & (other >= 0) & (other < count)
     cells, sizes = np.unique(labels[shared] * count + other[shared], return_counts=True)
@@ -107,12 +104,12 @@ def match_labels(labels: Indices, other: Indices) -> Indices:
     return np.append(numbers, -1)[labels]
 
 
-def _labels(x: Matrix, seen: Indices, how: Clustering) -> tuple[Indices, float | None]:
+def _labels(x: Matrix, sampled: Indices, how: Clustering) -> tuple[Indices, float | None]:
     from sklearn.cluster import DBSCAN, AgglomerativeClustering, KMeans
     from sklearn.mixture import GaussianMixture
     from sklearn.neighbors import NearestNeighbors
 
-    sample, radius = x[seen], None
+    sample, radius = x[sampled], None
     if how.method is Clusterer.KMEANS:
         return KMeans(how.count, n_init=10, random_state=how.seed).fit(sample).predict(x), None
     if how.method is Clusterer.MIXTURE:
@@ -121,19 +118,21 @@ def _labels(x: Matrix, seen: Indices, how: Clustering) -> tuple[Indices, float |
         return mixture.fit(sample).predict(x), None
 
     if how.method is Clusterer.DBSCAN:
-        reach = NearestNeighbors().fit(sample).kneighbors(sample, how.neighbours)[0][:, -1]
-        radius = float(np.percentile(reach, how.dense)) * (1 + 1e-9) + 1e-9
+        distances = NearestNeighbors().fit(sample).kneighbors(sample, how.neighbours)[0][:, -1]
+        radius = float(np.percentile(distances, how.dense)) * (1 + 1e-9) + 1e-9
         found = DBSCAN(radius, min_samples=how.neighbours).fit_predict(sample)
     else:
         found = AgglomerativeClustering(how.count).fit_predict(sample)
-    labels = found if len(seen) == len(x) else _of_nearest(x, sample, found, radius or np.inf)
-    labels[seen] = found
+    labels = (
+        found if len(sampled) == len(x) else _label_of_nearest(x, sample, found, radius or np.inf)
+    )
+    labels[sampled] = found
     return labels, radius
 
 
-def _of_nearest(x: Matrix, sample: Matrix, labels: Indices, radius: float) -> Indices:
+def _label_of_nearest(x: Matrix, sample: Matrix, labels: Indices, radius: float) -> Indices:
     """Each row's label is that of the nearest in the sample, if that is within `radius`."""
-    # One product ranks them all. With more than a few columns, that beats searching a tree.
+    # One product ranks them all, up to four times faster than `pairwise_distances_argmin`.
     ranking = np.vstack([-2 * sample.T, np.vecdot(sample, sample)])
 
     def work(rows: slice) -> Indices:
@@ -145,10 +144,10 @@ def _of_nearest(x: Matrix, sample: Matrix, labels: Indices, radius: float) -> In
         return np.where(within, labels[nearest], -1)
 
     parts = block_slices(len(x), x.shape[1], least=256)
-    return np.concatenate([*parallel_map(work, parts, "Placing the other rows")])
+    return np.concatenate([*parallel_map(work, parts, "Assigning the other rows to clusters")])
 
 
-def _by_size(labels: Indices) -> Indices:
+def _numbered_by_size(labels: Indices) -> Indices:
     sizes = np.bincount(labels[labels >= 0])
     return np.append(np.argsort(np.argsort(-sizes, kind="stable")), -1)[labels]
 
@@ -156,7 +155,7 @@ def _by_size(labels: Indices) -> Indices:
 def _silhouette(x: Matrix, labels: Indices) -> float | None:
     from sklearn.metrics import silhouette_score
 
-    progress.report("Measuring the clusters")
+    progress.report("Computing the silhouette score")
     if not 1 < len(np.unique(labels)) < len(labels):
         return None
     return float(silhouette_score(x, labels))

@@ -1,4 +1,8 @@
-"""Curved maps, and how faithful any map is. `embed` loads scikit-learn: use `run_in_subprocess`."""
+"""Nonlinear embeddings, and how well any embedding keeps neighbours and distances.
+
+`embed` loads scikit-learn: use `run_in_subprocess`. The rest uses numpy only, because the score
+plot beside an embedding is measured and drawn while scikit-learn is still loading.
+"""
 
 import io
 import re
@@ -18,7 +22,10 @@ from pcaview.runtime.errors import UserError
 
 MOST_ROWS = 3000  # that anything here should be given: the cost grows with their square
 NEIGHBOURS = 10
-GET_UMAP = "UMAP is optional, and not in the bundle. In a pip install: pip install umap-learn"
+GET_UMAP = (
+    "UMAP is not installed, and the bundled application does not include it. "
+    "If you installed pcaview with pip, run “pip install umap-learn”."
+)
 _PAIRED_ROWS, _TSNE_STEPS = 700, 750
 
 
@@ -56,7 +63,7 @@ def has_umap() -> bool:
 
 
 def embed(x: Matrix, how: Embedding) -> Embedded:
-    """A map of scaled rows, (rows, features)."""
+    """A two-dimensional embedding of scaled rows, (rows, features)."""
     if len(x) < 5:
         raise UserError(f"{how.method} needs at least five rows.")
     progress.report(f"Running {how.method}")
@@ -65,12 +72,12 @@ def embed(x: Matrix, how: Embedding) -> Embedded:
     with redirect_stdout(_ProgressParser(f"Running {how.method}", steps)):
         points = np.asarray(run((x - x.mean(axis=0)) / pooled_std(x)), float)
     if not np.isfinite(points).all() or points.shape[1] < 2 or not np.ptp(points, axis=0).any():
-        raise UserError(f"{how.method} found no map with these settings. Try others.")
+        raise UserError(f"{how.method} failed with these settings. Try other settings.")
     return evaluate_embedding(x, points, perf_counter() - began)
 
 
 def evaluate_embedding(x: Matrix, points: Matrix, seconds: float = 0) -> Embedded:
-    """Any map of `x`, with how well it keeps neighbours and distances. This needs numpy only."""
+    """Any embedding of `x`, with how well it keeps neighbours and distances."""
     count = max(min(NEIGHBOURS, (len(x) - 1) // 2), 1)
     before, after = nearest_neighbors(x, count), nearest_neighbors(points, count)
     kept = (before[:, :, None] == after[:, None, :]).any(axis=2).mean()
@@ -80,17 +87,18 @@ def evaluate_embedding(x: Matrix, points: Matrix, seconds: float = 0) -> Embedde
     return Embedded(points, float(kept), float(correlation), seconds)
 
 
-def procrustes(points: Matrix, target: Matrix, turn: bool) -> Matrix:
-    """Moved, mirrored, sized and perhaps turned to lie over `target`, with its shape unchanged."""
+def procrustes(points: Matrix, target: Matrix, rotate: bool) -> Matrix:
+    """Translated, reflected, scaled and perhaps rotated to lie over `target`."""
+    # This runs on the GUI thread, which must not import SciPy for `orthogonal_procrustes`.
     points = (points - points.mean(axis=0)) * (pooled_std(target) / pooled_std(points))
     products = points.T @ (target - target.mean(axis=0))
     left, _, right = np.linalg.svd(products)
-    mirror = np.diag(np.where(products.diagonal() < 0, -1, 1))
-    return points @ (left @ right if turn else mirror) + target.mean(axis=0)
+    reflection = np.diag(np.where(products.diagonal() < 0, -1, 1))
+    return points @ (left @ right if rotate else reflection) + target.mean(axis=0)
 
 
 class _ProgressParser(io.StringIO):
-    """scikit-learn tells of its progress only by printing it."""
+    """scikit-learn reports its progress only by printing it."""
 
     def __init__(self, doing: str, steps: int) -> None:
         super().__init__()
@@ -144,16 +152,17 @@ def _method(how: Embedding, rows: int, columns: int) -> Callable[[Matrix], Matri
 
             def encode(x: Matrix) -> Matrix:
                 weights, biases = network.fit(x, x).coefs_, network.intercepts_
-                # Before the bottleneck's own tanh, which would press the map into a square.
+                # Before the bottleneck's own tanh, which would press the embedding into a square.
                 return np.tanh(x @ weights[0] + biases[0]) @ weights[1] + biases[1]
 
             return encode
 
 
 def nearest_neighbors(x: Matrix, count: int) -> Indices:
+    """Each row's `count` nearest others. scikit-learn would choose differently among ties."""
     x = x - x.mean(axis=0)
     squares, nearest = np.vecdot(x, x), np.empty((len(x), count), np.intp)
-    for rows in blocks(len(x), len(x), "Measuring the map", least=64):
+    for rows in blocks(len(x), len(x), "Finding nearest neighbours", least=64):
         distances = squares - 2 * x[rows] @ x.T
         np.fill_diagonal(distances[:, rows], np.inf)
         nearest[rows] = np.argpartition(distances, count - 1, axis=1)[:, :count]
@@ -162,6 +171,7 @@ def nearest_neighbors(x: Matrix, count: int) -> Indices:
 
 def _distance_ranks(x: Matrix) -> Vector:
     """Of every pair of rows, centred. Ties share their rank."""
+    # `pdist` is slow on wide tables, and importing `scipy.stats` takes far longer than all of this.
     x = x - x.mean(axis=0)
     squares = np.vecdot(x, x)
     distances = (squares[:, None] + squares - 2 * x @ x.T)[np.triu_indices(len(x), 1)]

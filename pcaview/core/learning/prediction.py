@@ -63,7 +63,7 @@ class Validation:
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """What was learnt from the training rows, with both sets of rows scaled by it."""
+    """What was fitted to the training rows, with both sets of rows scaled by it."""
 
     pca: PCA
     ranking: Indices  # of the columns, best first
@@ -80,7 +80,7 @@ def cross_validate(
     ks: Sequence[int] | None = None,
     seed: int = 0,
 ) -> Validation:
-    """Integers in `y` are classes, and floats are amounts."""
+    """Integers in `y` are classes, and floats are a regression target."""
     progress.report("Cross-validating")
     splits = _splits(y, seed)
 
@@ -93,21 +93,21 @@ def cross_validate(
     counts = np.array([k for k in ks if k <= most] if ks else _usual_ks(most))
     trials, pca_seconds = np.empty((2, 2 * len(counts) + 1, FOLDS)), 0.0
     for at, (train, test) in enumerate(splits):
-        seen, unseen, uncertainty = matrices(train, test) if at else first
+        x_train, x_test, uncertainty = matrices(train, test) if at else first
         with progress.unreported():
-            fold = fit_fold(seen, y[train], unseen, scaling, int(counts.max()), uncertainty)
+            fold = fit_fold(x_train, y[train], x_test, scaling, int(counts.max()), uncertainty)
         pca_seconds += fold.pca_seconds / FOLDS
         # The first k of many components are those of a fit with k, so one fit serves every k.
         directions, ranking = fold.pca.components[: counts.max()].T, fold.ranking[: counts.max()]
         scores = fold.train @ directions, fold.test @ directions
         best = fold.train[:, ranking], fold.test[:, ranking]
         inputs = [(a[:, :k], b[:, :k]) for a, b in (scores, best) for k in counts]
-        for step, (seen, unseen) in enumerate([*inputs, (fold.train, fold.test)]):
+        for step, (x_train, x_test) in enumerate([*inputs, (fold.train, fold.test)]):
             progress.report("Cross-validating", (at + step / (len(inputs) + 1)) / FOLDS)
             model, began = _model(predictor, y), perf_counter()
-            model.fit(seen, y[train])
+            model.fit(x_train, y[train])
             trials[1, step, at] = perf_counter() - began
-            trials[0, step, at] = model.score(unseen, y[test])
+            trials[0, step, at] = model.score(x_test, y[test])
     parts = np.split(trials, [len(counts), 2 * len(counts)], axis=1)
     components, columns, everything = (Curve(a, np.median(b, axis=1)) for a, b in parts)
     guessing = np.unique(y, return_counts=True)[1].max() / len(y) if _is_classes(y) else 0
@@ -127,8 +127,8 @@ def fit_fold(
     began = perf_counter()
     pca = fit(train, scaling, keep=k, uncertainty=uncertainty)
     seconds, train, test = perf_counter() - began, pca.scaled(train), pca.scaled(test)
-    merit = f_classif(train, y)[0] if _is_classes(y) else np.abs(r_regression(train, y))
-    ranking, unit = np.argsort(-np.nan_to_num(merit), kind="stable"), pooled_std(train)
+    relevance = f_classif(train, y)[0] if _is_classes(y) else np.abs(r_regression(train, y))
+    ranking, unit = np.argsort(-np.nan_to_num(relevance), kind="stable"), pooled_std(train)
     return Fold(pca, ranking, train / unit, test / unit, seconds)
 
 
@@ -151,7 +151,7 @@ def _splits(y: Vector | Indices, seed: int) -> list[tuple[Indices, Indices]]:
     if len(sizes) < 2:
         raise UserError("The target is the same in every row, so there is nothing to predict.")
     if _is_classes(y) and (sizes[-1] < FOLDS or sizes[-2] < 2):
-        raise UserError("The target’s groups have too few rows each to learn from. Choose another.")
+        raise UserError("The groups of this target have too few rows. Choose another target.")
     folds = StratifiedKFold if _is_classes(y) else KFold
     return list(folds(FOLDS, shuffle=True, random_state=seed).split(y, y))
 

@@ -8,7 +8,8 @@ from pcaview.core.arrays import Matrix
 from pcaview.core.missing import full_covariance, low_rank
 from pcaview.core.missing.estimate import Estimate
 
-_MOST_COLUMNS = 64  # for a full covariance matrix, whose cost in each row is the cube of its gaps
+# For a full covariance matrix, whose cost in each row is the cube of the number of missing values.
+_MOST_COLUMNS = 64
 
 
 def estimate_missing(x: Matrix, rough: bool = False) -> Estimate:

@@ -46,7 +46,7 @@ class Estimate:
 
 
 @dataclass(frozen=True, eq=False)
-class Units:
+class Standardizer:
     """Of each column's observed values."""
 
     mean: Vector
@@ -54,37 +54,37 @@ class Units:
     floor: Vector  # for estimates: a column with no negative value gets none
 
     @staticmethod
-    def of(x: Matrix) -> tuple["Units", Matrix, Mask]:
-        """Also `x` in these units with zero in its holes, and the holes."""
+    def of(x: Matrix) -> tuple["Standardizer", Matrix, Mask]:
+        """Also `x` in these units with zero in its missing cells, and their mask."""
         z, missing_mask = np.empty(x.shape, order="F"), np.empty(x.shape, bool, order="F")
 
         def work(columns: slice) -> Matrix:
             given, block = x[:, columns], z[:, columns]
             # Not with `out`: numpy 2.4 fills a strided one wrongly.
-            missing_mask[:, columns] = gaps = np.isnan(given)
+            missing_mask[:, columns] = mask = np.isnan(given)
             low, high = np.nan_to_num([np.fmin.reduce(given), np.fmax.reduce(given)])
             # Within 0 to 1, squares neither overflow nor lose digits to a large mean.
-            reach = np.where(high > low, high - low, 1)
+            extent = np.where(high > low, high - low, 1)
             np.subtract(given, low, out=block)
             np.fmax(block, 0, out=block)
-            block /= reach
-            seen = np.maximum(len(x) - np.array([*map(np.count_nonzero, gaps.T)]), 1)
+            block /= extent
+            seen = np.maximum(len(x) - np.array([*map(np.count_nonzero, mask.T)]), 1)
             block -= (mean := block.sum(axis=0) / seen)
-            block *= ~gaps
+            block *= ~mask
             scale = np.sqrt(np.einsum("ij,ij->j", block, block) / seen)
             block /= np.where(scale > 0, scale, 1)
-            scale = np.where(scale > 0, scale * reach, np.inf)
-            return np.array([low + mean * reach, scale, np.where(low >= 0, low / 2, -np.inf)])
+            scale = np.where(scale > 0, scale * extent, np.inf)
+            return np.array([low + mean * extent, scale, np.where(low >= 0, low / 2, -np.inf)])
 
         found = np.hstack(list(parallel_map(work, block_slices(x.shape[1], len(x)), DOING)))
-        return Units(*found), z, missing_mask
+        return Standardizer(*found), z, missing_mask
 
     @cached_property
     def deviation(self) -> Vector:
         """A constant column's `scale` is infinite, so that it can divide. This is 0 there."""
         return np.where(np.isinf(self.scale), 0, self.scale)
 
-    def standard(self, x: Matrix) -> tuple[Matrix, Mask]:
+    def standardized(self, x: Matrix) -> tuple[Matrix, Mask]:
         missing_mask = np.isnan(x)
         return np.where(missing_mask, 0, (x - self.mean) / self.scale), missing_mask
 

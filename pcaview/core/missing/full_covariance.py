@@ -5,13 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector, block_slices, blocks, subsample
-from pcaview.core.missing.estimate import ALL, DOING, Estimate, Uncertainty, Units, noise_range
+from pcaview.core.missing.estimate import (
+    ALL,
+    DOING,
+    Estimate,
+    Standardizer,
+    Uncertainty,
+    noise_range,
+)
 from pcaview.runtime.threads import parallel_map
 
 _SAMPLE, _MOST_STEPS, _MOST_PASSES = 4000, 300, 20
 _SMALLEST = 1e-9  # eigenvalue of a model, whose inverse must keep some digits
 _FEWEST_SHARED = 3  # rows that two columns need for a covariance of their own
-_SHRINKAGE = 0.5  # at which noise has the spread of eigenvalues that it has without gaps
+_SHRINKAGE = 0.5  # at which noise has the range of eigenvalues that it has in a complete table
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +47,7 @@ class _Normal:
 
 
 def fit_em(x: Matrix, rough: bool) -> Estimate:
-    units, z, missing_mask = Units.of(x)
+    standardizer, z, missing_mask = Standardizer.of(x)
     rows, columns = z.shape
     model = _Normal(np.zeros(columns), np.eye(columns), np.eye(columns))
     if rows > _SAMPLE:
@@ -52,22 +59,22 @@ def fit_em(x: Matrix, rough: bool) -> Estimate:
         tolerance = 0.003 / max(
             1 - (1 - np.count_nonzero(missing_mask) / missing_mask.size) ** 2, 0.01
         )
-        model, lacking = _converged(z, missing_mask, model, tolerance, _MOST_PASSES)
+        model, conditional = _converged(z, missing_mask, model, tolerance, _MOST_PASSES)
     else:
         # A covariance's own standard error is about 1 / √rows.
         tolerance = (0.02 if rough or z.size > 5000 else 1e-4) / rows**0.5
-        model, lacking = _converged(z, missing_mask, model, tolerance, _MOST_STEPS)
-    values, vectors = np.linalg.eigh(lacking)
-    root = (vectors * np.sqrt(values.clip(0))).T * units.deviation
+        model, conditional = _converged(z, missing_mask, model, tolerance, _MOST_STEPS)
+    values, vectors = np.linalg.eigh(conditional)
+    root = (vectors * np.sqrt(values.clip(0))).T * standardizer.deviation
 
     def fill(new: Matrix) -> Matrix:
-        standard, gaps = units.standard(new)
-        standard = np.asfortranarray(standard)
+        standardized, mask = standardizer.standardized(new)
+        standardized = np.asfortranarray(standardized)
         for part in blocks(len(new), columns, DOING):
-            _expect(standard[part], _batches(gaps[part]), model)
-        return units.filled(new, standard, gaps)
+            _expect(standardized[part], _batches(mask[part]), model)
+        return standardizer.filled(new, standardized, mask)
 
-    return Estimate(units.filled(x, z, missing_mask), _Conditional(missing_mask, root), fill)
+    return Estimate(standardizer.filled(x, z, missing_mask), _Conditional(missing_mask, root), fill)
 
 
 def _converged(
@@ -87,43 +94,45 @@ def _converged(
 
     for step in range(steps):
         found = zip(*parallel_map(work, range(len(parts)), DOING), strict=True)
-        lacking, products, sums = (np.sum(each, axis=0) for each in found)
+        conditional, products, sums = (np.sum(each, axis=0) for each in found)
         mean = sums / rows
-        covariance = (products + lacking) / rows - np.outer(mean, mean)
+        covariance = (products + conditional) / rows - np.outer(mean, mean)
         change = np.sqrt(np.mean((covariance - model.covariance) ** 2))
         if change < tolerance or step == steps - 1:
             break
         model = _Normal(mean, covariance, _precision(covariance, rows, seen.mean(), apart))
-    return model, lacking
+    return model, conditional
 
 
 def _batches(missing_mask: Mask) -> list[tuple[Indices, Indices]]:
-    """Rows with equally many gaps, and the columns of those: (rows,) and (rows, gaps)."""
+    """Rows with equally many missing cells, and their columns: (rows,) and (rows, count)."""
     counts = missing_mask.sum(axis=1, dtype=np.uint8)
     order = np.argsort(counts, kind="stable")
     columns = (np.flatnonzero(missing_mask[order]) % missing_mask.shape[1]).astype(np.uint8)
     batches: list[tuple[Indices, Indices]] = []
     row = cell = 0
-    for gaps, size in enumerate(np.bincount(counts).tolist()):
-        block = columns[cell : cell + size * gaps].reshape(size, gaps)
+    for count, size in enumerate(np.bincount(counts).tolist()):
+        block = columns[cell : cell + size * count].reshape(size, count)
         rows = order[row : row + size]
-        batches += [(rows[part], block[part]) for part in block_slices(size, gaps * gaps) if gaps]
-        row, cell = row + size, cell + size * gaps
+        batches += [
+            (rows[part], block[part]) for part in block_slices(size, count * count) if count
+        ]
+        row, cell = row + size, cell + size * count
     return batches
 
 
 def _expect(z: Matrix, batches: list[tuple[Indices, Indices]], model: _Normal) -> Matrix:
     """Moves the missing cells to their conditional means, and sums the conditional covariances."""
     size = len(model.mean)
-    slopes, lacking = (z - model.mean) @ model.precision, np.zeros(size * size)
+    slopes, conditional = (z - model.mean) @ model.precision, np.zeros(size * size)
     for rows, narrow in batches:
         columns = narrow.astype(np.intp)
         pairs = columns[:, :, None] * size + columns[:, None, :]
         covariances = np.linalg.inv(model.precision.take(pairs))
         cells = rows[:, None], columns
         z[cells] -= np.einsum("ijk,ik->ij", covariances, slopes[cells])
-        lacking += np.bincount(pairs.ravel(), covariances.ravel(), size * size)
-    return lacking.reshape(size, size)
+        conditional += np.bincount(pairs.ravel(), covariances.ravel(), size * size)
+    return conditional.reshape(size, size)
 
 
 def _precision(covariance: Matrix, rows: int, observed: float, apart: Mask) -> Matrix:

@@ -12,26 +12,26 @@ from pcaview.runtime import progress
 
 @dataclass(frozen=True, eq=False)
 class Imputer:
-    """What filling one table taught, for filling other rows in the same way."""
+    """Fitted to one table, it imputes the missing values of other rows in the same way."""
 
     mean: Vector
     scale: Vector
-    directions: Matrix  # (rank, features); none, to fill with means
+    components: Matrix  # (rank, features); none, to fill with means
     loadings: Matrix  # the directions, shrunk
     low: Vector
     high: Vector
 
     def fill(self, x: Matrix) -> Matrix:
         """Each row at the point where the iteration would come to rest, solved for directly."""
-        filled, rank = x.copy(), len(self.directions)
-        gappy = np.flatnonzero(np.isnan(x).any(axis=1))
-        for part in blocks(len(gappy), x.shape[1] * (rank + 1), "Filling missing cells"):
-            missing_mask = np.isnan(given := x[gappy[part]])
-            known = np.where(missing_mask, 0, (given - self.mean) / self.scale) @ self.directions.T
-            echo = (self.directions * missing_mask[:, None, :]) @ self.loadings.T
-            scores = (np.linalg.pinv(np.eye(rank) - echo) @ known[:, :, None])[:, :, 0]
+        filled, rank = x.copy(), len(self.components)
+        incomplete = np.flatnonzero(np.isnan(x).any(axis=1))
+        for part in blocks(len(incomplete), x.shape[1] * (rank + 1), "Imputing missing values"):
+            missing_mask = np.isnan(given := x[incomplete[part]])
+            known = np.where(missing_mask, 0, (given - self.mean) / self.scale) @ self.components.T
+            feedback = (self.components * missing_mask[:, None, :]) @ self.loadings.T
+            scores = (np.linalg.pinv(np.eye(rank) - feedback) @ known[:, :, None])[:, :, 0]
             estimates = (scores @ self.loadings * self.scale + self.mean).clip(self.low, self.high)
-            filled[gappy[part]] = np.where(missing_mask, estimates, given)
+            filled[incomplete[part]] = np.where(missing_mask, estimates, given)
         return filled
 
 
@@ -46,11 +46,11 @@ def fit_imputer(
     (n, p), filled = x.shape, x.copy(order="F")
     tolerance = tolerance or (1e-9 if x.size < 50_000 else 1e-5)  # small tables can afford more
     rank = min(rank, p - 1, n - 2)
-    cells = filled.reshape(-1, order="F")  # a view, in which the holes lie column by column
-    missing_mask = np.flatnonzero(np.isnan(cells))
-    rows, counts = missing_mask % n, np.diff(missing_mask.searchsorted(np.arange(p + 1) * n))
-    cells[missing_mask] = 0
-    cells[missing_mask] = estimates = (filled.sum(axis=0) / (n - counts)).repeat(counts)
+    cells = filled.reshape(-1, order="F")  # a view, in which the missing cells lie column by column
+    missing = np.flatnonzero(np.isnan(cells))
+    rows, counts = missing % n, np.diff(missing.searchsorted(np.arange(p + 1) * n))
+    cells[missing] = 0
+    cells[missing] = estimates = (filled.sum(axis=0) / (n - counts)).repeat(counts)
     low, high = np.nanmin(x, axis=0), np.nanmax(x, axis=0)
     if rank < 1:
         none = np.empty((0, p))
@@ -67,7 +67,7 @@ def fit_imputer(
         moves, estimates = estimates, pca.mean.repeat(counts)
         for score, loading in zip(scores, loadings * pca.scale, strict=True):
             estimates += score.take(rows) * loading.repeat(counts)
-        cells[missing_mask] = estimates
+        cells[missing] = estimates
         moves -= estimates
         moves /= pca.scale.repeat(counts)
         step = float(np.sqrt(np.einsum("i,i", moves, moves) / max(len(rows), 1)))
@@ -75,8 +75,8 @@ def fit_imputer(
             break
         first_step = first_step or step
         progress.report(
-            "Filling missing cells", np.log(first_step / step) / np.log(first_step / tolerance)
+            "Imputing missing values", np.log(first_step / step) / np.log(first_step / tolerance)
         )
     if clip:
-        cells[missing_mask] = estimates.clip(low.repeat(counts), high.repeat(counts))
+        cells[missing] = estimates.clip(low.repeat(counts), high.repeat(counts))
     return filled, Imputer(pca.mean, pca.scale, pca.components[:rank], loadings, low, high)

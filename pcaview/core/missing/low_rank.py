@@ -10,7 +10,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector, block_slices, blocks
-from pcaview.core.missing.estimate import ALL, DOING, Estimate, Uncertainty, Units, noise_range
+from pcaview.core.missing.estimate import (
+    ALL,
+    DOING,
+    Estimate,
+    Standardizer,
+    Uncertainty,
+    noise_range,
+)
 from pcaview.runtime import progress
 from pcaview.runtime.threads import parallel_map
 
@@ -44,7 +51,7 @@ class _Residuals(Uncertainty):
 
 
 def fit_em(x: Matrix, rough: bool) -> Estimate:
-    units, z, missing_mask = Units.of(x)
+    standardizer, z, missing_mask = Standardizer.of(x)
     (rows, columns), random = z.shape, np.random.default_rng(0)
     side, seen = min(rows - 1, columns), rows - missing_mask.sum(axis=0)
     in_row = 1 - missing_mask.mean(axis=1)
@@ -80,29 +87,29 @@ def fit_em(x: Matrix, rough: bool) -> Estimate:
         elif step >= _FEWEST_STEPS and rank == waiting and change < tolerance**2 * z.size:
             break
 
-    spreads = loadings[:-1] / np.sqrt(rows)
+    weights = loadings[:-1] / np.sqrt(rows)
 
-    def scored(standard: Matrix, gaps: Mask) -> Matrix:
+    def scored(standardized: Matrix, mask: Mask) -> Matrix:
         """The expected scores under probabilistic PCA, each row given its observed cells."""
-        found = np.ones((len(gaps), rank + 1))
-        for part in blocks(len(gaps), columns * (rank + 1), DOING):
-            observed = spreads * ~gaps[part, None, :]
-            known = observed @ (standard[part] - mean)[:, :, None]
-            solved = np.linalg.solve(observed @ spreads.T + noise * np.eye(rank), known)
+        found = np.ones((len(mask), rank + 1))
+        for part in blocks(len(mask), columns * (rank + 1), DOING):
+            observed = weights * ~mask[part, None, :]
+            known = observed @ (standardized[part] - mean)[:, :, None]
+            solved = np.linalg.solve(observed @ weights.T + noise * np.eye(rank), known)
             found[part, :rank] = solved[:, :, 0] / np.sqrt(rows)
         return found
 
     def fill(new: Matrix) -> Matrix:
-        standard, gaps = units.standard(new)
-        return units.filled(new, (loadings.T @ scored(standard, gaps).T).T, gaps)
+        standardized, mask = standardizer.standardized(new)
+        return standardizer.filled(new, (loadings.T @ scored(standardized, mask).T).T, mask)
 
     sparse = np.flatnonzero(in_row < 0.5)  # which the iteration moves slowly
     scores[sparse] = scored(z[sparse], missing_mask[sparse])
     np.matmul(loadings.T, scores.T, out=z.T)
-    in_units = loadings * units.deviation
-    in_units[-1] += units.mean
+    in_units = loadings * standardizer.deviation
+    in_units[-1] += standardizer.mean
     uncertainty = _Residuals(missing_mask, none, scores, in_units, of_rows, of_columns)
-    return Estimate(units.filled(x, z, missing_mask), uncertainty, fill)
+    return Estimate(standardizer.filled(x, z, missing_mask), uncertainty, fill)
 
 
 def _power_step(
@@ -135,8 +142,8 @@ def _power_step(
     if tall:
         across -= mean @ basis
         down -= np.outer(mean @ basis, sums)
-    lengths, turn = np.linalg.eigh(across.T @ across)
-    whiten = turn / np.sqrt(np.where(lengths > 1e-13 * lengths[-1], lengths, np.inf))
+    lengths, rotation = np.linalg.eigh(across.T @ across)
+    whiten = rotation / np.sqrt(np.where(lengths > 1e-13 * lengths[-1], lengths, np.inf))
     short, values, right = np.linalg.svd(down.T @ whiten, full_matrices=False)
     long = across @ (whiten @ right.T)
     left, right = (long, short) if tall else (short, long)
@@ -152,7 +159,7 @@ def _shrinkage(
         freedom = max(rows - 1 - rank, 1), max(columns - rank, 1)
         noise = max(total - squares[:rank].sum(), 1e-12 * total, 1e-300) / np.prod(freedom)
         low, high = np.array(noise_range(*freedom)) * noise * freedom[0]
-        # On a very long table that range is narrower than the unevenness that gaps cause.
+        # On a very long table that range is narrower than the unevenness that missing cells cause.
         high = max(high, (1 + missing) * noise * max(freedom))
         # Each component takes a larger part of the observed cells' degrees of freedom than of a
         # complete table's, so the remaining noise lies in fewer directions and looks larger.

@@ -58,7 +58,9 @@ class ManyDimensions(Lesson):
             run_in_subprocess(cluster, each, ClusteringOptions()).labels
             for each in (x, self.wine.T)
         )
-        self.agreements = [adjusted_rand_index(labels, classes(wine)) for labels in found]
+        self.agreements = [
+            run_in_subprocess(adjusted_rand_index, labels, classes(wine)) for labels in found
+        ]
 
     def steps(self) -> list[Slide]:
         guess, (clean, *_, worst), titles = percent_guess(low=0.5), self.noisy, ("PC1", "PC2")

@@ -118,7 +118,9 @@ def _partition(
     colors = Grouping(column, labels, tuple(names[:-1]), counts, missing=names[-1])
     return ClusterResult(
         replace(found, labels=labels),
-        adjusted_rand_index(labels[fitted], known.codes[fitted]) if known else None,
+        run_in_subprocess(adjusted_rand_index, labels[fitted], known.codes[fitted])
+        if known
+        else None,
         with_column(snapshot.table, column, groups, ""),
         PointMapping(colors, known or colors, None, snapshot.mapping.precedence),
         groups,

@@ -4,8 +4,9 @@ import math
 from functools import lru_cache
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextLayout
 
-from pcaview.plotting.theme import TextStyle, metrics
+from pcaview.plotting.theme import TextStyle, font, metrics
 
 LINE = 16  # pixels from one line of text to the next
 
@@ -24,10 +25,17 @@ def elided(text: str, width: float, type_: TextStyle = TextStyle.BODY) -> str:
 
 
 def wrapped(text: str, width: float, type_: TextStyle = TextStyle.BODY) -> list[str]:
-    lines: list[str] = []
-    for word in text.split():
-        if lines and text_width(f"{lines[-1]} {word}", type_) <= width:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return lines
+    return list(_lines(" ".join(text.split()), width, type_)) if text.strip() else []
+
+
+@lru_cache(256)
+def _lines(text: str, width: float, type_: TextStyle) -> tuple[str, ...]:
+    layout, lines = QTextLayout(text, font(type_)), []
+    utf16 = text.encode("utf-16-le", "replace")  # Qt counts in these units
+    layout.beginLayout()
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        start = 2 * line.textStart()
+        lines.append(utf16[start : start + 2 * line.textLength()].decode("utf-16-le").strip())
+    layout.endLayout()
+    return tuple(lines)

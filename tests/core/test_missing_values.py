@@ -104,7 +104,7 @@ def test_the_iterative_solver_gives_the_same(monkeypatch):
 
 @pytest.mark.parametrize("shape", [(400, 12), (30, 400), (2500, 6), (120, 120)], ids=str)
 def test_parallel_analysis_finds_real_factors(monkeypatch, shape):
-    monkeypatch.setattr(horn, "_GAPPY_DRAWS", 19)
+    monkeypatch.setattr(horn, "_MISSING_DRAWS", 19)
     monkeypatch.setattr(horn, "_MOST_DRAWS", 19)
     assert parallel_analysis(fitted(with_gaps(factors(*shape, 3)))).k == 3
 
