@@ -1,6 +1,6 @@
 """Remake the pictures in this folder, from the project's root.
 
-xvfb-run -s "-screen 0 1920x1080x24" .venv/bin/python -m docs.plots.make
+xvfb-run -s "-screen 0 1920x1080x24" .venv/bin/python -m docs.pictures.make
 """
 
 import math

@@ -1,4 +1,4 @@
-"""Choosing the rows that the fit is tried on: a second table, or a random part of the first."""
+"""Choosing the rows that the fit is tested on: a second table, or a random part of the first."""
 
 from dataclasses import replace
 

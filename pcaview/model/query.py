@@ -1,4 +1,4 @@
-"""Rows by what they hold: `Gentoo`, `sex = female`, `mass > 4000 and year != 2007`."""
+"""Finding rows by a query: `Gentoo`, `sex = female`, `mass > 4000 and year != 2007`."""
 
 import operator
 import re
@@ -83,7 +83,7 @@ def _compare(table: Table, name: str, relation: str, value: str) -> Mask:
         number = float(value.replace("−", "-"))
     except ValueError:
         raise UserError(
-            f"“{name}” holds numbers: write one such as 1250.5, not “{value}”."
+            f"“{name}” contains numbers, but “{value}” is not a number. Write one such as 1250.5."
         ) from None
     values = table.values(name)
     return test(values, number) & ~np.isnan(values)

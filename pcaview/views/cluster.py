@@ -12,8 +12,8 @@ from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics.clusters import (
     ClusterComparison,
     ClusterResult,
+    compare_clusters,
     known_column,
-    partitions,
     with_clusters,
 )
 from pcaview.plotting.axes.view_box import add_plot
@@ -54,7 +54,7 @@ class ClusterView(AsyncView[ClusterComparison]):
             snapshot.k,
             known_column(snapshot),
             groups,
-        ), partitions
+        ), compare_clusters
 
     def hint(self) -> str:
         return "Change Keep to cluster on more or fewer components."
@@ -96,31 +96,29 @@ class ClusterView(AsyncView[ClusterComparison]):
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         if found := self.outcome.value:
-            for side, partition in zip(_SIDES, (found.components, found.features), strict=True):
-                self._scatters[side].snapshot_override = self._shown(side, partition)
+            for side, result in zip(_SIDES, (found.components, found.features), strict=True):
+                self._scatters[side].snapshot_override = self._shown(side, result)
                 self._scatters[side].prepare()
                 self._scatters[side].scores()
             self._legend.snapshot_override = self._scatters["components"].snapshot_override
             left, right = beside(self._legend.draw(canvas, area), 1, 1)
             features = counted(len(self.snapshot.features), "feature")
-            for side, place, partition, columns in (
+            for side, place, result, columns in (
                 ("components", left, found.components, counted(found.k, "component")),
                 ("features", right, found.features, f"all {features}"),
             ):
                 place = canvas.heading(place, f"{found.how.method} on {columns}")
-                self._draw_side(canvas, place, side, partition, found.known)
+                self._draw_side(canvas, place, side, result, found.known)
         self.draw_state(canvas, area)
 
-    def _shown(self, side: str, partition: ClusterResult) -> Snapshot:
+    def _shown(self, side: str, result: ClusterResult) -> Snapshot:
         snapshot = self.snapshot
         return self._frames[side].get(
-            lambda: replace(snapshot, table=partition.table, mapping=partition.mapping),
-            snapshot,
-            partition,
+            lambda: replace(snapshot, table=result.table, mapping=result.mapping), snapshot, result
         )
 
     def _draw_side(
-        self, canvas: Canvas, area: QRectF, side: str, partition: ClusterResult, known: str
+        self, canvas: Canvas, area: QRectF, side: str, result: ClusterResult, known: str
     ) -> None:
         components, axes, scatter = (
             self.snapshot.components,
@@ -128,7 +126,7 @@ class ClusterView(AsyncView[ClusterComparison]):
             self._scatters[side],
         )
         points, bounds = scatter.scores()
-        measures = _measures(partition, known)
+        measures = _measures(result, known)
         plot, foot = above_metrics(area, len(measures))
         titles = components.title(axes[0]), components.title(axes[1])
         zoom = self.zoom(side, x=_SIDES[0], y=_SIDES[0])
@@ -136,14 +134,14 @@ class ClusterView(AsyncView[ClusterComparison]):
         draw_metrics(canvas, foot, side, measures)
 
 
-def _measures(partition: ClusterResult, known: str) -> list[Metric]:
-    clusters, agreement = partition.clusters, partition.agreement
+def _measures(result: ClusterResult, known: str) -> list[Metric]:
+    clusters, agreement = result.clusters, result.agreement
     silhouette = clusters.silhouette
     measures = [
         Metric(
             "Silhouette", "–" if silhouette is None else fixed(silhouette), _SILHOUETTE, silhouette
         ),
-        *_circumstances(clusters, len(partition.groups.get("none", ()))),
+        *_circumstances(clusters, len(result.groups.get("none", ()))),
     ]
     if agreement is None:
         return measures

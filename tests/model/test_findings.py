@@ -17,8 +17,8 @@ def cautions(snapshot):
     return [finding.text for finding in findings(snapshot) if finding.caution]
 
 
-def remedied(snapshot, words):
-    """The frame after the remedy of the caution that says `words`, which must then be gone."""
+def fixed(snapshot, words):
+    """The snapshot after the fix of the caution that says `words`, which must then be gone."""
     (finding,) = [finding for finding in findings(snapshot) if words in finding.text]
     after = resolve(finding.fix.apply(snapshot.document), snapshot)
     assert finding.caution and finding.text not in cautions(after)
@@ -27,9 +27,9 @@ def remedied(snapshot, words):
 
 def test_describes_penguins():
     text = findings(sample("penguins"))[0].text
-    assert text.startswith("PC1, 69%, rises with flipper length")
-    assert text.endswith("falls with bill depth (mm); it separates Gentoo from the rest.")
-    assert "rises with bill depth" in findings(sample("penguins", flips=frozenset({0})))[0].text
+    assert text.startswith("PC1 explains 69% of the variance. It increases with flipper length")
+    assert text.endswith("bill depth (mm). It separates Gentoo from the other groups.")
+    assert "increases with bill depth" in findings(sample("penguins", flips=frozenset({0})))[0].text
 
 
 @pytest.mark.parametrize("name", sorted(set(EXAMPLES) - {"digits", "rings"}))
@@ -52,16 +52,16 @@ def test_ratings_and_counts_are_no_codes():
     assert not any("code" in text for text in cautions(snapshot_of(x)))
 
 
-def test_a_unit_rules():
+def test_one_feature_dominates():
     raw = changed(sample("wine"), scaling=Scaling.CENTER)
-    assert cautions(remedied(raw, "“proline” alone holds 99.8%")) == []
+    assert cautions(fixed(raw, "“proline” alone accounts for 99.8%")) == []
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_few_rows_steer(seed):
+def test_a_few_rows_dominate(seed):
     x = healthy(100, 5, seed)
     x[[3, 50]] += 60
-    after = remedied(snapshot_of(x), "2 rows steer PC1")
+    after = fixed(snapshot_of(x), "2 rows dominate PC1")
     assert after.document.recipe.left_out.rows.tolist() == [3, 50]
 
 
@@ -76,14 +76,14 @@ def test_groups_part_later(seed):
     x, side = healthy(200, 8, seed), np.arange(200) % 2
     x += np.outer(side, [1, 1, -1, -1] * 2) * 1.2
     snapshot = snapshot_of(x, beside={"tree": np.array(["ash", "elm"])[side]})
-    after = remedied(snapshot, "PC3, which is not on the map, separates")
+    after = fixed(snapshot, "PC3, which is not in the plot, separates")
     assert after.axes[:2] == (0, 2)
 
 
 def test_the_shape_group_is_examined_too():
     x, side = healthy(200, 8), np.arange(200) % 2
     beside = {"tree": np.array(["ash", "elm"])[side], "soil": np.repeat(["clay", "sand"], 100)}
-    for shift, words in ((1.2, "PC3, which is not on the map, separates"), (20, "it separates")):
+    for shift, words in ((1.2, "PC3, which is not in the plot, separates"), (20, "It separates")):
         snapshot = snapshot_of(x + np.outer(side, [1, 1, -1, -1] * 2) * shift, beside=beside)
         snapshot = resolve(
             snapshot.document.with_changes(PointState, color="soil", shape="tree"), snapshot
@@ -92,35 +92,35 @@ def test_the_shape_group_is_examined_too():
 
 
 def test_a_difference_names_both_its_sides():
-    assert findings(sample("cloud"))[1].text == "PC2, 5%, sets y against x."
+    assert findings(sample("cloud"))[1].text.endswith("It contrasts y with x.")
     random = np.random.default_rng(0)
     x = random.normal(size=(300, 1)) + random.normal(size=(300, 4)) * [0.6, 0.1, 0.1, 0.1]
-    assert "sets v0 against v" in findings(snapshot_of(x))[1].text
+    assert "contrasts v0 with v" in findings(snapshot_of(x))[1].text
 
 
 def test_noise_shows_little_and_has_arbitrary_directions():
     little, close = cautions(snapshot_of(np.random.default_rng(0).normal(size=(300, 20))))
-    assert "shows only" in little and "PC1 and PC2 hold nearly the same" in close
+    assert "shows only" in little and "PC1 and PC2 explain nearly the same" in close
 
 
 def test_a_code():
     x = healthy(90, 6)
     x[:, 3] = np.repeat([2, 1, 3], 30)
-    assert "v3" not in remedied(snapshot_of(x), "“v3” looks like a code").features
+    assert "v3" not in fixed(snapshot_of(x), "“v3” may be a category code").features
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_skew(seed):
     x = healthy(500, 5, seed)
     x[:, 1] = np.exp(0.7 * (x[:, 1] - 20))
-    assert remedied(snapshot_of(x), "“v1” is badly skewed").analysis.recipe.log
+    assert fixed(snapshot_of(x), "“v1” is strongly skewed").analysis.recipe.log
 
 
 @pytest.mark.parametrize("missing", [Missing.DROP, Missing.AUTO])
 def test_one_column_costs_many_rows(missing):
     x = healthy(100, 5)
     x[:30, 2] = x[0, 0] = np.nan
-    after = remedied(snapshot_of(x, missing=missing), "29 rows (29%)")
+    after = fixed(snapshot_of(x, missing=missing), "29 rows (29%)")
     assert "v2" not in after.features and len(after.rows) == 99
 
 
@@ -128,14 +128,14 @@ def test_one_column_costs_many_rows(missing):
 def test_samples_in_columns(names):
     x = healthy(30, 4) * np.geomspace(1, 100, 30)[:, None]
     snapshot = snapshot_of(x, names, beside={"food": [f"food {at}" for at in range(30)]})
-    assert len(remedied(snapshot, "samples may be the columns").rows) == 4
+    assert len(fixed(snapshot, "samples may be the columns").rows) == 4
 
 
 @pytest.mark.parametrize("names", [[f"S{at}" for at in range(14)], list("ABCDEFGHIJKLMN")])
 def test_a_turned_lab_sheet(names):
     x = healthy(14, 5).T * np.array([[0.3], [1], [-1.2], [0.15], [2]])
     snapshot = snapshot_of(x, names, beside={"assay": ["pH", "Iron", "δ13C", "Lead", "Sand"]})
-    assert len(remedied(snapshot, "samples may be the columns").rows) == 14
+    assert len(fixed(snapshot, "samples may be the columns").rows) == 14
 
 
 @pytest.mark.parametrize("name", ["{} nm", "v{}"])
@@ -149,20 +149,20 @@ def test_spectra_are_not_turned(name):
 
 @pytest.mark.parametrize("rows", [20, 60, 900])
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_wild_cell(rows, seed):
+def test_an_extreme_value(rows, seed):
     x = healthy(rows, 6, seed)
     x[7, 2] = 213.5
     snapshot = snapshot_of(x, beside={"name": [f"jar {at}" for at in range(rows)]})
-    assert not any("steer" in text for text in cautions(snapshot))
-    after = remedied(snapshot, "“v2” of jar 7 is 213.5")
+    assert not any("dominate" in text for text in cautions(snapshot))
+    after = fixed(snapshot, "“v2” of jar 7 is 213.5")
     assert after.document.recipe.left_out.rows.tolist() == [7]
 
 
 @pytest.mark.parametrize("rows", [15, 50, 500])
-def test_a_long_tail_is_no_slip(rows):
+def test_a_long_tail_is_no_typing_error(rows):
     for seed in range(10):
         snapshot = snapshot_of(np.random.default_rng(seed).lognormal(0, 1.2, (rows, 6)))
-        assert not any("slip" in text for text in cautions(snapshot))
+        assert not any("typing error" in text for text in cautions(snapshot))
 
 
 def test_names_four_features_before_counting():

@@ -7,7 +7,7 @@ from pcaview.export.tables import scores
 from pcaview.model.document.learning_states import ClusteringOptions
 from pcaview.model.document.scene import Scene
 from pcaview.model.document.view_states import Outline
-from pcaview.model.statistics.clusters import partitions
+from pcaview.model.statistics.clusters import compare_clusters
 from tests.model.made import snapshot_of
 
 
@@ -64,7 +64,7 @@ def test_rows_beyond_the_sample_join_the_nearest_cluster():
 
 def test_components_gain_no_silhouette_on_noise():
     x = np.random.default_rng(0).normal(size=(200, 30))
-    result = partitions(snapshot_of(x, keep=2))
+    result = compare_clusters(snapshot_of(x, keep=2))
     assert result.components.clusters.silhouette < 0.05
 
 

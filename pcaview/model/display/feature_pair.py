@@ -1,4 +1,4 @@
-"""Two columns on their own, where a principal component can be seen whole."""
+"""Two features and their own PCA, for the Axis view."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Which colour, shape and size each drawn row takes, as numbers that a theme turns into paint."""
+"""Which colour, shape and size each drawn row takes, as codes that do not depend on the theme."""
 
 from dataclasses import dataclass, replace
 
@@ -52,8 +52,8 @@ class PointMapping:
     color: Grouping | ColorRamp | None
     shape: Grouping | None
     size: ColorRamp | None
-    # Where points overlap, the higher number shows. It is drawn by lot, so that row order hides
-    # no group, and the lots favour small groups, which large ones would otherwise bury.
+    # Where points overlap, the higher number shows. It is random, so that row order hides no
+    # group, and it favours small groups, which large ones would otherwise cover.
     precedence: Vector
 
     @property

@@ -1,4 +1,4 @@
-"""Sentences that say what the picture shows, and what to be careful of."""
+"""Sentences that say what the score plot shows, and warn of problems in the data."""
 
 from pcaview.model.findings import cells, columns, computation, rows, score_plot, transposed
 from pcaview.model.findings.finding import Finding, SuggestedFix
@@ -29,6 +29,6 @@ def findings(snapshot: Snapshot) -> tuple[Finding, ...]:
     """The most important first."""
     found: list[Finding] = []
     for check in _CHECKS:
-        progress.report("Reading the result")
+        progress.report("Checking the result")
         found += check(snapshot)
     return tuple(found)

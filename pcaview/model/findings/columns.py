@@ -1,4 +1,4 @@
-"""Cautions about a column."""
+"""Warnings about a column."""
 
 from collections.abc import Iterator
 
@@ -24,9 +24,9 @@ def dominant_feature(snapshot: Snapshot) -> Iterator[Finding]:
     held = pca.variances[top] / pca.total_variance
     if held >= 0.5 and pca.variances[top] > 25 * np.median(np.delete(pca.variances, top)):
         yield Finding(
-            f"“{snapshot.features[top]}” alone holds {rough_percent(held)} of the variance, "
-            "because its numbers spread far wider than the others'. If its unit differs, "
-            "the unit rules the picture.",
+            f"“{snapshot.features[top]}” alone accounts for {rough_percent(held)} of the "
+            "variance, because its values vary much more than those of the other features. If it "
+            "has a different unit, the result depends on that unit.",
             fix=SuggestedFix("Standardise", lambda d: d.with_recipe(scaling=Scaling.STANDARD)),
         )
 
@@ -38,17 +38,17 @@ def coded_categories(snapshot: Snapshot) -> Iterator[Finding]:
     if len(rows) < _FEWEST_ROWS or len(features) < 3:
         return
     positions = np.array([table.positions[name] for name in features])
-    glance = np.sort(table.numbers[np.ix_(rows[:: -(-len(rows) // 60)], positions)], axis=0)
-    whole = ~(np.abs(glance - np.rint(glance)) > 0).any(axis=0)
-    few = np.flatnonzero(whole & ((np.diff(glance, axis=0) > 0).sum(axis=0) < _MOST_LEVELS))
+    sample = np.sort(table.numbers[np.ix_(rows[:: -(-len(rows) // 60)], positions)], axis=0)
+    whole = ~(np.abs(sample - np.rint(sample)) > 0).any(axis=0)
+    few = np.flatnonzero(whole & ((np.diff(sample, axis=0) > 0).sum(axis=0) < _MOST_LEVELS))
     if len(few) > min(len(features) / 3, 5):
         return  # ratings or counts are what this table is made of
     for name in (features[at] for at in few):
         if sign := _sign_of_code(table.values(name)[rows]):
             yield Finding(
-                f"“{name}” looks like a code: it has a few whole values, {sign}. The fit takes "
-                "them as amounts.",
-                fix=_given_role("Make it a group", name, Role.GROUP),
+                f"“{name}” may be a category code. It has only a few whole-number values, and "
+                f"{sign}. The PCA treats them as measurements.",
+                fix=_given_role("Use it as a group", name, Role.GROUP),
             )
             return
 
@@ -61,7 +61,7 @@ def skewed(snapshot: Snapshot) -> Iterator[Finding]:
     z = analysis.pca.scaled(data.x.T[:, rows].T)
     skews = _skews(z)
     suspects = np.flatnonzero(np.abs(skews) > 2.5)
-    # One wild row makes a high skewness too, and so does a column that is mostly zero.
+    # One outlier makes a high skewness too, and so does a column that is mostly zero.
     low, middle, high = np.quantile(z[:, suspects], [0.05, 0.5, 0.95], axis=0)
     short, long = np.sort([middle - low, high - middle], axis=0)
     bad = suspects[(short > 0) & (long > 7 * short)]
@@ -73,16 +73,16 @@ def skewed(snapshot: Snapshot) -> Iterator[Finding]:
     values = data.inverse_transform(data.x[:, bad[0]][analysis.fitted])
     loggable = right and not analysis.recipe.log and data.x.min() >= 0
     yield Finding(
-        f"{listed(names)} {'is' if len(bad) == 1 else 'are'} badly skewed, so the extremes "
-        f"count for most: {'it' if len(bad) == 1 else 'the first'} has a median of "
+        f"{listed(names)} {'is' if len(bad) == 1 else 'are'} strongly skewed, so a few extreme "
+        f"values have a large effect. {'It' if len(bad) == 1 else 'The first'} has a median of "
         f"{number(float(np.median(values)), 3)} but reaches "
         f"{number(values.max() if right else values.min(), 3)}.",
-        fix=SuggestedFix("Take logs", lambda d: d.with_recipe(log=True)) if loggable else None,
+        fix=SuggestedFix("Log transform", lambda d: d.with_recipe(log=True)) if loggable else None,
     )
 
 
 def often_missing_column(snapshot: Snapshot) -> Iterator[Finding]:
-    """One whose gaps alone have many rows dropped or filled."""
+    """One whose missing values alone cause many rows to be dropped or imputed."""
     table, data = snapshot.analysis.table, snapshot.analysis.data
     dropping, total = data.missing is Missing.DROP, len(data.rows) + data.incomplete_rows.dropped
     affected = data.incomplete_rows.dropped if dropping else int(np.count_nonzero(data.imputed))
@@ -93,15 +93,15 @@ def often_missing_column(snapshot: Snapshot) -> Iterator[Finding]:
         rows = np.setdiff1d(filtered(table, snapshot.analysis.recipe.filter), data.rows, True)
     else:
         rows = data.rows[data.imputed]
-    holes = np.array([np.isnan(table.values(name)[rows]) for name in data.features])
-    alone = np.count_nonzero(holes & (holes.sum(axis=0, dtype=np.int32) == 1), axis=1)
+    missing = np.array([np.isnan(table.values(name)[rows]) for name in data.features])
+    alone = np.count_nonzero(missing & (missing.sum(axis=0, dtype=np.int32) == 1), axis=1)
     if (count := int(alone.max())) >= least:
         name = data.features[alone.argmax()]
-        fate = "are left out" if dropping else "rest on an estimate"
+        outcome = "were dropped" if dropping else "have an imputed value"
         yield Finding(
-            f"{counted(count, 'row')} ({rough_percent(count / total)}) {fate} only because "
+            f"{counted(count, 'row')} ({rough_percent(count / total)}) {outcome} only because "
             f"“{name}” is missing in them.",
-            fix=_given_role("Leave the column out", name, Role.EXTRA),
+            fix=_given_role("Leave out this column", name, Role.EXTRA),
         )
 
 
@@ -115,9 +115,9 @@ def _sign_of_code(values: Vector) -> str:
     if not 2 <= len(levels) <= min(_MOST_LEVELS, len(values) / 5) or (levels % 1).any():
         return ""
     if np.count_nonzero(np.diff(values)) < len(levels) and counts.min() >= 3:
-        return "and the rows are sorted by them"
+        return "the rows are sorted by them"
     even = len(levels) > 2 and counts.min() >= max(0.7 * counts.max(), 20)
-    return "each about as common as the next" if even else ""
+    return "they are about equally common" if even else ""
 
 
 def _skews(z: Matrix) -> Vector:

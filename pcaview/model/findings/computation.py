@@ -1,4 +1,4 @@
-"""Cautions about the computation itself."""
+"""Warnings about the computation itself."""
 
 from collections.abc import Iterator
 

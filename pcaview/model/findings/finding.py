@@ -1,4 +1,4 @@
-"""What a finding is, and the rows that it is judged on."""
+"""A finding with its suggested fix, and helpers that the checks share."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ def sampled(snapshot: Snapshot, columns: int = 1) -> Indices:
 
 
 def plotted_components(snapshot: Snapshot) -> tuple[int, ...]:
-    """The components on the map that hold any variance. None, while it is steered by hand."""
+    """The components of the score plot that have variance. None if the user has rotated it."""
     axes = snapshot.axes[:2] if snapshot.custom_plane is None else ()
     return tuple(axis for axis in axes if axis < snapshot.analysis.pca.rank)
 
@@ -50,7 +50,7 @@ def row_title(snapshot: Snapshot, drawn: int) -> str:
 def leaving_out(snapshot: Snapshot, drawn: Indices) -> SuggestedFix:
     chosen = snapshot.row_set(np.sort(drawn))
     return SuggestedFix(
-        "Leave it out" if len(drawn) == 1 else "Leave them out",
+        "Leave out this row" if len(drawn) == 1 else "Leave out these rows",
         lambda d: d.with_recipe(left_out=d.recipe.left_out | chosen),
     )
 

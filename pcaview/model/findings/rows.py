@@ -1,4 +1,4 @@
-"""Cautions about the rows."""
+"""The warning that a few rows dominate a component."""
 
 from collections.abc import Iterator
 
@@ -18,30 +18,30 @@ from pcaview.model.snapshot import Snapshot
 from pcaview.runtime.formatting import listed
 
 _FEWEST_ROWS = 8
-_STEERING = 0.4  # of a component's variance
+_DOMINANT = 0.4  # of a component's variance
 
 
 def dominant_rows(snapshot: Snapshot) -> Iterator[Finding]:
     if snapshot.analysis.pca.rows < _FEWEST_ROWS:
         return
     for axis in plotted_components(snapshot):
-        rows, held = _far_out(snapshot, axis)
-        if held >= _STEERING and not _is_a_group(snapshot, rows):
+        rows, held = _extreme_rows(snapshot, axis)
+        if held >= _DOMINANT and not _is_a_group(snapshot, rows):
             if not {row for row, _, _ in find_extreme_values(snapshot)}.issuperset(rows.tolist()):
-                yield _steering(snapshot, axis, rows, held)
+                yield _finding(snapshot, axis, rows, held)
             return
 
 
-def _far_out(snapshot: Snapshot, axis: int) -> tuple[Indices, float]:
+def _extreme_rows(snapshot: Snapshot, axis: int) -> tuple[Indices, float]:
     """The few rows far from the rest on a component, farthest first, and their share of it."""
     components, pca = snapshot.components, snapshot.analysis.pca
     scores, n = components.points((axis,))[0], pca.rows
     sample = scores[sampled(snapshot)]
     middle = np.median(sample)
     spread = np.quantile(np.abs(sample - middle), 0.75) / 1.15  # a normal's standard deviation
-    gaps = np.abs(scores - middle)
-    far = np.flatnonzero((gaps > (5 + 40 / n) * spread) & snapshot.analysis.fitted)
-    far = far[np.argsort(-gaps[far], kind="stable")[: max(min(15, n // 5), n // 20)]]
+    distances = np.abs(scores - middle)
+    far = np.flatnonzero((distances > (5 + 40 / n) * spread) & snapshot.analysis.fitted)
+    far = far[np.argsort(-distances[far], kind="stable")[: max(min(15, n // 5), n // 20)]]
     total = components.variances[axis] / components.unit**2 * pca.divisor
     return far, min(float(np.square(scores[far], dtype=float).sum() / total), 1.0)
 
@@ -55,16 +55,16 @@ def _is_a_group(snapshot: Snapshot, rows: Indices) -> bool:
     )
 
 
-def _steering(snapshot: Snapshot, axis: int, rows: Indices, held: float) -> Finding:
+def _finding(snapshot: Snapshot, axis: int, rows: Indices, held: float) -> Finding:
     names, one = [row_title(snapshot, row) for row in rows[:4].tolist()], len(rows) == 1
-    component = snapshot.components.name(axis)
+    component, share = snapshot.components.name(axis), rough_percent(held)
     if one:
-        text = (
-            f"One row steers {component}: {names[0]} holds {rough_percent(held)} of its variance."
-        )
+        text = f"One row dominates {component}: {names[0]} accounts for {share} of its variance."
     else:
         who = listed(names + [""] * (len(rows) - len(names)))
-        text = f"{len(rows):,} rows steer {component}: {who} hold {rough_percent(held)} of it."
+        text = (
+            f"{len(rows):,} rows dominate {component}: {who} account for {share} of its variance."
+        )
     if _like_a_total(snapshot, rows[0]):
         text += " It may be a total of other rows." if one else " Some may be totals of other rows."
     return Finding(text, fix=leaving_out(snapshot, rows))

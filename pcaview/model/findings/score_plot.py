@@ -1,4 +1,4 @@
-"""What the map shows, and what it hides."""
+"""What the score plot shows, and what it hides."""
 
 from collections.abc import Iterator
 from math import lgamma, log
@@ -18,7 +18,7 @@ from pcaview.model.findings.finding import (
 from pcaview.model.snapshot import Snapshot
 from pcaview.runtime.formatting import listed, percent
 
-_CLEANLY, _LARGELY = 0.1, 0.3  # rows on the wrong side of a cut, as a share of the smaller side
+_CLEANLY, _MOSTLY = 0.1, 0.3  # rows on the wrong side of a cut, as a share of the smaller side
 _LITTLE = 0.4
 _OPPOSED = 0.5  # the size of a component's terms of one sign, as a share of those of the other
 _SEARCHED, _MOST_GROUPS = 12, 50
@@ -27,19 +27,18 @@ _SEARCHED, _MOST_GROUPS = 12, 50
 def descriptions(snapshot: Snapshot) -> Iterator[Finding]:
     components = snapshot.components
     if snapshot.custom_plane is not None:
-        text = "This view was steered by hand, so its axes are not principal components."
+        text = "You have rotated this plot, so its axes are not principal components."
         yield Finding(text, False, SuggestedFix("Back to PCA", lambda d: d.with_scene(plane=None)))
         return
     for axis in snapshot.axes[:2]:
         name = components.name(axis)
         if axis not in plotted_components(snapshot):
-            yield Finding(f"{name} holds no variance: any spread along it is rounding error.")
+            yield Finding(f"{name} has no variance. Any spread along it is rounding error.")
             continue
         separations = [_separation(snapshot, groups, axis) for groups in _examined(snapshot)]
-        parts = filter(None, (_meaning(snapshot, axis), ", and ".join(filter(None, separations))))
-        yield Finding(
-            f"{name}, {rough_percent(components.shares[axis])}, {'; it '.join(parts)}.", False
-        )
+        clauses = _meaning(snapshot, axis), ", and ".join(filter(None, separations))
+        text = f"{name} explains {rough_percent(components.shares[axis])} of the variance."
+        yield Finding(text + "".join(f" It {clause}." for clause in clauses if clause), False)
 
 
 def low_explained_variance(snapshot: Snapshot) -> Iterator[Finding]:
@@ -50,33 +49,33 @@ def low_explained_variance(snapshot: Snapshot) -> Iterator[Finding]:
     ):
         return
     if shares[:2].sum() > 1.2 * held:
-        fix = SuggestedFix("Show the first two", lambda d: d.with_scene(axes=(0, 1, 2)))
+        fix = SuggestedFix("Show the first two components", lambda d: d.with_scene(axes=(0, 1, 2)))
     else:
-        fix = SuggestedFix("Show more pairs", lambda d: d.with_scene(view="pairs"))
+        fix = SuggestedFix("Show more components", lambda d: d.with_scene(view="pairs"))
     yield Finding(
-        f"The map shows only {rough_percent(held)} of the variance, so rows that lie close "
-        "together on it may still be far apart.",
+        f"The score plot shows only {rough_percent(held)} of the variance, so rows that are close "
+        "together in it may still be very different.",
         fix=fix,
     )
 
 
 def separation_on_later_component(snapshot: Snapshot) -> Iterator[Finding]:
     for groups in _examined(snapshot):
-        yield from _part_later(snapshot, groups)
+        yield from _later_separation(snapshot, groups)
 
 
 def _examined(snapshot: Snapshot) -> list[Grouping]:
     return [groups for groups in snapshot.mapping.groupings if len(groups.present) <= _MOST_GROUPS]
 
 
-def _part_later(snapshot: Snapshot, groups: Grouping) -> Iterator[Finding]:
-    pca, on_map = snapshot.analysis.pca, list(plotted_components(snapshot))
+def _later_separation(snapshot: Snapshot, groups: Grouping) -> Iterator[Finding]:
+    pca, plotted = snapshot.analysis.pca, list(plotted_components(snapshot))
     count = min(_SEARCHED, len(snapshot.components), pca.rank)
-    if not on_map:
+    if not plotted:
         return
-    axes = on_map + [axis for axis in range(count) if axis not in on_map]
+    axes = plotted + [axis for axis in range(count) if axis not in plotted]
     rows = _grouped(groups, sampled(snapshot, len(snapshot.features)))
-    if len(axes) == len(on_map) or len(rows) < 6:
+    if len(axes) == len(plotted) or len(rows) < 6:
         return
     codes = groups.codes[rows]
     scores = pca.project(snapshot.analysis.data.x[rows], snapshot.components.weights[axes]).T
@@ -85,14 +84,14 @@ def _part_later(snapshot: Snapshot, groups: Grouping) -> Iterator[Finding]:
     # Scores are uncorrelated, so their squared correlations with being in a group add up.
     fits = np.nan_to_num(means) ** 2 * counts / (len(rows) - counts).clip(1)
     fits /= scores.var(axis=1, keepdims=True).clip(1e-300)
-    gains = fits[len(on_map) :] - 2 * fits[: len(on_map)].sum(axis=0)
+    gains = fits[len(plotted) :] - 2 * fits[: len(plotted)].sum(axis=0)
     later, code = map(int, np.unravel_index(gains.argmax(), gains.shape))
-    axis, tries = axes[len(on_map) + later], len(axes) * len(groups.present)
-    overlap = _overlap(scores[len(on_map) + later], codes == code, tries)
-    if gains[later, code] > 0 and overlap <= _LARGELY:
-        name, x = snapshot.components.name(axis), on_map[0]
+    axis, tries = axes[len(plotted) + later], len(axes) * len(groups.present)
+    overlap = _overlap(scores[len(plotted) + later], codes == code, tries)
+    if gains[later, code] > 0 and overlap <= _MOSTLY:
+        name, x = snapshot.components.name(axis), plotted[0]
         yield Finding(
-            f"{name}, which is not on the map, {_separates(groups, code, codes, overlap)}.",
+            f"{name}, which is not in the plot, {_separates(groups, code, codes, overlap)}.",
             fix=SuggestedFix(
                 f"Show {name}", lambda d: d.with_scene(axes=(x, axis, snapshot.axes[1]))
             ),
@@ -100,8 +99,8 @@ def _part_later(snapshot: Snapshot, groups: Grouping) -> Iterator[Finding]:
 
 
 def similar_eigenvalues(snapshot: Snapshot) -> Iterator[Finding]:
-    pca, on_map = snapshot.analysis.pca, plotted_components(snapshot)
-    pairs = sorted({first for axis in on_map for first in (axis - 1, axis)})
+    pca, plotted = snapshot.analysis.pca, plotted_components(snapshot)
+    pairs = sorted({first for axis in plotted for first in (axis - 1, axis)})
     for first in pairs:
         if not snapshot.components.rotated <= first < pca.rank - 1:
             continue
@@ -110,9 +109,9 @@ def similar_eigenvalues(snapshot: Snapshot) -> Iterator[Finding]:
         unsure = np.sqrt(larger * smaller / pca.rows) > 0.3 * (larger - smaller)
         if unsure and larger < 1.2 * smaller:
             yield Finding(
-                f"PC{first + 1} and PC{first + 2} hold nearly the same variance ({percent(larger)} "
-                f"and {percent(smaller)}), so their directions are arbitrary: other rows could mix "
-                "or swap them. Read them together.",
+                f"PC{first + 1} and PC{first + 2} explain nearly the same variance "
+                f"({percent(larger)} and {percent(smaller)}), so their directions are unstable: "
+                "another sample could mix or swap them. Interpret them together.",
                 fix=_together(snapshot, first),
             )
             return
@@ -120,7 +119,7 @@ def similar_eigenvalues(snapshot: Snapshot) -> Iterator[Finding]:
 
 def _together(snapshot: Snapshot, first: int) -> SuggestedFix | None:
     if {first, first + 1} == set(plotted_components(snapshot)):
-        rotate = SuggestedFix("Rotate the two", lambda d: d.with_scene(varimax=True, keep=2))
+        rotate = SuggestedFix("Rotate them (varimax)", lambda d: d.with_scene(varimax=True, keep=2))
         return rotate if first == 0 and len(snapshot.features) > 2 else None
     x, y = snapshot.axes[:2]
     z = first + 1 if first in (x, y) else first
@@ -132,22 +131,24 @@ def _meaning(snapshot: Snapshot, axis: int) -> str:
     sizes = np.abs(weights).round(9)  # so that ties keep the file's order
 
     def named(chosen: Mask) -> str:
-        heaviest = np.flatnonzero(chosen)[np.argsort(-sizes[chosen], kind="stable")]
-        return listed([snapshot.features[at] for at in heaviest])
+        largest_first = np.flatnonzero(chosen)[np.argsort(-sizes[chosen], kind="stable")]
+        return listed([snapshot.features[at] for at in largest_first])
 
     strong = np.abs(r) >= max(0.3, 0.6 * np.abs(r).max())
     # A small component is a difference between features, though it may correlate with few or none.
     up, down = weights > 0, weights < 0
     terms = weights * np.sqrt(snapshot.analysis.pca.variances)
-    lighter, heavier = sorted(float(np.linalg.norm(terms[side])) for side in (up, down))
-    if lighter >= _OPPOSED * heavier and not ((strong & up).any() and (strong & down).any()):
+    smaller_side, larger_side = sorted(float(np.linalg.norm(terms[side])) for side in (up, down))
+    if smaller_side >= _OPPOSED * larger_side and not (
+        (strong & up).any() and (strong & down).any()
+    ):
         plus, minus = (named(side & (sizes >= 0.5 * sizes[side].max())) for side in (up, down))
-        return f"sets {plus} against {minus}"
+        return f"contrasts {plus} with {minus}"
     if not strong.any():
-        return f"draws on {named(sizes >= 0.5 * sizes.max())}"
+        return f"depends most on {named(sizes >= 0.5 * sizes.max())}"
     if strong.all() and len(r) > 3 and abs(np.sign(r).sum()) == len(r):
-        return f"{'rises' if r[0] > 0 else 'falls'} with all {len(r):,} features"
-    sides = {"rises": named(strong & (r > 0)), "falls": named(strong & (r < 0))}
+        return f"{'increases' if r[0] > 0 else 'decreases'} with all {len(r):,} features"
+    sides = {"increases": named(strong & (r > 0)), "decreases": named(strong & (r < 0))}
     clauses = [f"{verb} with {names}" for verb, names in sides.items() if names]
     return (", and " if " and " in clauses[0] else " and ").join(clauses)
 
@@ -163,7 +164,7 @@ def _separation(snapshot: Snapshot, groups: Grouping, axis: int) -> str:
     ends = int(np.nanargmax(means)), int(np.nanargmin(means))
     overlaps = {code: _overlap(scores, codes == code, len(present)) for code in ends}
     code = min(overlaps, key=overlaps.__getitem__)
-    return _separates(groups, code, codes, overlaps[code]) if overlaps[code] <= _LARGELY else ""
+    return _separates(groups, code, codes, overlaps[code]) if overlaps[code] <= _MOSTLY else ""
 
 
 def _grouped(groups: Grouping, rows: Indices) -> Indices:
@@ -173,18 +174,18 @@ def _grouped(groups: Grouping, rows: Indices) -> Indices:
 def _separates(groups: Grouping, code: int, codes: Indices, overlap: float) -> str:
     def named(code: int) -> str:
         name = groups.name(code)
-        speaks = sum(map(str.isalpha, name)) > 3
-        return name if speaks else f"{groups.column} = {name}"
+        is_word = sum(map(str.isalpha, name)) > 3
+        return name if is_word else f"{groups.column} = {name}"
 
     others = np.setdiff1d(codes, code).tolist()
-    rest = named(others[0]) if len(others) == 1 else "the rest"
-    return f"{'largely ' * (overlap > _CLEANLY)}separates {named(code)} from {rest}"
+    rest = named(others[0]) if len(others) == 1 else "the other groups"
+    return f"{'mostly ' * (overlap > _CLEANLY)}separates {named(code)} from {rest}"
 
 
 def _overlap(scores: Vector, inside: Mask, tries: int) -> float:
     """Rows on the wrong side of the best cut, as a share of the smaller side.
 
-    Infinite if luck could do as well in that many `tries`.
+    Infinite if chance could do as well in that many `tries`.
     """
     n, size = len(scores), int(inside.sum())
     smaller = min(size, n - size)
@@ -192,11 +193,11 @@ def _overlap(scores: Vector, inside: Mask, tries: int) -> float:
         return np.inf
     order = np.argsort(scores)
     below = np.arange(1, n + 1) - 2 * np.cumsum(inside[order]) + size
-    below = below[np.diff(scores[order], append=np.inf) > 0]  # no cut can part equal scores
+    below = below[np.diff(scores[order], append=np.inf) > 0]  # no cut can separate equal scores
     wrong = int(min(below.min(), n - below.max()))
-    luck = _log_choices(n, wrong) - _log_choices(n, size) + log(2 * tries)
+    chance = _log_choices(n, wrong) - _log_choices(n, size) + log(2 * tries)
     # A clean cut is plain to see even among ten rows; one with exceptions needs better odds.
-    return wrong / smaller if luck < log(0.0005 if wrong else 0.02) else np.inf
+    return wrong / smaller if chance < log(0.0005 if wrong else 0.02) else np.inf
 
 
 def _log_choices(n: int, k: int) -> float:

@@ -44,7 +44,7 @@ class ClusterComparison:
 
 
 def known_columns(snapshot: Snapshot) -> list[str]:
-    """The groups that clusters can be held against."""
+    """The groups that clusters can be compared with."""
     own = clusters_column(snapshot.analysis.table)
     return [
         name for name in snapshot.document.recipe.columns(snapshot.table, Role.GROUP) if name != own
@@ -52,7 +52,7 @@ def known_columns(snapshot: Snapshot) -> list[str]:
 
 
 def known_column(snapshot: Snapshot) -> str:
-    """The one chosen, or else the one that colours the map, or the likeliest. "" for none."""
+    """The one chosen, or else the one that colours the points, or the likeliest. "" for none."""
     columns, color = [*known_columns(snapshot), ""], snapshot.mapping.color
     wanted = (snapshot.scene.cluster.known, color and color.column, snapshot.table.group, *columns)
     return next(name for name in wanted if name is not None and name in columns)
@@ -75,7 +75,7 @@ def clustering(snapshot: Snapshot, how: Clustering) -> Clustering:
     return replace(how, count=snapshot.analysis.memoized(("count", name, key), usual))
 
 
-def partitions(snapshot: Snapshot) -> ClusterComparison:
+def compare_clusters(snapshot: Snapshot) -> ClusterComparison:
     analysis, k, name = snapshot.analysis, snapshot.k, known_column(snapshot)
     how = clustering(snapshot, snapshot.scene.cluster.clustering)
 
@@ -87,21 +87,21 @@ def partitions(snapshot: Snapshot) -> ClusterComparison:
     kept = analysis.memoized((how, k), lambda: run(k))
     everything = analysis.memoized((how, None), lambda: run(None))
     known = grouping(snapshot.table, name, snapshot.rows) if name else None
-    first = _partition(snapshot, kept, known, known.codes if known else kept.labels)
-    second = _partition(snapshot, everything, known, first.clusters.labels)
+    first = _cluster_result(snapshot, kept, known, known.codes if known else kept.labels)
+    second = _cluster_result(snapshot, everything, known, first.clusters.labels)
     return ClusterComparison(how, k, name, first, second)
 
 
-def with_clusters(document: Document, snapshot: Snapshot, partition: ClusterResult) -> Document:
+def with_clusters(document: Document, snapshot: Snapshot, result: ClusterResult) -> Document:
     """With the clusters as a column of groups, which colours the points."""
     column = clusters_column(snapshot.analysis.table)
     hidden = frozenset(each for each in document.scene.points.hidden if each[0] != column)
-    document = replace(document, clusters=partition.groups)
+    document = replace(document, clusters=result.groups)
     document = document.with_changes(ClusterState, known=known_column(snapshot))
     return document.with_changes(PointState, color=column, hidden=hidden)
 
 
-def _partition(
+def _cluster_result(
     snapshot: Snapshot, found: Clusters, known: Grouping | None, like: Indices
 ) -> ClusterResult:
     labels, fitted = match_labels(found.labels, like), snapshot.analysis.fitted

@@ -55,7 +55,10 @@ def parallel_analysis(pca: PCA) -> RetentionRule | str:
     )
     curve = thresholds(pca.rows, pca.variances, holes)
     if curve is None:
-        return f"With over {LARGEST:,} rows and features, parallel analysis needs standardising."
+        return (
+            f"With more than {LARGEST:,} rows and features, parallel analysis needs standardised "
+            "data."
+        )
     return _above("Parallel analysis", np.pad(curve, (0, pca.possible - len(curve))), pca)
 
 

@@ -1,4 +1,4 @@
-"""What each row and column gives to the components, and how well they show it in return."""
+"""The contributions of rows and features to the components, and their cos²."""
 
 from dataclasses import dataclass
 

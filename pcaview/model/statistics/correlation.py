@@ -1,4 +1,4 @@
-"""The features' covariances and correlations, and whether they are worth a PCA."""
+"""The covariance and correlation matrices, with KMO and Bartlett's test."""
 
 from dataclasses import dataclass
 
@@ -45,7 +45,7 @@ def covariances(snapshot: Snapshot, most: int = 64) -> Covariances:
         weight = components.variances[shown] @ components.loadings[shown] ** 2
         features = np.sort(np.argsort(-weight, kind="stable")[:most])
         names = " and ".join(map(components.name, shown))
-        note = f"The {most} of {count:,} features that weigh most in {names}"
+        note = f"Only the {most} of {count:,} features that contribute most to {names} are shown"
     return Covariances(features, *_correlation(snapshot.analysis, features), note)
 
 
@@ -61,7 +61,10 @@ def adequacy(analysis: Analysis) -> SamplingAdequacy | str:
     correlation, _ = _correlation(analysis, np.arange(p))
     values, vectors = np.linalg.eigh(correlation)
     if values[0] < 1e-12 * values[-1]:
-        return "KMO and Bartlett's test are undefined: a feature follows exactly from the others."
+        return (
+            "KMO and Bartlett's test are undefined, because one feature is an exact linear "
+            "combination of the others."
+        )
     inverse = vectors / values @ vectors.T
     partial = inverse / np.sqrt(np.outer(inverse.diagonal(), inverse.diagonal()))
     plain, partials = (((each - np.eye(p)) ** 2).sum(axis=0) for each in (correlation, partial))

@@ -1,4 +1,4 @@
-"""The PCA map and a curved one, of the same rows."""
+"""The PCA scores and a nonlinear embedding of the same rows."""
 
 from dataclasses import dataclass, replace
 from time import perf_counter

@@ -1,4 +1,4 @@
-"""The columns that most set some rows apart from the rest."""
+"""The features in which the selected rows differ most from the others."""
 
 from dataclasses import dataclass
 from functools import reduce
@@ -19,7 +19,7 @@ class MeanDifference:
 
 
 def mean_differences(snapshot: Snapshot, chosen: Mask, most: int = 8) -> tuple[MeanDifference, ...]:
-    """The widest gaps first. There are none if no drawn row is chosen, or all are."""
+    """The largest differences first. There are none if no drawn row is chosen, or all are."""
     data, pca = snapshot.analysis.data, snapshot.analysis.pca
     counts = np.array([count := np.count_nonzero(chosen), len(chosen) - count])
     if not counts.all():
@@ -33,9 +33,11 @@ def mean_differences(snapshot: Snapshot, chosen: Mask, most: int = 8) -> tuple[M
     totals = reduce(np.add, parallel_map(work, parts, "Comparing rows"))
     means, squares = totals[:2] / counts[:, None], totals[2] / len(chosen)
     variances = squares - (counts @ means / len(chosen)) ** 2
-    gaps = (means[0] - means[1]) / np.sqrt(np.where(variances > 0, variances, np.inf))
+    differences = (means[0] - means[1]) / np.sqrt(np.where(variances > 0, variances, np.inf))
     inside, outside = data.inverse_transform(means * pca.scale + pca.mean)
     return tuple(
-        MeanDifference(data.features[at], float(gaps[at]), float(inside[at]), float(outside[at]))
-        for at in np.argsort(-np.abs(gaps), kind="stable")[:most]
+        MeanDifference(
+            data.features[at], float(differences[at]), float(inside[at]), float(outside[at])
+        )
+        for at in np.argsort(-np.abs(differences), kind="stable")[:most]
     )

@@ -42,14 +42,14 @@ def describe_new_rows(snapshot: Snapshot, found: NewRowDiagnostics) -> list[str]
     bad, own = int(found.flagged.sum()), snapshot.analysis.pca.cumulative[snapshot.k - 1]
     sentences = [
         f"Of {counted(len(data.rows), f'{kind} row')}, {f'{bad:,}' if bad else 'none'} "
-        f"{'fit' if bad > 1 else 'fits'} the model badly (beyond a 99% limit of T² or Q). "
-        f"The kept components explain {percent(found.kept)} of their variance, "
-        f"and {percent(own)} of the variance of the fitted rows."
+        f"{'fit' if bad > 1 else 'fits'} the model badly (above the 99% limit of T² or Q). The "
+        f"kept components explain {percent(found.kept)} of their variance, and {percent(own)} of "
+        "the variance of the fitted rows."
     ]
     if snapshot.new.unscored:
-        why = "missing cells" + " or values with no logarithm" * snapshot.analysis.recipe.log
+        why = "missing values" + " or values with no logarithm" * snapshot.analysis.recipe.log
         sentences.append(
-            f"{counted(snapshot.new.unscored, 'new row')} could not be scored, for {why}."
+            f"{counted(snapshot.new.unscored, 'new row')} could not be scored because of {why}."
         )
     return sentences
 

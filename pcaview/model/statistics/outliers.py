@@ -1,4 +1,4 @@
-"""Hotelling's T² against Q, and the columns to blame for a row's."""
+"""Hotelling's T² and the Q residual of each row, and each feature's contribution to them."""
 
 from dataclasses import dataclass
 
@@ -22,8 +22,7 @@ class OutlierDistance:
     fitted: Mask
     limit95: float  # for fitted rows
     limit99: float
-    new_limit95: float  # for rows left out of the fit; the same as above if there are none
-    new_limit99: float
+    new_limit99: float  # for supplementary rows; the same as above if there are none
 
     @property
     def excess(self) -> Vector:
@@ -62,14 +61,14 @@ def outliers(snapshot: Snapshot) -> OutlierDiagnostics:
     fitted = analysis.fitted
     new_t2, new_q = (None, None) if fitted.all() else new_limits(analysis, k)
     limits = t2_limit(pca, k, _LEVELS[0]), t2_limit(pca, k, _LEVELS[1])
-    within = OutlierDistance(t2, fitted, *limits, *(new_t2 or limits))
+    within = OutlierDistance(t2, fitted, *limits, (new_t2 or limits)[1])
     if pca.lost_variance(k) > 1e-20 * pca.total_variance:
         limits = _q_limits(pca, k, q[fitted], q[fitted])
     elif new_q:  # the fitted rows have no residual, but other rows can have one
         limits = new_q
     else:
         return OutlierDiagnostics(k, within, None, within.beyond)
-    off = OutlierDistance(q, fitted, *limits, *(new_q or limits))
+    off = OutlierDistance(q, fitted, *limits, (new_q or limits)[1])
     return OutlierDiagnostics(k, within, off, within.beyond | off.beyond)
 
 

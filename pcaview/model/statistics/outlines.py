@@ -1,4 +1,4 @@
-"""A hull or an ellipse for each group on the map."""
+"""A convex hull or an ellipse for each group in the score plot."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from pcaview.model.display.point_mapping import Grouping
 from pcaview.model.document.view_states import Outline
 from pcaview.runtime import progress
 
-TOO_FEW, ON_A_LINE = "fewer than 3 rows", "its rows lie on a line"
+TOO_FEW, ON_A_LINE = "there are fewer than 3 rows", "the rows lie on a line"
 
 _SHAPES = {Outline.HULL: convex_hull, Outline.DATA: data_ellipse, Outline.MEAN: mean_ellipse}
 

@@ -37,7 +37,7 @@ def targets(snapshot: Snapshot) -> list[str]:
 
 
 def target(snapshot: Snapshot) -> str:
-    """The one chosen, or else the one that colours the map, a group, or the last feature."""
+    """The one chosen, or else the one that colours the points, a group, or the last feature."""
     columns, color = targets(snapshot), snapshot.mapping.color
     first = None if snapshot.role(columns[0]) is Role.FEATURE else columns[0]
     wanted = (snapshot.scene.predict.target, color and color.column, snapshot.table.group, first)
@@ -68,7 +68,8 @@ def _predict(snapshot: Snapshot, name: str, predictor: Predictor) -> Prediction:
     rows = subsample(usable, _MOST_ROWS[predictor])
     if classes and (count := len(np.unique(y[rows]))) > _MOST_CLASSES:
         raise UserError(
-            f"{quoted(name)} has {count:,} groups: too many to predict. Choose another."
+            f"{quoted(name)} has {count:,} groups, which is too many to predict. Choose another "
+            "target."
         )
     folds = FoldPreprocessor.of(analysis.table, data, rows, without=name)
     validation = run_in_subprocess(

@@ -1,4 +1,4 @@
-"""Rows made again from their first k scores, perhaps after noise was added to the table."""
+"""Rows reconstructed from their first k scores, perhaps after noise was added to the table."""
 
 from dataclasses import dataclass, replace
 
@@ -18,7 +18,7 @@ class Reconstruction:
 
     k: int
     original: Matrix
-    noisy: Matrix  # what was rebuilt from: the original, if there is no noise
+    noisy: Matrix  # the input: the original, if there is no noise
     reconstructed: Matrix
     error: float  # the whole table's, as in `Reconstructor.errors`
     stored: int  # numbers: the scores, the directions, and each feature's mean and any scale
@@ -92,7 +92,7 @@ def row_at(snapshot: Snapshot, x: float, y: float) -> Vector:
 def _errors(x: Matrix, fitted: Mask, noisy: Matrix, pca: PCA) -> Vector:
     """Summed squares for every k. Along each direction, keeping it swaps one error for another."""
     total, changes = 0.0, np.zeros(len(pca.components))
-    for rows in blocks(len(noisy), noisy.shape[1], "Rebuilding", least=128):
+    for rows in blocks(len(noisy), noisy.shape[1], "Reconstructing", least=128):
         used = fitted[rows]
         clean = pca.scaled(x[rows][used])
         wanted, got = clean @ pca.components.T, pca.scaled(noisy[rows][used]) @ pca.components.T

@@ -1,4 +1,4 @@
-"""Columns that took no part in the fit, set against the components over the fitted rows."""
+"""How the columns that are not in the fit relate to the components, over the fitted rows."""
 
 from dataclasses import dataclass
 
