@@ -136,7 +136,7 @@ def test_adequacy(iris):
     assert found.chi_squared == pytest.approx(-(149 - 13 / 6) * np.log(determinant))
     assert "more rows" in adequacy(snapshot_of(healthy(5, 8)).analysis)
     x = healthy(30, 3)
-    assert "exactly" in adequacy(snapshot_of(np.c_[x, x[:, 0] - x[:, 1]]).analysis)
+    assert "exact linear combination" in adequacy(snapshot_of(np.c_[x, x[:, 0] - x[:, 1]]).analysis)
 
 
 def test_contrasts_find_the_shifted_column():
