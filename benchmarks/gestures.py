@@ -14,7 +14,7 @@ from pcaview.core.scaling import Scaling
 from pcaview.data.source import Source
 from pcaview.model.document.scene import Scene
 from pcaview.model.document.view_states import Outline
-from pcaview.ui.panels.columns import assign
+from pcaview.ui.column_roles import assign
 from tests.driver import LEFT, PLAIN, SHIFT, Driver
 
 # With the seconds in which a gesture should show its result.
@@ -103,7 +103,7 @@ def gestures(app: Driver, path: Path) -> Iterator[tuple[str, Callable[[], object
         if name == "loadings":
             yield from ((each, partial(click, ("picture", each))) for each in PICTURES)
         if name == "table":
-            yield "Scroll to the end", window.view_host.grid.scrollToBottom
+            yield "Scroll to the end", window.view_host.table_view.scrollToBottom
     window.show_view("overview")
     app.act("light")
 

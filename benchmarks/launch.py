@@ -40,8 +40,8 @@ def load_qt(load=system.load_qt, **options):
     from PySide6.QtWidgets import QApplication
 
     def watch(application, run=QApplication.exec):
-        window = next(each for each in application.topLevelWidgets() if hasattr(each, "stage"))
-        board = window.stage.board
+        window = next(each for each in application.topLevelWidgets() if hasattr(each, "view_host"))
+        board = window.view_host.plot_widget
         board.painted.connect(
             lambda: board.handle("map") and not board.rasteriser.busy and os._exit(0)
         )

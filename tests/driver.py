@@ -12,7 +12,7 @@ from pcaview.data.source import Source
 from pcaview.live.workspace import Workspace
 from pcaview.plotting.axes.axis_item import ThemedAxisItem
 from pcaview.ui.panels.tabs import TABS
-from pcaview.ui.window import Window
+from pcaview.ui.window import MainWindow
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
@@ -22,7 +22,7 @@ class Driver:
     def __init__(self, settings, size=(1280, 800)):
         settings.setValue("animation", "off")
         self.workspace = Workspace()
-        self.window = Window(self.workspace, settings)
+        self.window = MainWindow(self.workspace, settings)
         self.window.resize(*size)
         self.window.show()
         self.window.activateWindow()
@@ -40,7 +40,7 @@ class Driver:
         window = self.window
         if "presenter" in vars(window) and window.presenter.active:
             return window.presenter.board
-        return window.lesson_page.board if window.lesson_page.name else window.view_host.board
+        return window.lesson_page.board if window.lesson_page.name else window.view_host.plot_widget
 
     @property
     def snapshot(self):
@@ -56,7 +56,7 @@ class Driver:
 
     @property
     def error(self):
-        banner = self.window.banner
+        banner = self.window.messages.banner
         return banner.message.text() if banner.isVisible() else None
 
     @property
@@ -93,8 +93,14 @@ class Driver:
         return self.settle()
 
     def tab(self, name):
-        bar = self.window.tabs.bar
-        QTest.mouseClick(bar, LEFT, PLAIN, bar.tabRect(list(TABS).index(name)).center())
+        """Click a view's tab, or choose the view from the menu of the last tab."""
+        bar, menu = self.window.tabs.bar, self.window.tabs.menu
+        at = list(TABS).index(name) if name in TABS else len(TABS)
+        QTest.mouseClick(bar, LEFT, PLAIN, bar.tabRect(at).center())
+        if name not in TABS:
+            entry = menu.actionGeometry(self.window.commands[name])
+            QTest.mouseClick(menu, LEFT, PLAIN, entry.center())
+            menu.close()
         return self.settle()
 
     def act(self, name):
@@ -110,10 +116,14 @@ class Driver:
         QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
         return self.settle()
 
+    def expand_options(self):
+        for section in self.window.options.sections.values():
+            section.set_expanded(True)
+        return self
+
     def choose(self, control, text):
         """From a drop-down list, or the name of one in the options panel."""
-        for fold in self.window.options.folds.values():
-            fold.set_open(True)
+        self.expand_options()
         control = self.window.options.controls[control] if isinstance(control, str) else control
         assert control.isVisible()
         at = control.findText(text, Qt.MatchFlag.MatchStartsWith)

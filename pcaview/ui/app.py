@@ -12,7 +12,7 @@ from pcaview.model.document import Document
 from pcaview.model.snapshot import Snapshot
 from pcaview.ui.application import Application
 from pcaview.ui.exception_handler import ExceptionHandler
-from pcaview.ui.persistence.settings import state_folder
+from pcaview.ui.settings import state_folder
 
 
 def run(
@@ -27,14 +27,16 @@ def run(
         # The table is read while the rest of the window is still being imported and built.
         workspace = Workspace()
         workspace.begin(work, document)
-        from pcaview.ui.window import Window
+        from pcaview.ui.window import MainWindow
 
-        window = Window(workspace, QSettings())
-        exception_handler.happened.connect(window.admit)
+        window = MainWindow(workspace, QSettings())
+        exception_handler.happened.connect(window.report_exception)
         application.handed.connect(workspace.open)
         favour_this_thread(workspace)
         QTimer.singleShot(1500, lambda: warm_up(workspace))
-        window.unsaved.offer_recovered()
+        window.unsaved_work.offer_recovered()
+        if not (lesson or present):
+            window.welcome.show_at_first_launch()
         window.show()
         if lesson:
             window.lesson_page.open(lesson)

@@ -21,13 +21,13 @@ _QUIET = 30  # seconds without it, after which the same error is news again
 
 class ExceptionHandler(QObject):
     happened = Signal(str, str)  # a sentence, and the details
-    _heard = Signal(str, str)
+    _raised = Signal(str, str)
 
     def __init__(self, log: Path) -> None:
         super().__init__()
         self._log, self._seen = log, dict[object, float]()
         # Queued: an error in a paint must not change the window in the middle of that paint.
-        self._heard.connect(self.happened, Qt.ConnectionType.QueuedConnection)
+        self._raised.connect(self.happened, Qt.ConnectionType.QueuedConnection)
 
     @contextmanager
     def catching(self) -> Iterator[None]:
@@ -44,7 +44,7 @@ class ExceptionHandler(QObject):
     def report(self, error: BaseException, may_recur: bool) -> None:
         """From any thread."""
         if isinstance(error, UserError):
-            self._heard.emit(str(error), "")
+            self._raised.emit(str(error), "")
             return
         # Showing the message repaints the window, so an error in a paint would come round again.
         where = type(error), *(step[:2] for step in traceback.extract_tb(error.__traceback__)[-1:])
@@ -57,7 +57,7 @@ class ExceptionHandler(QObject):
             + "".join(traceback.format_exception(error))
         )
         self._write(details)
-        self._heard.emit(explain(error), f"{details}\nThe log is {self._log}\n")
+        self._raised.emit(explain(error), f"{details}\nThe log is {self._log}\n")
 
     def _uncaught(self, kind: object, error: BaseException, trace: TracebackType | None) -> None:
         self.report(error.with_traceback(trace), may_recur=True)
@@ -74,8 +74,8 @@ class ExceptionHandler(QObject):
 class _Handler(logging.Handler):
     def __init__(self, exception_handler: ExceptionHandler) -> None:
         super().__init__(logging.ERROR)
-        self._mishaps = exception_handler
+        self._owner = exception_handler
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.exc_info and record.exc_info[1]:
-            self._mishaps.report(record.exc_info[1], may_recur=False)
+            self._owner.report(record.exc_info[1], may_recur=False)

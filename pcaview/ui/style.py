@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from pcaview.assets import asset
 from pcaview.plotting.theme import DARK, LIGHT, Theme, blend
-from pcaview.ui.persistence.settings import setting
+from pcaview.ui.settings import setting
 
 _ICON_INK = b"#7f8896"  # the stroke of the icon files, which suits both themes
 

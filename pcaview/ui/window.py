@@ -2,132 +2,175 @@
 
 from functools import cached_property
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
+from pcaview.data.source import Source
 from pcaview.live.workspace import UndoStep, Workspace
 from pcaview.model.document.scene import Scene
-from pcaview.ui.dialogs.reference import Lookup, glossary_window
-from pcaview.ui.error_banner import ErrorBanner
+from pcaview.ui.dialogs.reference import ReferenceDialog, glossary_window
 from pcaview.ui.menus import analyse, edit, file, help, lessons, view
-from pcaview.ui.menus.action import Actions
+from pcaview.ui.menus.action import Action, Actions
 from pcaview.ui.panels.browser import Browser
-from pcaview.ui.panels.notes import Notes
-from pcaview.ui.panels.options import Options
+from pcaview.ui.panels.messages import MessageArea
+from pcaview.ui.panels.notes import NotesPanel
+from pcaview.ui.panels.options import OptionsPanel
 from pcaview.ui.panels.selection import SelectionPanel
-from pcaview.ui.panels.status import Banner, Status
-from pcaview.ui.panels.tabs import Tabs
+from pcaview.ui.panels.status import StatusBar
+from pcaview.ui.panels.tabs import ViewTabs
 from pcaview.ui.panels.view_host import ViewHost
+from pcaview.ui.panels.welcome import WelcomeBanner
 from pcaview.ui.persistence.autosave import Autosave
-from pcaview.ui.persistence.closing import Closing
-from pcaview.ui.persistence.exports import Exports
-from pcaview.ui.persistence.files import Files, source_in
-from pcaview.ui.persistence.outputs import Outputs
+from pcaview.ui.persistence.close_guard import CloseGuard
+from pcaview.ui.persistence.exports import Exporter
+from pcaview.ui.persistence.files import FileChooser, source_in
+from pcaview.ui.persistence.outputs import OutputTasks
 from pcaview.ui.persistence.reload_offer import ReloadOffer
-from pcaview.ui.persistence.saving import Saving
-from pcaview.ui.persistence.settings import Arrangement, state_folder
-from pcaview.ui.persistence.unsaved import Unsaved
+from pcaview.ui.persistence.saving import ProjectSaver
+from pcaview.ui.persistence.unsaved_work import UnsavedWorkPrompts
 from pcaview.ui.presenter.lesson_page import LessonPage
 from pcaview.ui.presenter.window import Presenter
+from pcaview.ui.settings import WindowLayout, state_folder
 from pcaview.ui.style import Style
-from pcaview.ui.widgets import column, holding, rule
+from pcaview.ui.widgets import column, frame, separator
+
+_MINIMUM_SIZE = QSize(860, 560)  # at which the tabs, both side panels and the plot still show
 
 
-class Window(QMainWindow):
+class MainWindow(QMainWindow):
     def __init__(self, workspace: Workspace, settings: QSettings) -> None:
         super().__init__()
-        self.workspace, self.look = workspace, Style(settings, self)
-        self.files, self.panels_shown = Files(self, workspace, settings), True
-        self.banner, self.notice, self.status = Banner(), Banner(calm=True), Status(workspace)
-        # First, so that old messages have gone before the keeper has a new one.
-        self.error_banner = ErrorBanner(workspace, self.banner, self.notice, self.files)
-        self.autosave = Autosave(workspace, state_folder() / "unsaved", self)
-        self.closing, self.outputs = Closing(self, workspace.tasks), Outputs(self)
-        self.saving, self.reload_offer = Saving(self), ReloadOffer(workspace, self.files.reload)
-        self.exports, self.unsaved = Exports(self, settings), Unsaved(self)
-        self.lesson_page = LessonPage(workspace, self.look, settings, self.present)
-        menus = {
-            "&File": file,
-            "&Edit": edit,
-            "&View": view,
-            "&Analyse": analyse,
-            "&Lessons": lessons,
-            "&Help": help,
-        }
-        self.commands = Actions(self, {title: each.menu(self) for title, each in menus.items()})
-        self.browser = Browser(workspace, self.look, settings, self.lesson_page, self.files.open)
-        self.tabs = Tabs(workspace, self.commands, self.show_view)
-        self.view_host = ViewHost(workspace, self.look)
-        self.notes = Notes(workspace, self.look, self.view_host)
-        self.options = Options(workspace)
-        self.selection_panel = SelectionPanel(workspace, self.look, self.commands)
-
-        middle = column(self.view_host, rule(), self.notes, gap=0)
-        middle.setStretchFactor(self.view_host, 1)
-        right = column(self.options, rule(), self.selection_panel, gap=0)
-        right.setStretchFactor(self.options, 1)
-        self._sides = holding(column(self.browser), "panel"), holding(right, "panel")
-        self._sides[1].setMinimumWidth(228)
-        inner = _split(holding(middle, "paper"), self._sides[1], 0)
-        below_tabs = column(self.tabs, rule(), inner, gap=0)
-        below_tabs.setStretchFactor(inner, 1)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(holding(below_tabs, "paper"))
-        self._pages.addWidget(self.lesson_page)
-        banners = self.banner, self.notice, self.reload_offer
-        outer = _split(self._sides[0], holding(column(*banners, self._pages, gap=0)), 1)
-        self.setCentralWidget(outer)
-        self.setStatusBar(self.status)
-        self.look.apply()  # only now: Qt styles a widget anew whenever it is put inside another
+        self.workspace, self.theming, self.panels_shown = workspace, Style(settings, self), True
+        # First, so that old messages have gone before Autosave has a new one.
+        self.messages, self.status = MessageArea(workspace), StatusBar(workspace)
+        self.view_host = ViewHost(workspace, self.theming)
+        self.lesson_page = LessonPage(workspace, self.theming, settings, self.present)
+        self._add_persistence(settings)
+        self._add_menus()
+        self.browser = Browser(workspace, self.theming, settings)
+        self.tabs = ViewTabs(workspace, self.commands)
+        self.notes = NotesPanel(workspace, self.theming, lambda: self.view_host.view)
+        self.options = OptionsPanel(workspace)
+        self.selection_panel = SelectionPanel(workspace, self.theming, self.commands)
+        self.welcome = WelcomeBanner(workspace, settings)
+        self._lay_out(settings)
+        self._connect_panels()
         self.setAcceptDrops(True)
         self.setWindowTitle("pcaview")
-        size = self.screen().availableSize()
-        self.resize(min(size.width() - 8, 1440), min(size.height() - 40, 900))  # less a frame
-        left_width, right_width = (184, 228) if self.width() < 1200 else (232, 272)
+        self.view_host.plot_widget.setFocus()
+
+    def _add_persistence(self, settings: QSettings) -> None:
+        workspace, tasks = self.workspace, self.workspace.tasks
+        self.files = FileChooser(self, workspace, settings)
+        self.autosave = Autosave(workspace, state_folder() / "unsaved", self)
+        self.close_guard = CloseGuard(self, tasks)
+        outputs = OutputTasks(tasks, self.messages, self.close_guard)
+        self.saver = ProjectSaver(self.view_host, self.autosave, self.files, outputs)
+        self.exporter = Exporter(workspace, settings, self.view_host, self.files, outputs)
+        self.unsaved_work = UnsavedWorkPrompts(
+            self, tasks, self.autosave, self.saver, self.close_guard, self.messages
+        )
+        self.reload_offer = ReloadOffer(workspace, self.files.reload)
+
+    def _add_menus(self) -> None:
+        workspace, files, exporter, in_lesson = (
+            self.workspace,
+            self.files,
+            self.exporter,
+            self.in_lesson,
+        )
+        panels = Action(
+            "panels", "Side &panels", self.toggle_panels, "F9", checked=lambda: self.panels_shown
+        )
+        self.commands = Actions()
+        menus = {
+            "&File": file.menu(
+                workspace, in_lesson, files, self.saver, exporter, self.unsaved_work, self.close
+            ),
+            "&Edit": edit.menu(self, workspace, in_lesson, self.find_rows),
+            "&View": view.menu(workspace, self.theming, in_lesson, self.show_view, panels),
+            "&Analyse": analyse.menu(workspace, files, exporter),
+            "&Lessons": lessons.menu(workspace, self.lesson_page, self.present),
+            "&Help": help.menu(self, workspace, self.commands, self.messages, self.look_up),
+        }
+        self.commands.add_menus(self, menus)
+
+    def _lay_out(self, settings: QSettings) -> None:
+        left = column(self.browser, self.selection_panel, gap=0)
+        left.setStretchFactor(self.browser, 1)
+        middle = column(self.welcome, self.view_host, separator(), self.notes, gap=0)
+        middle.setStretchFactor(self.view_host, 1)
+        self._sides = frame(left, "panel"), frame(column(self.options), "panel")
+        self._sides[0].setMinimumWidth(200)
+        self._sides[1].setMinimumWidth(248)
+        inner = _split(frame(middle, "paper"), self._sides[1], 0)
+        below_tabs = column(self.tabs, separator(), inner, gap=0)
+        below_tabs.setStretchFactor(inner, 1)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(frame(below_tabs, "paper"))
+        self._pages.addWidget(self.lesson_page)
+        right = column(self.messages, self.reload_offer, self._pages, gap=0)
+        right.setStretchFactor(self._pages, 1)
+        outer = _split(self._sides[0], frame(right), 1)
+        self.setCentralWidget(outer)
+        self.setStatusBar(self.status)
+        self.theming.apply()  # only now: Qt styles a widget anew whenever it is put inside another
+        available = self.screen().availableSize() - QSize(8, 40)  # less the window's frame
+        self.setMinimumSize(_MINIMUM_SIZE.boundedTo(available))
+        self.resize(QSize(1440, 900).boundedTo(available))
+        left_width, right_width = (200, 248) if self.width() < 1200 else (232, 280)
         outer.setSizes([left_width, self.width() - left_width])
         inner.setSizes([self.width() - left_width - right_width, right_width])
-        self._arrangement = Arrangement(self, (outer, inner), settings)
-        if not self._arrangement.restore():
+        self._window_layout = WindowLayout(self, (outer, inner), settings)
+        if not self._window_layout.restore():
             self.toggle_panels()
-        self.view_host.board.setFocus()
-        for change in (workspace.changed, workspace.redraw):
+
+    def _connect_panels(self) -> None:
+        for change in (self.workspace.changed, self.workspace.redraw):
             change.connect(self.commands.refresh)
-        self.autosave.changed.connect(self._follow)
+        self.autosave.changed.connect(self._update_title)
         self.autosave.saved.connect(self.browser.remember)
-        self.lesson_page.moved.connect(self._turn_page)
-        for board in (self.view_host.board, self.lesson_page.board):
-            board.term_clicked.connect(lambda term: self.glossary.look_up(term))
+        self.lesson_page.moved.connect(self._follow_lesson)
+        self.messages.retry_requested.connect(self.files.retry)
+        self.messages.status_changed.connect(self.status.show_message)
+        self.browser.open_requested.connect(self.files.open)
+        self.browser.source_chosen.connect(self._open_listed)
+        self.browser.lesson_chosen.connect(self.lesson_page.open)
+        for widget in (
+            self.view_host.plot_widget,
+            self.lesson_page.board,
+            self.selection_panel.details,
+        ):
+            widget.term_clicked.connect(self.look_up)
+        self._follow_lesson()
 
     @cached_property
-    def glossary(self) -> Lookup:
+    def glossary(self) -> ReferenceDialog:
         return glossary_window(self)
 
     @cached_property
     def presenter(self) -> Presenter:
-        return Presenter(self, self.workspace, self.look, self.view_host, self.lesson_page)
+        return Presenter(self, self.workspace, self.theming, self.view_host, self.lesson_page)
 
     def present(self) -> None:
         self.presenter.start()
 
-    def at_own_table(self) -> bool:
-        """In a lesson, nothing may change the work that is out of sight."""
-        return self.workspace.has_table() and not self.lesson_page.name
+    def look_up(self, term: str = "") -> None:
+        self.glossary.look_up(term)
+
+    def in_lesson(self) -> bool:
+        return bool(self.lesson_page.name)
 
     def show_view(self, name: str) -> None:
         self.lesson_page.leave()
-        self.stop_motion()
+        self.view_host.stop_motion()
         self.workspace.update(Scene, UndoStep.QUIET, view=name)
 
-    def stop_motion(self) -> None:
-        """Stop any spin or tour, so that the Document says what is on screen."""
-        if shown := self.view_host.view:
-            shown.settle()
-
-    def admit(self, message: str, details: str) -> None:
+    def report_exception(self, message: str, details: str) -> None:
         """An unexpected error, after which worse may follow."""
         self.autosave.write_draft()
-        self.error_banner.admit(message, details)
+        self.messages.report_exception(message, details)
 
     def find_rows(self) -> None:
         if not self.panels_shown:
@@ -153,20 +196,28 @@ class Window(QMainWindow):
             self.workspace.open(source)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not (self.closing.may_close() and self.unsaved.may_close()):
+        if not (self.close_guard.may_close() and self.unsaved_work.may_close()):
             event.ignore()
             return
-        self._arrangement.save(self.panels_shown)
+        self._window_layout.save(self.panels_shown)
         self.hide()
         self.lesson_page.leave()
         self.workspace.close()
         self.autosave.close()
 
-    def _turn_page(self) -> None:
-        self._pages.setCurrentIndex(bool(self.lesson_page.name))
+    def _open_listed(self, source: Source) -> None:
+        self.lesson_page.leave()
+        shown = self.workspace.document.source if self.workspace.ready else Source()
+        if (shown.file or shown.example) != (source.file or source.example):
+            self.workspace.open(source)
+
+    def _follow_lesson(self) -> None:
+        self._pages.setCurrentIndex(self.in_lesson())
+        self.selection_panel.setHidden(self.in_lesson())
+        self.browser.show_progress(self.lesson_page.name, self.lesson_page.finished)
         self.commands.refresh()
 
-    def _follow(self) -> None:
+    def _update_title(self) -> None:
         if self.workspace.ready:
             name = (
                 self.autosave.path.name

@@ -156,8 +156,7 @@ def test_the_shortcuts_sheet_lists_every_shortcut_once(penguins):
 
 def test_every_control_has_a_name(penguins):
     kinds = QAbstractButton | QComboBox | QLineEdit | QAbstractSpinBox | QAbstractItemView
-    for fold in penguins.window.options.folds.values():
-        fold.set_open(True)
+    penguins.expand_options()
     for widget in penguins.click(("pick", "species", "Gentoo")).window.findChildren(QWidget):
         if (
             isinstance(widget, kinds)

@@ -54,4 +54,6 @@ def click(text):
 
 
 def notice(app):
-    return app.window.notice.message.text() if app.window.notice.isVisible() else ""
+    return (
+        app.window.messages.notice.message.text() if app.window.messages.notice.isVisible() else ""
+    )

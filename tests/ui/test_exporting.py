@@ -24,7 +24,7 @@ def test_each_export(penguins, target, action, name, holds):
     penguins.act("flip_x").act(action)
     assert holds in path.read_bytes()
     window = penguins.window
-    assert f"Saved {name}" in window.status.news.text() + window.notice.message.text()
+    assert f"Saved {name}" in window.status.news.text() + window.messages.notice.message.text()
 
 
 def test_the_figure_dialog(penguins, target, qtbot):
@@ -32,7 +32,7 @@ def test_the_figure_dialog(penguins, target, qtbot):
     dialog = penguins.act("export_figure").window.findChild(FigureDialog)
     penguins.choose(dialog.preset, "Journal").choose(dialog.format, "SVG")
     penguins.press(dialog.alone)
-    dialog.down.setValue(100)
+    dialog.height_box.setValue(100)
     qtbot.waitUntil(lambda: not dialog.preview.pixmap().isNull(), timeout=60_000)
     penguins.press(next(b for b in dialog.findChildren(QPushButton) if b.text() == "Save…"))
     root = ElementTree.parse(path).getroot()
@@ -41,7 +41,7 @@ def test_the_figure_dialog(penguins, target, qtbot):
 
 
 def test_copying(penguins):
-    penguins.window.look.choose("dark")
+    penguins.window.theming.choose("dark")
     penguins.act("copy_figure")
     image = QApplication.clipboard().image()
     assert image.width() == 2 * penguins.board.width()

@@ -15,7 +15,7 @@ KEYS = (
 
 def watch_for_errors(window, log):
     exception_handler = ExceptionHandler(log)
-    exception_handler.happened.connect(window.admit)
+    exception_handler.happened.connect(window.report_exception)
     return exception_handler.catching()
 
 
@@ -36,8 +36,8 @@ def test_an_error_in_a_paint_is_told_once(penguins, log, qtbot):
         penguins.board.refresh()
         qtbot.wait(100)
         assert "ZeroDivisionError: oops" in penguins.error
-        penguins.window.banner.fix.click()
-        penguins.window.banner.hide()
+        penguins.window.messages.banner.fix.click()
+        penguins.window.messages.banner.hide()
         qtbot.wait(100)
         penguins.board.draw = usual
     assert not penguins.error
@@ -52,7 +52,7 @@ def test_an_error_on_a_worker_has_details_too(penguins, log):
         for _ in range(2):
             penguins.workspace.run_task("test", lambda: [][0], print)
             assert "IndexError" in penguins.settle().error
-            assert penguins.window.banner.fix.isVisible()
+            assert penguins.window.messages.banner.fix.isVisible()
     assert log.read_text().count("IndexError") == 2
 
 

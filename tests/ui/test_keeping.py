@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QApplication
 from tests.driver import Driver
 application = QApplication()
 app = Driver(QSettings("pcaview", "test")).open(Path(sys.argv[1])).act("flip_x")
-while not any(draft.path.exists() for draft in app.window.keeper.drafts.embedded.values()):
+while not any(draft.path.exists() for draft in app.window.autosave.drafts.held.values()):
     app.settle()
 os._exit(9)
 """
@@ -51,7 +51,7 @@ def launch(settings, app):
 
     def start():
         drivers.append(Driver(settings).open("iris"))
-        drivers[-1].window.unsaved.offer_recovered()
+        drivers[-1].window.unsaved_work.offer_recovered()
         return drivers[-1]
 
     yield start
@@ -80,7 +80,7 @@ def test_a_damaged_project_leaves_the_work_on_screen(worked, tmp_path):
     (path := tmp_path / "bad.pcaview").write_text("nothing")
     assert "damaged" in worked.drop(path).error
     assert worked.scene.flips == {0}
-    assert not worked.window.banner.fix.isVisible()
+    assert not worked.window.messages.banner.fix.isVisible()
 
 
 def test_a_sample_a_mere_look_and_an_undone_change_ask_nothing(app, table):
@@ -112,7 +112,7 @@ def test_a_failed_save_keeps_the_window_open(worked, tmp_path):
 
 
 def test_work_outlasts_other_tables_and_the_same_file_opened_afresh(worked, table):
-    assert worked.open(table).window.notice.isVisible()
+    assert worked.open(table).window.messages.notice.isVisible()
     for sample in ("iris", "wine", "houses", "cloud"):
         worked.open(sample)
     table.unlink()
@@ -134,8 +134,8 @@ def test_a_draft_is_offered_only_once_its_window_has_gone(worked, launch, drafts
     worked.window.close()
     answer(worked, "Keep")
     second, third = launch(), launch()
-    assert not third.window.notice.isVisible()
-    assert second.press(second.window.notice.fix).scene.flips == {0}
+    assert not third.window.messages.notice.isVisible()
+    assert second.press(second.window.messages.notice.fix).scene.flips == {0}
     assert second.window.autosave.path is None
     assert len(drafts()) == 1
 
@@ -143,7 +143,7 @@ def test_a_draft_is_offered_only_once_its_window_has_gone(worked, launch, drafts
 def test_no_room_for_a_draft_is_said_and_stops_the_closing(worked, tmp_path):
     (tmp_path / "pcaview").write_text("not a folder")
     worked.window.close()
-    assert "Save your work" in answer(worked, "Keep").error
+    assert "save your work" in answer(worked, "Keep").error
 
 
 @pytest.mark.slow
@@ -151,8 +151,8 @@ def test_work_is_offered_back_after_a_crash(table, launch):
     command, root = [sys.executable, "-c", _CRASH, table], Path(__file__).parents[2]
     assert subprocess.run(command, cwd=root, env=os.environ, timeout=120).returncode == 9
     app = launch()
-    assert "mine.csv" in app.window.notice.message.text()
-    assert app.press(app.window.notice.fix).scene.flips == {0}
+    assert "mine.csv" in app.window.messages.notice.message.text()
+    assert app.press(app.window.messages.notice.fix).scene.flips == {0}
 
 
 def test_a_draft_finds_its_table_without_holding_the_full_path(worked, table, drafts, launch):
@@ -162,7 +162,7 @@ def test_a_draft_finds_its_table_without_holding_the_full_path(worked, table, dr
         assert table.parent.name.encode() not in draft.read("project.json")
     write_table(table, rows=30)
     again = launch()
-    assert again.press(again.window.notice.fix).act("reload").snapshot.table.rows == 30
+    assert again.press(again.window.messages.notice.fix).act("reload").snapshot.table.rows == 30
 
 
 def test_a_draft_that_failed_is_written_before_closing(worked, drafts, tmp_path):

@@ -89,13 +89,16 @@ def test_bad_input_is_a_sentence_and_the_work_stays(penguins, tmp_path):
 def test_a_file_that_failed_can_be_read_another_way(penguins, tmp_path):
     (path := tmp_path / "t.csv").write_text("a|b\n1|5\n2|3\n4|4\n")
     penguins.workspace.open(Source(path, reading=Reading(separator=";")))
-    penguins.settle().press(penguins.window.banner.fix)
+    penguins.settle().press(penguins.window.messages.banner.fix)
     form = next(each for each in penguins.window.findChildren(ReadingForm) if each.isVisible())
-    assert penguins.choose(form.choices["separator"], "Bar").snapshot.features == ("a", "b")
+    assert penguins.choose(form.choices["separator"], "Vertical bar").snapshot.features == (
+        "a",
+        "b",
+    )
 
 
 def test_a_choice_that_cannot_work_is_taken_back(app):
-    app.open("cloud").window.options.folds["Data"].set_open(True)
+    app.open("cloud").expand_options()
     log = app.settle().window.options.controls["log"]
     assert "negative" in app.press(log).error
     assert not log.isChecked()

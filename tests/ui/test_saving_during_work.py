@@ -36,8 +36,8 @@ def next_launch(settings):
 
     def resume():
         drivers.append(again := Driver(settings).open("iris"))
-        again.window.unsaved.offer_recovered()
-        return again.press(again.window.notice.fix)
+        again.window.unsaved_work.offer_recovered()
+        return again.press(again.window.messages.notice.fix)
 
     yield resume
     for driver in drivers:
@@ -106,7 +106,7 @@ def test_a_save_outlasts_a_refit_that_does_not_finish(app, saved, refit, ending)
     if ending == "cancelled":
         app.workspace.cancel()
     gate.open(UserError("No."))
-    assert "previous choices" in notice(app.settle())
+    assert "previous options" in notice(app.settle())
     document = read_project(saved)
     assert (document.recipe.scaling, document.scene.flips) == ("standard", {0, 1})
     assert not app.window.isWindowModified()
@@ -176,7 +176,7 @@ def test_a_change_that_is_still_being_fitted_is_set_aside(app, saved, refit, qtb
     start(app, "paste")
     gate.open()
     assert "mine.csv is kept" in notice(app.settle())
-    assert app.press(app.window.notice.fix).snapshot.analysis.recipe.scaling == "pareto"
+    assert app.press(app.window.messages.notice.fix).snapshot.analysis.recipe.scaling == "pareto"
 
 
 def test_quitting_waits_for_an_export_and_shows_its_progress(penguins, exporting, qtbot):

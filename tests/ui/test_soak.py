@@ -15,10 +15,10 @@ from pcaview.data.examples import EXAMPLES
 from pcaview.data.source import Source
 from pcaview.data.table import Role
 from pcaview.model.snapshot import resolve
-from pcaview.ui.panels import columns
-from pcaview.ui.panels.fields import KeepControl, Switch, TextField
-from pcaview.ui.panels.tabs import TABS
-from pcaview.ui.widgets import Choice, Count
+from pcaview.ui.column_roles import assign
+from pcaview.ui.panels.fields import KeepControl
+from pcaview.ui.panels.tabs import TITLES
+from pcaview.ui.widgets.controls import CheckBox, ComboBox, LineEdit, SpinBox
 from pcaview.views import base
 from tests.driver import CONTROL, LEFT, PLAIN, SHIFT
 
@@ -68,8 +68,7 @@ class Monkey:
             table.to_csv(folder / f"{name}.csv", index=False)
             self.sources.append(Source(folder / f"{name}.csv"))
         self.sources.append(Source(folder / "absent.csv"))
-        for fold in app.window.options.folds.values():
-            fold.set_open(True)
+        app.expand_options()
         weights = {
             "open": 1,
             "tab": 4,
@@ -90,7 +89,7 @@ class Monkey:
         self.app.workspace.open(self.random.choice(self.sources))
 
     def tab(self):
-        self.app.window.show_view(self.random.choice(list(TABS)))
+        self.app.window.show_view(self.random.choice(list(TITLES)))
 
     def gesture(self):
         board, pick = self.app.board, self.random
@@ -137,15 +136,15 @@ class Monkey:
         if isinstance(control, KeepControl):
             control = self.random.choice([control.amount, control.kind])
         match control:
-            case Choice() if control.count():
+            case ComboBox() if control.count():
                 control.activated.emit(self.random.randrange(control.count()))
-            case Count():
+            case SpinBox():
                 control.setValue(
                     self.random.randint(control.minimum(), min(control.maximum(), 100))
                 )
-            case Switch():
+            case CheckBox():
                 control.click()
-            case TextField():
+            case LineEdit():
                 control.chosen.emit(self.random.choice(["", "", "a", "c0 > 1", "x <", "nothing"]))
 
     def action(self):
@@ -162,7 +161,7 @@ class Monkey:
 
     def role(self):
         table = self.app.snapshot.analysis.table
-        columns.assign(
+        assign(
             self.app.workspace, [self.random.choice(table.names)], self.random.choice([None, *Role])
         )
 

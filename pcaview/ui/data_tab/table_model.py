@@ -11,9 +11,11 @@ from pcaview.core.arrays import Indices
 from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.theme import blend
 from pcaview.runtime.formatting import number
-from pcaview.ui.panels.columns import Data, Index, standing
+from pcaview.ui.column_roles import role_sentence, role_title
 from pcaview.ui.style import Style, tint, warm
-from pcaview.ui.widgets import tooltip
+from pcaview.ui.widgets import Index, tooltip
+
+Data = Qt.ItemDataRole
 
 
 class TableModel(QAbstractTableModel):
@@ -47,13 +49,12 @@ class TableModel(QAbstractTableModel):
         name = self.snapshot.table.names[at]
         if role == Data.DisplayRole:
             missing = self.missing.get(name)
-            about = f"{standing(self.snapshot, name)} ▾" + (
+            about = f"{role_title(self.snapshot, name)} ▾" + (
                 f"  {missing:,} missing" if missing else ""
             )
             return f"{' '.join(name.split())}\n{about}"
         if role == Data.ToolTipRole:
-            why = self.snapshot.analysis.data.left_out.get(name)
-            return tooltip(f"{name}: {why or 'in the fit'}. Click to change its role.")
+            return tooltip(f"{role_sentence(self.snapshot, name)} Click to change its role.")
         return None
 
     def data(self, index: Index, role: int = Data.DisplayRole) -> Any:
@@ -82,8 +83,12 @@ class TableModel(QAbstractTableModel):
             )
         if role == Data.FontRole:
             return QFont(QFont().family(), italic=True) if odd or estimate else None
-        said = [f"“{odd}” was read as {text or 'missing'}." if odd else "Missing." * (not text)]
-        said += [f"The fit uses the estimate {estimate}."] * bool(estimate)
+        said = [
+            f"“{odd}” was read as {text or 'missing'}."
+            if odd
+            else "This value is missing." * (not text)
+        ]
+        said += [f"The analysis uses the estimate {estimate}."] * bool(estimate)
         said += ["This row is not in the analysis."] * (self._drawn(row) is None)
         return tooltip(" ".join(said).strip())
 

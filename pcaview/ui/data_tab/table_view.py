@@ -1,4 +1,4 @@
-"""The Table tab. Its highlighted rows are the workspace's selection."""
+"""The table in the Data tab. Its highlighted rows are the workspace's selection."""
 
 import numpy as np
 from PySide6.QtCore import QPoint, QSize, Qt
@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from pcaview.live.workspace import UndoStep, Workspace
 from pcaview.model.document.rows import NO_ROWS, RowSet
 from pcaview.model.document.scene import Scene
+from pcaview.ui.column_roles import role_menu
 from pcaview.ui.data_tab.table_model import TableModel
-from pcaview.ui.panels.columns import role_menu
 from pcaview.ui.style import Style
 from pcaview.views.base import ViewAction
 
@@ -34,7 +34,7 @@ class TableView(QTableView):
         self._before = self._selection = NO_ROWS
         self._sized: object = None
         self.setModel(self._model)
-        self.setAccessibleName("The table as read")
+        self.setAccessibleName("The data table")
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         rows, columns = _Header(Qt.Orientation.Vertical), _Header(Qt.Orientation.Horizontal)
@@ -50,7 +50,10 @@ class TableView(QTableView):
         columns.sectionClicked.connect(self._offer_roles)
 
     def hint(self) -> str:
-        return "Click a heading to change its role. Orange cells were odd; ≈ marks an estimate."
+        return (
+            "Click a heading to change its role. Orange cells were not plain numbers, "
+            "and ≈ marks an imputed value."
+        )
 
     def commands(self) -> list[ViewAction]:
         def toggle() -> None:
@@ -58,7 +61,9 @@ class TableView(QTableView):
             self._workspace.changed.emit()
 
         selection = self._workspace.snapshot.scene.selection
-        return [ViewAction("Selected only", toggle, checked=self._only_selected)] * bool(selection)
+        return [ViewAction("Show only selected rows", toggle, checked=self._only_selected)] * bool(
+            selection
+        )
 
     def refresh(self) -> None:
         snapshot = self._workspace.snapshot

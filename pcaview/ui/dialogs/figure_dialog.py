@@ -12,9 +12,9 @@ from pcaview.export.rendering import INCH, PAGE_SIZES, PageSize, as_image
 from pcaview.live.worker import Worker
 from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.theme import ROOM
-from pcaview.ui.panels.fields import Switch
-from pcaview.ui.persistence.settings import setting
-from pcaview.ui.widgets import Choice, Count, add_field, button, column, form, label, row
+from pcaview.ui.settings import setting
+from pcaview.ui.widgets import add_field, button, column, form, label, row
+from pcaview.ui.widgets.controls import CheckBox, ComboBox, SpinBox
 
 _PREVIEW = QSizeF(520, 400)
 _SIZES = {
@@ -23,12 +23,12 @@ _SIZES = {
     "slide": "Slide",
     "screen": "As on screen",
 }
-_FORMATS = {".png": "PNG image", ".svg": "SVG, to edit", ".pdf": "PDF, to print"}
+_FORMATS = {".png": "PNG image", ".svg": "SVG, for editing", ".pdf": "PDF, for printing"}
 
 
-def screen_paper(board: QSizeF) -> PageSize:
-    """On which a view lays out as it does on a board of this size."""
-    return PageSize(board.width() / 96 * INCH, board.height() / 96 * INCH, 192, 9)
+def screen_paper(size: QSizeF) -> PageSize:
+    """The paper on which a view has the same layout as in a widget of this size."""
+    return PageSize(size.width() / 96 * INCH, size.height() / 96 * INCH, 192, 9)
 
 
 class FigureDialog(QDialog):
@@ -45,18 +45,25 @@ class FigureDialog(QDialog):
         self._snapshot, self._settings, self._worker = snapshot, settings, Worker(self)
         self._papers = {**PAGE_SIZES, "screen": screen}
         self.preset, self.format = (
-            Choice([(text, key) for key, text in each.items()]) for each in (_SIZES, _FORMATS)
+            ComboBox([(text, key) for key, text in each.items()]) for each in (_SIZES, _FORMATS)
         )
-        self.across, self.down, self.dpi = Count(30, 2000), Count(30, 2000), Count(50, 2400)
-        self.alone, self.captioned = Switch("The map alone"), Switch("State the method underneath")
+        self.width_box, self.height_box, self.dpi = (
+            SpinBox(30, 2000),
+            SpinBox(30, 2000),
+            SpinBox(50, 2400),
+        )
+        self.alone, self.captioned = (
+            CheckBox("Show only the score plot"),
+            CheckBox("Add a caption with the method"),
+        )
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.preview.setFixedSize(_PREVIEW.toSize())
         self.about, self._fields = label(style="muted", wrap=True), form()
         add_field(self._fields, "Format", self.format)
         add_field(self._fields, "Size", self.preset)
         for name, count, unit, field in (
-            ("Width", self.across, " mm", "width"),
-            ("Height", self.down, " mm", "height"),
+            ("Width", self.width_box, " mm", "width"),
+            ("Height", self.height_box, " mm", "height"),
             ("Resolution", self.dpi, " dpi", "dpi"),
         ):
             count.setSuffix(unit)
@@ -110,12 +117,16 @@ class FigureDialog(QDialog):
     def _show(self) -> None:
         paper, figure, bitmap = self._paper, self._figure, self._suffix == ".png"
         self.format.show_value(self._suffix)
-        self.across.show_value(round(paper.width))
-        self.down.show_value(round(paper.height))
+        self.width_box.show_value(round(paper.width))
+        self.height_box.show_value(round(paper.height))
         self.dpi.show_value(paper.dpi)
         self._fields.setRowVisible(self.dpi, bitmap)
         pixels = f"{paper.pixels.width():,} × {paper.pixels.height():,} pixels"
-        self.about.setText(pixels if bitmap else "Sharp at any size, with real text.")
+        self.about.setText(
+            pixels
+            if bitmap
+            else "A vector figure is sharp at any size, and its text can be edited."
+        )
         density = self.devicePixelRatioF()
         fit = min(_PREVIEW.width() / paper.width, _PREVIEW.height() / paper.height)
         small = replace(paper, dpi=max(int(fit * INCH * density), 1))
@@ -125,7 +136,9 @@ class FigureDialog(QDialog):
             self.preview.setPixmap(QPixmap.fromImage(image))
 
         self._worker.request(
-            lambda: as_image(small, figure.draw), show, lambda _: self.preview.setText("No preview")
+            lambda: as_image(small, figure.draw),
+            show,
+            lambda _: self.preview.setText("The preview could not be drawn."),
         )
 
     def _end(self, act: Callable[..., None], *more: str) -> None:

@@ -1,4 +1,4 @@
-"""Two things to look up: the glossary, and the keys."""
+"""The glossary and the list of keyboard shortcuts."""
 
 from collections.abc import Callable, Iterable
 
@@ -8,22 +8,20 @@ from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
 from pcaview.model.glossary import glossary
 from pcaview.plotting.theme import ROOM
-from pcaview.ui.menus.action import Action
-from pcaview.ui.presenter.window import KEYS
-from pcaview.ui.widgets import column, holding, label, row, scrolling, search_box
+from pcaview.ui.widgets import column, frame, label, row, scroll_area, search_box
 
-_IN_PICTURES = {
-    "Space": "Go from handle to handle in the picture (Shift goes back)",
-    "Arrow keys": "Drag that handle (Shift goes faster)",
-    "Enter": "Click it",
-    "+ and −": "Zoom",
-    "Shift+drag": "Lasso",
-    "Ctrl+click": "Add to the selection",
-    "PgDown, PgUp": "Step through a lesson",
+_IN_PLOTS = {
+    "Space": "Go to the next handle in the plot. Shift+Space goes back.",
+    "Arrow keys": "Drag that handle. Hold Shift to drag it faster.",
+    "Enter": "Click that handle.",
+    "+ and −": "Zoom in and out.",
+    "Shift+drag": "Select points with a lasso.",
+    "Ctrl+click": "Add a point to the selection.",
+    "PgDown, PgUp": "Go to the next or the previous step of a lesson.",
 }
 
 
-class Lookup(QDialog):
+class ReferenceDialog(QDialog):
     """Names and what they mean, narrowed down as one types."""
 
     def __init__(
@@ -42,11 +40,11 @@ class Lookup(QDialog):
             head.setMinimumWidth(150)
             layout = lay(head, body, gap=2)
             layout.setStretchFactor(body, 1)  # type: ignore[attr-defined]
-            self.entries[name, meaning] = holding(layout)
-        self._none = label("Nothing matches.", "muted")
+            self.entries[name, meaning] = frame(layout)
+        self._none = label("Nothing matches your search.", "muted")
         entries_ = column(*self.entries.values(), self._none, None, gap=10)
         entries_.setContentsMargins(0, 0, ROOM, 0)
-        area = scrolling(holding(entries_))
+        area = scroll_area(frame(entries_))
         area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         area.setAccessibleName(title)
         self.setLayout(column(self.search, area, margin=ROOM, gap=12))
@@ -70,19 +68,18 @@ class Lookup(QDialog):
         self._none.setVisible(all(widget.isHidden() for widget in self.entries.values()))
 
 
-def glossary_window(parent: QWidget) -> Lookup:
-    return Lookup(
+def glossary_window(parent: QWidget) -> ReferenceDialog:
+    return ReferenceDialog(
         parent, "Glossary", ((name, term.meaning) for name, term in glossary().items()), column
     )
 
 
-def shortcuts_window(parent: QWidget, actions: Iterable[Action]) -> Lookup:
+def shortcuts_window(parent: QWidget, shortcuts: Iterable[tuple[str, str]]) -> ReferenceDialog:
+    """Each shortcut is its keys, separated by spaces, and what they do."""
+
     def written(keys: str) -> str:
         native = QKeySequence.SequenceFormat.NativeText
         return ", ".join(QKeySequence(each).toString(native) for each in keys.split())
 
-    entries = [(written(each.keys), each.text.replace("&", "")) for each in actions if each.keys]
-    presenting = [
-        (written(keys), f"When presenting: {does.lower()}") for keys, does in KEYS.values()
-    ]
-    return Lookup(parent, "Keyboard shortcuts", [*entries, *_IN_PICTURES.items(), *presenting], row)
+    entries = [(written(keys), text.replace("&", "")) for keys, text in shortcuts if keys]
+    return ReferenceDialog(parent, "Keyboard shortcuts", [*entries, *_IN_PLOTS.items()], row)

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from pcaview.data.phrases import quoted
-from pcaview.ui.dialogs.question import Question
+from pcaview.ui.dialogs.message_dialog import MessageDialog
 from pcaview.ui.widgets import row
 
 _OTHER_SPELLINGS = {".htm": ".html"}
@@ -68,7 +68,7 @@ def _has_known_suffix(name: str, suffixes: dict[str, str]) -> bool:
 
 
 def _may_replace(window: QWidget, path: Path) -> bool:
-    question, answers = Question(window, "Replace the file?"), list[bool]()
+    question, answers = MessageDialog(window, "Replace the file?"), list[bool]()
     question.ask(
         f"{quoted(path.name)} already exists. Replace it?",
         f"The file is in the folder {quoted(path.parent.name or str(path.parent))}. "

@@ -27,9 +27,11 @@ Menu = list[Action | Submenu | None]  # None is a separator
 
 
 class Actions(dict[str, QAction]):
-    def __init__(self, window: QMainWindow, menus: dict[str, Menu]) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.declared: list[Action] = []
+
+    def add_menus(self, window: QMainWindow, menus: dict[str, Menu]) -> None:
         for title, entries in menus.items():
             window.menuBar().addMenu(self._menu(title, entries, window))
         self.refresh()

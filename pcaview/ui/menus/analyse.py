@@ -1,48 +1,68 @@
-"""The Analyse menu: rows that the fit has not seen, and the column of clusters."""
+"""The Analyse menu: transposing, normalising, and rows that the fit has not seen."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from pcaview.data.source import Source
-from pcaview.model.document import Document
+from pcaview.live.workspace import Workspace
+from pcaview.model.document import OPTIONS, Document
 from pcaview.model.hold_out import random_rows, with_hold_out, with_new_rows, without_new_rows
-from pcaview.ui.menus.action import Action, Menu
-
-if TYPE_CHECKING:
-    from pcaview.ui.window import Window
+from pcaview.ui.menus.action import Action, Menu, Submenu
+from pcaview.ui.persistence.exports import Exporter
+from pcaview.ui.persistence.files import FileChooser
 
 T = TypeVar("T")
 
 
-def menu(window: "Window") -> Menu:
-    space, ready = window.workspace, window.workspace.has_table
+def menu(workspace: Workspace, files: FileChooser, exporter: Exporter) -> Menu:
+    ready = workspace.has_table
 
-    def show_on_the_map(edit: Callable[[Document, T], Document], rows: T) -> None:
-        view = "map" if space.document.scene.view == "map" else "overview"
-        space.change(lambda document: edit(document, rows).with_scene(view=view))
+    def transpose() -> None:
+        workspace.change(lambda _: workspace.snapshot.transposed())
+
+    def normalization(name: str, text: str) -> Action:
+        def chosen() -> bool:
+            return ready() and workspace.document.recipe.normalization == name
+
+        choose = partial(workspace.set_options, normalise=name)
+        return Action(f"normalise {name}", text, choose, "", ready, chosen)
+
+    def show_in_score_plot(edit: Callable[[Document, T], Document], rows: T) -> None:
+        view = "map" if workspace.document.scene.view == "map" else "overview"
+        workspace.change(lambda document: edit(document, rows).with_scene(view=view))
 
     def has_new_rows() -> bool:
-        return ready() and bool(space.snapshot.new)
+        return ready() and bool(workspace.snapshot.new)
 
     def open_new_rows() -> None:
-        if path := window.files.choose("Open new rows"):
-            show_on_the_map(with_new_rows, Source(path))
+        if path := files.choose("Open new rows"):
+            show_in_score_plot(with_new_rows, Source(path))
 
     def hold_out(share: float) -> None:
-        draw = partial(random_rows, space.document, space.snapshot, share)
-        space.run_task("hold out", draw, lambda rows: show_on_the_map(with_hold_out, rows))
+        draw = partial(random_rows, workspace.document, workspace.snapshot, share)
+        workspace.run_task("hold out", draw, lambda rows: show_in_score_plot(with_hold_out, rows))
 
+    normalizations = OPTIONS["normalise"].declared.choices
     return [
-        Action("new_rows", "Open &new rows…", open_new_rows, "Ctrl+Shift+N", ready),
+        Action("transpose", "&Transpose the table", transpose, "", ready),
+        Submenu("Normalise &rows", [normalization(*each) for each in normalizations.items()]),
+        None,
+        Action("new_rows", "Project &new rows from a file…", open_new_rows, "Ctrl+Shift+N", ready),
         Action("hold_out", "&Hold out a fifth of the rows", partial(hold_out, 0.2), "", ready),
         Action("hold_out_half", "Hold out h&alf of the rows", partial(hold_out, 0.5), "", ready),
-        Action("new_scores", "&Export their scores…", window.exports.new_scores, "", has_new_rows),
+        Action(
+            "new_scores",
+            "&Export the scores of the new rows…",
+            exporter.new_scores,
+            "",
+            has_new_rows,
+        ),
         Action(
             "forget_new_rows",
-            "&Forget the new or held-out rows",
-            lambda: space.change(without_new_rows),
+            "Re&move the new or held-out rows",
+            lambda: workspace.change(without_new_rows),
             "",
             has_new_rows,
         ),
@@ -50,8 +70,8 @@ def menu(window: "Window") -> Menu:
         Action(
             "forget_clusters",
             "Remove the column of &clusters",
-            lambda: space.change(lambda document: replace(document, clusters={})),
+            lambda: workspace.change(lambda document: replace(document, clusters={})),
             "",
-            lambda: ready() and space.document.clusters,
+            lambda: ready() and workspace.document.clusters,
         ),
     ]

@@ -1,69 +1,70 @@
 """The File menu."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
+from pcaview.live.workspace import Workspace
 from pcaview.ui.menus.action import Action, Menu, Submenu
-from pcaview.ui.persistence.exports import TABLES
+from pcaview.ui.persistence.exports import TABLES, Exporter
+from pcaview.ui.persistence.files import FileChooser
+from pcaview.ui.persistence.saving import ProjectSaver
+from pcaview.ui.persistence.unsaved_work import UnsavedWorkPrompts
 
-if TYPE_CHECKING:
-    from pcaview.ui.window import Window
 
-
-def menu(window: "Window") -> Menu:
-    space, files, exports = window.workspace, window.files, window.exports
-
+def menu(
+    workspace: Workspace,
+    in_lesson: Callable[[], bool],
+    files: FileChooser,
+    saver: ProjectSaver,
+    exporter: Exporter,
+    unsaved_work: UnsavedWorkPrompts,
+    close: Callable[[], object],
+) -> Menu:
     def savable() -> bool:
-        return space.has_document() and not window.lesson_page.name
+        return workspace.has_document() and not in_lesson()
 
     def ready() -> bool:
-        return savable() and not space.snapshot.provisional
+        return savable() and not workspace.snapshot.provisional
 
     exported = (
-        Action(f"export_{name}", f"&{title}…", partial(exports.tables, name), "", ready)
+        Action(f"export_{name}", f"&{title}…", partial(exporter.tables, name), "", ready)
         for name, title in TABLES.items()
     )
     copied = (
-        Action(f"copy_{name}", f"&{title}", partial(exports.copy_table, name), "", ready)
+        Action(f"copy_{name}", f"&{title}", partial(exporter.copy_table, name), "", ready)
         for name, title in TABLES.items()
     )
-    workbook = Action("export_tables", "&All, as one workbook…", exports.tables, "", ready)
-    figure = Action("copy_figure", "&Figure", exports.copy_figure, "Ctrl+Shift+C", ready)
+    workbook = Action("export_tables", "&All tables in one workbook…", exporter.tables, "", ready)
+    figure = Action("copy_figure", "&Figure", exporter.copy_figure, "Ctrl+Shift+C", ready)
     return [
         Action("open", "&Open a table or project…", files.open, "Ctrl+O"),
         Action("paste", "&Paste a table", files.paste, "Ctrl+V"),
         Action(
             "reload",
-            "&Reload",
+            "&Reload the file",
             files.reload,
             "Ctrl+R",
-            lambda: space.has_table() and ((s := space.document.source).path or s.joined),
+            lambda: workspace.has_table() and ((s := workspace.document.source).path or s.joined),
         ),
-        Action(
-            "unsaved",
-            "&Unsaved work…",
-            window.unsaved.show_list,
-            "",
-            lambda: window.autosave.others,
-        ),
+        Action("unsaved", "&Unsaved work…", unsaved_work.show_list, "", unsaved_work.has_drafts),
         None,
-        Action("save", "&Save the project", window.saving.save, "Ctrl+S", savable),
-        Action("save_as", "Save the project &as…", window.saving.save_as, "Ctrl+Shift+S", savable),
+        Action("save", "&Save the project", saver.save, "Ctrl+S", savable),
+        Action("save_as", "Save the project &as…", saver.save_as, "Ctrl+Shift+S", savable),
         None,
-        Action("export_figure", "Export the &figure…", exports.figure, "Ctrl+E", ready),
+        Action("export_figure", "Export the &figure…", exporter.figure, "Ctrl+E", ready),
         Submenu("Export &tables", [workbook, None, *exported]),
-        Action("export_report", "&Export a report…", exports.report, "", ready),
-        Action("export_script", "Export a P&ython or R script…", exports.script, "", ready),
+        Action("export_report", "&Export a report…", exporter.report, "", ready),
+        Action("export_script", "Export a P&ython or R script…", exporter.script, "", ready),
         Submenu("&Copy", [figure, None, *copied]),
         None,
-        Action("join", "&Join sample information…", files.join, "", space.has_table),
+        Action("join", "&Join sample information…", files.join, "", workspace.has_table),
         Action(
             "unjoin",
             "Remove the joined table",
-            lambda: space.submit(space.document.with_source(joined=None)),
+            lambda: workspace.submit(workspace.document.with_source(joined=None)),
             "",
-            lambda: space.has_table() and space.document.source.joined,
+            lambda: workspace.has_table() and workspace.document.source.joined,
         ),
         None,
-        Action("quit", "&Quit", window.close, "Ctrl+Q"),
+        Action("quit", "&Quit", close, "Ctrl+Q"),
     ]

@@ -1,41 +1,52 @@
 """The Help menu."""
 
+from collections.abc import Callable
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from pcaview import __version__
+from pcaview.live.workspace import Workspace
 from pcaview.ui import launcher
-from pcaview.ui.dialogs.reference import shortcuts_window
-from pcaview.ui.menus.action import Action, Menu
-
-if TYPE_CHECKING:
-    from pcaview.ui.window import Window
+from pcaview.ui.dialogs.reference import ReferenceDialog, shortcuts_window
+from pcaview.ui.menus.action import Action, Actions, Menu
+from pcaview.ui.panels.messages import MessageArea
+from pcaview.ui.presenter.window import KEYS
 
 _ABOUT = (
     f"pcaview {__version__}\n\n"
-    "See the principal component analysis of any table, and take hold of it.\n\n"
-    "MIT licence. Built on Qt (LGPL), NumPy, pandas, SciPy and scikit-learn."
+    "pcaview shows the principal component analysis of a table, and lets you explore it.\n\n"
+    "It has the MIT licence, and uses Qt (LGPL), pyqtgraph, NumPy, pandas, SciPy and scikit-learn."
 )
 
 
-def menu(window: "Window") -> Menu:
+def menu(
+    window: QWidget,
+    workspace: Workspace,
+    actions: Actions,
+    messages: MessageArea,
+    look_up: Callable[[], None],
+) -> Menu:
     def added(news: str) -> None:
-        window.status.flash(news)
-        window.commands.refresh()
+        messages.status_changed.emit(news)
+        actions.refresh()
 
-    shortcuts = cache(lambda: shortcuts_window(window, window.commands.declared))
+    @cache
+    def shortcuts() -> ReferenceDialog:
+        in_menus = [(each.keys, each.text) for each in actions.declared]
+        presenting = [(keys, f"When presenting: {does.lower()}") for keys, does in KEYS.values()]
+        return shortcuts_window(window, in_menus + presenting)
+
     in_menu = Action(
         "launcher",
         "Show in the applications &menu",
-        lambda: window.workspace.run_task(
+        lambda: workspace.run_task(
             "launcher", partial(launcher.set_added, not launcher.is_added()), added
         ),
         checked=launcher.is_added,
     )
     return [
-        Action("glossary", "&Glossary", lambda: window.glossary.look_up(), "F1"),
+        Action("glossary", "&Glossary", look_up, "F1"),
         Action("shortcuts", "&Keyboard shortcuts", lambda: shortcuts().look_up(), "Ctrl+/"),
         None,
         *[in_menu] * launcher.is_wanted(),

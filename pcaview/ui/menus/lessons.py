@@ -1,29 +1,30 @@
 """The Lessons menu."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pcaview.lessons.catalogue import LESSONS
+from pcaview.live.workspace import Workspace
 from pcaview.ui.menus.action import Action, Menu
-
-if TYPE_CHECKING:
-    from pcaview.ui.window import Window
+from pcaview.ui.presenter.lesson_page import LessonPage
 
 
-def menu(window: "Window") -> Menu:
-    room = window.lesson_page
-
+def menu(workspace: Workspace, page: LessonPage, present: Callable[[], None]) -> Menu:
     def lesson(number: int, name: str) -> Action:
         text = f"{number}  {LESSONS[name].title}\t{LESSONS[name].question}"
         return Action(
-            f"lesson {name}", text, partial(room.open, name), checked=lambda: name in room.finished
+            f"lesson {name}", text, partial(page.open, name), checked=lambda: name in page.finished
         )
 
     return [
         *(lesson(number, name) for number, name in enumerate(LESSONS, 1)),
         None,
-        Action("leave_lesson", "&Leave the lesson", room.leave, "", lambda: room.name),
+        Action("leave_lesson", "&Leave the lesson", page.leave, "", lambda: page.name),
         Action(
-            "present", "&Present", window.present, "F5", lambda: room.name or window.workspace.ready
+            "present",
+            "&Present in full screen",
+            present,
+            "F5",
+            lambda: page.name or workspace.ready,
         ),
     ]

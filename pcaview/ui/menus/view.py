@@ -1,66 +1,87 @@
 """The View menu."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from pcaview.live.workspace import Tool, UndoStep
+from pcaview.live.workspace import Tool, UndoStep, Workspace
 from pcaview.model.document.scene import Scene
 from pcaview.ui.menus.action import Action, Menu
-from pcaview.ui.panels.tabs import TABS
+from pcaview.ui.panels.tabs import OTHER_VIEWS, TABS, TITLES
+from pcaview.ui.style import Style
 
-if TYPE_CHECKING:
-    from pcaview.ui.window import Window
-
-_TOOLS = {
-    Tool.MOVE: "Drag to move",
-    Tool.BOX: "Drag a box to select",
-    Tool.LASSO: "Draw a lasso to select",
+# These stay with their views when the tabs are rearranged, because people know them by heart.
+_NUMBERED = (
+    "overview",
+    "3d",
+    "axis",
+    "pairs",
+    "loadings",
+    "variance",
+    "rebuild",
+    "outliers",
+    "cluster",
+)
+_KEYS = {"table": "Ctrl+D", "map": "Ctrl+M"} | {
+    name: f"Ctrl+{number}" for number, name in enumerate(_NUMBERED, 1)
 }
-_THEMES = {"system": "Follow the system's theme", "light": "Light theme", "dark": "Dark theme"}
+_TOOLS = {
+    Tool.MOVE: "Drag to pan the plot",
+    Tool.BOX: "Select points with a box",
+    Tool.LASSO: "Select points with a lasso",
+}
+_THEMES = {"system": "Follow the system’s theme", "light": "Light theme", "dark": "Dark theme"}
 
 
-def menu(window: "Window") -> Menu:
-    space, look = window.workspace, window.look
-
-    def view(name: str, title: str, keys: str) -> Action:
+def menu(
+    workspace: Workspace,
+    style: Style,
+    in_lesson: Callable[[], bool],
+    show_view: Callable[[str], None],
+    side_panels: Action,
+) -> Menu:
+    def view(name: str) -> Action:
         def shown() -> bool:
-            return space.ready and space.snapshot.scene.view == name
+            return workspace.ready and workspace.snapshot.scene.view == name
 
-        return Action(name, title, partial(window.show_view, name), keys, space.has_table, shown)
+        return Action(
+            name,
+            TITLES[name],
+            partial(show_view, name),
+            _KEYS.get(name, ""),
+            workspace.has_document,
+            shown,
+        )
 
     def tool(which: Tool) -> Action:
         def use() -> None:
-            space.tool = which
-            space.redraw.emit()
+            workspace.tool = which
+            workspace.redraw.emit()
 
-        return Action(which, _TOOLS[which], use, which[0], checked=lambda: space.tool is which)
+        return Action(which, _TOOLS[which], use, which[0], checked=lambda: workspace.tool is which)
 
     def theme(choice: str) -> Action:
-        choose = partial(look.choose, choice)
-        return Action(choice, _THEMES[choice], choose, checked=lambda: look.choice == choice)
+        choose = partial(style.choose, choice)
+        return Action(choice, _THEMES[choice], choose, checked=lambda: style.choice == choice)
 
     return [
-        *(view(*tab, f"Ctrl+{at}" * (at < 10)) for at, tab in enumerate(TABS.items(), 1)),
-        view("map", "The map alone", "Ctrl+M"),
+        *map(view, TABS),
+        None,
+        *map(view, OTHER_VIEWS),
         None,
         *map(tool, _TOOLS),
         Action(
             "unzoom",
-            "Reset &zoom",
-            lambda: space.update(Scene, UndoStep.QUIET, zoom={}),
+            "Reset the &zoom",
+            lambda: workspace.update(Scene, UndoStep.QUIET, zoom={}),
             "Ctrl+0",
-            window.at_own_table,
+            lambda: workspace.has_table() and not in_lesson(),
         ),
+        None,
+        side_panels,
         None,
         Action(
-            "panels",
-            "Side &panels",
-            window.toggle_panels,
-            "F9",
-            checked=lambda: window.panels_shown,
+            "animate", "&Animate changes", style.toggle_animation, checked=lambda: style.animated
         ),
-        None,
-        Action("animate", "&Animate changes", look.toggle_animation, checked=lambda: look.animated),
         None,
         *map(theme, _THEMES),
     ]

@@ -1,11 +1,11 @@
-"""The left panel: Open, the recent files, the samples and the lessons."""
+"""The left panel: Open, the recent files, the example data and the lessons."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, QSettings, QSize, Qt
+from PySide6.QtCore import QRectF, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QListView,
@@ -23,59 +23,70 @@ from pcaview.lessons.catalogue import LESSONS
 from pcaview.live.workspace import Workspace
 from pcaview.plotting.annotations.text import LINE, elided, text_width, wrapped
 from pcaview.plotting.theme import GAP, TextStyle, brush, faded, font, pen
-from pcaview.ui.panels.columns import Index
-from pcaview.ui.persistence.settings import setting
-from pcaview.ui.presenter.lesson_page import LessonPage
+from pcaview.ui.settings import setting
 from pcaview.ui.style import Style, icon, tint
-from pcaview.ui.widgets import button, column, tooltip
+from pcaview.ui.widgets import Index, add_shortcut, button, column, tooltip
 
 _MOST_RECENT = 5
+_EXAMPLES, _LESSONS = "Example data", "Lessons"
 
 
 @dataclass(frozen=True)
 class Entry:
-    """With no `open`, a heading."""
-
     title: str
     open: Callable[[], None] | None = None
     aside: str = ""
     about: str = ""
     credit: str = ""  # shown while it is the one open
     current: bool = False
+    heading: bool = False
+    arrow: str = ""  # the icon of a heading that can be collapsed
 
 
 class Browser(QWidget):
-    def __init__(
-        self,
-        workspace: Workspace,
-        style: Style,
-        settings: QSettings,
-        lesson_page: LessonPage,
-        choose_file: Callable[[], None],
-    ) -> None:
+    open_requested = Signal()
+    source_chosen = Signal(Source)
+    lesson_chosen = Signal(str)
+
+    def __init__(self, workspace: Workspace, style: Style, settings: QSettings) -> None:
         super().__init__()
-        self._workspace, self._settings, self._classroom = workspace, settings, lesson_page
+        self._workspace, self._settings = workspace, settings
+        self._lesson: str | None = None
+        self._finished: set[str] = set()
+        self._own_table = False
+        self._expanded = {_EXAMPLES, _LESSONS}
         self._source: Source | None = None
         self.entries: list[Entry] = []
         self.list = QListWidget()
         self.list.setResizeMode(QListView.ResizeMode.Adjust)
         self.list.setMouseTracking(True)
         self.list.setObjectName("browser")
-        self.list.setAccessibleName("Recent files, samples and lessons")
+        self.list.setAccessibleName("Recent files, example data and lessons")
         self.list.setItemDelegate(_Delegate(self, style))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.list.itemClicked.connect(self._open)
-        self.list.itemActivated.connect(self._open)
-        opener = button(" Open a table…", choose_file)
+        # Not `itemActivated`, which a click also emits on some desktops.
+        add_shortcut(self.list, "Return Enter Space", lambda: self._open(self.list.currentItem()))
+        opener = button(" Open a table…", self.open_requested.emit)
         opener.setIcon(icon("open"))
-        opener.setToolTip("Or drop a file on the window, or paste cells from a spreadsheet")
+        opener.setToolTip(
+            tooltip("You can also drop a file on the window, or paste cells from a spreadsheet.")
+        )
         self.invitation = button(
-            "New to PCA? Start here", partial(lesson_page.open, next(iter(LESSONS))), "primary"
+            "New to PCA? Start here",
+            partial(self.lesson_chosen.emit, next(iter(LESSONS))),
+            "primary",
         )
         self.setLayout(column(opener, self.invitation, self.list, margin=GAP, gap=4))
-        lesson_page.moved.connect(self._fill)
         workspace.changed.connect(self._follow)
+        self._fill()
+
+    def show_progress(self, lesson: str | None, finished: set[str]) -> None:
+        """Mark the lesson that is open, and those that are finished."""
+        if lesson and lesson != self._lesson:
+            self._expanded.add(_LESSONS)
+        self._lesson, self._finished = lesson, finished
         self._fill()
 
     def remember(self, file: Path | None) -> None:
@@ -94,57 +105,51 @@ class Browser(QWidget):
         if source == self._source:
             return
         self._source = source
+        if self._own_table != (own := bool(source and not source.example)):
+            self._own_table, self._expanded = own, set() if own else {_EXAMPLES, _LESSONS}
         self.remember(source.file if source else None)
 
     def _fill(self) -> None:
-        room = self._classroom
-        shown = self._source if self._source and not room.name else Source()
-
-        def opener(source: Source) -> Callable[[], None]:
-            def run() -> None:
-                room.leave()
-                workspace = self._workspace
-                now = workspace.document.source if workspace.ready else Source()
-                if (now.file or now.example) != (source.file or source.example):
-                    workspace.open(source)
-
-            return run
-
+        shown = self._source if self._source and not self._lesson else Source()
         recent = [
             Entry(
                 path.name,
-                opener(Source(path)),
-                credit=f"In {path.parent.name}",
+                partial(self.source_chosen.emit, Source(path)),
+                credit=f"In the folder {path.parent.name}",
                 current=path == shown.file,
             )
             for path in map(Path, self._recent())
         ]
-        samples = [
+        examples = [
             Entry(
-                sample.title,
-                opener(Source(example=name)),
-                f"{sample.rows:,} × {sample.features}",
-                sample.shows,
-                f"Data: {sample.credit}",
+                example.title,
+                partial(self.source_chosen.emit, Source(example=name)),
+                f"{example.rows:,} × {example.features}",
+                example.shows,
+                f"Data: {example.credit}",
                 name == shown.example and not shown.project,
             )
-            for name, sample in EXAMPLES.items()
+            for name, example in EXAMPLES.items()
         ]
         lessons = [
             Entry(
                 f"{number}  {lesson.title}",
-                partial(room.open, name),
-                "✓" * (name in room.finished),
+                partial(self.lesson_chosen.emit, name),
+                "✓" * (name in self._finished),
                 lesson.question,
-                current=name == room.name,
+                current=name == self._lesson,
             )
             for number, (name, lesson) in enumerate(LESSONS.items(), 1)
         ]
-        self.entries = [*[Entry("Recent")] * bool(recent), *recent]
-        self.entries += [Entry("Samples"), *samples, Entry("Lessons"), *lessons]
-        self.invitation.setHidden(bool(room.finished or room.name))
         position = self.list.verticalScrollBar().value()
-        self.list.clear()
+        self.list.clear()  # first, because the delegate looks up the old items in `entries`
+        self.entries = [*[Entry("Recent files", heading=True)] * bool(recent), *recent]
+        for title, entries in ((_EXAMPLES, examples), (_LESSONS, lessons)):
+            expanded = title in self._expanded
+            arrow = "down" if expanded else "right"
+            heading = Entry(title, partial(self._toggle, title), heading=True, arrow=arrow)
+            self.entries += [heading, *entries * expanded]
+        self.invitation.setHidden(bool(self._finished or self._lesson or self._own_table))
         for entry in self.entries:
             item = QListWidgetItem(entry.title, self.list)
             item.setToolTip(tooltip(f"{entry.title} · {entry.credit}" * bool(entry.credit)))
@@ -156,8 +161,15 @@ class Browser(QWidget):
         self.list.verticalScrollBar().setValue(position)
         self.list.scrollTo(self.list.currentIndex())
 
-    def _open(self, item: QListWidgetItem) -> None:
-        if run := self.entries[self.list.row(item)].open:
+    def _toggle(self, title: str) -> None:
+        self._expanded ^= {title}
+        position = self.list.verticalScrollBar().value()
+        self._fill()
+        self.list.setCurrentRow([each.heading and each.title for each in self.entries].index(title))
+        self.list.verticalScrollBar().setValue(position)
+
+    def _open(self, item: QListWidgetItem | None) -> None:
+        if item and (run := self.entries[self.list.row(item)].open):
             run()
 
 
@@ -168,7 +180,7 @@ class _Delegate(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         entry = self._browser.entries[index.row()]
-        return QSize(0, LINE + 14 * len(self._lines(entry)) + (10 if entry.open else 16))
+        return QSize(0, LINE + 14 * len(self._lines(entry)) + (14 if entry.heading else 10))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry, theme = self._browser.entries[index.row()], self._style.theme
@@ -184,19 +196,21 @@ class _Delegate(QStyledItemDelegate):
                 place, Qt.AlignmentFlag.AlignVCenter, elided(text, place.width(), type_)
             )
 
-        if not entry.open:
-            write(line.translated(0, GAP), entry.title, theme.muted, TextStyle.STRONG)
+        hovered = entry.open and QStyle.StateFlag.State_MouseOver in option.state
+        focused = QStyle.StateFlag.State_HasFocus in option.state
+        painter.setPen(pen(theme.accent if focused else None))
+        painter.setBrush(
+            brush(
+                tint(theme) if entry.current else faded(theme.foreground, 0.06) if hovered else None
+            )
+        )
+        painter.drawRoundedRect(area.adjusted(0, 4 * entry.heading, 0, 0), 6, 6)
+        if entry.heading:
+            line.translate(0, 4)
+            write(line, entry.title, theme.muted, TextStyle.STRONG)
+            if entry.arrow:
+                icon(entry.arrow).paint(painter, line.toRect(), Qt.AlignmentFlag.AlignRight)
         else:
-            hovered = (
-                faded(theme.foreground, 0.06)
-                if QStyle.StateFlag.State_MouseOver in option.state
-                else None
-            )
-            painter.setPen(
-                pen(theme.accent if QStyle.StateFlag.State_HasFocus in option.state else None)
-            )
-            painter.setBrush(brush(tint(theme) if entry.current else hovered))
-            painter.drawRoundedRect(area, 6, 6)
             aside = text_width(entry.aside, TextStyle.SMALL)
             write(
                 line.adjusted(line.width() - aside, 0, 1, 0),

@@ -1,75 +1,40 @@
 """The list of columns: tick one to put it in the fit, or click its role to change that."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPoint, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView, QWidget
 
-from pcaview.data.table import Role
+from pcaview.data.table import Role, Table
 from pcaview.live.workspace import Workspace
-from pcaview.model.document.view_states import PointState, ScorePlotState
-from pcaview.model.snapshot import Snapshot
 from pcaview.runtime.formatting import counted
+from pcaview.ui.column_roles import assign, role_menu, role_sentence, role_title
 from pcaview.ui.style import icon
-from pcaview.ui.widgets import column, icon_button, row, search_box, tooltip
+from pcaview.ui.widgets import Index, add_shortcut, column, icon_button, row, search_box, tooltip
 
-Index = QModelIndex | QPersistentModelIndex
 Data = Qt.ItemDataRole
 
-_ROW, _MOST_SHOWN = 22, 8
-_ROLES = {
-    Role.FEATURE: "Feature: in the fit",
-    Role.GROUP: "Group: colours and outlines",
-    Role.LABEL: "Label: names the rows",
-    Role.EXTRA: "Extra: a number kept out of the fit",
-    Role.IGNORED: "Ignored",
-}
+_ROW_HEIGHT, _FEWEST_SHOWN, _MOST_SHOWN = 22, 5, 14
+_MOST_UNSORTED = 8  # a table with no more columns than this is listed in its own order
+_ROLE_ORDER = (Role.GROUP, Role.LABEL, Role.EXTRA, Role.IGNORED)
 
 
-def standing(snapshot: Snapshot, name: str) -> str:
-    """A column's role in a word; or, for a feature that could not be used, why not."""
-    role, why = snapshot.role(name), snapshot.analysis.data.left_out.get(name)
-    return (why.split()[-1] if why and role is Role.FEATURE else role).capitalize()
+def listing_order(table: Table) -> list[str]:
+    """The features or the other columns come first, whichever are fewer.
+
+    So three groups are not lost behind 20,000 genes. It follows the inferred roles, so that a
+    column does not move when it is ticked.
+    """
+    if len(table.names) <= _MOST_UNSORTED:
+        return list(table.names)
+    features = [name for name in table.names if table.roles[name] is Role.FEATURE]
+    others = [name for role in _ROLE_ORDER for name in table.names if table.roles[name] is role]
+    return features + others if len(features) < len(others) else others + features
 
 
-def assign(workspace: Workspace, names: Sequence[str], role: Role | None) -> None:
-    """None takes columns out of the fit: back to their guessed role, or else to extra."""
-    table, recipe = workspace.snapshot.analysis.table, workspace.document.recipe
-    if role is None:
-        names = [name for name in names if recipe.role(table, name) is Role.FEATURE]
-    guessed = {name: table.roles[name] for name in names}
-    roles = {n: role or (Role.EXTRA if r is Role.FEATURE else r) for n, r in guessed.items()}
-    workspace.change(lambda document: document.with_roles(roles))
-
-
-def role_menu(parent: QWidget, workspace: Workspace, names: Sequence[str]) -> QMenu:
-    snapshot, menu = workspace.snapshot, QMenu(parent)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    numeric = all(name in snapshot.table.positions for name in names)
-    roles = {snapshot.role(name) for name in names}
-    for role, text in _ROLES.items():
-        action = menu.addAction(text, partial(assign, workspace, names, role))
-        action.setCheckable(True)
-        action.setChecked(roles == {role})
-        action.setEnabled(numeric or role not in (Role.FEATURE, Role.EXTRA))
-    if len(names) == 1:
-        menu.addSeparator()
-        menu.addAction(
-            "Colour by this column", lambda: workspace.update(PointState, color=names[0])
-        )
-        if names[0] in snapshot.features:
-            pinned = snapshot.scene.score_plot.pinned
-            text = "Unpin its arrow" if names[0] in pinned else "Pin its arrow to the map"
-            menu.addAction(
-                text, lambda: workspace.update(ScorePlotState, pinned=pinned ^ {names[0]})
-            )
-    return menu
-
-
-class _Model(QAbstractTableModel):
+class _ColumnModel(QAbstractTableModel):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
         self._workspace = workspace
@@ -93,7 +58,7 @@ class _Model(QAbstractTableModel):
         snapshot = workspace.snapshot
         why = snapshot.analysis.data.left_out.get(name)
         if role == Data.DisplayRole:
-            return " ".join(name.split()) if first else standing(snapshot, name) * bool(why)
+            return " ".join(name.split()) if first else role_title(snapshot, name) * bool(why)
         if role == Data.CheckStateRole and first and name in snapshot.table.positions:
             recipe = (workspace if workspace.has_table() else snapshot).document.recipe
             ticked = recipe.role(snapshot.table, name) is Role.FEATURE
@@ -101,7 +66,7 @@ class _Model(QAbstractTableModel):
         if role == Data.DecorationRole and first and name in snapshot.table.texts:
             return icon("text")
         if role == Data.ToolTipRole:
-            return tooltip(f"{name}: {why or 'in the fit'}. Right-click to change its role.")
+            return tooltip(f"{role_sentence(snapshot, name)} Right-click to change its role.")
         if role == Data.ForegroundRole and why:
             shade = QPalette.ColorRole.PlaceholderText if first else QPalette.ColorRole.Link
             return QApplication.palette().color(shade)
@@ -115,15 +80,16 @@ class _Model(QAbstractTableModel):
         return True
 
 
-class Columns(QWidget):
+class ColumnList(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._model = workspace, _Model(workspace, self)
+        self._workspace, self._model = workspace, _ColumnModel(workspace, self)
         self._listed: object = None
         self._shown: object = None
+        self._room = 0
         self.search = search_box("Find columns")
         self.search.textChanged.connect(self.refresh)
-        self.more = icon_button("more", "Change many columns at once", self._offer_bulk)
+        self.more = icon_button("more", "Change several columns at once", self._offer_bulk)
         self.list = view = QTableView(showGrid=False, wordWrap=False)
         view.setTabKeyNavigation(False)
         view.setObjectName("columns")
@@ -133,7 +99,7 @@ class Columns(QWidget):
         view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         view.verticalHeader().hide()
-        view.verticalHeader().setDefaultSectionSize(_ROW)
+        view.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         view.horizontalHeader().hide()
         view.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         view.setColumnWidth(1, 62)
@@ -142,6 +108,7 @@ class Columns(QWidget):
         view.clicked.connect(
             lambda at: self._offer_roles(view.visualRect(at).center()) if at.column() else None
         )
+        add_shortcut(view, "Space", self._toggle_highlighted)
         self.setLayout(column(row(self.search, self.more, gap=2), view, gap=4))
 
     def refresh(self) -> None:
@@ -149,13 +116,22 @@ class Columns(QWidget):
         if self._listed != (analysis.table.names, words):
             self._listed = (analysis.table.names, words)
             self._model.beginResetModel()
-            self._model.names = [name for name in analysis.table.names if words in name.casefold()]
+            names = listing_order(analysis.table)
+            self._model.names = [name for name in names if words in name.casefold()]
             self._model.endResetModel()
-            self.list.setFixedHeight(min(len(analysis.table.names), _MOST_SHOWN) * _ROW + 6)
+            self.fit_height(self._room)
+            self.search.setPlaceholderText(f"Search {counted(len(names), 'column')}")
         if (shown := (analysis, self._workspace.document.recipe, words)) != self._shown:
             self._shown = shown
             self._widen_features()
             self.list.viewport().update()
+
+    def fit_height(self, room: int) -> None:
+        """Show as many whole rows as fit into `room` pixels."""
+        self._room = room
+        count = len(self._workspace.snapshot.analysis.table.names) if self._workspace.ready else 0
+        rows = min(max(room // _ROW_HEIGHT, _FEWEST_SHOWN), _MOST_SHOWN, count)
+        self.list.setFixedHeight(rows * _ROW_HEIGHT + 6)
 
     def _widen_features(self) -> None:
         """A feature needs no word for its role, so its name may have that room too."""
@@ -169,6 +145,15 @@ class Columns(QWidget):
         spans = self.list.selectionModel().selection()
         rows = (at for span in spans.toList() for at in range(span.top(), span.bottom() + 1))
         return [self._model.names[at] for at in rows]
+
+    def _toggle_highlighted(self) -> None:
+        """Tick them all, or untick them if all are ticked."""
+        workspace, current = self._workspace, self.list.currentIndex().row()
+        table, recipe = workspace.snapshot.analysis.table, workspace.document.recipe
+        names = self._highlighted() or self._model.names[current : current + 1]
+        if names := [name for name in names if name in table.positions]:
+            ticked = all(recipe.role(table, name) is Role.FEATURE for name in names)
+            assign(workspace, names, None if ticked else Role.FEATURE)
 
     def _offer_roles(self, at: QPoint) -> None:
         if names := self._highlighted():
@@ -190,14 +175,16 @@ class Columns(QWidget):
 
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction(f"Fit only the {which}", only)
+        menu.addAction(f"Analyse only the {which}", only)
         menu.addAction(
-            f"Add the {which} to the fit", lambda: assign(workspace, names, Role.FEATURE)
+            f"Add the {which} to the analysis", lambda: assign(workspace, names, Role.FEATURE)
         )
-        menu.addAction(f"Take the {which} out of the fit", lambda: assign(workspace, names, None))
+        menu.addAction(
+            f"Remove the {which} from the analysis", lambda: assign(workspace, names, None)
+        )
         menu.addSeparator()
         menu.addAction(
-            "Go back to the guessed roles",
+            "Restore the automatic roles",
             lambda: workspace.submit(workspace.document.with_recipe(roles={})),
         )
         menu.popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))

@@ -1,50 +1,19 @@
 """Controls that show one choice in the Document, and make a new Document when changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from pcaview.core.pca import Keep
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
 from pcaview.model.snapshot import Snapshot
 from pcaview.runtime.options import Section
-from pcaview.ui.widgets import Choice, Count, Items, add_field, form, row
-
-
-class Switch(QCheckBox):
-    chosen = Signal(object)
-
-    def __init__(self, text: str) -> None:
-        super().__init__(text)
-        self.clicked.connect(lambda: self.chosen.emit(self.isChecked()))
-
-    def show_value(self, value: bool) -> None:
-        self.setChecked(value)
-
-
-class TextField(QLineEdit):
-    chosen = Signal(object)
-
-    def __init__(self, example: str) -> None:
-        super().__init__(placeholderText=example, clearButtonEnabled=True)
-        self._shown = ""
-        self.editingFinished.connect(self._finish)
-        self.textEdited.connect(lambda text: None if text else self._finish())
-
-    def show_value(self, value: str) -> None:
-        # While it has the focus, a refused query stays there to be corrected.
-        if not self.hasFocus() or (value != self._shown and self.text() == self._shown):
-            self.setText(value)
-        self._shown = value
-
-    def _finish(self) -> None:
-        if self.isModified() or not self.text():
-            self.setModified(False)
-            self.chosen.emit(self.text().strip())
+from pcaview.ui.widgets import add_field, form, row
+from pcaview.ui.widgets.controls import CheckBox, ComboBox, Items, LineEdit, SpinBox
 
 
 class KeepControl(QWidget):
@@ -54,13 +23,13 @@ class KeepControl(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.amount, self.kind = Count(1, 100), Choice([("%", True), ("PCs", False)])
+        self.amount, self.kind = SpinBox(1, 100), ComboBox([("%", True), ("PCs", False)])
         self._other: Keep = 0.95
-        self.amount.setAccessibleName("How much to keep")
-        self.kind.setAccessibleName("Percent of the variance, or number of components")
+        self.amount.setAccessibleName("The amount to keep")
+        self.kind.setAccessibleName("A percentage of the variance, or a number of components")
         self.setLayout(layout := row(self.amount, self.kind, gap=4))
         layout.setStretch(0, 1)
-        layout.setStretch(1, 1)
+        self.kind.setFixedWidth(56)
         self.amount.chosen.connect(lambda n: self.chosen.emit(n / 100 if self._share else n))
         self.kind.chosen.connect(
             lambda share: None if share == self._share else self.chosen.emit(self._other)
@@ -78,7 +47,7 @@ class KeepControl(QWidget):
         self.amount.show_value(round(keep * 100) if self._share else min(int(keep), most))
 
 
-Control = Choice | Count | Switch | TextField | KeepControl
+Control = ComboBox | SpinBox | CheckBox | LineEdit | KeepControl
 
 
 @dataclass(frozen=True)
@@ -110,20 +79,20 @@ class Form(QWidget):
             add_field(self._layout, field.label, self.controls[name], field.tip)
             self.controls[name].chosen.connect(lambda value, field=field: self._put(field, value))
 
-    def refresh(self, offered: Callable[[str], bool] = lambda name: True) -> bool:
+    def refresh(self, offered: Container[str], in_sight: bool = True) -> bool:
         """Returns whether any field applies."""
         snapshot, any_shown = self._workspace.snapshot, False
         document = self._workspace.document if self._workspace.has_table() else snapshot.document
         for name, field in self._fields.items():
-            control, shown = self.controls[name], offered(name) and bool(field.applies(snapshot))
+            control, shown = self.controls[name], name in offered and bool(field.applies(snapshot))
             if shown == control.isHidden():
                 self._layout.setRowVisible(control, shown)
             any_shown |= shown
-            if not shown or self.isHidden():
+            if not (shown and in_sight):
                 continue
             if field.items and self._offered.get(name) != (basis := field.basis(snapshot)):
-                assert isinstance(control, Choice)
-                control.offer(field.items(snapshot))
+                assert isinstance(control, ComboBox)
+                control.set_items(field.items(snapshot))
                 self._offered[name] = basis
             control.show_value(field.get(snapshot, document))
         return any_shown

@@ -15,21 +15,21 @@ from pcaview.model.document.view_states import AxisState
 from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics import clusters, predict
 from pcaview.runtime.options import Option, Section
-from pcaview.ui.panels.fields import Control, Field, KeepControl, Switch, TextField
-from pcaview.ui.widgets import Choice, Count, Items
+from pcaview.ui.panels.fields import Control, Field, KeepControl
+from pcaview.ui.widgets.controls import CheckBox, ComboBox, Items, LineEdit, SpinBox
 
 
 def _control(option: Option) -> Callable[[], Control]:
     declared = option.declared
     if option.type is bool:
-        return partial(Switch, declared.label)
+        return partial(CheckBox, declared.label)
     if declared.choices:
-        return partial(Choice, [(text, value) for value, text in declared.choices.items()])
+        return partial(ComboBox, [(text, value) for value, text in declared.choices.items()])
     if isinstance(option.default, Enum):
-        return partial(Choice, [(each.value, each) for each in option.type])
+        return partial(ComboBox, [(each.value, each) for each in option.type])
     if declared.limits and option.type in (int, int | None):
-        return partial(Count, int(declared.limits[0]), int(declared.limits[1]))
-    return partial(TextField, declared.example) if option.type is str else Choice
+        return partial(SpinBox, int(declared.limits[0]), int(declared.limits[1]))
+    return partial(LineEdit, declared.example) if option.type is str else ComboBox
 
 
 def _field(option: Option) -> Field:
@@ -60,7 +60,7 @@ def _columns(snapshot: Snapshot, *roles: Role, numbers: bool = False) -> Items:
 def _component(which: int, label: str) -> Field:
     return Field(
         label,
-        Choice,
+        ComboBox,
         lambda snapshot, _: snapshot.axes[which],
         lambda snapshot, document, index: document.with_axis(which, index, snapshot.axes),
         "The component on this axis.",
@@ -80,7 +80,7 @@ def _feature(which: int, label: str) -> Field:
 
     return Field(
         label,
-        Choice,
+        ComboBox,
         lambda snapshot, _: snapshot.features[snapshot.pair[which]],
         put,
         "The feature on this axis.",
@@ -100,9 +100,9 @@ def _offsets(snapshot: Snapshot) -> Items:
     return [("Automatic", None), *((f"{offset:g}", offset) for offset in offsets)]
 
 
-def _embedders() -> Choice:
+def _embedders() -> ComboBox:
     absent = {} if has_umap() else {Embedder.UMAP: "UMAP (pip install umap-learn)"}
-    return Choice([(absent.get(method, method), method) for method in Embedder])
+    return ComboBox([(absent.get(method, method), method) for method in Embedder])
 
 
 def _image_width(_: Snapshot, document: Document) -> int:
@@ -121,7 +121,7 @@ _ADJUSTED: dict[str, dict[str, Any]] = {
     },
     "shape": {"items": lambda it: [("Same as colour", None), ("None", ""), *_columns(it, *_ALL)]},
     "size": {
-        "make": Choice,
+        "make": ComboBox,
         "items": lambda it: [("None", ""), *_columns(it, *_ALL, numbers=True)],
     },
     "labels": {
@@ -132,12 +132,12 @@ _ADJUSTED: dict[str, dict[str, Any]] = {
         ]
     },
     "image_width": {
-        "make": partial(Count, -1, 4096, "Automatic"),
+        "make": partial(SpinBox, -1, 4096, "Automatic"),
         "get": _image_width,
         "put": lambda _, document, n: document.with_options(image_width=None if n < 0 else n),
     },
     "clustering.count": {
-        "make": partial(Count, 2, 50),
+        "make": partial(SpinBox, 2, 50),
         "get": lambda it, document: (
             clusters.clustering(it, document.scene.cluster.clustering).count
         ),

@@ -1,55 +1,76 @@
-"""The options panel: what applies to the open view, with the rare options folded away."""
+"""The options panel: three sections in the order of the calculation."""
 
+from collections.abc import Container
+
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from pcaview.data.source import Reading
 from pcaview.live.workspace import Workspace
-from pcaview.plotting.theme import GAP
 from pcaview.runtime.options import Section
-from pcaview.ui.panels.columns import Columns
-from pcaview.ui.panels.fields import Form
+from pcaview.ui.panels.columns import ColumnList
+from pcaview.ui.panels.fields import Control, Form
 from pcaview.ui.panels.option_fields import FIELDS, IN_EVERY_VIEW
 from pcaview.ui.panels.reading import ReadingForm
-from pcaview.ui.widgets import Fold, column, holding, label, scrolling
+from pcaview.ui.widgets import button, column, frame, label, row, scroll_area, separator
 from pcaview.views.catalogue import VIEWS
 
+_USUAL_CONTROLS = 490  # pixels of height, without the list of columns
 
-class Options(QWidget):
+
+class _SectionBox(QWidget):
+    """A heading, the usual controls, and a button that shows the advanced ones."""
+
+    def __init__(self, workspace: Workspace, section: Section) -> None:
+        super().__init__()
+        self._offered: Container[str] = ()
+        fields = {key: field for key, field in FIELDS.items() if field.section is section}
+        self.usual, self.advanced = (
+            Form(workspace, {key: it for key, it in fields.items() if it.advanced is advanced})
+            for advanced in (False, True)
+        )
+        self.more = button("", lambda: self.set_expanded(self._extra.isHidden()), "link")
+        self.more.setAccessibleName(f"More {section.lower()} options")
+        self.extra_layout = column(self.advanced, gap=4)
+        self._extra = frame(self.extra_layout)
+        heading = row(label(section, "heading"), None, self.more)
+        self.rows = column(heading, self.usual, self._extra, gap=6)
+        self.rows.setContentsMargins(12, 8, 12, 10)
+        self.setLayout(self.rows)
+        self.set_expanded(False)
+
+    def set_expanded(self, expanded: bool) -> None:
+        self._extra.setVisible(expanded)
+        self.more.setText("Fewer options" if expanded else "More options")
+        if self._offered:
+            self.refresh(self._offered)
+
+    def refresh(self, offered: Container[str]) -> None:
+        self._offered, usual = offered, self.usual.refresh(offered)
+        advanced = self.advanced.refresh(offered, in_sight=not self._extra.isHidden())
+        has_widgets = self.extra_layout.count() > 1
+        self.usual.setVisible(usual)
+        self.advanced.setVisible(advanced)
+        self.more.setVisible(advanced or has_widgets)
+        self.setVisible(usual or advanced or has_widgets)
+
+
+class OptionsPanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.columns, self.reading = Columns(workspace), ReadingForm()
-        self._forms = {
-            (section, advanced): Form(
-                workspace,
-                {k: f for k, f in FIELDS.items() if (f.section, f.advanced) == (section, advanced)},
-            )
-            for section in Section
-            for advanced in (False, True)
-        }
-        forms = self._forms.values()
-        self.controls = {name: each for form in forms for name, each in form.controls.items()}
-        self.folds: dict[str, Fold] = {
-            each: Fold("More options", self._forms[each, True]) for each in Section
-        }
-        self.folds["reading"] = Fold("How the file is read", self.reading)
-        for fold in self.folds.values():
-            fold.opened.connect(self.refresh)
-        extras = {Section.DATA: [self.columns, self.folds["reading"]]}
-        self._sections = {
-            each: holding(
-                column(
-                    label(each, "heading"),
-                    self._forms[each, False],
-                    *extras.get(each, ()),
-                    self.folds[each],
-                )
-            )
-            for each in Section
-        }
-        parts = column(*self._sections.values(), None, margin=12, gap=GAP * 2)
-        self._content = holding(parts)
-        self.setLayout(column(scrolling(self._content)))
+        self.columns, self.reading = ColumnList(workspace), ReadingForm(with_transpose=False)
+        self.sections = {each: _SectionBox(workspace, each) for each in Section}
+        self.controls: dict[str, Control] = {}
+        for box in self.sections.values():
+            self.controls |= box.usual.controls | box.advanced.controls
+        data, analysis, appearance = self.sections.values()
+        data.rows.insertWidget(2, self.columns)
+        data.rows.insertWidget(3, self.reading.transposed)
+        data.extra_layout.addWidget(self.reading)
+        parts = column(data, separator(), analysis, separator(), appearance, None, gap=0)
+        self._content = frame(parts)
+        self.setLayout(column(scroll_area(self._content)))
         self._content.hide()
         self.reading.chosen.connect(self._reread)
         workspace.changed.connect(self.refresh)
@@ -63,13 +84,12 @@ class Options(QWidget):
         view = VIEWS.get(snapshot.scene.view)
         offered = {*IN_EVERY_VIEW, *(view.options if view else ())}
         self.columns.refresh()
-        for section, widget in self._sections.items():
-            usual, rare = (
-                self._forms[section, it].refresh(offered.__contains__) for it in (False, True)
-            )
-            self.folds[section].setVisible(rare)
-            widget.setVisible(usual or rare)
+        for box in self.sections.values():
+            box.refresh(offered)
         self.reading.show_reading(snapshot.document.source.reading, snapshot.table.reading)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.columns.fit_height(self.height() - _USUAL_CONTROLS)
 
     def _reread(self, reading: Reading) -> None:
         snapshot = self._workspace.snapshot

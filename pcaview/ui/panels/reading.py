@@ -1,4 +1,4 @@
-"""How a file is read: what was guessed, and the means to correct it."""
+"""How a file is read: what was detected, and the controls that correct it."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,11 +7,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from pcaview.data.source import Reading
-from pcaview.ui.panels.fields import Switch
-from pcaview.ui.widgets import Choice, Count, add_field, form
+from pcaview.model.document import OPTIONS
+from pcaview.runtime.options import Declaration
+from pcaview.ui.widgets import add_field, form, tooltip
+from pcaview.ui.widgets.controls import CheckBox, ComboBox, SpinBox
 
 _CHOICES = {
-    "separator": {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Spaces", "|": "Bar"},
+    "separator": {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Spaces", "|": "Vertical bar"},
     "decimal": {".": "Point", ",": "Comma"},
     "encoding": {
         "utf-8": "UTF-8",
@@ -32,23 +34,30 @@ _CHOICES = {
 }
 
 
+def _declared(key: str) -> Declaration:
+    return OPTIONS[key].declared
+
+
 class ReadingForm(QWidget):
     chosen = Signal(object)  # a Reading
 
-    def __init__(self) -> None:
+    def __init__(self, with_transpose: bool = True) -> None:
+        """Without `with_transpose`, the caller finds a place for that check box."""
         super().__init__()
         self._asked, self._layout = Reading(), form()
         self._shown: object = None
         self.setLayout(self._layout)
-        self.header = Count(0, 10_000, "None")
-        add_field(self._layout, "Header row", self.header, "The line that names the columns.")
+        self.header = SpinBox(0, 10_000, "None")
+        add_field(self._layout, "Header row", self.header, _declared("header_row").help)
         self.header.chosen.connect(lambda line: self._choose(header_row=line))
-        self.choices = {name: Choice() for name in _CHOICES}
+        self.choices = {name: ComboBox() for name in _CHOICES}
         for name, choice in self.choices.items():
-            add_field(self._layout, name.capitalize(), choice)
+            add_field(self._layout, _declared(name).label, choice, _declared(name).help)
             choice.chosen.connect(lambda value, name=name: self._choose(**{name: value}))
-        self.transposed = Switch("Samples are in columns")
-        add_field(self._layout, "", self.transposed, "Transpose: each column becomes a row.")
+        self.transposed = CheckBox("Transpose (samples in columns)")
+        self.transposed.setToolTip(tooltip(_declared("transpose").help))
+        if with_transpose:
+            self._layout.addRow(self.transposed)
         self.transposed.chosen.connect(lambda transposed: self._choose(transpose=transposed))
 
     def show_reading(self, asked: Reading, found: Reading | None) -> None:
@@ -62,10 +71,10 @@ class ReadingForm(QWidget):
         for name, choice in self.choices.items():
             names, guess, given = _CHOICES[name], getattr(found, name, None), getattr(asked, name)
             automatic = (
-                f"{names.get(guess, guess)} (guessed)" if guess and not given else "Automatic"
+                f"{names.get(guess, guess)} (detected)" if guess and not given else "Automatic"
             )
             names = {**names, given: names.get(given, given)} if given else names
-            choice.offer([(automatic, None), *((text, value) for value, text in names.items())])
+            choice.set_items([(automatic, None), *((text, value) for value, text in names.items())])
             choice.show_value(given)
             self._layout.setRowVisible(choice, not found or guess is not None)
         self.transposed.show_value(asked.transpose)

@@ -12,7 +12,7 @@ from pcaview.plotting.theme import ROOM
 from pcaview.plotting.widget import PlotWidget
 from pcaview.ui.data_tab.table_view import TableView
 from pcaview.ui.style import Style, icon
-from pcaview.ui.widgets import Line, button, clear, column, holding, row
+from pcaview.ui.widgets import ElidedLabel, button, clear, column, frame, row
 from pcaview.views.base import View, ViewAction, run_again
 from pcaview.views.catalogue import VIEWS
 
@@ -24,15 +24,17 @@ class ViewHost(QWidget):
         self._views: dict[str, View] = {}
         self._table: object = None
         self._commands: list[ViewAction] = []
-        self._looks: object = None
+        self._appearance: object = None
         self.buttons: dict[str, QPushButton] = {}
-        self.board = PlotWidget(self._draw)
-        self.board.setAccessibleName("The plot. Space moves between its handles; arrows drag them.")
-        self.grid: TableView | None = None
+        self.plot_widget = PlotWidget(self._draw)
+        self.plot_widget.setAccessibleName(
+            "The plot. Space moves between its handles, and the arrow keys drag them."
+        )
+        self.table_view: TableView | None = None
         self._pages, self._bar = QStackedLayout(), row(gap=6)
-        self._pages.addWidget(self.board)
-        self.hint = Line("muted", wrap=True)
-        foot = holding(foot_row := row(self.hint, self._bar), "paper")
+        self._pages.addWidget(self.plot_widget)
+        self.hint = ElidedLabel("muted", wrap=True)
+        foot = frame(foot_row := row(self.hint, self._bar), "paper")
         foot_row.setContentsMargins(ROOM, 2, ROOM, 2)
         foot_row.setStretch(0, 1)
         foot.setFixedHeight(40)
@@ -40,12 +42,14 @@ class ViewHost(QWidget):
         workspace.changed.connect(self._follow)
         workspace.redraw.connect(self._redraw)
         style.changed.connect(self._redraw)
-        self.board.zooms_changed.connect(self._refresh_page, Qt.ConnectionType.QueuedConnection)
+        self.plot_widget.zooms_changed.connect(
+            self._refresh_page, Qt.ConnectionType.QueuedConnection
+        )
         self._redraw()
 
     @property
     def view(self) -> View | None:
-        """None while the Table is open, or nothing is yet."""
+        """None while the Data tab is open, or nothing is yet."""
         if not self._workspace.ready or (name := self._workspace.snapshot.scene.view) not in VIEWS:
             return None
         snapshot = self._workspace.snapshot
@@ -56,52 +60,64 @@ class ViewHost(QWidget):
             self._views[name] = VIEWS[name](self._workspace)
         return self._views[name]
 
+    def stop_motion(self) -> None:
+        """Stop any spin or tour, so that the Document says what is on screen."""
+        if view := self.view:
+            view.settle()
+
     def _draw(self, canvas: Canvas, area: QRectF) -> None:
         if view := self.view:
             view.draw(canvas, area)
         elif self._workspace.busy_worker:
             canvas.paragraph(area, "Opening…", centred=True)
         else:
-            canvas.paragraph(area, "Drop a table here, or choose a sample.", centred=True)
+            canvas.paragraph(
+                area,
+                "Drop a data file here, or choose one of the examples on the left.",
+                centred=True,
+            )
 
     def _follow(self) -> None:
         if self._workspace.ready:
             snapshot = self._workspace.snapshot
-            self.board.shows(snapshot.scene.view, snapshot.analysis.data)
+            self.plot_widget.shows(snapshot.scene.view, snapshot.analysis.data)
         else:
-            self.board.refresh()  # to say whether anything is being opened
+            self.plot_widget.refresh()  # to say whether anything is being opened
         if self.view or not self._workspace.ready:
-            if self.grid:
-                self.grid.deleteLater()
-                self.grid = None
-        elif not self.grid:
-            self.board.clear()
-            self.grid = TableView(self._workspace, self._style)
-            self._pages.addWidget(self.grid)
-        self._pages.setCurrentWidget(self.grid or self.board)
+            if self.table_view:
+                self.table_view.deleteLater()
+                self.table_view = None
+        elif not self.table_view:
+            self.plot_widget.clear()
+            self.table_view = TableView(self._workspace, self._style)
+            self._pages.addWidget(self.table_view)
+        self._pages.setCurrentWidget(self.table_view or self.plot_widget)
         self._refresh_page()
 
     def _redraw(self) -> None:
-        self.board.theme, self.board.animated = self._style.theme, self._style.animated
-        self.board.refresh()
+        self.plot_widget.theme, self.plot_widget.animated = self._style.theme, self._style.animated
+        self.plot_widget.refresh()
         self._refresh_page()
 
     def _refresh_page(self) -> None:
-        page, theme = self.view or self.grid, self._style.theme
-        if self.grid and page is self.grid:
-            self.grid.refresh()
-        self.hint.say(page.hint() if page else "")
+        page, theme = self.view or self.table_view, self._style.theme
+        if self.table_view and page is self.table_view:
+            self.table_view.refresh()
+        self.hint.set_text(page.hint() if page else "")
         self._commands = page.commands() if page else []
-        zoomed = self.view and self.board.zooms & self.view.scene.zoom.keys()
+        zoomed = self.view and self.plot_widget.zooms & self.view.scene.zoom.keys()
         if zoomed and all(each.label != "Reset" for each in self._commands):  # which includes it
-            reset = partial(reset_zoom, self._workspace, self.board.zooms)
+            reset = partial(reset_zoom, self._workspace, self.plot_widget.zooms)
             self._commands.insert(0, ViewAction("Reset zoom", reset, "fit"))
         if self._workspace.stopped and (again := run_again(self._workspace)) not in self._commands:
             self._commands.append(again)
-        looks = theme, [(each.label, each.checked) for each in self._commands]
-        if looks == self._looks:
+        appearance = theme, [(each.label, each.checked) for each in self._commands]
+        if appearance == self._appearance:
             return
-        self._looks, focused = looks, any(each.hasFocus() for each in self.buttons.values())
+        self._appearance, focused = (
+            appearance,
+            any(each.hasFocus() for each in self.buttons.values()),
+        )
         clear(self._bar)
         self.buttons = {}
         for at, command in enumerate(self._commands):

@@ -1,4 +1,4 @@
-"""Knows what is saved, and sees that work which is not has a draft on disk."""
+"""Tracks what is saved, and keeps a draft on disk of the work that is not."""
 
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ _REMEMBERED = 3  # undo reaches no further back
 
 
 @dataclass(eq=False)
-class Work:
+class SaveState:
     """What is known of the files of one opened table."""
 
     saved: Document | None = None  # as it was opened or last saved; None if it came from a draft
@@ -53,37 +53,37 @@ class Autosave(QObject):
 
     def __init__(self, workspace: Workspace, folder: Path, parent: QObject) -> None:
         super().__init__(parent)
-        self.drafts, self._workspace = Drafts(folder, self), workspace
+        self.drafts, self._statespace = Drafts(folder, self), workspace
         self.current: FutureSnapshot | None = None  # the latest Document of the table on screen
-        self._works: dict[str, Work] = {}
+        self._states: dict[str, SaveState] = {}
         self._due = QTimer(self, singleShot=True)
         self._due.timeout.connect(self.write_draft)
         workspace.changed.connect(self._follow)
 
     @property
-    def work(self) -> Work:
-        return self._works[self._opening]
+    def state(self) -> SaveState:
+        return self._states[self._opening]
 
     @property
     def path(self) -> Path | None:
         """The project that the work on screen was opened from or last saved to."""
-        return self.work.path if self.current else None
+        return self.state.path if self.current else None
 
     @property
     def unsaved(self) -> bool:
-        return bool(self.current and self.work.lacks(self.current.document))
+        return bool(self.current and self.state.lacks(self.current.document))
 
     @property
     def others(self) -> dict[str, Draft]:
         """Unsaved work that is not on screen, by opening, oldest first."""
-        return {key: draft for key, draft in self.drafts.embedded.items() if key != self._opening}
+        return {key: draft for key, draft in self.drafts.held.items() if key != self._opening}
 
     def mark_saved(
-        self, work: Work, path: Path, asked: Document, written: Document, checksum: int
+        self, state: SaveState, path: Path, asked: Document, written: Document, checksum: int
     ) -> None:
         """`written` is `asked` after its fit, which may have changed the signs."""
-        work.saved, work.path, work.checksum = written, path, checksum
-        if work.left and work.choices(work.left) == work.choices(asked):
+        state.saved, state.path, state.checksum = written, path, checksum
+        if state.left and state.choices(state.left) == state.choices(asked):
             self.drafts.discard(asked.source.opening)
         self._update()
         self.saved.emit(path)
@@ -91,14 +91,14 @@ class Autosave(QObject):
     def resume(self, opening: str) -> None:
         if not (draft := self.others.get(opening)):
             return
-        written, work = self.drafts.written(), self._works.setdefault(opening, Work())
-        work.saved = None
+        written, state = self.drafts.written(), self._states.setdefault(opening, SaveState())
+        state.saved = None
 
         def snapshot_of(path: Path) -> Snapshot:
             from pcaview.model.project import read_project
 
             document = read_project(path)
-            source = replace(document.source, project=work.path, opening=opening)
+            source = replace(document.source, project=state.path, opening=opening)
             return resolve(replace(document, source=source))
 
         def read() -> Snapshot:
@@ -110,7 +110,7 @@ class Autosave(QObject):
                     self.reverted.emit(str(error))
             return snapshot_of(draft.path)
 
-        self._workspace.begin(read, Document(Source(draft.path)))
+        self._statespace.begin(read, Document(Source(draft.path)))
 
     def write_draft(self) -> None:
         self._due.stop()
@@ -128,8 +128,8 @@ class Autosave(QObject):
 
     def discard_all(self) -> None:
         if self.current:
-            self.work.saved = self.current.document
-        for opening in list(self.drafts.embedded):
+            self.state.saved = self.current.document
+        for opening in list(self.drafts.held):
             self.discard(opening)
 
     def close(self) -> None:
@@ -141,9 +141,9 @@ class Autosave(QObject):
         return self.current.document.source.opening if self.current else ""
 
     def _follow(self) -> None:
-        if not self._workspace.ready:
+        if not self._statespace.ready:
             return
-        latest = self._workspace.future_snapshot()
+        latest = self._statespace.future_snapshot()
         source, left = latest.shown.document.source, ""
         if latest.document.source.opening != source.opening:  # another table is being opened
             if source.opening == self._opening:
@@ -153,14 +153,14 @@ class Autosave(QObject):
             return
         if source.opening != self._opening:
             if self.current and self.unsaved:
-                self.work.left = self.current.document
-                left = "" if self.work.saving_to else self._opening
+                self.state.left = self.current.document
+                left = "" if self.state.saving_to else self._opening
             self.write_draft()
-            first = None if source.opening in self.drafts.embedded else latest.shown.document
+            first = None if source.opening in self.drafts.held else latest.shown.document
             checksum = source.embedded.checksum if source.embedded else None
-            work = self._works.pop(source.opening, Work(first, source.project, checksum))
-            work.left = None
-            self._works = dict([*self._works.items(), (source.opening, work)][-_REMEMBERED:])
+            state = self._states.pop(source.opening, SaveState(first, source.project, checksum))
+            state.left = None
+            self._states = dict([*self._states.items(), (source.opening, state)][-_REMEMBERED:])
         self.current = latest
         self._update()
         if left:

@@ -40,19 +40,19 @@ class Drafts(QObject):
 
     def __init__(self, folder: Path, parent: QObject) -> None:
         super().__init__(parent)
-        self.embedded: dict[str, Draft] = {}  # by opening, oldest first
+        self.held: dict[str, Draft] = {}  # by opening, oldest first
         self._folder, self._thread = folder, ThreadPoolExecutor(1)
         self._unwritten: dict[Draft, FutureSnapshot] = {}  # only the thread uses this
         self._closed = False
 
     def write(self, future: FutureSnapshot) -> None:
         snapshot, opening = future.shown, future.document.source.opening
-        if opening not in self.embedded:
+        if opening not in self.held:
             title = re.sub(r'[\0-\x1f<>:"/\\|?*\ud800-\udfff]', "_", snapshot.table.title)[:50]
             self._make_folder()
-            self.embedded[opening] = draft = _draft(self._folder / f"{opening} {title}{PROJECT}")
+            self.held[opening] = draft = _draft(self._folder / f"{opening} {title}{PROJECT}")
             draft.lock.tryLock(0)
-        self._queue(partial(self._write, self.embedded[opening], future))
+        self._queue(partial(self._write, self.held[opening], future))
 
     def written(self) -> Future[bool]:
         """Whether all drafts so far are on disk, after another try at any that failed."""
@@ -64,7 +64,7 @@ class Drafts(QObject):
         return self._queue(retry)
 
     def discard(self, opening: str) -> None:
-        if draft := self.embedded.pop(opening, None):
+        if draft := self.held.pop(opening, None):
             draft.lock.unlock()
             self._queue(partial(self._remove, draft))
 
@@ -73,15 +73,15 @@ class Drafts(QObject):
         with suppress(OSError):
             for path in sorted(self._folder.glob(f"* *{PROJECT}"), key=lambda p: p.stat().st_mtime):
                 if (draft := _draft(path)).lock.tryLock(0):
-                    self.embedded[path.name.partition(" ")[0]] = draft
+                    self.held[path.name.partition(" ")[0]] = draft
         self._queue(partial(remove_stale_parts, self._folder))
 
     def close(self) -> None:
         """Whatever is still held stays, for the next launch."""
         self._closed = True
         self._thread.shutdown()
-        while self.embedded:
-            self.embedded.popitem()[1].lock.unlock()
+        while self.held:
+            self.held.popitem()[1].lock.unlock()
 
     def _write(self, draft: Draft, future: FutureSnapshot) -> None:
         self._unwritten[draft] = future

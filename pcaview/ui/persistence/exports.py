@@ -1,4 +1,4 @@
-"""Taking the work away, from the File menu. Each export is imported when first asked for."""
+"""The exports and copies of the File menu. Each export is imported when first asked for."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -9,35 +9,48 @@ from PySide6.QtGui import QGuiApplication
 
 from pcaview.data.phrases import MinorNote
 from pcaview.live.request import FutureSnapshot
+from pcaview.live.workspace import Workspace
 from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics.new_row_diagnostics import snapshot_of_new_rows
 from pcaview.runtime.errors import UserError
+from pcaview.ui.panels.view_host import ViewHost
+from pcaview.ui.persistence.files import FileChooser
+from pcaview.ui.persistence.outputs import OutputTasks
 
 if TYPE_CHECKING:
     from pcaview.export.figure import Figure
     from pcaview.export.rendering import PageSize
-    from pcaview.ui.window import Window
 
 TABLES = {
     "scores": "Scores",
-    "loadings": "Loadings",
-    "variance": "Variance",
-    "diagnostics": "Diagnostics",
-    "rebuilt": "Rebuilt data",
+    "loadings": "Loadings (eigenvectors)",
+    "variance": "Explained variance (eigenvalues)",
+    "diagnostics": "Outlier diagnostics",
+    "rebuilt": "Reconstructed data",
 }
 _MOST_COPIED = 5_000_000  # cells
 
 
-class Exports:
-    def __init__(self, window: "Window", settings: QSettings) -> None:
-        self._window, self._workspace, self._settings = window, window.workspace, settings
+class Exporter:
+    def __init__(
+        self,
+        workspace: Workspace,
+        settings: QSettings,
+        view_host: ViewHost,
+        files: FileChooser,
+        outputs: OutputTasks,
+    ) -> None:
+        self._workspace, self._settings, self._view_host = workspace, settings, view_host
+        self._files, self._outputs = files, outputs
 
     def figure(self) -> None:
         from pcaview.ui.dialogs.figure_dialog import FigureDialog
 
         def show(snapshot: Snapshot) -> None:
             save, copy = self._save_figure, self._copy_figure
-            FigureDialog(self._window, snapshot, self._screen(), self._settings, save, copy).open()
+            FigureDialog(
+                self._view_host.window(), snapshot, self._screen(), self._settings, save, copy
+            ).open()
 
         if (future := self._current()).request:
             self._workspace.run_task("figure", lambda: future.result().snapshot, show)
@@ -80,7 +93,7 @@ class Exports:
             return "".join(delimited(table, "\t", decimal))
 
         put = QGuiApplication.clipboard().setText
-        self._window.outputs.copy(TABLES[name].lower(), self._current(), cells, put)
+        self._outputs.copy(TABLES[name].partition(" (")[0].lower(), self._current(), cells, put)
 
     def report(self) -> None:
         from pcaview.export.report import save_report
@@ -113,7 +126,7 @@ class Exports:
         from pcaview.export.rendering import as_image
 
         put = QGuiApplication.clipboard().setImage
-        self._window.outputs.copy("figure", future, lambda f: as_image(paper, figure(f).draw), put)
+        self._outputs.copy("figure", future, lambda f: as_image(paper, figure(f).draw), put)
 
     def _export(
         self,
@@ -124,15 +137,15 @@ class Exports:
     ) -> None:
         future = future or self._current()
         stem = f"{future.document.source.stem}-{what}"
-        if path := self._window.files.choose_target("Export", stem, kinds):
-            self._window.outputs.save(path, future, lambda f: write(f, path), lambda remark: remark)
+        if path := self._files.choose_target("Export", stem, kinds):
+            self._outputs.save(path, future, lambda f: write(f, path), lambda remark: remark)
 
     def _screen(self) -> "PageSize":
         from pcaview.ui.dialogs.figure_dialog import screen_paper
 
-        board = self._window.view_host.board
-        return screen_paper(board.size().toSizeF() / board.magnification)
+        widget = self._view_host.plot_widget
+        return screen_paper(widget.size().toSizeF() / widget.magnification)
 
     def _current(self) -> FutureSnapshot:
-        self._window.stop_motion()
+        self._view_host.stop_motion()
         return self._workspace.future_snapshot()

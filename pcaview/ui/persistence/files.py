@@ -12,7 +12,7 @@ from pcaview.model.document import Document
 from pcaview.plotting.theme import ROOM
 from pcaview.ui.dialogs.save_dialog import choose_file
 from pcaview.ui.panels.reading import ReadingForm
-from pcaview.ui.persistence.settings import setting
+from pcaview.ui.settings import setting
 from pcaview.ui.widgets import column, label
 
 _TABLES = (
@@ -29,7 +29,7 @@ def source_in(data: QMimeData) -> Source | None:
     return Source(pasted=data.text()) if data.hasText() else None
 
 
-class Files:
+class FileChooser:
     def __init__(self, window: QWidget, workspace: Workspace, settings: QSettings) -> None:
         self._window, self._workspace, self._settings = window, workspace, settings
         self._last_target = ""  # the folder
@@ -56,8 +56,12 @@ class Files:
         dialog, form, workspace = QDialog(self._window), ReadingForm(), self._workspace
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle("How the file is read")
-        dialog.setLayout(column(label("Each change is tried at once."), form, margin=ROOM))
-        dialog.setMinimumWidth(300)
+        dialog.setLayout(
+            column(
+                label("pcaview tries to open the file again after each change."), form, margin=ROOM
+            )
+        )
+        dialog.setMinimumWidth(360)
 
         def attempt(reading: Reading) -> None:
             form.show_reading(reading, None)

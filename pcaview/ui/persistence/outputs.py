@@ -3,27 +3,26 @@
 import os
 from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from pcaview.data.phrases import MinorNote
 from pcaview.data.source import PROJECT
 from pcaview.live.request import FutureSnapshot
-from pcaview.live.tasks import Task
+from pcaview.live.tasks import Task, Tasks
 from pcaview.model.snapshot import Snapshot
 from pcaview.runtime.errors import explain
 from pcaview.runtime.progress import Cancelled
-
-if TYPE_CHECKING:
-    from pcaview.ui.window import Window
+from pcaview.ui.panels.messages import MessageArea
+from pcaview.ui.persistence.close_guard import CloseGuard
 
 T = TypeVar("T")
 
-_REVERTED = "Your last change was not applied, so the previous choices were used."
+_REVERTED = "Your last change was not applied, so the previous options were used."
 
 
-class Outputs:
-    def __init__(self, window: "Window") -> None:
-        self._window = window
+class OutputTasks:
+    def __init__(self, tasks: Tasks, messages: MessageArea, close_guard: CloseGuard) -> None:
+        self._tasks, self._messages, self._close_guard = tasks, messages, close_guard
 
     def save(
         self,
@@ -62,7 +61,7 @@ class Outputs:
         done: Callable[[T], str | None],
         handled: Callable[[BaseException], bool],
     ) -> None:
-        window, (title, success, failure) = self._window, words
+        messages, (title, success, failure) = self._messages, words
 
         def work() -> tuple[T, bool]:
             snapshot, reverted = future.result()
@@ -70,24 +69,24 @@ class Outputs:
 
         def succeeded(result: tuple[T, bool]) -> None:
             made, reverted = result
-            for banner in (window.banner, window.notice):
+            for banner in (messages.banner, messages.notice):
                 banner.withdraw(failure, success)
             said = done(made)
             if remark := " ".join(filter(None, [_REVERTED * reverted, said])):
                 if reverted or not isinstance(said, MinorNote):
-                    window.closing.stay_open()
-                window.notice.say(f"{success}. {remark}", lasting=reverted)
+                    self._close_guard.stay_open()
+                messages.notice.show_message(f"{success}. {remark}", lasting=reverted)
             else:
-                window.status.flash(success)
+                messages.status_changed.emit(success)
 
         def failed(error: BaseException) -> None:
-            window.closing.stay_open()
+            self._close_guard.stay_open()
             if handled(error):
                 return
             if isinstance(error, Cancelled):
-                window.notice.say(f"{failure}, because you cancelled it.", lasting=True)
+                messages.notice.show_message(f"{failure}, because you cancelled it.", lasting=True)
             else:
-                window.error_banner.report_failure(f"{failure}.", explain(error))
+                messages.report_failure(f"{failure}.", explain(error))
 
-        window.status.news.clear()  # an earlier “Saved” would seem to be about this task
-        window.workspace.tasks.start(Task(title, target, work, succeeded, failed))
+        messages.status_changed.emit("")  # an earlier “Saved” would seem to be about this task
+        self._tasks.start(Task(title, target, work, succeeded, failed))

@@ -12,7 +12,7 @@ from pcaview.data.phrases import named
 from pcaview.data.source import Source
 from pcaview.data.table import Table
 from pcaview.live.workspace import Workspace
-from pcaview.ui.panels.status import Banner
+from pcaview.ui.widgets.banner import Banner
 
 _SETTLING = 300  # milliseconds without a change, since a program saves a file in several steps
 
@@ -71,7 +71,7 @@ class ReloadOffer(Banner):
             self._offered = now
             verb = "has" if len(changed) == 1 else "have"
             message = f"{named(changed)} {verb} changed on disk. Reloading keeps your choices."
-            self.say(message, ("Reload", self._reload))
+            self.show_message(message, ("Reload", self._reload))
 
 
 def _outdated(source: Source, table: Table) -> list[Path]:

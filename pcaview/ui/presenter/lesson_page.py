@@ -14,9 +14,9 @@ from pcaview.live.workspace import Workspace
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.theme import ROOM
 from pcaview.plotting.widget import PlotWidget
-from pcaview.ui.persistence.settings import setting
+from pcaview.ui.settings import setting
 from pcaview.ui.style import Style
-from pcaview.ui.widgets import button, column, holding, row, rule
+from pcaview.ui.widgets import button, column, frame, row, separator
 
 _LARGEST = 1.8  # magnification: beyond this, a desk is better served by a larger plot
 
@@ -45,7 +45,7 @@ class LessonPage(QFrame):
             self.leave_button, self.present, None, self.reset, self.show_me, self.back, self.next
         )
         buttons.setContentsMargins(ROOM, 8, ROOM, 8)
-        self.setLayout(layout := column(self.board, rule(), holding(buttons, "panel"), gap=0))
+        self.setLayout(layout := column(self.board, separator(), frame(buttons, "panel"), gap=0))
         layout.setStretch(0, 1)
         for key, by in ((Qt.Key.Key_PageDown, 1), (Qt.Key.Key_PageUp, -1)):
             QShortcut(QKeySequence(key), self).activated.connect(lambda by=by: self.click(by))

@@ -116,7 +116,7 @@ class Presenter(QObject):
 
     def _pause_window(self, paused: bool) -> None:
         """The picture behind would draw every frame again, and at another size."""
-        for board in (self._stage.board, self._classroom.board):
+        for board in (self._stage.plot_widget, self._classroom.board):
             board.setUpdatesEnabled(not paused)
 
     def _do(self, name: str) -> None:

@@ -6,16 +6,16 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from pcaview.live.tasks import Tasks
-from pcaview.ui.dialogs.question import Question
-from pcaview.ui.panels.progress import task_progress
+from pcaview.ui.dialogs.message_dialog import MessageDialog
 from pcaview.ui.widgets import row
+from pcaview.ui.widgets.progress import task_progress
 
 
-class Closing(QObject):
+class CloseGuard(QObject):
     def __init__(self, window: QWidget, tasks: Tasks) -> None:
         super().__init__(window)
         self._window, self._tasks = window, tasks
-        self._dialog: Question | None = None
+        self._dialog: MessageDialog | None = None
         self._then: Callable[[], object] | None = None
         tasks.finished.connect(self._go_on)
 
@@ -29,7 +29,7 @@ class Closing(QObject):
         """Show the tasks' progress, and call `then` if they all succeed."""
         if self._dialog:
             return
-        self._then, self._dialog = then, (dialog := Question(self._window, "Quit"))
+        self._then, self._dialog = then, (dialog := MessageDialog(self._window, "Quit"))
         dialog.finished.connect(self._forget_dialog)
         dialog.rejected.connect(self._forget_next_step)
         dialog.ask(

@@ -24,7 +24,7 @@ def state_folder() -> Path:
     return Path(QStandardPaths.writableLocation(place), "pcaview")
 
 
-class Arrangement:
+class WindowLayout:
     """The window's size and place, and the widths of its panels."""
 
     def __init__(

@@ -1,32 +1,36 @@
-"""What the banner says when something fails, and the way out that it offers."""
+"""The banners above the view: errors with a way to fix them, and other messages."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
 from pcaview.model.snapshot import Snapshot
 from pcaview.runtime.formatting import counted, listed
-from pcaview.ui.panels.status import Banner
-from pcaview.ui.persistence.files import Files
+from pcaview.ui.widgets import column
+from pcaview.ui.widgets.banner import Banner
 
 
-class ErrorBanner(QObject):
-    def __init__(self, workspace: Workspace, banner: Banner, notice: Banner, files: Files) -> None:
-        super().__init__(banner)
-        self._workspace, self._banner, self._files = workspace, banner, files
-        self._notice = notice
+class MessageArea(QWidget):
+    retry_requested = Signal(Document)  # to read its file with other settings
+    status_changed = Signal(str)  # a short message that belongs in the status line
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self.banner, self.notice = workspace, Banner(), Banner(calm=True)
+        self.setLayout(column(self.banner, self.notice, gap=0))
         self._about: Document | None = None
-        self._mishap = ""
+        self._unexpected = ""
         self._copy_details: tuple[str, Callable[[], object]] | None = None
         workspace.changed.connect(self._follow)
-        workspace.failed.connect(self._complain)
+        workspace.failed.connect(self._report_error)
 
-    def admit(self, message: str, details: str) -> None:
+    def report_exception(self, message: str, details: str) -> None:
         """An unexpected error."""
-        self._about, self._mishap = self._shown(), message
+        self._about, self._unexpected = self._shown(), message
         self._copy_details = None
         if details:
             short = message if len(message) < 160 else f"{message[:160]}…"
@@ -34,14 +38,14 @@ class ErrorBanner(QObject):
                 "Copy details",
                 lambda: QGuiApplication.clipboard().setText(details),
             )
-            self._banner.say(f"{short} Your work is still here.", self._copy_details)
+            self.banner.show_message(f"{short} Your work is still here.", self._copy_details)
         else:
-            self._banner.say(message)
+            self.banner.show_message(message)
 
     def report_failure(self, what: str, why: str) -> None:
         """Of a task. The message stays, because the user may have gone on to something else."""
-        fix = self._copy_details if why == self._mishap else None
-        self._banner.say(f"{what} {why}", fix, lasting=True)
+        fix = self._copy_details if why == self._unexpected else None
+        self.banner.show_message(f"{what} {why}", fix, lasting=True)
 
     def _shown(self) -> Document | None:
         return self._workspace.snapshot.document if self._workspace.ready else None
@@ -49,14 +53,16 @@ class ErrorBanner(QObject):
     def _follow(self) -> None:
         if self._shown() is not self._about:
             before, self._about = self._about, self._shown()
-            self._banner.expire()
-            self._notice.expire()
+            self.banner.expire()
+            self.notice.expire()
             if before and self._about and (lost := _lost(before, self._workspace.snapshot)):
-                self._banner.say(f"The file no longer has {lost}. Check the choices.", lasting=True)
+                self.banner.show_message(
+                    f"The file no longer has {lost}. Check your options.", lasting=True
+                )
 
-    def _complain(self, message: str, document: Document | None) -> None:
+    def _report_error(self, message: str, document: Document | None) -> None:
         self._about = shown = self._shown()
-        if message == self._mishap:  # a worker's, and on show already with its details
+        if message == self._unexpected:  # a worker's, and on show already with its details
             return
         source, now = document.source if document else None, shown.source if shown else None
         if (
@@ -65,12 +71,12 @@ class ErrorBanner(QObject):
             or source.names_a_project
             or (now and (now.path, now.pasted) == (source.path, source.pasted))
         ):
-            self._banner.say(message)
+            self.banner.show_message(message)
         else:
             about = f"{source.path.name} was not opened. " if source.path else ""
             readable = bool(source.pasted) or bool(source.path and source.path.is_file())
-            fix = ("Read it another way…", lambda: self._files.retry(document))
-            self._banner.say(about + message, fix if readable else None)
+            fix = ("Change how it is read…", lambda: self.retry_requested.emit(document))
+            self.banner.show_message(about + message, fix if readable else None)
 
 
 def _lost(before: Document, snapshot: Snapshot) -> str:

@@ -1,25 +1,22 @@
-"""Small widgets that the panels share. Each treats the text it is given as plain text."""
+"""Layouts and small widgets that the panels share. Each treats its text as plain text."""
 
 import html
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from PySide6.QtCore import QSize, QStringListModel, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
-    QComboBox,
     QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QLineEdit,
-    QListView,
     QPushButton,
     QScrollArea,
     QSizePolicy,
-    QSpinBox,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -28,9 +25,11 @@ from PySide6.QtWidgets import (
 from pcaview.plotting.theme import GAP
 from pcaview.ui.style import icon
 
-Items = Sequence[tuple[str, Any]]
+Index = QModelIndex | QPersistentModelIndex
 Part = QWidget | QLayout | None  # None is stretch
 Box = TypeVar("Box", bound=QBoxLayout)
+
+_LABEL_WIDTH = 92  # the same in every form, so that the controls line up
 
 
 def tooltip(text: str) -> str:
@@ -54,31 +53,33 @@ def column(*parts: Part, margin: int = 0, gap: int = GAP) -> QVBoxLayout:
 def form() -> QFormLayout:
     layout = QFormLayout()
     layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(6)
+    layout.setSpacing(4)
+    layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     return layout
 
 
 def add_field(layout: QFormLayout, name: str, widget: QWidget, tip: str = "") -> None:
     title = label(name, "muted")
-    title.setMinimumSize(68, 26)
+    title.setMinimumSize(_LABEL_WIDTH, 26)
+    title.setToolTip(tooltip(tip))
     title.setBuddy(widget)
-    widget.setAccessibleName(name)
     widget.setToolTip(tooltip(tip))
     if name:
+        widget.setAccessibleName(name)
         layout.addRow(title, widget)
     else:
         layout.addRow(widget)
 
 
-def holding(layout: QLayout, style: str = "plain") -> QFrame:
-    snapshot = QFrame()
-    snapshot.setObjectName(style)
-    snapshot.setLayout(layout)
-    return snapshot
+def frame(layout: QLayout, style: str = "plain") -> QFrame:
+    result = QFrame()
+    result.setObjectName(style)
+    result.setLayout(layout)
+    return result
 
 
-def scrolling(content: QWidget) -> QScrollArea:
+def scroll_area(content: QWidget) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setWidget(content)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -86,8 +87,8 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
-def rule() -> QFrame:
-    line = holding(row(), "rule")
+def separator() -> QFrame:
+    line = frame(row(), "rule")
     line.setFixedHeight(1)
     return line
 
@@ -123,6 +124,14 @@ def search_box(prompt: str) -> QLineEdit:
     return box
 
 
+def add_shortcut(widget: QWidget, keys: str, run: Callable[[], object]) -> None:
+    """While `widget` has the focus. Alternative keys are separated by spaces."""
+    shortcut = QShortcut(widget)
+    shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+    shortcut.setKeys([QKeySequence(each) for each in keys.split()])
+    shortcut.activated.connect(run)
+
+
 def clear(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():
@@ -130,8 +139,8 @@ def clear(layout: QLayout) -> None:
             widget.deleteLater()
 
 
-class Line(QLabel):
-    """One line, or two if it may `wrap`. It is cut short, and never widens the window."""
+class ElidedLabel(QLabel):
+    """One line, or two if it may `wrap`. Its tooltip has the whole text."""
 
     def __init__(self, style: str = "", wrap: bool = False) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
@@ -139,7 +148,7 @@ class Line(QLabel):
         self.setObjectName(style)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
-    def say(self, text: str) -> None:
+    def set_text(self, text: str) -> None:
         if (text := " ".join(text.split())) != self.text():
             self.setText(text)
             self.setToolTip(tooltip(text))
@@ -155,81 +164,6 @@ class Line(QLabel):
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 
-class Choice(QComboBox):
-    """Stays quick with 20,000 items."""
-
-    chosen = Signal(object)
-
-    def __init__(self, items: Items = ()) -> None:
-        super().__init__(maxVisibleItems=16)
-        self._values: list[Any] = []
-        self._model = QStringListModel(self)
-        self.setModel(self._model)
-        self.setView(QListView(uniformItemSizes=True, layoutMode=QListView.LayoutMode.Batched))
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.activated.connect(lambda at: self.chosen.emit(self._values[at]))
-        self.offer(items)
-
-    def offer(self, items: Items) -> None:
-        self._values = [value for _, value in items]
-        self._model.setStringList([text.replace("\n", " ") for text, _ in items])
-
-    def show_value(self, value: Any) -> None:
-        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
-
-    def showPopup(self) -> None:
-        widths = map(self.fontMetrics().horizontalAdvance, self._model.stringList()[:200])
-        self.view().setMinimumWidth(min(max(widths, default=0) + 32, 360))
-        super().showPopup()
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(40, super().minimumSizeHint().height())
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling the panel must not change the analysis
-
-
-class Count(QSpinBox):
-    chosen = Signal(object)
-
-    def __init__(self, least: int, most: int, least_means: str = "") -> None:
-        super().__init__(minimum=least, maximum=most)
-        self.setKeyboardTracking(False)
-        self.setSpecialValueText(least_means)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.valueChanged.connect(lambda value: self.chosen.emit(value))
-
-    def show_value(self, value: int) -> None:
-        if value != self.value():
-            self.blockSignals(True)
-            self.setValue(value)
-            self.blockSignals(False)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
-
-
-class Fold(QWidget):
-    """Rare options, out of sight until asked for."""
-
-    opened = Signal()
-
-    def __init__(self, title: str, content: QWidget) -> None:
-        super().__init__()
-        self.content = content
-        self.button = button(title, lambda: self.set_open(content.isHidden()), "fold")
-        self.setLayout(column(self.button, content, gap=4))
-        self.set_open(False)
-
-    def set_open(self, open_: bool) -> None:
-        self.content.setVisible(open_)
-        self.button.setIcon(icon("down" if open_ else "right"))
-        if open_:
-            self.opened.emit()
-
-
 def _filled(layout: Box, parts: Sequence[Part], margin: int, gap: int) -> Box:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(gap)
@@ -239,5 +173,7 @@ def _filled(layout: Box, parts: Sequence[Part], margin: int, gap: int) -> Box:
         elif isinstance(part, QLayout):
             layout.addLayout(part)
         else:
-            layout.addWidget(part, int(isinstance(part, Line) and isinstance(layout, QHBoxLayout)))
+            layout.addWidget(
+                part, int(isinstance(part, ElidedLabel) and isinstance(layout, QHBoxLayout))
+            )
     return layout

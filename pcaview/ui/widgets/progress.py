@@ -14,7 +14,7 @@ _DELAY = 0.2  # seconds: work that ends sooner would only make the bar flicker
 _WIDEST_TEXT = 220  # pixels
 
 
-class Progress(QFrame):
+class ProgressBar(QFrame):
     def __init__(
         self,
         current: Callable[[], tuple[str, Worker] | None],
@@ -26,7 +26,7 @@ class Progress(QFrame):
         super().__init__()
         self._current, self._delay = current, delay
         self.doing, self.bar = label(style="muted"), QProgressBar(textVisible=False)
-        self.cancel = icon_button("close", "Cancel", cancel)
+        self.cancel = icon_button("close", "Cancel the calculation", cancel)
         self.setLayout(row(self.doing, self.bar, self.cancel))
         if delay:
             self.hide()
@@ -52,7 +52,7 @@ class Progress(QFrame):
             self._timer.start(round(1000 * early) + 1)
 
 
-def task_progress(tasks: Tasks, in_dialog: bool = False) -> Progress:
+def task_progress(tasks: Tasks, in_dialog: bool = False) -> ProgressBar:
     """The progress of the oldest task."""
 
     def current() -> tuple[str, Worker] | None:
@@ -62,7 +62,7 @@ def task_progress(tasks: Tasks, in_dialog: bool = False) -> Progress:
         if tasks.unfinished:
             tasks.cancel(tasks.unfinished[0])
 
-    progress = Progress(current, tasks.progressed, cancel, 0 if in_dialog else _DELAY)
+    progress = ProgressBar(current, tasks.progressed, cancel, 0 if in_dialog else _DELAY)
     progress.cancel.setToolTip("Stop saving or copying")
     progress.cancel.setAccessibleName(progress.cancel.toolTip())
     progress.cancel.setVisible(not in_dialog)

@@ -11,10 +11,10 @@ from pcaview.ui.widgets import Part, button, column, label
 _WIDTH = 500
 
 
-class Question(QDialog):
+class MessageDialog(QDialog):
     def __init__(self, window: QWidget, title: str) -> None:
         """It takes the place of any open question with the same title."""
-        for other in window.findChildren(Question):
+        for other in window.findChildren(MessageDialog):
             if other.isVisible() and other.windowTitle() == title:
                 other.reject()
         super().__init__(window)
