@@ -26,24 +26,24 @@ _UCI = "UCI, CC BY 4.0"
 _SIMULATED = "simulated"
 
 EXAMPLES = {
-    sample.name: sample
-    for sample in (
+    example.name: example
+    for example in (
         Example(
             "penguins",
             "Penguins",
             344,
             4,
-            "Four measurements tell three species apart",
+            "Four measurements separate three species",
             "Gorman, Palmer Station LTER; Horst, Hill and Gorman. CC0",
         ),
-        Example("iris", "Iris", 150, 4, "The classic: one species stands clear", f"Fisher. {_UCI}"),
+        Example("iris", "Iris", 150, 4, "One species is far from the other two", f"Fisher. {_UCI}"),
         Example("wine", "Wine", 178, 13, "Why scaling matters", f"Aeberhard and Forina. {_UCI}"),
         Example(
             "breast-cancer",
             "Breast cancer",
             569,
             30,
-            "30 columns become 2",
+            "Two components summarise 30 columns",
             f"Wolberg, Street and Mangasarian. {_UCI}",
         ),
         Example(
@@ -51,16 +51,32 @@ EXAMPLES = {
             "Digits",
             1797,
             64,
-            "Handwriting, one column a pixel",
+            "Handwritten digits, with a column for each pixel",
             f"Alpaydin and Kaynak. {_UCI}",
         ),
-        Example("houses", "Houses", 10, 2, "Check it by hand", "made up"),
-        Example("cloud", "Cloud", 220, 2, "One long axis, one short", _SIMULATED, Scaling.CENTER),
-        Example("heights", "Heights", 200, 2, "Two columns, one fact", _SIMULATED),
-        Example("plane", "Plane", 300, 3, "A flat cloud, tilted in 3D", _SIMULATED, Scaling.CENTER),
-        Example("spiral", "Spiral", 600, 3, "What PCA cannot unroll", _SIMULATED, Scaling.CENTER),
+        Example("houses", "Houses", 10, 2, "Small enough to check by hand", "made up"),
         Example(
-            "rings", "Rings", 400, 2, "No straight line parts them", _SIMULATED, Scaling.CENTER
+            "cloud", "Cloud", 220, 2, "One long axis and one short axis", _SIMULATED, Scaling.CENTER
+        ),
+        Example("heights", "Heights", 200, 2, "Two strongly correlated columns", _SIMULATED),
+        Example("plane", "Plane", 300, 3, "A flat cloud, tilted in 3D", _SIMULATED, Scaling.CENTER),
+        Example(
+            "spiral",
+            "Spiral",
+            600,
+            3,
+            "A curved shape that PCA cannot flatten",
+            _SIMULATED,
+            Scaling.CENTER,
+        ),
+        Example(
+            "rings",
+            "Rings",
+            400,
+            2,
+            "No straight line separates the groups",
+            _SIMULATED,
+            Scaling.CENTER,
         ),
     )
 }

@@ -32,7 +32,7 @@ def joined(table: Table, sheets: Iterable[Table], title: str) -> Table:
         raise UserError(
             f"No name in {phrases.quoted(title)} matches a label in {phrases.quoted(label)}, "
             f"such as {phrases.quoted(table.cell(0, label))}. Remove the join in the File menu, "
-            "or leave off --join."
+            "or leave out --join."
         )
     return _joined_on(table, *best)
 
@@ -123,9 +123,13 @@ def _title(other: Table) -> str:
 
 
 def _reading_notes(other: Table) -> list[str]:
-    grave = [note for note in other.notes if not isinstance(note, phrases.MinorNote)]
-    notes = [f"In {_title(other)}: {note[0].lower()}{note[1:]}" for note in grave]
-    return [*notes, phrases.MinorNote(f"Joined {_title(other)}.")] if other.sheets[1:] else notes
+    important = [note for note in other.notes if not isinstance(note, phrases.MinorNote)]
+    notes = [f"In {_title(other)}, {note[0].lower()}{note[1:]}" for note in important]
+    return (
+        [*notes, phrases.MinorNote(f"The sample information comes from {_title(other)}.")]
+        if other.sheets[1:]
+        else notes
+    )
 
 
 def _notes(ours: Texts, theirs: Texts, rows: Indices, title: str) -> list[str]:
@@ -134,9 +138,9 @@ def _notes(ours: Texts, theirs: Texts, rows: Indices, title: str) -> list[str]:
     return [
         f"{sentence}: {phrases.named(names, _LISTED)}."
         for sentence, labels in (
-            (f"Not found in {title}", ours[rows < 0]),
-            (f"Only in {title}", unused),
-            (f"More than once in {title}, so the first was used", repeated),
+            (f"These samples were not found in {title}", ours[rows < 0]),
+            (f"These names are only in {title}", unused),
+            (f"These names occur more than once in {title}, so the first row was used", repeated),
         )
         if (names := [name for name in dict.fromkeys(labels) if name])
     ]

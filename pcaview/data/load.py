@@ -11,7 +11,7 @@ from pcaview.data.examples import EXAMPLES
 from pcaview.data.formats import read_file
 from pcaview.data.formats.delimited import read_delimited
 from pcaview.data.join import joined
-from pcaview.data.phrases import MinorNote, quoted
+from pcaview.data.phrases import quoted
 from pcaview.data.raw_table import RawTable
 from pcaview.data.source import EmbeddedTable, Reading, Source
 from pcaview.data.structure.assemble import assemble
@@ -31,10 +31,6 @@ def load(source: Source) -> Table:
         with np.errstate(all="ignore"):
             fingerprints = source.fingerprints()
             table = assemble(*_found(source), source.reading)
-            if source.example:  # what is guessed of an example is known to be right
-                table = replace(
-                    table, notes=tuple(n for n in table.notes if type(n) is not MinorNote)
-                )
             return replace(_with_information(table, source), fingerprints=fingerprints)
     except MemoryError:
         raise UserError("There is not enough free memory to read the table.") from None
@@ -65,14 +61,14 @@ def _found(source: Source) -> tuple[RawTable, str]:
         found = read_file(source.path, source.reading)
         if source.reading.sheet is not None and not found.sheets:
             raise UserError(
-                f"There is no sheet {quoted(source.reading.sheet)}: this is no workbook."
+                f"The file is not a workbook, so it has no sheet {quoted(source.reading.sheet)}."
             )
         return found, source.path.name
     if source.example is not None:
         if source.example not in EXAMPLES:
-            raise UserError(f"There is no sample called {quoted(source.example)}.")
-        sample = EXAMPLES[source.example]
-        return read_file(sample.path, source.reading), sample.title
+            raise UserError(f"There is no example data called {quoted(source.example)}.")
+        example = EXAMPLES[source.example]
+        return read_file(example.path, source.reading), example.title
     if not source.pasted or source.pasted.isspace():
         raise UserError("The clipboard is empty. Copy some cells first.")
     data = source.pasted.encode(errors="replace")
@@ -95,7 +91,7 @@ def _tables(path: Path, open_sheet: str | None) -> Iterator[Table]:
             yield assemble(found, path.name, Reading())
             return
     except UserError as error:
-        raise UserError(f"Cannot join {quoted(path.name)}. {error}") from None
+        raise UserError(f"The file {quoted(path.name)} cannot be joined. {error}") from None
     for sheet in found.sheets:
         if sheet != open_sheet:
             with suppress(UserError):  # an empty sheet, or a cover

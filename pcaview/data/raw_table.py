@@ -1,4 +1,4 @@
-"""What the reader of any format hands on."""
+"""What the reader of any format returns: the cells, before they are interpreted."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -25,8 +25,8 @@ class RawTable:
 def decimal_notes(decimal: str, doubt: str | None) -> tuple[str, ...]:
     if not doubt:
         return ()
-    meaning = "decimals" if decimal in doubt else "thousands"
+    meaning = "a decimal mark" if decimal in doubt else "a thousands separator"
     return (
-        f"The mark in {quoted(doubt)} could mean decimals or thousands, and was taken for "
-        f"{meaning}. If that is wrong, set the decimal mark.",
+        f"The mark in {quoted(doubt)} could mean decimals or thousands, and was read as {meaning}. "
+        "If that is wrong, set the decimal mark.",
     )

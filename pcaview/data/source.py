@@ -71,7 +71,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Source:
-    """One of a file, a sample's name or pasted cells."""
+    """One of a file, the name of example data or pasted cells."""
 
     path: Path | None = None
     example: str | None = None

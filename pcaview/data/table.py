@@ -47,7 +47,7 @@ class Table:
     notes: tuple[str, ...] = ()
     reading: Reading = field(default_factory=Reading)  # with the guesses filled in
     sheets: tuple[str, ...] = ()
-    # Column → row → the text of a cell that was not taken at its word: a typo, -999, <0.005.
+    # Column → row → the text of a cell that was not read as written: 2o.4, -999, <0.005.
     original_texts: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
     # `Source.fingerprints` at the time of reading.
     fingerprints: Mapping[str, str] = field(default_factory=dict)
@@ -76,11 +76,11 @@ class Table:
 
     def missing_counts(self) -> dict[str, int]:
         counts = {name: self._blanks(name) for name in self.texts}
-        parts = blocks(len(self.positions), self.rows, "Counting missing cells")
-        gaps = [
+        parts = blocks(len(self.positions), self.rows, "Counting missing values")
+        missing = [
             count for at in parts for count in map(np.count_nonzero, np.isnan(self.numbers.T[at]))
         ]
-        return counts | {name: int(gaps[at]) for name, at in self.positions.items()}
+        return counts | {name: int(missing[at]) for name, at in self.positions.items()}
 
     def _blanks(self, name: str) -> int:
         if known := self._categories.get(name):
@@ -109,7 +109,7 @@ def _of_texts(texts: Texts) -> Categories:
 
     codes, places = np.empty(len(texts), np.int32), dict[str, int]()
     # A block at a time, since work on strings holds the GIL.
-    for rows in blocks(len(texts), 2, "Sorting out groups"):
+    for rows in blocks(len(texts), 2, "Finding the groups"):
         some, found = pd.factorize(texts[rows])
         codes[rows] = np.take([places.setdefault(text, len(places)) for text in found], some)
     levels = sorted(filter(None, places), key=_natural)

@@ -83,7 +83,7 @@ def test_a_column_that_is_mostly_undetected_is_kept_with_a_warning(read):
 @pytest.mark.parametrize("cells", [["BDL"] * 10, ["<0.1", "<0.2"] * 5])
 def test_a_column_that_is_never_detected_is_not_fitted(read, cells):
     table = read(sheet(cells))
-    assert table.roles["lead"] is Role.EXTRA and said(table, "every cell")
+    assert table.roles["lead"] is Role.EXTRA and said(table, "all of them")
 
 
 def test_clean_sites_after_a_blank_row_are_still_rows(read):
@@ -133,7 +133,7 @@ def test_related_columns_tell_what_nd_means(read, seed, low):
     table = read(dataframe.to_csv(index=False))
     expected = np.where(marked, np.inf, values).min(axis=0) / 2 if low else np.nan
     np.testing.assert_allclose(table.numbers, np.where(marked, expected, values))
-    assert said(table, "to mean “not detected”" if low else "to mean “no data”")
+    assert said(table, "read as “not detected”" if low else "read as “no data”")
 
 
 @pytest.mark.parametrize(
@@ -180,7 +180,7 @@ def test_a_first_row_of_such_limits_is_data(read, mark):
 
 def test_limits_in_different_units_are_not_compared(read):
     table = read(sheet(["<0.8 mg/L", "<800 ug/L", *LEAD]))
-    assert np.isnan(table.values("lead")[:2]).all() and said(table, "Not a number")
+    assert np.isnan(table.values("lead")[:2]).all() and said(table, "read as a missing value")
 
 
 def test_words_for_limits_may_name_groups_and_columns(read):

@@ -101,7 +101,7 @@ def test_what_stands_within_or_below(read, tidy, line, at, labelled):
 def test_footnotes_with_numbers_and_second_tables(read, tidy, below):
     table = read(tidy.lines() + below)
     tidy.check(table)
-    assert "Left out line" in table.notes[0]
+    assert "left out" in table.notes[0]
 
 
 @pytest.mark.parametrize(

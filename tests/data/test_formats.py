@@ -206,7 +206,7 @@ REFUSED = [
     (b" \n\n", "empty"),
     (b",,\n,,\n", "empty"),
     (b"a,b,c\n", "no rows"),
-    (b"Hello\nworld\n", "no table"),
+    (b"Hello\nworld\n", "No table"),
     (bytes(range(256)), "binary"),
     (b"<html><table></table></html>", "HTML"),
     (b'[{"a": 1, "b": 2}]', "JSON"),
@@ -233,7 +233,7 @@ def test_bad_input(read, content, cause):
         ({"separator": "ab"}, "separator"),
         ({"decimal": "x"}, "decimal"),
         ({"header_row": 99}, "Line 99"),
-        ({"sheet": "Data"}, "no workbook"),
+        ({"sheet": "Data"}, "not a workbook"),
     ],
 )
 def test_bad_choices(read, tidy, reading, cause):

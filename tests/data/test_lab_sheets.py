@@ -39,7 +39,7 @@ def test_batches_are_matched_by_name(read, tidy, order, gap):
     table = read(lines[:9] + gap + later)
     tidy.check(table)
     assert table.texts["name"].tolist() == [f"s{at}" for at in range(1, 13)]
-    assert "matched them by name" in table.notes[0]
+    assert "matched by name" in table.notes[0]
 
 
 def test_a_batch_with_another_column_is_refused(read, tidy):
@@ -77,7 +77,7 @@ def test_south_dakota_after_a_subtotal_is_data(read, tidy):
 def test_spellings_of_a_group_are_merged(read, tidy):
     table = read(beside(tidy, "pond", ["mill  pond ", *PONDS[1:-1], "FORD"]))
     assert table.texts["pond"].tolist() == PONDS
-    assert said(table, "“FORD” for “Ford”")
+    assert said(table, "“FORD” as “Ford”")
 
 
 def test_letters_that_only_unicode_tells_apart_are_one_group(read, tidy):
@@ -95,7 +95,7 @@ def test_case_is_the_meaning_of_a_genotype(read, tidy, codes):
 def test_a_group_written_once_is_filled_down(read, tidy, name, cells):
     table = read(beside(tidy, name, ["" if at % 4 else cell for at, cell in enumerate(cells)]))
     assert [table.cell(row, name) for row in range(12)] == list(map(str, cells))
-    assert table.group == name and said(table, "Filled down")
+    assert table.group == name and said(table, "filled down")
 
 
 @pytest.mark.parametrize(("name", "cells"), [("notes", "a...b...c..."), ("pond", "aabb........")])
@@ -105,7 +105,12 @@ def test_remarks_and_gaps_are_not_filled_down(read, tidy, name, cells):
 
 @pytest.mark.parametrize(
     ("form", "words"),
-    [("{} ± 0.3", "uncertainty"), ("{}+/-2%", "uncertainty"), ("{}**", "marks"), ("{} †", "marks")],
+    [
+        ("{} ± 0.3", "uncertainty"),
+        ("{}+/-2%", "uncertainty"),
+        ("{}**", "The mark"),
+        ("{} †", "The mark"),
+    ],
 )
 @pytest.mark.parametrize("every", [1, 5])
 def test_a_value_with_an_uncertainty_or_a_mark(read, tidy, form, words, every):
@@ -191,7 +196,7 @@ def test_extremes_under_a_person_called_max_are_left_out(read, tidy):
 def test_na_among_codes_is_a_code(read, tidy, name, others, kept):
     table = read(beside(tidy, name, np.resize(["NA", *others.split()], 12)))
     assert table.cell(0, name) == ("NA" if kept else "")
-    assert said(table, "for a name" if kept else f"“NA” in “{name}” for missing")
+    assert said(table, "as a name" if kept else f"“NA” in “{name}” was read as a missing")
 
 
 def test_na_is_missing_among_codes_where_the_numbers_use_it_too(read, tidy):
@@ -211,8 +216,8 @@ def test_a_workbook_joined_to_itself(write, tidy):
     path = write(workbook(Cover=["About"], Data=lines, Lost=["name,why", "s1,fell"], Diets=diets))
     table = load(Source(path, joined=path))
     assert table.names[4:] == ("diet",)
-    starts = ["Not found", "Not a number", "Opened the sheet “Data”", "Joined the sheet “Diets”"]
-    assert all(note.startswith(start) for note, start in zip(table.notes, starts, strict=True))
+    starts = ["not found", "Text in a column", "“Data” was opened", "from the sheet “Diets”"]
+    assert all(start in note for note, start in zip(table.notes, starts, strict=True))
 
 
 def test_a_workbook_with_nothing_to_join(write, tidy):

@@ -109,7 +109,7 @@ def test_a_repeated_negative_number_among_positive_measurements_is_missing(read,
 def test_a_value_that_may_be_a_code_is_kept_with_a_caution(read, dataframe):
     table = read(pd.DataFrame(dataframe).to_csv(index=False))
     np.testing.assert_equal(table.values("x"), dataframe["x"])
-    assert any(note.startswith("Kept") and "“x”" in note for note in table.notes)
+    assert any("were kept" in note and "“x”" in note for note in table.notes)
 
 
 CLEAN = {

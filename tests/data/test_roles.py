@@ -22,7 +22,9 @@ def lines(*columns):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_samples(name):
     table, sample = load(Source(example=name)), EXAMPLES[name]
-    assert (table.title, table.rows, table.notes) == (sample.title, sample.rows, ())
+    assert (table.title, table.rows) == (sample.title, sample.rows)
+    assert table.notes == load(Source(sample.path)).notes
+    assert all("codes for groups" in note for note in table.notes)
     assert list(table.roles.values()).count(Role.FEATURE) == sample.features
     assert len(table.reasons) == len(table.names) - sample.features
 
@@ -143,4 +145,4 @@ def test_a_column_that_is_taken_for_class_codes_is_named_in_a_note(read, tidy):
     header, *rows = tidy.lines()
     table = read([f"{header},Condition", *(f"{row},{at % 4}" for at, row in enumerate(rows))])
     tidy.check(table)
-    assert "“Condition” for class codes" in table.notes[0]
+    assert "“Condition” seem to be codes" in table.notes[0]

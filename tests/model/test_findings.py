@@ -3,6 +3,8 @@ import pytest
 
 from pcaview.core.scaling import Scaling
 from pcaview.data.examples import EXAMPLES
+from pcaview.data.source import Source
+from pcaview.model.document import Document
 from pcaview.model.document.view_states import PointState
 from pcaview.model.findings import findings
 from pcaview.model.preprocessing.missing import Missing
@@ -35,6 +37,12 @@ def test_describes_penguins():
 @pytest.mark.parametrize("name", sorted(set(EXAMPLES) - {"digits", "rings"}))
 def test_quiet_on_the_samples(name):
     assert cautions(sample(name)) == []
+
+
+@pytest.mark.parametrize("name", sorted(EXAMPLES))
+def test_no_example_seems_transposed_when_it_is_opened_as_a_file(name):
+    snapshot = resolve(Document.of(Source(EXAMPLES[name].path)))
+    assert not any("may be the columns" in text for text in cautions(snapshot))
 
 
 @pytest.mark.parametrize("shape", [(40, 4), (60, 8), (400, 6), (60, 150)])

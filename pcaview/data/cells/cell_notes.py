@@ -1,4 +1,4 @@
-"""Cells of number columns that are not taken at their word, and the notes that report them."""
+"""The notes on cells of number columns that were not read exactly as they are written."""
 
 import re
 from collections.abc import Sequence
@@ -42,7 +42,7 @@ def report(
     names: Sequence[str],
     lines: Indices,
 ) -> list[str]:
-    """A sentence for each kind of oddity. `lines` has each row's line in the file."""
+    """A sentence for each kind of such cell. `lines` has each row's line in the file."""
 
     def where(cells: TextCells) -> str:
         columns = phrases.named([names[column] for column in np.unique(cells.columns)])
@@ -52,7 +52,9 @@ def report(
         return phrases.named(list(dict.fromkeys(cells.texts.tolist())))
 
     def reading(cells: TextCells) -> str:
-        return f"{quoted(cells.texts[0])} as {numbers[cells.rows[0], cells.columns[0]]:.15g}"
+        return (
+            f"{quoted(cells.texts[0])} was read as {numbers[cells.rows[0], cells.columns[0]]:.15g}"
+        )
 
     notes = []
     if len(non_numeric := words[types == CellType.WORD]):
@@ -61,27 +63,35 @@ def report(
             f"{quoted(text)} in {quoted(names[column])} (row {row + 1}, line {lines[row]})"
             for row, column, text in zip(shown.rows, shown.columns, shown.texts, strict=True)
         ]
-        notes.append(f"Not a number, so missing: {listed(places, total=len(non_numeric))}.")
+        notes.append(
+            "Text in a column of numbers was read as a missing value: "
+            f"{listed(places, total=len(non_numeric))}."
+        )
     if len(errors := words[types == CellType.ERROR]):
-        notes.append(f"Took {examples(errors)} for missing, in {where(errors)}.")
+        notes.append(f"The text {examples(errors)} in {where(errors)} was read as a missing value.")
     if len(codes):
-        notes.append(f"Took {examples(codes)}, far from the rest, for missing in {where(codes)}.")
+        notes.append(
+            f"The numbers in {where(codes)} were read as codes for a missing value, because they "
+            f"are far from the other values: {examples(codes)}."
+        )
     if len(doubtful):
         notes.append(
-            f"Kept {examples(doubtful)} in {where(doubtful)}, although such a value apart from "
-            "the rest may be a code for a missing value. If it is, leave those cells empty in "
-            "the file."
+            f"The numbers in {where(doubtful)} were kept, but they may be codes for a missing "
+            f"value: {examples(doubtful)}. If they are, leave those cells empty in the file."
         )
     if len(limits := words[types == CellType.LIMIT]):
         notes.append(
-            f"Read limits such as {reading(limits)}, in {where(limits)}. A value below a limit "
-            "counts as half the limit, and a value above a limit counts as the limit."
+            f"There are limits in {where(limits)}. A value below a limit counts as half the limit, "
+            f"and a value above a limit counts as the limit. For example, {reading(limits)}."
         )
     written = words[types == CellType.NUMBER]
-    for pattern, what in ((UNCERTAINTY, "uncertainty"), (FOOTNOTE_MARKS, "marks")):
+    for pattern, what in ((UNCERTAINTY, "uncertainty"), (FOOTNOTE_MARKS, "mark")):
         if (having := _having(pattern, written)).any():
             cells, written = written[having], written[~having]
-            notes.append(f"Read {reading(cells)}, without the {what}, in {where(cells)}.")
+            notes.append(
+                f"The {what} after the number was ignored in {where(cells)}. "
+                f"For example, {reading(cells)}."
+            )
     sample = written[sample_indices(len(written))]
     values = numbers[sample.rows, sample.columns]
     if len(
@@ -90,5 +100,7 @@ def report(
         ]
     ):
         columns = phrases.named([names[column] for column in np.unique(sample.columns)])
-        notes.append(f"Read numbers such as {reading(sample)}, in {columns}.")
+        notes.append(
+            f"Some numbers in {columns} have units or symbols. For example, {reading(sample)}."
+        )
     return notes

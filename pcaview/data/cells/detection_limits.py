@@ -39,14 +39,13 @@ class _Marks(NamedTuple):
 
 
 def with_low_values(table: Table, stated: StatedLimits, descriptions: Sequence[str]) -> Table:
-    """Writes into the table's numbers, so it is for a table that is still being read.
-
-    `descriptions` are the cells under the header, which may give units.
-    """
+    """`descriptions` are the cells under the header, which may give units."""
     marks = _marks(table)
     if not marks:
         return table
     unclear = _unclear_but_low(table, marks, stated, descriptions)
+    if any(len(mine.undetected) for mine in marks.values()) or unclear:
+        table = replace(table, numbers=table.numbers.copy(order="F"))
     roles, reasons = dict(table.roles), dict(table.reasons)
     low: dict[str, Indices] = {}
     missing: dict[str, Indices] = {}
@@ -78,12 +77,7 @@ def _marks(table: Table) -> dict[str, _Marks]:
         text = notation.with_sign(text)
         kind = notation.parse(text).kind
         numbered = kind is CellType.LIMIT and not text.startswith((">", "≥", "＞"))
-        return [
-            kind is CellType.UNDETECTED,
-            kind is CellType.UNDETECTED_OR_MISSING,
-            numbered,
-            True,
-        ].index(True)
+        return [kind is CellType.UNDETECTED, kind is CellType.AMBIGUOUS, numbered, True].index(True)
 
     found = {}
     for name, cells in table.original_texts.items():
@@ -223,18 +217,18 @@ def _notes(
     for source, cells in sources.items():
         taken = [f"{table.values(n)[rows[0]]:.6g} in {quoted(n)}" for n, rows in cells.items()]
         notes.append(
-            f"Took {where(cells)} to be below a detection limit, and used {source}: "
-            f"{listed(taken)}."
+            f"The text {where(cells)} was read as a value below a detection limit, and replaced "
+            f"with {source}: {listed(taken)}."
         )
     if cells_low := where(low):
         notes.append(
-            f"Took {cells_low} to mean “not detected”. If it means “no data”, leave those cells "
-            "empty in the file."
+            f"The text {cells_low} was read as “not detected”. If it means “no data”, leave those "
+            "cells empty in the file."
         )
     if cells_missing := where(missing):
         notes.append(
-            f"Took {cells_missing} to mean “no data”, so those cells are missing. If it means "
-            "“not detected”, write <LOD in the file."
+            f"The text {cells_missing} was read as “no data”, so those values are missing. If it "
+            "means “not detected”, write <LOD in the file."
         )
     if mostly:
         notes.append(
@@ -243,6 +237,7 @@ def _notes(
         )
     if never := [name for name, reason in table.reasons.items() if reason == _NEVER_DETECTED]:
         notes.append(
-            f"Left {named(never)} out of the fit: every cell is below the detection limit."
+            f"The values of {named(never)} were left out of the fit, because all of them are "
+            "below the detection limit."
         )
     return notes

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from pcaview.core.arrays import Indices, Mask, Matrix, blocks, concatenate_objects
 from pcaview.data.table import Texts
 
-_SAMPLE_ROWS = 1000
+_LEAST_SAMPLE_ROWS, _SAMPLE_ROWS = 50, 1000
+_TESTED_FOR_REPEATS = 200  # cells
 _SAMPLE_CELLS = 500_000
 _STRING_COST = 32  # in cells
 
@@ -73,6 +74,11 @@ class TextCells:
         for start, stop in np.searchsorted(self.columns[order], [columns, columns + 1]).T:
             yield self[order[start:stop]]
 
+    def in_row(self, row: int) -> dict[int, str]:
+        """The texts of one row, by column."""
+        mine = self[self.rows == row]
+        return dict(zip(mine.columns.tolist(), mine.texts, strict=True))
+
     def moved(self, down: int) -> Self:
         return replace(self, rows=self.rows + down)
 
@@ -93,12 +99,19 @@ class CellGrid:
 
 def sample_indices(count: int, across: int = 1) -> Indices:
     """A sample of `count` rows from top to bottom, smaller where there are many columns."""
-    size = min(_SAMPLE_ROWS, max(50, _SAMPLE_CELLS // max(across, 1)))
+    size = min(_SAMPLE_ROWS, max(_LEAST_SAMPLE_ROWS, _SAMPLE_CELLS // max(across, 1)))
     if count <= size:
         return np.arange(count)
-    # Uneven steps, so that rows which take turns (A, B, A, B) are all met.
+    # Uneven steps, so that alternating rows (A, B, A, B) are all represented.
     jitter = np.arange(size) * 0.6180339887 % 1
     return np.unique(((np.arange(size) + jitter) * count / size).astype(np.intp))
+
+
+def count_by_column(filled: Mask, columns: Indices) -> Indices:
+    """The number of filled cells in these columns, and zero for the others."""
+    counts = np.zeros(filled.shape[1], int)
+    counts[columns] = filled[:, columns].sum(axis=0)
+    return counts
 
 
 def as_strings(cells: NDArray[Any]) -> Texts:
@@ -109,7 +122,9 @@ def text_cells_among(cells: Texts, where: Mask, columns: Indices) -> TextCells:
     """The chosen cells of an array of strings, whose columns are these of the grid."""
     at, rows = np.nonzero(where.T)
     texts = cells.T[where.T]
-    repeating = 2 * len(set(texts[:200].tolist())) < len(texts[:200])
+    repeating = 2 * len(set(texts[:_TESTED_FOR_REPEATS].tolist())) < len(
+        texts[:_TESTED_FOR_REPEATS]
+    )
     places, pool = pd.factorize(texts) if repeating else (np.arange(len(texts)), texts)
     pool = np.fromiter(map(str.strip, pool.tolist()), object, len(pool))
     return TextCells(rows, columns[at], pool, places)[(pool != "")[places]]

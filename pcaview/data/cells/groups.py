@@ -21,11 +21,17 @@ _ALLELES = re.compile(r"(?:(.)\1)+")
 _SHORT_CODE = re.compile(r"(?=.*[A-Z].*[A-Z])[A-Za-z\d&/-]{2,6}")  # EU, ACh, 5-HT
 _GENOTYPE = re.compile(r"[ACGT]{2}|[AB]{2}")
 _REGION = pattern("classes", "regions")
+_LEAST_ROWS_TO_FILL = 4
+_MOST_WRITTEN = 0.6  # of a sample of the cells of a column that is filled down
+_LONGEST_LAST_BLOCK = 5  # times the longest other block
+_LONGEST_HAPLOTYPE = 3  # letters
 
 
-def blank_out_marks(texts: Mapping[str, Texts], numbers_use_na: bool) -> list[str]:
-    """Makes NA, null and the like missing, in place. Returns notes on what NA was taken for."""
-    kept, blanked = [], []
+def without_missing_marks(
+    texts: Mapping[str, Texts], numbers_use_na: bool
+) -> tuple[dict[str, Texts], list[str]]:
+    """The columns with NA, null and the like made missing, and notes on how NA was read."""
+    texts, kept, blanked = dict(texts), [], []
     for name, column in texts.items():
         sample = column[sample_indices(len(column))]
         levels = set(sample)
@@ -35,15 +41,17 @@ def blank_out_marks(texts: Mapping[str, Texts], numbers_use_na: bool) -> list[st
         marks = MISSING_TEXT - {"NA"} if is_code else MISSING_TEXT
         if "NA" in levels and len(levels) > 1 and not (is_code or numbers_use_na):
             blanked.append(name)
-        for rows in blocks(len(column), 2, "Reading"):
-            column[rows][pd.Index(column[rows], dtype=object).isin(marks)] = ""
+        parts = blocks(len(column), 2, "Reading")
+        marked = np.concatenate([pd.Index(column[at], dtype=object).isin(marks) for at in parts])
+        if marked.any():
+            texts[name] = np.where(marked, "", column)
         if is_code and "NA" in cells_of(column):
             kept.append(name)
-    return [
-        phrases.MinorNote(f"Took “NA” in {phrases.named(columns)} for {meaning}.")
+    return texts, [
+        phrases.MinorNote(f"“NA” in {phrases.named(columns)} was read as {meaning}.")
         for columns, meaning in (
-            (kept, "a name like the others, not for a missing cell"),
-            (blanked, "missing. If it is a name, spell it another way in the file"),
+            (kept, "a name like the others, not as a missing value"),
+            (blanked, "a missing value. If it is a name, spell it another way in the file"),
         )
         if columns
     ]
@@ -61,31 +69,35 @@ def _na_is_a_code(name: str, others: set[str], numbers_use_na: bool) -> bool:
 
 
 def filled_down(table: Table) -> Table:
-    """A group written only on the first row of each block, as merged cells leave it.
-
-    Writes into the table's columns, so it is for a table that is still being assembled.
-    """
-    if table.rows < 4:
+    """A group written only on the first row of each block, as merged cells leave it."""
+    if table.rows < _LEAST_ROWS_TO_FILL:
         return table
-    incomplete = np.isnan(table.numbers[1:4].sum(axis=0))
+    incomplete = np.isnan(table.numbers[1:_LEAST_ROWS_TO_FILL].sum(axis=0))
     codes = [
         name for name, at in table.positions.items() if incomplete[at] and names.is_class(name)
     ]
-    filled = []
+    filled = {}
     for name in [*table.texts, *codes]:
         column = table.texts[name] if name in table.texts else table.values(name)
-        if _written(column[sample_indices(table.rows)]).mean() > 0.6 or not _may_label_blocks(
-            table, name
-        ):
+        if _written(
+            column[sample_indices(table.rows)]
+        ).mean() > _MOST_WRITTEN or not _may_label_blocks(table, name):
             continue
         starts = np.flatnonzero(_written(column))
         if _labels_blocks(column, starts):
-            column[:] = np.repeat(column[starts], np.diff(starts, append=table.rows))
-            filled.append(name)
+            filled[name] = np.repeat(column[starts], np.diff(starts, append=table.rows))
     if not filled:
         return table
-    note = f"Filled down {phrases.named(filled)}, written only once for each block of rows."
-    return replace(table, notes=(*table.notes, note))
+    note = (
+        f"The values of {phrases.named([*filled])} are written only once for each block of rows, "
+        "so they were filled down."
+    )
+    numbers = table.numbers.copy(order="F") if filled.keys() & codes else table.numbers
+    for name in filled.keys() & codes:
+        numbers[:, table.positions[name]] = filled.pop(name)
+    return replace(
+        table, numbers=numbers, texts={**table.texts, **filled}, notes=(*table.notes, note)
+    )
 
 
 def _written(column: Texts) -> Mask:
@@ -104,7 +116,7 @@ def _labels_blocks(column: Texts, starts: Indices) -> bool:
         return False
     values, sizes = column[starts], np.diff(starts, append=len(column))
     # A column that someone stopped filling in has blocks of one row, and then a long one.
-    even = np.median(sizes) >= 2 and sizes[-1] <= 5 * sizes[:-1].max()
+    even = np.median(sizes) >= 2 and sizes[-1] <= _LONGEST_LAST_BLOCK * sizes[:-1].max()
     return bool(even and (values[1:] != values[:-1]).all())
 
 
@@ -140,13 +152,13 @@ def _case_matters(spellings: Sequence[str]) -> bool:
     if len(letters) == 1:
         return False
     irregular = any(text[0].islower() and not text.islower() for text in letters)
-    haplotype = len(folded) <= 3 and (irregular or len(letters) > len(folded))
+    haplotype = len(folded) <= _LONGEST_HAPLOTYPE and (irregular or len(letters) > len(folded))
     return len(folded) == 1 or haplotype or bool(_ALLELES.fullmatch(folded))
 
 
 def _respelling_note(column: str, usual: Mapping[str, str]) -> str:
-    pairs = [f"{phrases.quoted(text)} for {phrases.quoted(to)}" for text, to in usual.items()]
+    pairs = [f"{phrases.quoted(text)} as {phrases.quoted(to)}" for text, to in usual.items()]
     return (
-        f"Took {listed(pairs)} in {phrases.quoted(column)}: "
-        "they differ only in case, spaces or encoding."
+        f"Some names in {phrases.quoted(column)} differ only in case, spaces or encoding, so "
+        f"pcaview read {listed(pairs)}."
     )

@@ -23,6 +23,11 @@ _ROWS_TO_DOUBT_99 = 15
 _WIDE_GAP = 0.5  # of the range of a column's other values
 _OUTERMOST = 3  # different values, whose range shows how closely a column's extremes lie
 _ORDINARY_COLUMNS = 10  # for each in which a number stands apart: then it does so by chance
+_LOWEST_POSITIVE_CODE, _HIGHEST_SHORT_CODE = 7, 9
+# How much more evidence is needed for each column whose ordinary values reach a code.
+_CELLS_FOR_A_RIVAL, _COLUMNS_FOR_A_RIVAL = 2, 3
+_COST_OF_A_CELL = 40  # which makes the sample smaller
+_FAR_RANGES, _FAR_FACTOR = 4, 3  # how far above the highest value a positive code must be
 
 
 def blank_out_codes(
@@ -55,7 +60,7 @@ def blank_out_codes(
     extremes = _extremes(variables) if transposed else (low, high)
     for code, taken, doubted in [*_survey_codes(variables, *extremes)]:
         settle(code, taken, doubted)
-        if len(taken) and not -9 < code <= 9:
+        if len(taken) and not -_HIGHEST_SHORT_CODE < code <= _HIGHEST_SHORT_CODE:
             known.add(code)
     suspects = np.flatnonzero(np.isin(low, _CODES) | np.isin(high, _CODES) | _round_and_low(low))
     for block in blocks(len(suspects), len(numbers), "Reading"):
@@ -81,10 +86,15 @@ def _survey_codes(
     numbers: Matrix, low: Vector, high: Vector
 ) -> Iterator[tuple[float, Indices, Indices]]:
     """Codes such as 9, 98 and -1, each with the columns where it is one and where it may be."""
-    bipolar = (low == -high) & (high < 7)
+    bipolar = (low == -high) & (high < _LOWEST_POSITIVE_CODE)
     for sign, ends in ((1, high), (-1, low)):
         # So many scales end at 7 that it counts only beside a higher code.
-        coded = np.isin(ends, _ANY_CODE) & (sign * ends > 0) & (ends != 7) & ~bipolar
+        coded = (
+            np.isin(ends, _ANY_CODE)
+            & (sign * ends > 0)
+            & (ends != _LOWEST_POSITIVE_CODE)
+            & ~bipolar
+        )
         edges = sign * ends
         columns, edge = _with_gaps(numbers, np.flatnonzero(coded), sign, edges)
         values = sign * numbers[:, columns]
@@ -104,13 +114,17 @@ def _survey_codes(
             near = (edges > np.median(edge[mine]).clip(0)) & (edges <= abs(code) + _LONGEST_SCALE)
             near[columns[mine]] = False
             cells, rivals = weights[mine].sum(), np.count_nonzero(edges[near] % 1 == 0)
-            sure = cells >= _REPEATS_OF_A_CODE + 2 * rivals
-            if abs(code) <= 9:
+            sure = cells >= _REPEATS_OF_A_CODE + _CELLS_FOR_A_RIVAL * rivals
+            if abs(code) <= _HIGHEST_SHORT_CODE:
                 cells = np.count_nonzero(values[:, mine] == abs(code))
-                sure &= len(mine) > 3 * rivals and _is_regular(code, rest[:, mine], int(cells))
+                sure &= len(mine) > _COLUMNS_FOR_A_RIVAL * rivals and _is_regular(
+                    code, rest[:, mine], int(cells)
+                )
             if sure:
                 yield code, columns[mine], columns[:0]
-            elif cells > 2 * rivals and (cells >= _REPEATS_OF_A_CODE or code == -9):
+            elif cells > _CELLS_FOR_A_RIVAL * rivals and (
+                cells >= _REPEATS_OF_A_CODE or code == -9
+            ):
                 yield code, columns[:0], columns[mine]
 
 
@@ -118,12 +132,14 @@ def _is_off(code: float, rest: Matrix, gaps: Vector) -> Mask:
     """The columns whose scale or range a code is off. `rest` is multiplied by the code's sign."""
     start, edge = _extremes(rest)
     far = _is_far(code, *((start, edge) if code > 0 else (-edge, -start)))
-    if abs(code) > 9:
+    if abs(code) > _HIGHEST_SHORT_CODE:
         return far
     on_scale = (edge > start) & (edge - start <= _LONGEST_SCALE) & ~(rest % 1 > 0).any(axis=0)
     levels = np.unique(rest[:, on_scale])
     # Not so the values 1, 3, 9, or -2, -1, 1, 2.
-    is_scale = not (np.diff(levels) > 1).any() and (abs(code) >= 7 or -abs(code) not in levels[:1])
+    is_scale = not (np.diff(levels) > 1).any() and (
+        abs(code) >= _LOWEST_POSITIVE_CODE or -abs(code) not in levels[:1]
+    )
     return np.where(on_scale, is_scale, far & (code < 0) & (gaps > _NARROW_GAP))
 
 
@@ -143,7 +159,7 @@ def _with_gaps(
     numbers: Matrix, columns: Indices, sign: int, ends: Vector
 ) -> tuple[Indices, Vector]:
     """Those of the columns whose values stop short of their ends, and where they stop."""
-    sample = sample_indices(len(numbers), 40 * len(columns))
+    sample = sample_indices(len(numbers), _COST_OF_A_CELL * len(columns))
     edge = _edge(sign * numbers[np.ix_(sample, columns)], sign)
     short = ~(edge >= ends[columns])
     columns, edge = columns[short], edge[short]
@@ -222,7 +238,7 @@ def _is_far(values: Matrix | float, low: Vector, high: Vector) -> Mask:
     span = high - low
     below = (values < 0) & ((low >= 0) | ((values < low - span) & (values < 2 * low)))
     # A large positive number is often just that, so it must stand further off.
-    above = (values > high + 4 * span) & (values > 3 * high) & (high > 0)
+    above = (values > high + _FAR_RANGES * span) & (values > _FAR_FACTOR * high) & (high > 0)
     return np.asarray((below | above) & (span > 0))
 
 

@@ -17,7 +17,7 @@ class CellType(IntEnum):
     ERROR = 4  # #DIV/0!, or an infinity
     WORD = 5
     UNDETECTED = 6  # <LOD
-    UNDETECTED_OR_MISSING = 7  # n.d., which is "not detected" to some and "no data" to others
+    AMBIGUOUS = 7  # n.d., which is "not detected" to some and "no data" to others
 
 
 class ParsedCell(NamedTuple):
@@ -106,7 +106,7 @@ def with_sign(text: str) -> str:
 def _marked(text: str) -> CellType | None:
     if _UNDETECTED.fullmatch(text):
         return CellType.UNDETECTED
-    return CellType.UNDETECTED_OR_MISSING if _UNCLEAR.fullmatch(text) else None
+    return CellType.AMBIGUOUS if _UNCLEAR.fullmatch(text) else None
 
 
 def _annotated(text: str) -> re.Match[str] | None:

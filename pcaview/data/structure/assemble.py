@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from pcaview.core.arrays import (
     Indices,
@@ -17,17 +16,17 @@ from pcaview.core.arrays import (
 )
 from pcaview.data import names as naming
 from pcaview.data import phrases
-from pcaview.data.cells import cell_notes, detection_limits, groups, notation
+from pcaview.data.cells import cell_notes, column_types, detection_limits, groups, notation
 from pcaview.data.cells.grid import TextCells
 from pcaview.data.cells.missing_codes import blank_out_codes
-from pcaview.data.cells.notation import CellType, cell_type
+from pcaview.data.cells.notation import CellType
 from pcaview.data.cells.numbers import ParsedCells, read_numbers
 from pcaview.data.raw_table import RawTable
 from pcaview.data.source import Reading
-from pcaview.data.structure import batches, duplicates
-from pcaview.data.structure.blocks import stacked
+from pcaview.data.structure import duplicates, repeated_headers
 from pcaview.data.structure.roles import with_roles
 from pcaview.data.structure.rows import RowSelection, find_rows
+from pcaview.data.structure.side_by_side import stacked
 from pcaview.data.structure.transpose import stated_in_columns, transposed
 from pcaview.data.table import Table, Texts
 from pcaview.runtime.errors import UserError
@@ -38,7 +37,7 @@ _MOST_ANNOTATIONS = 50
 
 
 def assemble(found: RawTable, title: str, asked: Reading) -> Table:
-    """Uses up `found`."""
+    """The matrix of `found` is too large to copy, so the table takes it over."""
     table, annotations, stated = _as_written(found, title, asked.transpose)
     descriptions = [text for row in annotations for text in row.values()]
     if asked.transpose:
@@ -52,7 +51,7 @@ def _as_written(
 ) -> tuple[Table, list[Annotation], detection_limits.StatedLimits]:
     """The table, the rows of words that describe its columns, and their detection limits."""
     grid, header, restacked = stacked(found.grid, found.header)
-    grid, moved = batches.aligned(grid, header)
+    grid, moved = repeated_headers.aligned(grid, header)
     found = replace(found, header=header)
     cells = read_numbers(grid, found.reading.decimal or ".", header.codes)
     rows = find_rows(cells, grid, header)
@@ -68,13 +67,16 @@ def _as_written(
     given = naming.distinct([header.names[column] for column in used])
     names = dict(zip(used.tolist(), given, strict=True))
     stated = _stated_limits(found, cells, rows, names)
-    is_text = cells.textual | _lettered_identifiers(cells, words[types == CellType.WORD], names)
+    is_text = cells.textual.copy()
+    for column in np.unique(words.columns[(types == CellType.WORD) & ~is_text[words.columns]]):
+        values = cells.numbers[cells.filled[:, column], column]
+        is_text[column] = column_types.is_identifier_with_letters(names[column], values)
     textual = used[is_text[used]]
     texts = {
         names[column]: _texts(take_rows(cells.numbers[:, column], kept), mine)
         for column, mine in zip(textual.tolist(), words.by_column(textual), strict=True)
     }
-    text_notes = groups.blank_out_marks(texts, "NA" in header.missing_marks)
+    texts, text_notes = groups.without_missing_marks(texts, "NA" in header.missing_marks)
     columns = used[~is_text[used]]
     number_names = [names[column] for column in columns.tolist()]
     numbers = _compacted(cells.numbers, kept, columns)
@@ -89,7 +91,7 @@ def _as_written(
     lines = grid.lines(kept)
     notes = [*found.notes, *restacked, *moved]
     notes += cell_notes.report(words, types, codes, doubtful, numbers, number_names, lines)
-    notes += _mixed_notes(texts) + text_notes
+    notes += column_types.mixed_column_notes(texts) + text_notes
     table = Table(
         title,
         tuple(given),
@@ -104,14 +106,13 @@ def _as_written(
         original_texts=cell_notes.by_column(odd, number_names),
     )
     above = [{name: row[column] for column, name in names.items()} for row in header.rows[1:]]
-    within = [
-        _annotation(cells.text_cells, row, names) for row in rows.annotations[:_MOST_ANNOTATIONS]
-    ]
+    worded = map(cells.text_cells.in_row, rows.annotations[:_MOST_ANNOTATIONS])
+    within = [{name: row.get(column, "") for column, name in names.items()} for row in worded]
     declared = {names[column]: guess for column, guess in found.roles.items() if column in names}
     marks = above[-1] if above else {}
     table = with_roles(groups.filled_down(table), any(header.names), marks, declared)
     table = groups.with_spellings_merged(table)
-    notes = [*table.notes, *duplicates.name_notes(header.names), *duplicates.row_notes(table)]
+    notes = [*table.notes, *duplicates.row_notes(table)]
     notes += [*header.notes, *rows.notes]
     return replace(table, notes=phrases.important_first(notes)), above + within, stated
 
@@ -129,30 +130,13 @@ def _stated_limits(
     stated = {}
     for label, row in rows.limits.items():
         stated[label] = {name: float(cells.numbers[row, at]) for at, name in names.items()}
-        mine = cells.text_cells[cells.text_cells.rows == row]
-        written[label] = dict(zip(mine.columns.tolist(), mine.texts, strict=True))
+        written[label] = cells.text_cells.in_row(row)
     for label, texts in written.items():
         limits = {
             n: notation.stated_limit(texts[at], decimal) for at, n in names.items() if at in texts
         }
         stated[label] = stated.get(label, {}) | limits
     return stated
-
-
-def _lettered_identifiers(
-    cells: ParsedCells, non_numeric: TextCells, names: dict[int, str]
-) -> Mask:
-    """Columns of identifiers in which a word, such as 1031b, is one more and no typo."""
-    found = np.zeros_like(cells.textual)
-    for column in np.unique(non_numeric.columns[~cells.textual[non_numeric.columns]]).tolist():
-        name = names[column]
-        may_name = naming.is_label(name) or naming.is_numbering(name)
-        identifies = naming.is_identifier(name)
-        if identifies or may_name or name == naming.unnamed(0):
-            values = cells.numbers[cells.filled[:, column], column]
-            whole = (values == np.rint(values)).all()
-            found[column] = whole and (identifies or pd.Index(values).is_unique)
-    return found
 
 
 def _used_columns(
@@ -191,24 +175,3 @@ def _compacted(numbers: Matrix, rows: Indices, columns: Indices) -> Matrix:
         part = numbers.T[columns[block]]
         compact.T[block] = part[:, rows[0] : rows[-1] + 1] if unbroken else part.take(rows, axis=1)
     return compact
-
-
-def _annotation(words: TextCells, row: int, names: dict[int, str]) -> Annotation:
-    mine = words[words.rows == row]
-    said = dict(zip(mine.columns.tolist(), mine.texts, strict=True))
-    return {name: said.get(column, "") for column, name in names.items()}
-
-
-def _mixed_notes(texts: dict[str, Texts]) -> list[str]:
-    """Text columns that look like spoilt measurements."""
-    mixed = []
-    for name, column in texts.items():
-        cells = set(column[:: len(column) // 50 + 1].tolist())
-        numbers = [cell for cell in cells if cell_type(cell) is CellType.NUMBER]
-        if len(numbers) > max(5, len(cells) / 2) and not all(map(str.isalnum, numbers)):
-            mixed.append(name)
-    return (
-        [f"Took {phrases.named(mixed)} for text: too many words or units among the numbers."]
-        if mixed
-        else []
-    )

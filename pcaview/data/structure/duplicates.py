@@ -1,7 +1,5 @@
-"""Notes on what a table has twice: names, blocks of columns and whole rows."""
+"""The note on rows that a table has twice."""
 
-from collections import Counter
-from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
@@ -14,21 +12,6 @@ from pcaview.data.table import Role, Table
 from pcaview.runtime.formatting import counted
 
 _WEIGHTS = np.sqrt([2, 3, 5])  # no two rows of small whole numbers give the same sum
-
-
-def name_notes(names: Sequence[str]) -> list[str]:
-    given = [name for name in names if name]
-    repeated = [name for name, count in Counter(given).items() if count > 1]
-    if not repeated:
-        return []
-    blocks = len(given) // len(repeated)
-    if len(repeated) > 1 and given == repeated * blocks:
-        return [
-            f"The same header stands {blocks} times side by side, and each block was read as "
-            "further columns of the same rows. If the blocks hold different samples, put them "
-            "one under another in the file."
-        ]
-    return [phrases.MinorNote(f"Numbered the repeats of {phrases.named(repeated)}.")]
 
 
 def row_notes(table: Table) -> list[str]:
@@ -45,8 +28,8 @@ def row_notes(table: Table) -> list[str]:
     if not copies:
         return []
     return [
-        f"Kept {counted(len(copies), 'duplicate row')}, the same as an earlier one in "
-        f"every cell: {phrases.named(list(dict.fromkeys(copies)))}."
+        f"The table has {counted(len(copies), 'duplicate row')}, the same as an earlier row in "
+        f"every cell: {phrases.named(list(dict.fromkeys(copies)))}. Duplicates are kept."
     ]
 
 

@@ -8,25 +8,26 @@ from itertools import accumulate
 import numpy as np
 
 from pcaview.data import phrases
-from pcaview.data.cells.notation import MISSING_TEXT, CellType, cell_type
-from pcaview.data.names import is_description, is_place
+from pcaview.data.cells import column_types
+from pcaview.data.cells.notation import MISSING_TEXT, CellType
+from pcaview.data.names import is_description
 from pcaview.data.phrases import MinorNote
 from pcaview.data.structure import layout
 from pcaview.data.structure.layout import Preview, Row, filled_length
 from pcaview.runtime.errors import UserError
 from pcaview.runtime.formatting import counted
 
-_EXACT_DIGITS = 15
 _SPLIT_DECIMALS = (
-    "The rows have {cells} cells but the header has {names}, as when commas mark both columns and "
-    "decimals. Save the file with semicolons between the columns."
+    "The rows have {cells} cells but the header has {names}. The file seems to use commas both as "
+    "separators and as decimal marks. Save it with semicolons between the columns."
 )
+_FITTING_ROWS = 0.25  # the share of rows as long as the header that shows its length to be right
 
 
 @dataclass(frozen=True, eq=False)
 class Header:
     names: Sequence[str]  # one a column, as written: they may be blank or repeat
-    row: int | None = None  # an index into the head; None if the names are not from a row
+    row: int | None = None  # an index into the preview; None if the names are not from a row
     start: int = 0  # the first row of data
     rows: Sequence[Row] = ()  # the header as it stands, with its units and annotations
     text_columns: frozenset[int] = frozenset()
@@ -82,8 +83,18 @@ def read_header(
     if len(rows) > 1:
         skipped = [lines[at] for at in range((row or 0) + 1, start) if any(preview.rows[at])]
         where = phrases.lines(skipped)
-        notes.append(MinorNote(f"Took {where} for units or descriptions, not for data."))
-    texts, codes, marks = _expected(preview, data, names)
+        notes.append(
+            MinorNote(f"The text on {where} was read as units or descriptions, not as data.")
+        )
+    texts, codes, marks = column_types.expected(
+        names,
+        [
+            (column, [preview.cells[row][at] for row in data], preview.types[data, at], numeric)
+            for at, (column, numeric) in enumerate(
+                zip(preview.sampled_columns, preview.numeric, strict=True)
+            )
+        ],
+    )
     return Header(
         names, row, start, rows, texts | codes, codes, marks, notes, preview.rows[: row or 0]
     )
@@ -93,7 +104,7 @@ def _chosen_row(preview: Preview, lines: Sequence[int], chosen: int) -> int | No
     if not chosen:
         return None
     if chosen not in lines or not any(preview.rows[lines.index(chosen)]):
-        raise UserError(f"Line {chosen} cannot be the header row: there is nothing on it.")
+        raise UserError(f"Line {chosen} cannot be the header row, because there is nothing on it.")
     return lines.index(chosen)
 
 
@@ -138,7 +149,7 @@ def _fitted(header: Row, body: Sequence[Row], separator: str | None) -> tuple[li
         del names[0]
     elif names:
         names[0] = names[0].removeprefix("# ")
-    if not names or not body or 4 * lengths[len(header)] >= len(body):
+    if not names or not body or lengths[len(header)] >= _FITTING_ROWS * len(body):
         return _padded(names, max(len(names), len(header) or width)), []
     used = max(filled_length(cells) for cells in body if len(cells) == width)
     if len(header) + 1 == used and len({cells[0] for cells in body}) > len(body) / 2:
@@ -147,7 +158,7 @@ def _fitted(header: Row, body: Sequence[Row], separator: str | None) -> tuple[li
     if len(names) > width or len(header) < used:
         notes.append(
             f"The header has {counted(len(names), 'name')} but most rows have "
-            f"{counted(used, 'cell')}: check that the names fit their columns."
+            f"{counted(used, 'cell')}. Check that the names fit their columns."
         )
     if separator == "," and used > len(header) + 1 and _all_whole(body):
         raise UserError(_SPLIT_DECIMALS.format(cells=used, names=len(names)))
@@ -195,36 +206,11 @@ def _inference_notes(
     notes: list[str] = []
     top = start if row is None else row
     if skipped := [lines[at] for at in range(top) if any(preview.rows[at])]:
-        notes.append(MinorNote(f"Skipped {phrases.lines(skipped)}, above the table."))
+        notes.append(
+            MinorNote(f"The text above the table, on {phrases.lines(skipped)}, was skipped.")
+        )
     if row is None:
-        notes.append("Found no header row, so the columns are numbered.")
+        notes.append("No header row was found, so the columns are numbered.")
     elif preview.data[row]:
-        notes.append(f"Took line {lines[row]} for the header, although it holds numbers.")
+        notes.append(f"Line {lines[row]} was read as the header, although it holds numbers.")
     return notes
-
-
-def _expected(
-    preview: Preview, data: list[int], names: Sequence[str]
-) -> tuple[frozenset[int], frozenset[int], frozenset[str]]:
-    """The columns of text, the columns of codes, and the marks for a missing number."""
-    texts, codes, marks = set(), set(), set()
-    for at, column in enumerate(preview.sampled_columns):
-        cells, types = [preview.cells[row][at] for row in data], preview.types[data, at]
-        if column >= len(names) or not any(cells):
-            continue
-        # A long file that is sorted by region may show nothing but NA in its first rows.
-        if not preview.numeric[at] and (CellType.WORD in types or is_place(names[column])):
-            texts.add(column)
-        elif _are_codes([cell for cell in cells if cell]):
-            codes.add(column)
-        else:
-            marks |= {cells[row] for row in np.flatnonzero(types == CellType.MISSING)}
-    plain_marks = (mark for mark in marks if cell_type(mark) is CellType.MISSING)
-    return frozenset(texts), frozenset(codes), frozenset(plain_marks)
-
-
-def _are_codes(cells: list[str]) -> bool:
-    if not all(map(str.isdigit, cells)) or len(set(cells)) < 0.9 * len(cells):
-        return False
-    padded = min(map(len, cells)) > 2 and any(cell[0] == "0" for cell in cells)
-    return padded or (len(set(map(len, cells))) == 1 and len(cells[0]) > _EXACT_DIGITS)

@@ -15,6 +15,15 @@ Row = Sequence[str]
 
 _SAMPLED_COLUMNS = 20  # columns examined at each end, and as many between
 _LIMITS = (CellType.LIMIT, CellType.UNDETECTED)
+# The least length of the first table, as a share of the longest, with and without a header.
+_LEAST_SHARE = {True: 0.25, False: 0.75}
+# What shows that a first row of numbers is a header.
+_COMPARED_ROWS = 30
+_FIRST_YEAR, _LAST_YEAR = 1800, 2100
+_FEW_ROWS = 0.3  # of the rows below, which may share its trait
+_UNLIKELY, _VERY_UNLIKELY = 0.02, 1e-4  # the chance that a row of data is all whole numbers
+_SHORT_SCALE, _LONG_SCALE = 5, 8  # columns in rising order
+_MOSTLY_OUTSIDE = 0.7  # of its numbers, which lie far outside their columns' ranges
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,13 +52,11 @@ class Preview:
         top = int(((types != CellType.BLANK).sum(axis=1) > 1).argmax())
         given = [cell for cell in self.cells[top] if cell]
         if CellType.NUMBER not in types[top] and len(set(given)) == len(given):
-            types[
-                top, np.isin(types[top], (CellType.UNDETECTED, CellType.UNDETECTED_OR_MISSING))
-            ] = CellType.WORD
+            types[top, np.isin(types[top], (CellType.UNDETECTED, CellType.AMBIGUOUS))] = (
+                CellType.WORD
+            )
         types[types == CellType.LIMIT] = CellType.NUMBER
-        types[(types == CellType.ERROR) | (types == CellType.UNDETECTED_OR_MISSING)] = (
-            CellType.MISSING
-        )
+        types[(types == CellType.ERROR) | (types == CellType.AMBIGUOUS)] = CellType.MISSING
         # "400 nm" is a name above plain numbers, and a number among others like it.
         numbers = types == CellType.NUMBER
         united = numbers & np.array([[c[-1:].isalpha() for c in row] for row in self.cells], bool)
@@ -76,7 +83,7 @@ class Preview:
 
     @cached_property
     def numeric(self) -> Mask:
-        """Which probes are columns of numbers."""
+        """Which of the sampled columns are columns of numbers."""
         numbers, words = (
             (self.types[self.full] == k).sum(0) for k in (CellType.NUMBER, CellType.WORD)
         )
@@ -109,7 +116,7 @@ class RowBlock:
 
 
 def first_table(preview: Preview) -> RowBlock:
-    """The first block that is not dwarfed by another, as a form's summary or its metadata is."""
+    """The first block that is not far shorter than another, as a summary or metadata is."""
     blocks = [RowBlock([], [])]
     for row in np.flatnonzero(preview.heading | preview.data).tolist():
         block = blocks[-1]
@@ -126,8 +133,9 @@ def first_table(preview: Preview) -> RowBlock:
         ):
             blocks.append(RowBlock([row], []))
     most = max(len(block.rows) for block in blocks)
-    share = {True: 0.25, False: 0.75}
-    return next(block for block in blocks if len(block.rows) >= share[bool(block.headings)] * most)
+    return next(
+        block for block in blocks if len(block.rows) >= _LEAST_SHARE[bool(block.headings)] * most
+    )
 
 
 def usual_length(rows: Sequence[Row]) -> int:
@@ -215,7 +223,10 @@ def _is_scale(preview: Preview, block: RowBlock) -> bool:
     """Whether the first row's numbers are years, wavelengths or codes, unlike the rows below."""
     columns = np.flatnonzero(preview.numeric & (preview.types[block.rows[0]] == CellType.NUMBER))
     top = block.rows[0]
-    rows = [top, *(row for row in block.rows[:30] if preview.cells[row] != preview.cells[top])]
+    rows = [
+        top,
+        *(row for row in block.rows[:_COMPARED_ROWS] if preview.cells[row] != preview.cells[top]),
+    ]
     if len(columns) < 2 or len(rows) < 3:
         return False
     values = np.array([[_value(preview.cells[r][at]) for at in columns] for r in rows])
@@ -225,18 +236,21 @@ def _is_scale(preview: Preview, block: RowBlock) -> bool:
     steps = np.diff(values, axis=1)
     ordered = np.all(steps > 0, axis=1) | np.all(steps < 0, axis=1)
     whole = values == np.rint(values)
-    years = np.all(whole & (values >= 1800) & (values <= 2100), axis=1)
+    years = np.all(whole & (values >= _FIRST_YEAR) & (values <= _LAST_YEAR), axis=1)
     regular = len(first) > 2 and np.allclose(steps[0], steps[0, 0])
-    unusual_order = ordered[0] and ordered[1:].mean() < 0.3
+    unusual_order = ordered[0] and ordered[1:].mean() < _FEW_ROWS
     # The chance that a row of data would be all different whole numbers.
     chance = np.prod(((whole[1:] | np.isnan(rest)).sum(axis=0) + 1) / (len(rest) + 1))
-    unusually_whole = whole[0].all() and len(set(first)) == len(first) and chance < 0.02
+    unusually_whole = whole[0].all() and len(set(first)) == len(first) and chance < _UNLIKELY
     beyond = ((first > high) | (first < low)).any()
     return bool(
-        (years[0] and ordered[0] and years[1:].mean() < 0.3)
-        or (unusual_order and (len(first) >= 8 or (regular and len(first) > 4 and beyond)))
-        or (unusually_whole and (regular or chance < 1e-4 or first.tolist() == [0, 1]))
-        or (outside > 0.7 and (unusually_whole or unusual_order or regular))
+        (years[0] and ordered[0] and years[1:].mean() < _FEW_ROWS)
+        or (
+            unusual_order
+            and (len(first) >= _LONG_SCALE or (regular and len(first) >= _SHORT_SCALE and beyond))
+        )
+        or (unusually_whole and (regular or chance < _VERY_UNLIKELY or first.tolist() == [0, 1]))
+        or (outside > _MOSTLY_OUTSIDE and (unusually_whole or unusual_order or regular))
     )
 
 

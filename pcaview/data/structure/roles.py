@@ -18,6 +18,13 @@ _MOST_GROUPS = 50
 _MOST_COLOURS = 12
 _LONGEST_LABEL = 80
 _LEAST_RATING_LEVELS = 4
+_MOST_DISTINCT, _LEAST_DISTINCT = 0.7, 0.9  # the share of different values in a group and a label
+_YEARS, _DATES = (1500, 2200), (19000101, 21001231)
+_MOST_DAYS = 1000  # a date in days after sowing is a measurement
+_TIMESTAMPS = (5e8, 3e9)  # seconds since 1970
+_SHORT_RUN, _LONG_RUN, _SHUFFLED_RUN = 4, 8, 20  # rows that show 1, 2, 3… to be row numbers
+_MOST_SKIPPED = 1.1  # the highest row number, as a multiple of the number of rows
+_UNNAMED_DISTINCT, _UNNAMED_FACTOR = 0.8, 100  # an identifier without a name is also far larger
 _DATE = re.compile(r"\d{1,4}([-/.])(\d\d?|[^\W\d]{3,9})\1\d{1,4}\b|\d\d?:\d\d|\d{4}-\d\d$")
 
 
@@ -56,8 +63,8 @@ def with_roles(
     ]
     if codes:
         note = (
-            f"Took the numbers in {phrases.named(codes)} for class codes, and left them out of "
-            "the fit. To fit such a column, make it a feature."
+            f"The numbers in {phrases.named(codes)} seem to be codes for groups, so they are not "
+            "in the fit. To fit such a column, make it a feature."
         )
         table = replace(table, notes=(*table.notes, phrases.MinorNote(note)))
     guesses |= {n: _MARKED[marks[n]] for n in table.positions if marks.get(n) in _MARKED}
@@ -111,11 +118,15 @@ def infer_text_role(texts: Texts) -> InferredRole:
     if 2 * sum(bool(_DATE.match(cell)) for cell in set(cells)) > levels:
         few = levels <= min(_MOST_COLOURS, len(cells) / 2)
         return InferredRole(Role.GROUP, _TEXT_DATE.reason) if few else _TEXT_DATE
-    if levels <= min(_MOST_GROUPS, 0.7 * len(cells)):
+    if _are_few(levels, len(cells)):
         return InferredRole(Role.GROUP, "text")
     if sum(map(len, cells)) > _LONGEST_LABEL * len(cells):
         return InferredRole(Role.IGNORED, "long text")
     return TEXT_LABEL
+
+
+def _are_few(levels: int, cells: int) -> bool:
+    return levels <= min(_MOST_GROUPS, _MOST_DISTINCT * cells)
 
 
 def _sample(table: Table, name: str) -> list[str | float]:
@@ -126,7 +137,7 @@ def _sample(table: Table, name: str) -> list[str | float]:
 
 
 def _repeats(table: Table, name: str) -> bool:
-    return len(set(_sample(table, name))) < 0.9 * len(sample_indices(table.rows))
+    return len(set(_sample(table, name))) < _LEAST_DISTINCT * len(sample_indices(table.rows))
 
 
 def _non_features(table: Table, headed: bool) -> Iterator[tuple[str, InferredRole]]:
@@ -136,7 +147,7 @@ def _non_features(table: Table, headed: bool) -> Iterator[tuple[str, InferredRol
     low, high = np.fmin.reduce(sample), np.fmax.reduce(sample)
     whole = _whole(sample) & (low <= high)
     counting = np.all(np.diff(table.numbers[:3], axis=0) == 1, axis=0)
-    dated = whole & (low >= 19000101) & (high <= 21001231)
+    dated = whole & (low >= _DATES[0]) & (high <= _DATES[1])
     informative = names.informative(columns)
     found = {}
     for at, name in enumerate(columns):
@@ -176,8 +187,9 @@ def _infer_number_role(
     numbering = levels == len(sample) and names.is_numbering(name)
     if _counts_rows(values, first) or numbering:
         return _ROW_NUMBER
-    few = levels <= min(_MOST_GROUPS, 0.7 * len(sample))
-    if few and (identifies or names.is_class(name) or _holds_classes(name, values)):
+    if _are_few(levels, len(sample)) and (
+        identifies or names.is_class(name) or _holds_classes(name, values)
+    ):
         return _CLASS_CODE
     if identifies:
         return _IDENTIFIER
@@ -185,7 +197,7 @@ def _infer_number_role(
 
 
 def _are_years(values: Vector) -> bool:
-    return bool(values.min() >= 1500 and values.max() <= 2200)
+    return bool(values.min() >= _YEARS[0] and values.max() <= _YEARS[1])
 
 
 def _holds_classes(name: str, values: Vector) -> bool:
@@ -203,30 +215,37 @@ def infer_code_role(values: Vector) -> InferredRole:
     """For numbers that the file declares to be no measurements."""
     sample = values[sample_indices(len(values))]
     sample = sample[~np.isnan(sample)]
-    few = len(np.unique(sample)) <= min(_MOST_GROUPS, 0.7 * len(sample))
-    return CATEGORY if few else _IDENTIFIER
+    return CATEGORY if _are_few(len(np.unique(sample)), len(sample)) else _IDENTIFIER
 
 
 def _counts_rows(values: Vector, first: bool) -> bool:
     """Outside the first column, a short run of 1, 2, 3 may be chance and a shuffled one ranks."""
     from_start = first and values.min() in (0, 1)
-    if len(values) >= (4 if from_start else 8) and (values[1:] == values[:-1] + 1).all():
+    if (
+        len(values) >= (_SHORT_RUN if from_start else _LONG_RUN)
+        and (values[1:] == values[:-1] + 1).all()
+    ):
         return True
-    dense = from_start and 20 <= len(values) <= values.max() + 1 <= 1.1 * len(values)
+    dense = from_start and _SHUFFLED_RUN <= len(values) <= values.max() + 1 <= _MOST_SKIPPED * len(
+        values
+    )
     return bool(dense and pd.Index(values).is_unique)
 
 
 def _is_date(name: str, values: Vector, sample: Vector) -> bool:
     low, high = sample.min(), sample.max()
-    if names.is_date(name) and (low > 1000 or len(names.words(name)) == 1):
-        return True  # a flowering date, in days, is a measurement
+    if names.is_date(name) and (low > _MOST_DAYS or len(names.words(name)) == 1):
+        return True
     if names.is_time(name):
-        if any(5e8 * unit < low and high < 3e9 * unit for unit in (1, 1e3, 1e6, 1e9)):
-            return True  # counted from 1970
-        steps = np.diff(values)
-        if len(steps) >= 8 and np.allclose(steps, steps[0], atol=0):
+        if any(
+            _TIMESTAMPS[0] < low / unit and high / unit < _TIMESTAMPS[1]
+            for unit in (1, 1e3, 1e6, 1e9)
+        ):
             return True
-    if low < 19000101 or high > 21001231 or len(sample) < 4:
+        steps = np.diff(values)
+        if len(steps) >= _LONG_RUN and np.allclose(steps, steps[0], atol=0):
+            return True
+    if low < _DATES[0] or high > _DATES[1] or len(sample) < _SHORT_RUN:
         return False
     month, day = np.divmod(sample % 10000, 100)
     return bool(np.isin(month, range(1, 13)).all() and np.isin(day, range(1, 32)).all())
@@ -242,7 +261,11 @@ def _unnamed_codes(table: Table, columns: Sequence[str]) -> Iterator[tuple[str, 
     whole = _whole(sample)
     few = whole & (levels <= min(_MOST_COLOURS, len(rows) / 2))
     middle = np.nan_to_num(np.abs(sample[len(rows) // 2]))
-    if whole[0] and levels[0] > 0.8 * len(rows) and middle[0] / 100 > max(middle[1:].max(), 100):
+    if (
+        whole[0]
+        and levels[0] > _UNNAMED_DISTINCT * len(rows)
+        and middle[0] / _UNNAMED_FACTOR > max(middle[1:].max(), _UNNAMED_FACTOR)
+    ):
         yield columns[0], _IDENTIFIER
     continuous = ~whole | (levels > 2 * _MOST_COLOURS)
     if continuous[1:-1].mean() >= 0.5:

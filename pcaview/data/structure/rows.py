@@ -4,22 +4,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Mask, Matrix, Vector
+from pcaview.core.arrays import Indices, Mask, Vector
 from pcaview.data import names, phrases
 from pcaview.data.cells import notation
-from pcaview.data.cells.grid import CellGrid, TextCells, sample_indices
+from pcaview.data.cells.grid import CellGrid, sample_indices
 from pcaview.data.cells.notation import CellType
 from pcaview.data.cells.numbers import ParsedCells
 from pcaview.data.structure.header import Header
-from pcaview.data.structure.layout import Row
+from pcaview.data.structure.repeated_headers import repeated_header_rows
 from pcaview.data.structure.totals import total_rows
 from pcaview.data.table import Texts
 from pcaview.runtime.errors import UserError
 
 _REMARK_MARKS = ("#", "*", "//", "†")
-_MOST_LONG_ROWS = 0.1
+_MOST_LONG_ROWS = 0.1  # of all rows
 _ROWS_AT_AN_END = 10
 _MOST_COLUMNS = 0.75  # of those in which a row of detection limits has a number
+_PROSE_FACTOR, _PROSE_MARGIN = 1.5, 4  # how much longer than any label a remark is
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,23 +43,31 @@ def find_rows(cells: ParsedCells, grid: CellGrid, header: Header) -> RowSelectio
     kept = ~blank
     notes = []
 
-    def leave_out(rows: Indices | list[int], what: str, note: type[str] = str) -> None:
+    def leave_out(rows: Indices | list[int], what: str, verb: str, note: type[str] = str) -> None:
         rows = np.asarray(rows, int)
         if len(rows := rows[kept[rows]]):
             kept[rows] = False
             lines = phrases.lines(np.unique(grid.lines(rows)).tolist())
-            notes.append(note(f"Left out {lines}: {what}."))
+            notes.append(note(f"The {what} on {lines} {verb} left out."))
 
-    leave_out(_repeated_headers(cells, header, columns), "the header again", phrases.MinorNote)
-    leave_out(_legends(cells), "a legend, not data", phrases.MinorNote)
+    leave_out(
+        repeated_header_rows(cells, header, columns), "repeated header", "was", phrases.MinorNote
+    )
+    leave_out(_legends(cells), "legend", "was", phrases.MinorNote)
     worded = kept & ~numbered & (non_numeric >= max(2, len(columns) / 2))
     limits = _limit_rows(cells, columns, kept & numbered)
-    leave_out(sorted(limits.values()), "detection limits, not data", phrases.MinorNote)
+    leave_out(sorted(limits.values()), "detection limits", "were", phrases.MinorNote)
     if len(columns):
-        leave_out(_below_the_table(cells, columns, kept, blank, worded), "below the table")
-        leave_out(_remarks(cells, grid, columns, numbered, non_numeric, blank), "text, not data")
+        leave_out(
+            _below_the_table(cells, columns, kept, blank, worded), "cells below the table", "were"
+        )
+        leave_out(_remarks(cells, grid, columns, numbered, non_numeric, blank), "text", "was")
     labels = cells.text_cells[(cells.types == CellType.WORD) | ~in_numbers]
-    leave_out(total_rows(cells.numbers, columns, labels, kept & numbered), "totals or averages")
+    leave_out(
+        total_rows(cells.numbers, columns, labels, kept & numbered),
+        "totals, averages or other statistics",
+        "were",
+    )
     return RowSelection(
         kept, np.flatnonzero(worded), notes + _ragged_notes(cells, grid, kept), limits
     )
@@ -69,10 +78,8 @@ def _legends(cells: ParsedCells) -> list[int]:
     phrase = cells.text_cells[cells.types == CellType.UNDETECTED]
     rows = np.unique(phrase.rows[np.array([" " in text for text in phrase.texts], bool)])
     rows = rows[np.isnan(cells.numbers[rows]).all(axis=1)][-_ROWS_AT_AN_END:]
-    marks = (CellType.UNDETECTED, CellType.UNDETECTED_OR_MISSING)
-    said = {
-        row: cells.text_cells[cells.text_cells.rows == row].texts.tolist() for row in rows.tolist()
-    }
+    marks = (CellType.UNDETECTED, CellType.AMBIGUOUS)
+    said = {row: cells.text_cells.in_row(row).values() for row in rows.tolist()}
     return [
         row
         for row, texts in said.items()
@@ -103,9 +110,7 @@ def _limit_rows(cells: ParsedCells, columns: Indices, data: Mask) -> dict[str, i
     numbers = cells.numbers[:, columns]
     others = numbers[np.setdiff1d(rows, list(named.values()))]
     types = cells.types[~cells.textual[cells.text_cells.columns]]
-    censored = np.isin(
-        types, (CellType.LIMIT, CellType.UNDETECTED, CellType.UNDETECTED_OR_MISSING)
-    ).any()
+    censored = np.isin(types, (CellType.LIMIT, CellType.UNDETECTED, CellType.AMBIGUOUS)).any()
 
     def is_low(label: str, row: Vector) -> bool:
         if censored and names.is_limit(label):
@@ -114,34 +119,6 @@ def _limit_rows(cells: ParsedCells, columns: Indices, data: Mask) -> dict[str, i
         return bool((censored or names.is_limit(label)) and lowest.mean() >= _MOST_COLUMNS)
 
     return {label: row for label, row in named.items() if is_low(label, numbers[row])}
-
-
-def _repeated_headers(cells: ParsedCells, header: Header, columns: Indices) -> Indices:
-    found = [_rows_saying(cells.text_cells, np.array(row, object)) for row in header.rows]
-    found += [_rows_holding(cells.numbers, row, columns[-20:]) for row in header.rows[:1]]
-    return np.unique(np.concatenate([np.empty(0, int), *found]))
-
-
-def _rows_holding(numbers: Matrix, row: Row, columns: Indices) -> Indices:
-    """Rows whose numbers are those of a header of years or wavelengths."""
-    written = {column: notation.parse(row[column]) for column in columns.tolist()}
-    names = {column: name for column, name in written.items() if name.kind is CellType.NUMBER}
-    if len(names) <= max(2, len(columns) / 2):
-        return np.empty(0, int)
-    same = np.arange(len(numbers))
-    for column, name in names.items():
-        same = same[np.isin(numbers[same, column], (name.with_point, name.with_comma))]
-    return same
-
-
-def _rows_saying(words: TextCells, row: Texts) -> Indices:
-    """Rows whose words are mostly those of a header row."""
-    given = np.count_nonzero(row != "")
-    if given < 2:
-        return np.empty(0, int)
-    words = words.matching(set(row).intersection)
-    alike = np.bincount(words.rows[words.texts == row[words.columns]])
-    return np.flatnonzero(alike > max(1, given / 2))
 
 
 def _below_the_table(
@@ -201,7 +178,7 @@ def _remarks(
 
 def _styles(texts: Texts, labels: list[str]) -> tuple[Mask, Mask, Mask]:
     """Which texts open like a comment, have several words, and are unlike the table's labels."""
-    longest = 1.5 * max(map(len, labels), default=0) + 4
+    longest = _PROSE_FACTOR * max(map(len, labels), default=0) + _PROSE_MARGIN
     colons = any(":" in label for label in labels)
     return (
         np.array([text.startswith(_REMARK_MARKS) for text in texts]),
@@ -216,11 +193,16 @@ def _ragged_notes(cells: ParsedCells, grid: CellGrid, kept: Mask) -> list[str]:
     if long := [row + grid.first_line for row in grid.long]:
         if len(long) > max(1, _MOST_LONG_ROWS * np.count_nonzero(kept)):
             raise UserError(
-                f"There are more cells than the table's {width} on {phrases.lines(long)}. "
+                f"The table has {width} columns, but more cells on {phrases.lines(long)}. "
                 "Check the separator, and look for commas in numbers or names."
             )
-        notes.append(f"Left out {phrases.lines(long)}: more cells than the table's {width}.")
+        notes.append(
+            f"The cells on {phrases.lines(long)} were left out, because there are more of them "
+            f"than the table has columns ({width})."
+        )
     short = [row + grid.first_line for row in grid.short if kept[row]]
     if short and (cells.filled[:, -1].any() or cells.textual[-1]):
-        notes.append(f"Too few cells on {phrases.lines(short)}: the last ones count as missing.")
+        notes.append(
+            f"There are too few cells on {phrases.lines(short)}, so the last values are missing."
+        )
     return notes

@@ -1,4 +1,4 @@
-"""Finds the rows of spreads and extremes that stand beside a total or an average."""
+"""Finds the rows of standard deviations, extremes and the like beside a total or an average."""
 
 from collections.abc import Collection
 from typing import Final
@@ -11,12 +11,12 @@ from pcaview.data.cells.grid import TextCells
 from pcaview.runtime import progress
 
 _LONGEST_RUN = 10
-_QUANTILE_METHODS: Final = (
-    "linear",
-    "weibull",
-    "hazen",
-    "averaged_inverted_cdf",
-)  # programs differ
+# Programs calculate quantiles in different ways.
+_QUANTILE_METHODS: Final = ("linear", "weibull", "hazen", "averaged_inverted_cdf")
+HALF_STEP = 0.51  # of the last digit, which rounding may add
+MOST_COLUMNS = 0.6  # the share in which a row must hold the statistic
+_CLOSE = 0.005  # a relative difference
+_OF_THE_RANGE = 0.02
 
 
 def statistics_beside(
@@ -56,7 +56,7 @@ def statistics_beside(
 def as_rounded(row: Vector, exact: Vector) -> Mask:
     """Which cells are the exact values, to the one, two or three decimals that they show."""
     decimals = next((d for d in (1, 2) if np.allclose(row, row.round(d), 0, 1e-9, True)), 3)
-    return np.abs(row - exact) <= 0.51 * 10.0**-decimals
+    return np.abs(row - exact) <= HALF_STEP * 10.0**-decimals
 
 
 def _statistics(values: Matrix) -> list[Vector]:
@@ -80,11 +80,13 @@ def holds_statistic(label: str, row: Vector, values: Matrix) -> bool:
     elif share := names.quantile_in(label):
         some = np.where(np.isnan(values).all(axis=0), 0, values)
         statistics = [np.nanquantile(some, share, axis=0, method=m) for m in _QUANTILE_METHODS]
-        most = 0.02 * (np.fmax.reduce(values) - np.fmin.reduce(values))  # if the values hardly vary
+        most = _OF_THE_RANGE * (
+            np.fmax.reduce(values) - np.fmin.reduce(values)
+        )  # if the values hardly vary
     else:
         statistics = _statistics(values)
     filled = ~np.isnan(row)
     close = (
-        (abs(row - s) <= np.fmin(0.005 * abs(s), most)) | as_rounded(row, s) for s in statistics
+        (abs(row - s) <= np.fmin(_CLOSE * abs(s), most)) | as_rounded(row, s) for s in statistics
     )
-    return bool(filled.any()) and any(each[filled].mean() > 0.6 for each in close)
+    return bool(filled.any()) and any(each[filled].mean() > MOST_COLUMNS for each in close)

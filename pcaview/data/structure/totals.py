@@ -9,7 +9,13 @@ import numpy as np
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector
 from pcaview.data import names
 from pcaview.data.cells.grid import TextCells, sample_indices
-from pcaview.data.structure.summary_rows import as_rounded, holds_statistic, statistics_beside
+from pcaview.data.structure.summary_rows import (
+    HALF_STEP,
+    MOST_COLUMNS,
+    as_rounded,
+    holds_statistic,
+    statistics_beside,
+)
 from pcaview.data.table import Table
 from pcaview.runtime import progress
 
@@ -18,6 +24,12 @@ _TESTED_COLUMNS = 6
 _FOOT_ROWS = 20
 _MOST_UNLABELLED = 8  # rows of statistics
 _LONGEST_ABBREVIATION = 5  # letters; a longer name, such as Median, is not a sample's
+_LEAST_ROWS = 5  # for a summary without a label to be recognised
+_EXACT, _CLOSE, _NEAR = 1e-3, 0.005, 0.02  # relative differences
+_COST_OF_A_CELL = 20  # which makes the sample smaller
+_SAME = 1e-6
+_LEAST_ERROR, _MOST_ERROR = 0.01, 0.2  # allowed in a total column, in standard deviations
+_AGREEING_ROWS = 0.9
 
 
 def total_rows(numbers: Matrix, columns: Indices, labels: TextCells, kept: Mask) -> list[int]:
@@ -81,7 +93,7 @@ def _statistics_set_apart(
     They must follow a gap, lack labels, or include one that is named like a statistic.
     """
     rows = np.flatnonzero(data)
-    if len(rows) < 5 or len(tested) < 2:
+    if len(rows) < _LEAST_ROWS or len(tested) < 2:
         return []
     last = labels[labels.rows >= rows[-_MOST_UNLABELLED:][0]]
     for at in range(max(3, len(rows) - _MOST_UNLABELLED), len(rows) - 1):
@@ -92,11 +104,11 @@ def _statistics_set_apart(
             values = numbers[:, tested]
             above, run = values[rows[:at]], values[rows[at:]]
             summaries = _summaries(above)
-            others = [r for r in run if not any(_agrees(r, s, 1e-3, True) for s in summaries)]
+            others = [r for r in run if not any(_agrees(r, s, _EXACT, True) for s in summaries)]
             # Values that hardly vary are all near their mean, so one row must be unlike it.
             if (
                 len(others) < len(run)
-                and not all(_agrees(row, summaries[1], 0.02) for row in others)
+                and not all(_agrees(row, summaries[1], _NEAR) for row in others)
                 and all(any(holds_statistic(n, r, above) for n in ("", "Q1", "Q3")) for r in others)
             ):
                 return [*rows[at:].tolist()]
@@ -117,7 +129,7 @@ def _confirmed(numbers: Matrix, tested: Indices, data: Mask, named: dict[int, st
         sections = (slice(above + 1, row), slice(row + 1, below))
         summaries = whole + [s for at in sections for s in _summaries(values[at][data[at]])]
         at_end = not first < row < last and names.is_plain_total(named[row])
-        if at_end or any(_agrees(values[row], each, 0.005, rounded=True) for each in summaries):
+        if at_end or any(_agrees(values[row], each, _CLOSE, rounded=True) for each in summaries):
             found.append(row)
     # Where a name is on many rows, a few of them will add up by chance.
     uses, agreeing = Counter(named.values()), Counter(named[row] for row in found)
@@ -136,13 +148,13 @@ def _agrees(row: Vector, summary: Vector, tolerance: float, rounded: bool = Fals
     close = np.isclose(row, summary, rtol=tolerance, atol=0)
     if rounded:
         close |= as_rounded(row, summary) & (np.abs(summary) >= 1)
-    return bool(filled.any() and close[filled].mean() > 0.6)
+    return bool(filled.any() and close[filled].mean() > MOST_COLUMNS)
 
 
 def _unlabelled(numbers: Matrix, columns: Indices, data: Mask, labels: TextCells) -> Iterator[int]:
     """A first or last row that is the sum of the rest, or their mean if it is set apart."""
     rows = np.flatnonzero(data)
-    if len(rows) < 5 or len(columns) < 2:
+    if len(rows) < _LEAST_ROWS or len(columns) < 2:
         return
     tested = columns[-3:]
     where = data if len(rows) < len(data) else slice(None)
@@ -151,15 +163,15 @@ def _unlabelled(numbers: Matrix, columns: Indices, data: Mask, labels: TextCells
         nameless = len(labels) >= len(rows) - 1 and row not in labels.rows
         apart = nameless or (row == rows[-1] and not data[row - 1])
         rest = totals - np.nan_to_num(numbers[row, tested])
-        if apart or np.isclose(numbers[row, tested], rest, rtol=1e-3, atol=0).any():
+        if apart or np.isclose(numbers[row, tested], rest, rtol=_EXACT, atol=0).any():
             wide = columns[sample_indices(len(columns))]
             values, others = numbers[row, wide], numbers[:, wide][rows[rows != row]]
             total, mean = _summaries(others)
             # Small counts add up by chance.
             informative = ((np.abs(others) > 0).sum(axis=0) > 2) & (np.abs(values) > 0)
             usual = (others == values).any(axis=0).all()  # as are sums of 1 and -1
-            agrees = (_agrees(values, total, 1e-3) and not usual) or (
-                apart and _agrees(values, mean, 1e-3)
+            agrees = (_agrees(values, total, _EXACT) and not usual) or (
+                apart and _agrees(values, mean, _EXACT)
             )
             if agrees and informative.sum() > 1:
                 yield row
@@ -174,7 +186,7 @@ def total_columns(table: Table, features: Sequence[str]) -> Iterator[tuple[str, 
     """Features named like a total that add up their neighbours, and a last that adds up all."""
     if len(features) < 3 or table.rows < 3:
         return
-    rows = sample_indices(table.rows, across=20 * len(features))[:, None]
+    rows = sample_indices(table.rows, across=_COST_OF_A_CELL * len(features))[:, None]
     sample = table.numbers[rows, [table.positions[name] for name in features]]
     suspects = []
     if names.may_be_total(" ".join(features)):
@@ -191,7 +203,7 @@ def total_columns(table: Table, features: Sequence[str]) -> Iterator[tuple[str, 
             reason = reason or _summary_reason(column[filled], sample[filled][:, right])
         else:
             varied = len(np.unique(column[filled])) > 3
-            exact = np.isclose(column, np.nansum(sample[:, left], axis=1), rtol=1e-6, atol=0)
+            exact = np.isclose(column, np.nansum(sample[:, left], axis=1), rtol=_SAME, atol=0)
             reason = (
                 "a total of other columns"
                 if len(left) > 2 and varied and exact[filled].all()
@@ -207,8 +219,10 @@ def _summary_reason(column: Vector, neighbours: Matrix) -> str:
     sums = np.nancumsum(neighbours, axis=1)
     means = sums / np.cumsum(~np.isnan(neighbours), axis=1)
     step = next((10.0**-d for d in range(4) if np.allclose(column, column.round(d), rtol=1e-12)), 0)
-    tolerance = min(max(0.51 * step, 0.01 * column.std()), 0.2 * column.std())
+    tolerance = min(max(HALF_STEP * step, _LEAST_ERROR * column.std()), _MOST_ERROR * column.std())
     for reason, values in (("a total", sums), ("an average", means)):
-        if ((np.abs(values[:, 1:] - column[:, None]) <= tolerance).mean(axis=0) >= 0.9).any():
+        if (
+            (np.abs(values[:, 1:] - column[:, None]) <= tolerance).mean(axis=0) >= _AGREEING_ROWS
+        ).any():
             return f"{reason} of other columns"
     return ""

@@ -1,4 +1,4 @@
-"""Turns a table whose samples are in columns."""
+"""Transposes a table whose samples are in columns."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -43,7 +43,7 @@ def transposed(
         n for n in table.names if n != label and (table.roles[n] is not Role.FEATURE or n in limits)
     ]:
         notes += (f"Left out {phrases.named(left)} before transposing the table.",)
-    turned = replace(
+    result = replace(
         table,
         names=(*text_names, *features),
         numbers=np.asfortranarray(table.numbers.T[[table.positions[name] for name in samples]]),
@@ -54,9 +54,9 @@ def transposed(
         original_texts=odd,
     )
     guesses = {name: roles.InferredRole(Role.GROUP, "text") for name in text_names}
-    turned = roles.assigned(turned, guesses | {text_names[0]: roles.TEXT_LABEL})
-    turned = groups.with_spellings_merged(turned)
-    return replace(turned, notes=phrases.important_first(turned.notes))
+    result = roles.assigned(result, guesses | {text_names[0]: roles.TEXT_LABEL})
+    result = groups.with_spellings_merged(result)
+    return replace(result, notes=phrases.important_first(result.notes))
 
 
 def stated_in_columns(table: Table) -> tuple[dict[str, dict[str, float]], list[str]]:

@@ -19,7 +19,7 @@ _NEARLY_ALL = 0.9  # of the variance, in PC1
 
 def samples_in_columns(snapshot: Snapshot) -> Iterator[Finding]:
     source, features = snapshot.document.source, snapshot.features
-    if source.example or source.reading.transpose or min(len(features), len(snapshot.rows)) < 3:
+    if source.reading.transpose or min(len(features), len(snapshot.rows)) < 3:
         return
     tall, one_sided = (
         len(features) < len(snapshot.rows),

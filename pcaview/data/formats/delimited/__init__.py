@@ -26,11 +26,11 @@ def read_delimited(data: Bytes, asked: Reading) -> RawTable:
     notes: list[str] = []
     if not asked.encoding and not encoding.startswith("utf"):
         notes.append(
-            MinorNote(f"Read the text as {encoding}. If letters look wrong, set the encoding.")
+            MinorNote(f"The text was read as {encoding}. If letters look wrong, set the encoding.")
         )
     if inner := dialect.unwrapped(data):
         data = inner
-        notes.append(MinorNote("Took off the quotation marks that wrapped whole lines."))
+        notes.append(MinorNote("The quotation marks around whole lines were removed."))
     raw = dialect.preview_lines(data, asked.header_row or 0)
     lines = [line.decode(errors="replace") for line in raw]
     if hint := dialect.hinted_separator(lines[0]):
@@ -42,7 +42,7 @@ def read_delimited(data: Bytes, asked: Reading) -> RawTable:
     preview = Preview(rows)
     header = read_header(preview, [start + 1 for start in starts], asked.header_row, separator)
     if len(header.names) == 1 and not preview.data.any():
-        raise UserError("Found no table in the text: it has no columns and no numbers.")
+        raise UserError("No table was found in the text, which has no columns and no numbers.")
     decimal, doubt = asked.decimal, None
     if not decimal:
         columns = list(zip(*preview.cells[header.start :], strict=True))
@@ -79,5 +79,7 @@ def _checked(separator: str) -> str:
         or separator in '"\r\n\0'
         or separator.isalnum()
     ):
-        raise UserError(f"{quoted(separator)} cannot be the separator. Give one mark, such as ;.")
+        raise UserError(
+            f"{quoted(separator)} cannot be the separator. Give one character, such as “;”."
+        )
     return separator

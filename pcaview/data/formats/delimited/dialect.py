@@ -27,6 +27,9 @@ _PREVIEW_BYTES = 1 << 19
 _LEAST_LINES = 16
 
 csv.field_size_limit(2**31 - 1)
+_SPACES, _SPACES_BESIDE_TABS = 0.6, 0.3  # the weight of their score as a separator
+_UNEVEN, _EVEN = 0.8, 0.9  # the share of rows that have one width
+_SCORED_LINES = 30
 
 
 def as_utf8(data: Bytes, encoding: str | None) -> tuple[Bytes, str]:
@@ -143,16 +146,16 @@ def split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]
 def infer_separator(lines: list[str]) -> str:
     """The one that gives the most digits in whole numbers, in rows of one width."""
     lines = [line for line in lines if line.strip() and not line.startswith("#")] or lines
-    lines = lines[-30:] if len(lines) > 60 else lines
+    lines = lines[-_SCORED_LINES:] if len(lines) > 2 * _SCORED_LINES else lines
     text = "".join(lines)
     present = [mark for mark in _SEPARATORS if mark in text or (mark == " " and "\t" in text)]
     if len(present) < 2:
         return present[0] if present else ","
     fits = {mark: _fit(lines, mark) for mark in present}
-    # Spaces also part the words of a label, so they must do clearly better.
-    weights = {" ": 0.3 if "\t" in text else 0.6}
+    # Spaces also separate the words of a label, so they must do clearly better.
+    weights = {" ": _SPACES_BESIDE_TABS if "\t" in text else _SPACES}
     best = max(fits, key=lambda mark: fits[mark][0] * weights.get(mark, 1))
-    padded = best == "\t" and fits[best][1] < 0.8 and fits[" "][1] > 0.9
+    padded = best == "\t" and fits[best][1] < _UNEVEN and fits[" "][1] > _EVEN
     return " " if padded else best
 
 

@@ -65,14 +65,18 @@ def read_workbook(data: bytes, asked: Reading) -> RawTable:
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
         if asked.sheet is not None and asked.sheet not in names:
-            raise UserError(f"There is no sheet {quoted(asked.sheet)}, only {named(names, 10)}.")
+            raise UserError(
+                f"There is no sheet {quoted(asked.sheet)}. The sheets are {named(names, 10)}."
+            )
         shown_first = sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
         candidates = [asked.sheet] if asked.sheet else [sheet.name for sheet in shown_first]
         loaded = (_loaded(book, data, sizes, name, ods.notes.get(name, [])) for name in candidates)
         sheet, preview = _first_with_table(loaded, asked.header_row or 0)
         found = _read_sheet(sheet, preview, asked)
     except PasswordError:
-        raise UserError("The workbook is protected by a password. Save a copy without.") from None
+        raise UserError(
+            "The workbook is protected by a password. Save a copy that has none."
+        ) from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         if "limit exceeded" in str(error):
             raise UserError(
@@ -82,7 +86,11 @@ def read_workbook(data: bytes, asked: Reading) -> RawTable:
         raise UserError("The file is damaged, or is not a workbook or any other table.") from None
     notes, name = (*sheet.notes, *found.notes), sheet.cells.name
     if asked.sheet is None and name != names[0]:
-        notes += (MinorNote(f"Opened the sheet {quoted(name)}, the first that holds a table."),)
+        notes += (
+            MinorNote(
+                f"The sheet {quoted(name)} was opened, because it is the first with a table."
+            ),
+        )
     return replace(found, notes=notes, sheets=names)
 
 

@@ -39,7 +39,8 @@ def far_cells(rows: Indices, columns: Indices, sheet: str) -> Mask:
 
 
 def far_notes(rows: Indices, columns: Indices) -> list[str]:
-    return [f"Left out {cells_at(rows, columns)}, far from the table."] if len(rows) else []
+    note = f"Cells that are far from the table were left out: {cells_at(rows, columns)}."
+    return [note] if len(rows) else []
 
 
 def cells_at(rows: Indices, columns: Indices) -> str:

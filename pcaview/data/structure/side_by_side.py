@@ -1,12 +1,15 @@
-"""One table that is written in several blocks side by side, each under the same header."""
+"""Repeated column names, which may be those of several blocks of one table side by side."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from pcaview.core.arrays import Indices
 from pcaview.data import names as naming
+from pcaview.data import phrases
 from pcaview.data.cells.grid import CellGrid, sample_indices
+from pcaview.data.phrases import MinorNote
 from pcaview.data.structure.header import Header
 from pcaview.data.table import Texts
 
@@ -18,8 +21,11 @@ def stacked(grid: CellGrid, header: Header) -> tuple[CellGrid, Header, list[str]
     named = np.flatnonzero([bool(name) for name in header.names])
     given = [header.names[at] for at in named.tolist()]
     width = len(set(given))
-    if width < 2 or width == len(given) or given != given[:width] * (len(given) // width):
+    if width == len(given):
         return grid, header, []
+    if width < 2 or given != given[:width] * (len(given) // width):
+        repeated = phrases.named([name for name, count in Counter(given).items() if count > 1])
+        return grid, header, [MinorNote(f"Columns with the same name were numbered: {repeated}.")]
     blocks = named.reshape(-1, width)
     between = np.setdiff1d(np.arange(len(header.names)), named)
     used = (
@@ -27,7 +33,12 @@ def stacked(grid: CellGrid, header: Header) -> tuple[CellGrid, Header, list[str]
         or np.isfinite(grid.numbers[:, between]).any()
     )
     if used or not _hold_different_samples(grid, header, blocks):
-        return grid, header, []
+        note = (
+            f"The same header stands {len(blocks)} times side by side, and each block was read as "
+            "further columns of the same rows. If the blocks hold different samples, put them "
+            "one under another in the file."
+        )
+        return grid, header, [note]
     height, first = len(grid.numbers), blocks[0].tolist()
     block, column = np.divmod(np.searchsorted(named, grid.text_cells.columns), width)
     grid = replace(

@@ -14,7 +14,7 @@ GENES = [
 ]
 
 
-def test_turning(read):
+def test_transposing(read):
     table = read(GENES, transpose=True, dropped=("length", "G2"))
     assert table.names == ("Sample", "tissue", "G1", "G2", "G3", "G4")
     assert table.texts["Sample"].tolist() == ["a", "b", "c", "d"]
@@ -30,7 +30,7 @@ def test_an_annotation_row_at_the_foot(read):
     assert table.roles["batch"] is Role.GROUP
 
 
-def test_turning_without_labels(read, tidy):
+def test_transposing_without_labels(read, tidy):
     assert read(tidy.lines(), transpose=True).names[:3] == ("Sample", "Row 1", "Row 2")
 
 
@@ -44,7 +44,7 @@ def test_joining(read, tidy):
     assert "“S13”" in table.notes[1]
 
 
-def test_joining_text_alone_to_a_turned_table(read):
+def test_joining_text_alone_to_a_transposed_table(read):
     sheet = ["sample,light", "d,sun", "c,shade", "b,sun", "a,shade"]
     table = read(GENES, transpose=True, dropped=("length",), joined=sheet)
     assert table.texts["light"].tolist() == ["shade", "sun", "shade", "sun"]

@@ -1,4 +1,4 @@
-"""Batches stacked in one file, each under a header of its own."""
+"""Finds the rows that repeat the header, and puts the batches under them in the first order."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,24 +6,60 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pcaview.core.arrays import Indices
+from pcaview.core.arrays import Indices, Matrix
 from pcaview.data import phrases
 from pcaview.data.cells.grid import CellGrid, TextCells
 from pcaview.data.cells.notation import CellType, cell_type, parse
+from pcaview.data.cells.numbers import ParsedCells
 from pcaview.data.structure.header import Header
+from pcaview.data.structure.layout import Row
+from pcaview.data.table import Texts
 from pcaview.runtime import progress
 from pcaview.runtime.errors import UserError
 
+_COMPARED_COLUMNS = 20
+
+
+def repeated_header_rows(cells: ParsedCells, header: Header, columns: Indices) -> Indices:
+    found = [_rows_with_words(cells.text_cells, np.array(row, object)) for row in header.rows]
+    found += [
+        _rows_with_numbers(cells.numbers, row, columns[-_COMPARED_COLUMNS:])
+        for row in header.rows[:1]
+    ]
+    return np.unique(np.concatenate([np.empty(0, int), *found]))
+
+
+def _rows_with_numbers(numbers: Matrix, row: Row, columns: Indices) -> Indices:
+    """Rows whose numbers are those of a header of years or wavelengths."""
+    written = {column: parse(row[column]) for column in columns.tolist()}
+    names = {column: name for column, name in written.items() if name.kind is CellType.NUMBER}
+    if len(names) <= max(2, len(columns) / 2):
+        return np.empty(0, int)
+    same = np.arange(len(numbers))
+    for column, name in names.items():
+        same = same[np.isin(numbers[same, column], (name.with_point, name.with_comma))]
+    return same
+
+
+def _rows_with_words(words: TextCells, row: Texts) -> Indices:
+    """Rows whose words are mostly those of a header row."""
+    given = np.count_nonzero(row != "")
+    if given < 2:
+        return np.empty(0, int)
+    words = words.matching(set(row).intersection)
+    alike = np.bincount(words.rows[words.texts == row[words.columns]])
+    return np.flatnonzero(alike > max(1, given / 2))
+
 
 def aligned(grid: CellGrid, header: Header) -> tuple[CellGrid, list[str]]:
-    """The grid with every batch's columns in the first header's order. Writes into its matrix."""
+    """The grid with every batch's columns in the first header's order."""
     if not header.rows:
         return grid, []
     names, numbers, words = header.rows[0], grid.numbers, grid.text_cells
     repeats = dict(_headers(words, names, header.text_columns))
     repeats = dict(sorted((repeats | dict(_headers_of_numbers(grid, names))).items()))
     bounds = [*repeats, len(numbers)]
-    columns, moved = words.columns, []
+    columns, moved = words.columns, list[int]()
     for (row, said), stop in zip(repeats.items(), bounds[1:], strict=True):
         if all(_key(a) == _key(b) for a, b in zip(said, names, strict=True) if a):
             continue
@@ -36,13 +72,16 @@ def aligned(grid: CellGrid, header: Header) -> tuple[CellGrid, list[str]]:
                 f"The header on line {row + grid.first_line} names other columns than the first "
                 "one does. Give every batch the same names, or save each as a file of its own."
             )
-        numbers[row:stop, places] = numbers[row:stop].copy()
+        numbers = numbers if moved else numbers.copy(order="F")
+        numbers[row:stop, places] = grid.numbers[row:stop]
         columns = np.where((words.rows >= row) & (words.rows < stop), places[columns], columns)
         moved.append(row + grid.first_line)
     if not moved:
         return grid, []
-    note = f"The columns are in another order under {phrases.lines(moved)}: matched them by name."
-    return replace(grid, text_cells=replace(words, columns=columns)), [note]
+    note = (
+        f"The columns under {phrases.lines(moved)} are in another order, and were matched by name."
+    )
+    return replace(grid, numbers=numbers, text_cells=replace(words, columns=columns)), [note]
 
 
 def _key(name: str) -> str:
@@ -83,10 +122,8 @@ def _headers_of_numbers(grid: CellGrid, names: Sequence[str]) -> Iterator[tuple[
         said = [by_value.get(value, "") for value in values]
         if len(set(said) - {""}) > max(1, len(numeric) / 2):
             said = [n or ("" if v != v else f"{v:g}") for n, v in zip(said, values, strict=True)]
-            mine = grid.text_cells[grid.text_cells.rows == row]
-            for column, text in zip(mine.columns.tolist(), mine.texts, strict=True):
-                said[column] = text
-            yield row, said
+            words = grid.text_cells.in_row(row)
+            yield row, [words.get(column, name) for column, name in enumerate(said)]
 
 
 def _places(said: Sequence[str], names: Sequence[str]) -> Indices | None:
