@@ -11,26 +11,25 @@ from pcaview.export.methods import method_in_brief
 from pcaview.export.offscreen import ExportWorkspace
 from pcaview.export.rendering import PAGE_SIZES, PageSize, as_pdf, as_png, as_svg
 from pcaview.model.snapshot import Snapshot
-from pcaview.plotting.annotations.text import LINE, wrapped
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.theme import GAP, LIGHT, TextStyle, Theme
+from pcaview.plotting.theme import LIGHT, TIGHT, Theme
 from pcaview.views.base import View
 from pcaview.views.catalogue import VIEWS
 
 FORMATS = {".png": as_png, ".svg": as_svg, ".pdf": as_pdf}
 _MARGIN = 10
 _SUBJECTS = {
-    "overview": "Scores, variance and loadings",
-    "map": "Scores",
-    "3d": "Rows in three dimensions",
-    "axis": "Two features projected on a line",
+    "overview": "Scores, explained variance and loadings",
+    "map": "Score plot",
+    "3d": "Three-dimensional scatter plot",
+    "axis": "Two features projected onto a line",
     "pairs": "Scores on each pair of components",
     "variance": "Variance explained by each component",
-    "rebuild": "Rows rebuilt from the kept components",
-    "outliers": "Hotelling's T² against the residual Q",
+    "rebuild": "Rows reconstructed from the kept components",
+    "outliers": "Hotelling's T² against the Q residual",
     "cluster": "Clusters of the kept components, and of all the features",
     "predict": "Cross-validated prediction against the number of components",
-    "compare": "Scores beside a curved map of the same rows",
+    "compare": "Scores beside a nonlinear embedding of the same rows",
 }
 
 
@@ -47,7 +46,7 @@ class Figure:
 
     @property
     def view(self) -> str:
-        """The Table is no picture, so the map stands in for it."""
+        """The Data tab has no plot, so it is exported as the score plot."""
         return self.snapshot.scene.view if self.snapshot.scene.view in VIEWS else "map"
 
     @property
@@ -57,21 +56,20 @@ class Figure:
         if self.view == "map" and snapshot.scene.score_plot.arrows:
             subject = "Biplot"
         if self.view in ("map", "overview") and snapshot.custom_plane is not None:
-            subject += ", on a plane steered by hand"
+            subject += ", on a manually rotated plane"
         hidden = " Some groups are hidden." * (snapshot.visible is not None)
         return f"{subject}. {method_in_brief(snapshot)}{hidden}"
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         area = area.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN / 2)
         if self.captioned:
-            height = len(wrapped(self.caption, area.width(), TextStyle.SMALL)) * LINE
-            foot = area.adjusted(0, area.height() - height, 0, 0)
-            canvas.paragraph(foot, self.caption, canvas.theme.foreground, TextStyle.SMALL)
-            area.setBottom(foot.top() - GAP)
-        self._picture.draw(canvas, area)
+            area = canvas.footnote(area, self.caption, canvas.theme.foreground).adjusted(
+                0, 0, 0, -TIGHT
+            )
+        self._renderer.draw(canvas, area)
 
     @cached_property
-    def _picture(self) -> View:
+    def _renderer(self) -> View:
         return VIEWS[self.view](ExportWorkspace(self.snapshot))
 
 

@@ -1,4 +1,4 @@
-"""A picture as strokes for a file. Its items are those of the window, in a view that is hidden."""
+"""Records a drawing for a file. It uses the same items as the window, in a hidden view."""
 
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
@@ -58,7 +58,7 @@ def _record(draw: Drawing, area: QRectF, theme: Theme) -> list[PaintCommand]:
         view.scene().prepareForPaint()
         with QPainter(device) as painter:
             view.scene().render(painter, area, area)
-        return device.engine.strokes
+        return device.engine.commands
     finally:
         items.begin().end()
 

@@ -1,4 +1,4 @@
-"""Sizes to print at, and a picture as the bytes of a PNG, an SVG or a PDF."""
+"""Page sizes, and a drawing as the bytes of a PNG, an SVG or a PDF."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -50,7 +50,10 @@ PAGE_SIZES = {
 def as_image(page_size: PageSize, draw: Drawing, theme: Theme = LIGHT) -> QImage:
     width, height = page_size.pixels.width(), page_size.pixels.height()
     if width * height > _MOST_PIXELS or max(width, height) > 32_000:
-        raise UserError(f"{width:,} × {height:,} pixels is too many. Lower the size or resolution.")
+        raise UserError(
+            f"An image of {width:,} × {height:,} pixels is too large. Lower the size or the "
+            "resolution."
+        )
     image = QImage(page_size.pixels, QImage.Format.Format_RGB32)
     if image.isNull():
         raise MemoryError
@@ -98,7 +101,7 @@ def as_pages(page_size: PageSize, pages: Sequence[Drawing], theme: Theme = LIGHT
 def _print(
     device: QPaintDevice, width: float, page_size: PageSize, pages: Sequence[Drawing], theme: Theme
 ) -> None:
-    """`width` is the paper's, in the device's own units."""
+    """`width` is the page's, in the device's own units."""
     painter, scale = QPainter(device), width / page_size.area.width()
     try:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)

@@ -45,7 +45,7 @@ def variance(snapshot: Snapshot) -> pd.DataFrame:
 
 
 def diagnostics(snapshot: Snapshot) -> pd.DataFrame:
-    """How each row stands to the kept components."""
+    """How well the kept components describe each row."""
     analysis, found = snapshot.analysis, outliers(snapshot)
     q = found.q.values if found.q else np.zeros(len(snapshot.rows))
     squares = squared_distances(analysis.pca, analysis.data.x)
@@ -68,7 +68,7 @@ def diagnostics(snapshot: Snapshot) -> pd.DataFrame:
     return result
 
 
-def rebuilt(snapshot: Snapshot) -> pd.DataFrame:
+def reconstruction(snapshot: Snapshot) -> pd.DataFrame:
     """The features from the kept components alone, in their original units."""
     data, pca = snapshot.analysis.data, snapshot.analysis.pca
     values = data.inverse_transform(pca.inverse_transform(pca.transform(data.x, snapshot.k)))
@@ -79,7 +79,11 @@ def rebuilt(snapshot: Snapshot) -> pd.DataFrame:
 
 
 TABLES: dict[str, Callable[[Snapshot], pd.DataFrame]] = {
-    table.__name__: table for table in (scores, loadings, variance, diagnostics, rebuilt)
+    "scores": scores,
+    "loadings": loadings,
+    "variance": variance,
+    "diagnostics": diagnostics,
+    "rebuilt": reconstruction,
 }
 _BY_ROW = ("scores", "diagnostics", "rebuilt")
 
@@ -96,7 +100,7 @@ def save_tables(snapshot: Snapshot, path: Path, only: str | None = None) -> str:
         name.capitalize(): table for name, table in tables.items() if fits_a_sheet(*table.shape)
     }
     large = [name for name in wanted if name.capitalize() not in sheets]
-    warning = f"Too large for Excel, so to be had only as CSV: {listed(large)}." * bool(large)
+    warning = f"Too large for Excel: {listed(large)}. Export such a table as CSV." * bool(large)
     if not sheets:
         raise UserError(warning)
     about = pd.DataFrame({"How these were made": [*methods(snapshot), *[warning] * bool(large)]})

@@ -14,7 +14,7 @@ from pcaview.plotting.annotations.layer import AnnotationLayer
 from pcaview.plotting.annotations.text import LINE, text_width, wrapped
 from pcaview.plotting.interaction.handle import Cursor, Drag, Draggable, Handle, around
 from pcaview.plotting.rendering.item_pool import ItemPool
-from pcaview.plotting.theme import Color, TextStyle, brush, faded, pen
+from pcaview.plotting.theme import TIGHT, Color, TextStyle, brush, faded, pen
 
 
 class Pending(Exception):
@@ -95,14 +95,23 @@ class Canvas(AnnotationLayer):
             self.linked_text(at, line, color or self.theme.muted, type_, centred / 2, area.width())
         return len(lines) * LINE
 
-    def heading(self, area: QRectF, title: str, aside: str = "") -> QRectF:
-        """Title a panel. Returns the room below."""
+    def heading(self, area: QRectF, title: str, subtitle: str = "") -> QRectF:
+        """A title, with a subtitle beside it or wrapped under it. Returns the room below."""
         at = QPointF(area.left(), area.top() + LINE / 2)
         used = self.linked_text(at, title, type_=TextStyle.STRONG, width=area.width()).width() + 8
-        below = used + text_width(aside, TextStyle.SMALL) > area.width()
-        at += QPointF(0, LINE) if below else QPointF(used, 0)
-        self.linked_text(at, aside, self.theme.muted, TextStyle.SMALL, width=area.right() - at.x())
-        return area.adjusted(0, LINE * (1 + below) + 6, 0, 0)
+        if used + text_width(subtitle, TextStyle.SMALL) > area.width():
+            below = area.adjusted(0, LINE, 0, 0)
+            return below.adjusted(
+                0, self.paragraph(below, subtitle, None, TextStyle.SMALL) + 6, 0, 0
+            )
+        self.linked_text(at + QPointF(used, 0), subtitle, self.theme.muted, TextStyle.SMALL)
+        return area.adjusted(0, LINE + 6, 0, 0)
+
+    def footnote(self, area: QRectF, text: str, color: Color | None = None) -> QRectF:
+        """Small, wrapped text along the bottom of `area`. Returns the room above."""
+        height = len(wrapped(text, area.width(), TextStyle.SMALL)) * LINE
+        self.paragraph(area.adjusted(0, area.height() - height, 0, 0), text, color, TextStyle.SMALL)
+        return area.adjusted(0, 0, 0, -height - TIGHT * bool(text))
 
     def grip(
         self,

@@ -1,4 +1,4 @@
-"""The colours, the type scale and the spacing scale, for pictures and panels alike."""
+"""The colours, the type scale and the spacing scale, for plots and panels alike."""
 
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -30,7 +30,7 @@ class TextStyle(Enum):
 @dataclass(frozen=True)
 class Theme:
     dark: bool
-    background: str  # behind pictures
+    background: str  # behind plots
     panel: str
     grid: str
     border: str
@@ -45,7 +45,7 @@ class Theme:
         return self.groups[code % len(self.groups)] if code >= 0 else self.muted
 
     def ramp(self, steps: int) -> tuple[str, ...]:
-        # The end of viridis that is nearest the paper would vanish into it.
+        # The end of viridis that is nearest the background would vanish into it.
         return _viridis(*((0.22, 1.0) if self.dark else (0.0, 0.93)), steps)
 
 

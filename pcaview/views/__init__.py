@@ -1,1 +1,1 @@
-"""The pictures. `catalogue` lists those that fill a tab."""
+"""One file for each tab. `catalogue` lists them."""

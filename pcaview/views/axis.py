@@ -1,4 +1,4 @@
-"""Two columns and a line through them: what it keeps, what it loses, and where PC1 lies."""
+"""Two features and a line through them: the variance along it and across it, and PC1."""
 
 import math
 from dataclasses import replace
@@ -18,7 +18,7 @@ from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.axes.viewport import Viewport
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.interaction.handle import Drag
+from pcaview.plotting.interaction.handle import Drag, Tooltip
 from pcaview.plotting.layout import beside, main_and_sides, stacked
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.style import PointStyle
@@ -27,13 +27,14 @@ from pcaview.plotting.rendering.memo import Memo
 from pcaview.plotting.theme import GAP, ROOM, TextStyle, faded
 from pcaview.views.base import MOST_ROWS, View, ViewAction
 from pcaview.views.parts import projection_charts
+from pcaview.views.parts.component_tooltip import describe_component
 from pcaview.views.points.legend import Legend
 from pcaview.views.points.point_editor import PointEditor, draw_added
 from pcaview.views.points.scatter import ScatterPlot
 from pcaview.views.score_plot import MARK_OPTIONS
 
 _MOST_RESIDUALS = 2500
-_BALANCE = 32  # pixels, for the bar of kept against lost
+_VARIANCE_BAR = 32  # pixels, for the bar of kept against lost
 
 
 class AxisElements(Flag):
@@ -57,7 +58,7 @@ class AxisView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.scatter, self._legend = ScatterPlot(workspace), Legend(workspace)
-        self._editor, self._turning = PointEditor(workspace, self.scatter), Tween(0.9)
+        self._editor, self._rotation = PointEditor(workspace, self.scatter), Tween(0.9)
         self._bounds = Tween()
         self._outlined: Memo[PointStyle] = Memo()
         self._present: Memo[PointStyle] = Memo()
@@ -76,7 +77,7 @@ class AxisView(View):
         return float(self.pair.share(self.angle))
 
     @property
-    def _loose(self) -> bool:
+    def _editable(self) -> bool:
         """Among more rows no single point moves the line, and the search for it slows the mouse."""
         return len(self.snapshot.rows) <= MOST_ROWS
 
@@ -87,20 +88,26 @@ class AxisView(View):
     def hint(self) -> str:
         if self._edited:
             return "The table has not changed. Right-click a point to remove it."
-        more = " Click to add a point." * self._loose
-        return f"Turn the line until the shadows spread widest.{more}"
+        more = " Click to add a point." * self._editable
+        return f"Rotate the line until the projected points have the largest variance.{more}"
 
     def remarks(self) -> list[str]:
-        said = ["The line that keeps the most variance also loses the least. That line is PC1."]
+        said = [
+            "The line with the largest variance along it also has the smallest squared "
+            "residuals. That line is PC1."
+        ]
         if len(self.snapshot.features) > 2:
-            said.append("Here PC1 and PC2 are those of the two columns alone, not of the table.")
+            said.append(
+                "Here, PC1 and PC2 are the components of these two features, not of the whole "
+                "table."
+            )
         return said
 
     def commands(self) -> list[ViewAction]:
         commands, update = super().commands(), self.workspace.update
         if self._edited:
             restore = partial(update, AxisState, moved_cells={}, added=(), removed=frozenset())
-            commands.append(ViewAction("Put points back", restore, "undo"))
+            commands.append(ViewAction("Restore points", restore, "undo"))
         find = ViewAction("Find PC1", self.play, "target", primary=True)
         return [*commands, find]
 
@@ -108,19 +115,19 @@ class AxisView(View):
         self.workspace.update(AxisState, angle=None, revealed=True)
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
-        main, rotated, spread, curve = main_and_sides(area, 1, 1, 1)
-        self.draw_plane(canvas, main.adjusted(0, 0, 0, -_BALANCE))
+        main, rotated, histogram, curve = main_and_sides(area, 1, 1, 1)
+        self.draw_plane(canvas, main.adjusted(0, 0, 0, -_VARIANCE_BAR))
         projection_charts.draw_variance_bar(
-            canvas, main.adjusted(0, main.height() - _BALANCE, 0, 0), self.kept
+            canvas, main.adjusted(0, main.height() - _VARIANCE_BAR, 0, 0), self.kept
         )
         self._draw_rotated(canvas, rotated)
-        self._draw_gauges(canvas, spread, curve)
+        self._draw_charts(canvas, histogram, curve)
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
         main, side = beside(area, 1.6, 1, gap=ROOM)
         self.draw_plane(canvas, main)
         side = projection_charts.draw_variance_bar(canvas, side, self.kept)
-        self._draw_gauges(canvas, *stacked(side, 0.8, 1, gap=GAP))
+        self._draw_charts(canvas, *stacked(side, 0.8, 1, gap=GAP))
 
     def draw_plane(
         self,
@@ -135,7 +142,7 @@ class AxisView(View):
         wanted = pair.best_angle if self.scene.axis.angle is None else self.scene.axis.angle
         # A line is the same after half a turn, so go the short way round.
         wanted += math.pi * round((self.angle - wanted) / math.pi)
-        self.angle = self._turning.toward(canvas, np.array([wanted]), canvas.dragging)[0]
+        self.angle = self._rotation.toward(canvas, np.array([wanted]), canvas.dragging)[0]
         note = (
             SCALED[snapshot.document.recipe.scaling].removesuffix(" only")
             + snapshot.components.unit_note
@@ -152,19 +159,19 @@ class AxisView(View):
 
         along = np.array([math.cos(self.angle), math.sin(self.angle)])
         onto, points, added = np.outer(along, along), Points(pair.points), pair.added_points
-        shadows, added_shadows = (
+        projections, added_projections = (
             Points(each, onto, pair.mean - onto @ pair.mean) for each in (pair.points, added)
         )
         centre, heading = view.pixel(*pair.mean), QPointF(along[0], -along[1])
 
-        def turn(drag: Drag) -> None:
-            self._turn_to(drag, math.atan2(*(view.data(drag.at) - pair.mean)[::-1]))
+        def rotate(drag: Drag) -> None:
+            self._rotate_to(drag, math.atan2(*(view.data(drag.at) - pair.mean)[::-1]))
 
         if AxisElements.RESIDUALS in parts and len(style) <= _MOST_RESIDUALS:
             seen = slice(None) if style.visible is None else np.flatnonzero(style.visible)
             starts, ends = (
                 np.hstack([points[seen], added]),
-                np.hstack([shadows[seen], added_shadows[:]]),
+                np.hstack([projections[seen], added_projections[:]]),
             )
             view.segments(starts, ends, faded(theme.contrast, 0.8 if len(style) < 70 else 0.35))
         view.points(points, style)
@@ -172,27 +179,27 @@ class AxisView(View):
         if AxisElements.LINE in parts:
             view.line(pair.mean, math.degrees(self.angle), theme.accent, 2)
         if AxisElements.PROJECTIONS in parts:
-            view.points(shadows, outlined, shrink=0.62)
-            draw_added(view, added_shadows[:], 2.6)
+            view.points(projections, outlined, shrink=0.62)
+            draw_added(view, added_projections[:], 2.6)
         if self.scene.axis.revealed:
             self._draw_components(view)
         if AxisElements.NEW_POINTS in parts:
             self._editor.draw_summary(view, pair)
-        editing = self._loose and self.workspace.tool is Tool.MOVE
+        editing = self._editable and self.workspace.tool is Tool.MOVE
         add = (
             partial(self._editor.add, view)
             if editing and AxisElements.NEW_POINTS in parts
             else None
         )
         self.scatter.add_gestures(
-            view, points, style.visible, turn if AxisElements.GRIPS in parts else None, add
+            view, points, style.visible, rotate if AxisElements.GRIPS in parts else None, add
         )
         if editing and AxisElements.MOVABLE_POINTS in parts:
             self._editor.add_gestures(view, pair, style.visible)
         reach = 0.45 * min(view.area.width(), view.area.height())
         for end in (1, -1) if AxisElements.GRIPS in parts else ():
             if view.area.contains(at := centre + heading * reach * end):
-                canvas.grip(("line", end), at, turn, "Drag to turn the line", radius=7.5)
+                canvas.grip(("line", end), at, rotate, "Drag to rotate the line.", radius=7.5)
         return view
 
     def _bounds_of(self, canvas: Canvas, pair: FeaturePair) -> Vector:
@@ -217,7 +224,7 @@ class AxisView(View):
         pair, cos, sin = self.pair, math.cos(self.angle), math.sin(self.angle)
         rotation, style = np.array([[cos, sin], [-sin, cos]]), self._style(pair)
         at_best = abs(math.sin(self.angle - pair.best_angle)) < 1e-3 and self.scene.axis.revealed
-        titles = ("PC1", "PC2") if at_best else ("Along the line", "Across it")
+        titles = ("PC1", "PC2") if at_best else ("Along the line", "Residual")
         area, reach = canvas.heading(area, "Rotated coordinates"), 1.06 * pair.radius
         bounds = (-reach, reach, -reach, reach)
         plot = add_plot(canvas, self.zoom("rotated"), area, bounds, titles, equal=True)
@@ -225,19 +232,33 @@ class AxisView(View):
             Points(each, rotation, -rotation @ pair.mean)
             for each in (pair.points, pair.added_points)
         )
+        if at_best:
+            plot.explain_titles(*(partial(self._describe, index) for index in (0, 1)))
         plot.line((0, 0), 0, canvas.theme.accent, 2)
         plot.points(points, style)
         draw_added(plot, added[:], 2.6)
         self.scatter.add_gestures(plot, points, style.visible)
 
-    def _draw_gauges(self, canvas: Canvas, spread: QRectF, curve: QRectF) -> None:
+    def _describe(self, index: int, _: QPointF) -> Tooltip:
+        """A component of the two features alone."""
+        pair, snapshot = self.pair, self.snapshot
+        variance, names = pair.variances[index], [snapshot.features[at] for at in snapshot.pair]
+        share, eigenvalue = (
+            variance / (pair.variances.sum() or 1),
+            variance * snapshot.components.unit**2,
+        )
+        return describe_component(
+            f"PC{index + 1}", share, eigenvalue, names, pair.directions[index]
+        )
+
+    def _draw_charts(self, canvas: Canvas, histogram: QRectF, curve: QRectF) -> None:
         pair, angle, unit = self.pair, self.angle, self.snapshot.components.unit
         projection_charts.draw_histogram(
-            canvas, self.zoom("spread", y=""), spread, pair, angle, unit
+            canvas, self.zoom("spread", y=""), histogram, pair, angle, unit
         )
         zoom, revealed = self.zoom("angles"), self.scene.axis.revealed
         projection_charts.draw_variance_curve(
-            canvas, zoom, curve, pair, angle, revealed, self._turn_to
+            canvas, zoom, curve, pair, angle, revealed, self._rotate_to
         )
 
     def _draw_components(self, view: Plot) -> None:
@@ -265,12 +286,12 @@ class AxisView(View):
 
         return self.cached("two columns", gather, snapshot.analysis, snapshot.pair)
 
-    def _turn_to(self, drag: Drag, angle: float) -> None:
+    def _rotate_to(self, drag: Drag, angle: float) -> None:
         self.workspace.update(AxisState, UndoStep.of_drag(drag.done), angle=angle % math.pi)
 
 
 def _outlined(style: PointStyle) -> PointStyle:
-    """A few shadows need an outline to be seen on the line. Many would be all outline."""
+    """A few projections need an outline to be seen on the line. Many would be all outline."""
     if style.selected is None and len(style) < 70:
         return replace(style, selected=np.ones(len(style), bool))
     return style

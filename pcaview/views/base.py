@@ -1,7 +1,7 @@
-"""What pictures and views have in common."""
+"""The base classes of the views and of their parts."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
@@ -11,11 +11,14 @@ from pcaview.live.cached_result import STOPPED
 from pcaview.live.workspace import Workspace
 from pcaview.model.document.scene import Scene
 from pcaview.model.snapshot import Snapshot
+from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.viewport import Zoom
 from pcaview.plotting.canvas import Canvas, Pending
 from pcaview.plotting.charts.color_bar import ColorScale
+from pcaview.plotting.interaction.handle import Cursor, Handle
 from pcaview.plotting.rendering.animation import Stopwatch
 from pcaview.plotting.rendering.memo import CacheKey, Memo
+from pcaview.views.parts.component_tooltip import component_tooltip
 
 T = TypeVar("T")
 
@@ -51,7 +54,7 @@ class Renderer:
     def cached(self, name: str, work: Callable[[], T], *key: object, lagging: bool = False) -> T:
         """The result of `work`, which goes through every row, for this `key`.
 
-        For a large table it runs on a worker, and this raises Pending until it is done. A picture
+        For a large table it runs on a worker, and this raises Pending until it is done. A renderer
         asks before it draws anything. If `lagging`, an earlier key's result will do meanwhile.
         """
         snapshot, asked = self.snapshot, CacheKey(*key)
@@ -62,7 +65,17 @@ class Renderer:
             raise Pending(STOPPED * self.workspace.stopped)
         return found[1]
 
-    def waiting(self, canvas: Canvas, area: QRectF, doing: str = "Working this out…") -> None:
+    def explain_axes(self, plot: Plot, axes: Sequence[int]) -> None:
+        """Hovering the title of the x or y axis describes the component that `axes` puts there."""
+        plot.explain_titles(*(component_tooltip(self.snapshot.components, at) for at in axes))
+
+    def explain_component(self, canvas: Canvas, area: QRectF, index: int) -> None:
+        """Hovering `area`, which names a component, describes it."""
+        key = "component", index, area.left(), area.top()
+        tip = component_tooltip(self.snapshot.components, index)
+        canvas.add_handle(Handle(key, area, Cursor.WhatsThisCursor, tip))
+
+    def waiting(self, canvas: Canvas, area: QRectF, doing: str = "Calculating…") -> None:
         canvas.paragraph(area, STOPPED if self.workspace.stopped else doing, centred=True)
 
 
@@ -75,6 +88,7 @@ class ViewAction:
     icon: str = ""
     checked: bool | None = None  # None if it is no toggle
     primary: bool = False
+    tooltip: str = ""
 
 
 def run_again(workspace: Workspace) -> ViewAction:
@@ -82,7 +96,7 @@ def run_again(workspace: Workspace) -> ViewAction:
 
 
 class View(Renderer):
-    """A picture that fills a tab."""
+    """The renderer of a whole tab."""
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -94,14 +108,14 @@ class View(Renderer):
         raise NotImplementedError
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
-        """For a projector, where large type leaves room for the main picture alone."""
+        """For a projector, where large type leaves room for the main plot alone."""
         self.draw(canvas, area)
 
     def hint(self) -> str:
         return ""
 
     def remarks(self) -> list[str] | None:
-        """Sentences to show in place of those that describe the map."""
+        """Sentences to show in place of those that describe the components."""
         return None
 
     def commands(self) -> list[ViewAction]:

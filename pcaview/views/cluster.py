@@ -1,4 +1,4 @@
-"""Clusters of the kept components beside clusters of all the features, both on the PCA map."""
+"""Clusters of the kept components beside clusters of all the features, in two score plots."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
@@ -29,10 +29,14 @@ from pcaview.views.points.legend import Legend
 from pcaview.views.points.scatter import ScatterPlot
 
 _SIDES = ("components", "features")
-_AGREEMENT = "The adjusted Rand index: 1 if the clusters are these groups, about 0 by chance."
+_AGREEMENT = (
+    "This is 1 if the clusters are the same as the known groups, and about 0 if they agree only "
+    "by chance."
+)
 _SILHOUETTE = (
-    "How much nearer rows are to their own cluster than to the next, from −1 to 1. Both sides are "
-    "measured on all the features: on a few components, even noise would look well parted."
+    "The silhouette, from −1 to 1, says how much closer rows are to their own cluster than to "
+    "the next one. Both clusterings are measured on all the features, because on a few "
+    "components even noise would look well separated."
 )
 
 
@@ -45,7 +49,7 @@ class ClusterView(AsyncView[ClusterComparison]):
         super().__init__(workspace)
         self._legend = Legend(workspace)
         self._scatters = {side: ScatterPlot(workspace, f"clusters of {side}") for side in _SIDES}
-        self._frames = {side: Memo[Snapshot]() for side in _SIDES}
+        self._snapshots = {side: Memo[Snapshot]() for side in _SIDES}
 
     def job(self, snapshot: Snapshot) -> tuple[Hashable, Callable[[Snapshot], ClusterComparison]]:
         groups = tuple(snapshot.document.groups.items())
@@ -57,7 +61,7 @@ class ClusterView(AsyncView[ClusterComparison]):
         ), compare_clusters
 
     def hint(self) -> str:
-        return "Change Keep to cluster on more or fewer components."
+        return "To cluster on more or fewer components, change Keep in the options."
 
     def commands(self) -> list[ViewAction]:
         outcome, snapshot = self.outcome, self.snapshot
@@ -69,7 +73,7 @@ class ClusterView(AsyncView[ClusterComparison]):
                 lambda document: with_clusters(document, snapshot, found.components)
             )
 
-        return [*super().commands(), ViewAction("Keep as a column", keep, "check", primary=True)]
+        return [*super().commands(), ViewAction("Add as a column", keep, "check", primary=True)]
 
     def remarks(self) -> list[str]:
         if not (found := self.outcome.value):
@@ -80,18 +84,23 @@ class ClusterView(AsyncView[ClusterComparison]):
             gap = first.agreement - second.agreement
             how = "about as well as" if abs(gap) < 0.05 else ("worse", "better")[gap > 0] + " than"
             remarks.append(
-                f"Clusters of {kept} match {found.known} {how} those of all the features do: "
-                f"{fixed(first.agreement)} against {fixed(second.agreement)}, where chance is 0."
+                f"Clusters of {kept} match {found.known} {how} clusters of all the features. The "
+                f"adjusted Rand index is {fixed(first.agreement)} for the components and "
+                f"{fixed(second.agreement)} for the features."
             )
         if first.clusters.count < 2:
-            remarks.append("No separate clusters were found. Try fewer dense rows, or neighbours.")
+            remarks.append(
+                "No separate clusters were found. Try fewer core points or fewer neighbours."
+            )
         elif (silhouette := first.clusters.silhouette) is not None and silhouette < 0.25:
             remarks.append(
-                f"A silhouette of {fixed(silhouette)} is low: these clusters touch or are not "
-                "round. Clustering divides any table, even one that has no groups."
+                f"A silhouette of {fixed(silhouette)} is low, so these clusters touch or are not "
+                "round. Clustering finds clusters even in a table that has no groups."
             )
         if second.clusters.count > 1 and len(self.snapshot.features) > 2:
-            remarks.append("Clusters that overlap on the map may be apart on other components.")
+            remarks.append(
+                "Clusters that overlap in this plot may be separate on other components."
+            )
         return remarks
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
@@ -113,48 +122,53 @@ class ClusterView(AsyncView[ClusterComparison]):
 
     def _shown(self, side: str, result: ClusterResult) -> Snapshot:
         snapshot = self.snapshot
-        return self._frames[side].get(
+        return self._snapshots[side].get(
             lambda: replace(snapshot, table=result.table, mapping=result.mapping), snapshot, result
         )
 
     def _draw_side(
         self, canvas: Canvas, area: QRectF, side: str, result: ClusterResult, known: str
     ) -> None:
-        components, axes, scatter = (
-            self.snapshot.components,
-            self.snapshot.axes[:2],
-            self._scatters[side],
-        )
+        components, axes = self.snapshot.components, self.snapshot.axes[:2]
+        scatter = self._scatters[side]
         points, bounds = scatter.scores()
-        measures = _measures(result, known)
-        plot, foot = above_metrics(area, len(measures))
+        metrics = _metrics(result, known)
+        place, foot = above_metrics(area, len(metrics))
         titles = components.title(axes[0]), components.title(axes[1])
         zoom = self.zoom(side, x=_SIDES[0], y=_SIDES[0])
-        scatter.draw(add_plot(canvas, zoom, plot, bounds, titles, equal=True), Points(points), 0.9)
-        draw_metrics(canvas, foot, side, measures)
+        plot = add_plot(canvas, zoom, place, bounds, titles, equal=True)
+        scatter.draw(plot, Points(points), 0.9)
+        self.explain_axes(plot, axes)
+        draw_metrics(canvas, foot, side, metrics)
 
 
-def _measures(result: ClusterResult, known: str) -> list[Metric]:
+def _metrics(result: ClusterResult, known: str) -> list[Metric]:
     clusters, agreement = result.clusters, result.agreement
     silhouette = clusters.silhouette
-    measures = [
+    metrics = [
         Metric(
             "Silhouette", "–" if silhouette is None else fixed(silhouette), _SILHOUETTE, silhouette
         ),
-        *_circumstances(clusters, len(result.groups.get("none", ()))),
+        *_fit_details(clusters, len(result.groups.get("none", ()))),
     ]
     if agreement is None:
-        return measures
-    return [Metric("Agreement", fixed(agreement), _AGREEMENT, agreement), *measures]
+        return metrics
+    return [Metric("Adjusted Rand index", fixed(agreement), _AGREEMENT, agreement), *metrics]
 
 
-def _circumstances(clusters: Clusters, strays: int) -> list[Metric]:
-    measures = []
+def _fit_details(clusters: Clusters, noise: int) -> list[Metric]:
+    metrics = []
     if clusters.radius is not None:
-        found = f"{counted(clusters.count, 'cluster')}, {strays:,} in none"
-        tip = "The distance within which the dense rows have enough neighbours."
-        measures.append(Metric(f"Radius {number(clusters.radius, 2)}", found, tip))
+        found = f"{counted(clusters.count, 'cluster')}, {counted(noise, 'noise point')}"
+        tip = (
+            "The radius (eps) is the distance within which a core point has enough neighbours. A "
+            "noise point is in no cluster."
+        )
+        metrics.append(Metric(f"Radius {number(clusters.radius, 2)}", found, tip))
     if clusters.sample:
-        tip = "The method saw a random sample. Every other row then joined the nearest cluster."
-        measures.append(Metric("Found in a sample of", counted(clusters.sample, "row"), tip))
-    return measures
+        tip = (
+            "The method was fitted to a random sample. Every other row then joined the nearest "
+            "cluster."
+        )
+        metrics.append(Metric("Fitted to a sample of", counted(clusters.sample, "row"), tip))
+    return metrics

@@ -1,4 +1,4 @@
-"""The PCA map beside a curved one, with what each keeps and what it can do."""
+"""The PCA scores beside a nonlinear embedding, with what each preserves and can do."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
@@ -19,6 +19,7 @@ from pcaview.model.statistics.embeddings import (
 )
 from pcaview.plotting.annotations.slider import draw_slider
 from pcaview.plotting.annotations.text import LINE, text_width
+from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.axes.viewport import bounds_of
 from pcaview.plotting.canvas import Canvas
@@ -35,33 +36,36 @@ from pcaview.views.points.legend import Legend
 from pcaview.views.points.scatter import ScatterPlot
 from pcaview.views.score_plot import MARK_OPTIONS
 
-_MEASURES = 5
-# Whether it can be inverted, whether it takes new rows, and how to read its map.
+_METRICS = 5
+# Whether it can be inverted, whether it takes new rows, and how to read its plot.
 _TRAITS = {
     Embedder.TSNE: (
         *("No", "No"),
-        "In t-SNE the sizes of clumps and the gaps between them mean little. Try another seed.",
+        "In t-SNE, the sizes of clusters and the distances between them mean little. Try another "
+        "random seed.",
     ),
     Embedder.KERNEL: (
-        *("Roughly", "Yes"),
-        "Kernel PCA is the PCA of how alike rows are. With a higher gamma only near rows count.",
+        *("Approximately", "Yes"),
+        "Kernel PCA is a PCA of the similarities between rows. With a higher gamma, only rows "
+        "that are very close count as similar.",
     ),
     Embedder.ISOMAP: (
         *("No", "Yes"),
-        "Isomap keeps distances measured along the data, from neighbour to neighbour. "
-        "Too many neighbours let it take short cuts.",
+        "Isomap preserves geodesic distances, which are measured from neighbour to neighbour. "
+        "With too many neighbours, the paths leave the surface that the data lie on.",
     ),
     Embedder.AUTOENCODER: (
         *("Yes", "Yes"),
-        "The network learns to rebuild each row from two numbers. Without its curves it would "
-        "find the plane of PCA.",
+        "The autoencoder learns to reconstruct each row from two numbers. If its layers were "
+        "linear, it would find the same plane as PCA.",
     ),
     Embedder.UMAP: (
-        *("Roughly", "Yes"),
-        "In UMAP the sizes of clumps and the gaps between them mean little. Try another seed.",
+        *("Approximately", "Yes"),
+        "In UMAP, the sizes of clusters and the distances between them mean little. Try another "
+        "random seed.",
     ),
 }
-_ORDERED_AXES = (Embedder.KERNEL, Embedder.ISOMAP)  # so their maps are not turned to fit PCA's
+_ORDERED_AXES = (Embedder.KERNEL, Embedder.ISOMAP)  # so they are not rotated to match the PCA
 
 
 class CompareView(AsyncView[NonlinearEmbedding]):
@@ -84,18 +88,18 @@ class CompareView(AsyncView[NonlinearEmbedding]):
     def pca_embedding(self) -> Embedded | None:
         snapshot = self.snapshot
         return self.workspace.cached(
-            "flat map", snapshot.components, None, lambda: pca_embedding(snapshot)
+            "PCA embedding", snapshot.components, None, lambda: pca_embedding(snapshot)
         ).value
 
     def hint(self) -> str:
-        return "Select rows on one map to find them on the other."
+        return "Select rows in one plot to find them in the other."
 
     def commands(self) -> list[ViewAction]:
         if not (found := self.outcome.value):
             return super().commands()
         goal, name = (0.0, "PCA") if self.scene.compare.morph > 0.5 else (1.0, found.how.method)
         morph = ViewAction(
-            f"Morph to {name}", lambda: self.workspace.update(CompareState, morph=goal), "play"
+            f"Animate to {name}", lambda: self.workspace.update(CompareState, morph=goal), "play"
         )
         return [*super().commands(), morph]
 
@@ -104,13 +108,13 @@ class CompareView(AsyncView[NonlinearEmbedding]):
             return []
         neighbours = _against(found.embedded.neighbours, pca.neighbours)
         distances = _against(found.embedded.distances, pca.distances)
-        verdict = (
-            f"Against PCA, {found.how.method} keeps neighbours {neighbours} "
-            f"and straight-line distances {distances}."
+        comparison = (
+            f"Compared with PCA, {found.how.method} preserves neighbours {neighbours} and "
+            f"Euclidean distances {distances}."
         )
         if len(self.snapshot.features) == 2:
-            verdict = "With two features PCA only turns the table: it loses and untangles nothing."
-        return [verdict, _TRAITS[found.how.method][2]]
+            comparison = "With only two features, PCA just rotates the data, so it loses nothing."
+        return [comparison, _TRAITS[found.how.method][2]]
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         snapshot, found, pca = self.snapshot, self.outcome.value, self.pca_embedding
@@ -123,47 +127,48 @@ class CompareView(AsyncView[NonlinearEmbedding]):
         self._scatter.snapshot_override = self._legend.snapshot_override = shown
         left, right = beside(self._legend.draw(canvas, area), 1, 1)
         count, rows = len(shown.rows), snapshot.analysis.pca.rows
-        sample = f"a sample of {count:,} of {rows:,} rows" if count < rows else ""
+        sample = f"A random {count:,} of the {rows:,} rows are shown." if count < rows else ""
 
-        plot, foot = above_metrics(canvas.heading(left, "PCA", sample), _MEASURES)
+        plot, foot = above_metrics(canvas.heading(left, "PCA", sample), _METRICS)
         titles = snapshot.components.title(0), snapshot.components.title(1)
-        self._draw_map(canvas, plot, "flat", pca.points.T, titles)
-        draw_metrics(canvas, foot, "flat", _measures(pca, "Yes", "Yes"))
+        self.explain_axes(self._draw_points(canvas, plot, "flat", pca.points.T, titles), (0, 1))
+        draw_metrics(canvas, foot, "flat", _metrics(pca, "Yes", "Yes"))
 
         method = found.how.method if found else self.scene.compare.embedding.method
         right = canvas.heading(right, method, sample)
         if found:
-            plot, foot = above_metrics(right, _MEASURES)
-            self._draw_curved(canvas, plot, pca, found)
-            draw_metrics(canvas, foot, "curved", _measures(found.embedded, *_TRAITS[method][:2]))
+            plot, foot = above_metrics(right, _METRICS)
+            self._draw_embedding(canvas, plot, pca, found)
+            draw_metrics(canvas, foot, "curved", _metrics(found.embedded, *_TRAITS[method][:2]))
         return self.draw_state(canvas, right)
 
-    def _draw_curved(
+    def _draw_embedding(
         self, canvas: Canvas, area: QRectF, pca: Embedded, found: NonlinearEmbedding
     ) -> None:
-        turn, start = found.how.method not in _ORDERED_AXES, pca.points.T
+        rotate, start = found.how.method not in _ORDERED_AXES, pca.points.T
         target = self._target.get(
-            lambda: procrustes(found.embedded.points, pca.points, turn).T, pca, found
+            lambda: procrustes(found.embedded.points, pca.points, rotate).T, pca, found
         )
         if self._points.drawn is None:
             self._points.start_from(start)
         share = self._morph.toward(canvas, np.array([self.scene.compare.morph]), canvas.dragging)[0]
         self.drawn = start + (self._points.toward(canvas, target) - start) * share
-        self._draw_map(canvas, area.adjusted(0, 0, 0, -LINE - TIGHT), "curved", self.drawn)
+        self._draw_points(canvas, area.adjusted(0, 0, 0, -LINE - TIGHT), "curved", self.drawn)
         self._draw_slider(canvas, area, found.how.method, float(share))
 
-    def _draw_map(
+    def _draw_points(
         self,
         canvas: Canvas,
         area: QRectF,
         name: str,
         points: Matrix,
         titles: tuple[str, str] = ("", ""),
-    ) -> None:
-        """Without ticks, since a curved map has no units."""
+    ) -> Plot:
+        """Without ticks, since a nonlinear embedding has no units."""
         zoom, bounds = self.zoom(name), bounds_of(points)
         plot = add_plot(canvas, zoom, area, bounds, titles, equal=True, x_ticks=None, y_ticks=None)
         self._scatter.draw(plot, Points(points), shrink=0.9)
+        return plot
 
     def _draw_slider(self, canvas: Canvas, area: QRectF, method: str, share: float) -> None:
         if not canvas.live and share == 1:
@@ -179,7 +184,7 @@ class CompareView(AsyncView[NonlinearEmbedding]):
             self.workspace.update(CompareState, UndoStep.of_drag(done), morph=float(morph))
 
         track = QRectF(start, y - LINE / 2, length, LINE)
-        tip = "Drag to move the points from one map to the other"
+        tip = "Drag to move the points between the two plots."
         draw_slider(canvas, "morph", track, share, slide, 10, theme.accent, tip)
 
 
@@ -187,13 +192,25 @@ def _against(value: float, other: float) -> str:
     return "about as well" if abs(value - other) < 0.03 else "better" if value > other else "worse"
 
 
-def _measures(found: Embedded, inverts: str, extends: str) -> list[Metric]:
-    near = f"The share of each row’s {NEIGHBOURS} nearest rows that are its nearest on the map too."
-    far = "The rank correlation between distances on the map and distances in all the features."
+def _metrics(found: Embedded, inverts: str, extends: str) -> list[Metric]:
+    near = (
+        f"The share of each row’s {NEIGHBOURS} nearest neighbours that are also its nearest "
+        "neighbours in the plot."
+    )
+    far = (
+        "The rank correlation between the distances in the plot and the distances in all the "
+        "features."
+    )
     return [
-        Metric("Keeps neighbours", percent(found.neighbours, 0), near, found.neighbours),
-        Metric("Keeps distances", fixed(found.distances), far, found.distances),
-        Metric("Time", duration(found.seconds), "To fit these rows on this computer."),
-        Metric("Can be inverted", inverts, "Whether a place on the map gives back a row."),
-        Metric("Takes new rows", extends, "Whether a row can be placed without fitting again."),
+        Metric("Neighbours preserved", percent(found.neighbours, 0), near, found.neighbours),
+        Metric("Distances preserved", fixed(found.distances), far, found.distances),
+        Metric("Time to fit", duration(found.seconds), "How long the fit took on this computer."),
+        Metric(
+            "Inverse transform",
+            inverts,
+            "Whether a position in the plot can be converted back into a row.",
+        ),
+        Metric(
+            "Transforms new rows", extends, "Whether a new row can be placed without fitting again."
+        ),
     ]

@@ -1,4 +1,4 @@
-"""What the components are made of, in several pictures."""
+"""The loadings, and the other statistics that say what the components mean."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,15 +18,22 @@ from pcaview.views.parts.loading_plots import LoadingPlots
 from pcaview.views.parts.statistics_plots import StatisticsPlots
 
 _OF_LOADINGS = ("Images", "Curves", "Bars", "Heat map")
+# Projects store the names on the left.
+_LABELS = {
+    "Circle": "Correlation circle",
+    "Other columns": "Supplementary columns",
+    "Correlations": "Correlation matrix",
+    "Covariances": "Covariance matrix",
+}
 _EXPLAINED = {
-    "Circle": "Each feature's correlation with the two components. "
-    "One that reaches the ring is wholly shown; at the dashed ring, half.",
-    "Contributions": "“To” is the share of a component's variance that each supplies. "
-    "cos² is the share of its own that the component shows.",
-    "Other columns": "Columns outside the fit. η² is the share of a component's variance that lies "
-    "between the groups; r is the correlation with a number.",
-    "Correlations": "Between the features, over the fitted rows.",
-    "Covariances": "Between the features, over the fitted rows, before scaling.",
+    "Circle": "Each arrow shows the correlations of a feature with the two components. They "
+    "explain all of its variance if it reaches the solid circle, and half at the dashed one.",
+    "Contributions": "A contribution is the share of a component's variance that comes from one "
+    "feature or row. cos² says how well the component represents that feature or row.",
+    "Other columns": "These columns are not in the fit. For groups, η² is the share of a "
+    "component's variance that is between the groups. For numbers, r is the correlation.",
+    "Correlations": "These are the correlations between the features.",
+    "Covariances": "These are the covariances between the features, before scaling.",
 }
 
 
@@ -70,20 +77,28 @@ class LoadingsView(View):
     def commands(self) -> list[ViewAction]:
         if self.shown not in _OF_LOADINGS:
             return []
+        show, correlations = (
+            partial(self.workspace.update, LoadingsState),
+            self.scene.loadings.correlations,
+        )
+        label = "Rotated loadings" if self.snapshot.components.rotated else "Eigenvectors"
         return [
-            ViewAction(
-                label, partial(self.workspace.update, LoadingsState, correlations=value), "", chosen
-            )
-            for label, value in (("Unit directions", False), ("Correlations", True))
-            for chosen in [value == self.scene.loadings.correlations]
+            ViewAction(label, partial(show, correlations=False), checked=not correlations),
+            ViewAction("Correlations", partial(show, correlations=True), checked=correlations),
         ]
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         area = self._draw_choices(canvas, area) if canvas.live else area
         if self.scene.loadings.correlations:
-            meaning = "Correlations of each feature with the component: what SPSS calls loadings."
+            meaning = (
+                "These are the correlations of the features with each component. SPSS calls them "
+                "loadings."
+            )
         else:
-            meaning = "Unit directions: each component's weights, whose squares sum to 1."
+            meaning = (
+                f"The loadings are shown as {self._plots.meaning}. They are the weights of the "
+                "features in each component, and their squares sum to 1."
+            )
         height = canvas.paragraph(area, _EXPLAINED.get(self.shown, meaning))
         self.plots[self.shown](canvas, area.adjusted(0, height + GAP, 0, 0))
 
@@ -91,12 +106,15 @@ class LoadingsView(View):
         if self.shown == "Bars":
             self._plots.draw_small(canvas, area)
         else:
-            self.plots[self.shown](canvas, canvas.heading(area, self.shown))
+            self.plots[self.shown](
+                canvas, canvas.heading(area, _LABELS.get(self.shown, self.shown))
+            )
 
     def _draw_choices(self, canvas: Canvas, area: QRectF) -> QRectF:
         theme, at = canvas.theme, area.topLeft()
         for name in self.plots:
-            width = text_width(name, TextStyle.SMALL) + 2 * GAP
+            label = _LABELS.get(name, name)
+            width = text_width(label, TextStyle.SMALL) + 2 * GAP
             if at.x() + width > area.right():
                 at = QPointF(area.left(), at.y() + 26)
             place, chosen = QRectF(at.x(), at.y(), width, 22), name == self.shown
@@ -112,7 +130,7 @@ class LoadingsView(View):
             fill = theme.border if canvas.add_handle(handle) else faded(theme.border, 0.35)
             canvas.box(place, theme.accent if chosen else fill, radius=11)
             canvas.text(
-                place.center(), name, theme.background if chosen else None, TextStyle.SMALL, 0.5
+                place.center(), label, theme.background if chosen else None, TextStyle.SMALL, 0.5
             )
             at += QPointF(width + 4, 0)
         return area.adjusted(0, at.y() + 22 + GAP * 1.5 - area.top(), 0, 0)

@@ -1,4 +1,4 @@
-"""Hotelling's T² against Q, and the columns to blame for one row."""
+"""Hotelling's T² against the Q residual, and the features' contributions for one row."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +15,7 @@ from pcaview.plotting.annotations.label_placer import LabelPlacer
 from pcaview.plotting.annotations.text import text_width
 from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.view_box import add_plot
+from pcaview.plotting.axes.viewport import Zoom
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.bars import draw_bars, room_for
 from pcaview.plotting.layout import main_and_sides
@@ -27,6 +28,25 @@ from pcaview.views.points.legend import Legend
 from pcaview.views.points.scatter import ScatterPlot
 from pcaview.views.score_plot import MARK_OPTIONS
 
+_MARGIN = 0.03  # of each axis, below zero, so that the points at zero are whole
+_T2 = (
+    "Hotelling's T² is the squared distance of a row from the centre, within the kept "
+    "components. A row with a high T² follows the usual pattern, but is extreme."
+)
+_Q = (
+    "The Q residual is the squared distance between a row and its reconstruction from the kept "
+    "components. A row with a high Q does not follow the usual pattern."
+)
+_ROBUST = "Outliers can pull the components towards themselves. Robust PCA fits without them."
+
+
+class _NonNegativeZoom(Zoom):
+    """Distances cannot be negative, so the plot cannot be panned below zero."""
+
+    def store(self, whole: Vector, seen: Vector) -> None:
+        below = (seen[::2] + _MARGIN * np.diff(seen)[::2]).clip(max=0)
+        super().store(whole, seen - below.repeat(2))
+
 
 @dataclass(frozen=True, eq=False)
 class _Plotted:
@@ -34,7 +54,7 @@ class _Plotted:
     points: Matrix  # T², and Q in the components' unit squared or else the row's number
     bounds: Vector
     excess: Vector  # each row's greater distance, as a multiple of its limit
-    worst: Indices  # the flagged rows that are named
+    extreme: Indices  # the flagged rows that are named
 
 
 class OutliersView(View):
@@ -59,15 +79,18 @@ class OutliersView(View):
             return ""
         count, rows = int(np.count_nonzero(plotted.found.flagged)), len(self.snapshot.rows)
         chance = number(rows * 0.01 * (1 + bool(plotted.found.q)), 2)
-        return f"{counted(count, 'row')} beyond a 99% limit; chance alone gives about {chance}."
+        return (
+            f"{counted(count, 'row')} {'is' if count == 1 else 'are'} above a 99% limit. About "
+            f"{chance} would be by chance."
+        )
 
     def commands(self) -> list[ViewAction]:
         commands, workspace, snapshot = super().commands(), self.workspace, self.snapshot
-        if (plotted := self.plotted) and len(plotted.worst):
+        if (plotted := self.plotted) and len(plotted.extreme):
             flagged = plotted.found.flagged
             commands.append(
                 ViewAction(
-                    "Select them",
+                    "Select outliers",
                     lambda: workspace.update(Scene, selection=snapshot.row_set(flagged)),
                 )
             )
@@ -76,7 +99,7 @@ class OutliersView(View):
         def toggle() -> None:
             workspace.submit(workspace.document.with_recipe(robust=not robust))
 
-        return [*commands, ViewAction("Robust fit", toggle, checked=robust)]
+        return [*commands, ViewAction("Robust PCA", toggle, checked=robust, tooltip=_ROBUST)]
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         main, first, second = main_and_sides(area, 1, 1)
@@ -84,16 +107,16 @@ class OutliersView(View):
         if not plotted:
             return self.waiting(canvas, main)
         key = plotted, snapshot.scene.selection
-        row, row_contributions = self.cached(
-            "blame", partial(_blamed, snapshot, plotted), *key, lagging=True
+        row, contributions = self.cached(
+            "row contributions", partial(_most_extreme, snapshot, plotted), *key, lagging=True
         )
         self.draw_large(canvas, main)
         name = snapshot.row_name(snapshot.rows[row])
-        parts = [("T²", row_contributions.t2), ("Q", row_contributions.q)][
-            : 1 + bool(plotted.found.q)
-        ]
+        parts = [("T²", contributions.t2), ("Q", contributions.q)][: 1 + bool(plotted.found.q)]
         for (distance, values), place in zip(parts, (first, second), strict=False):
-            place = canvas.heading(place, name, f"{distance} = {number(values.sum(), 3)}, made of")
+            place = canvas.heading(
+                place, name, f"Contributions to {distance} = {number(values.sum(), 3)}"
+            )
             order = np.argsort(-values, kind="stable")[: min(room_for(place, False), 12)]
             names, shares = (
                 [snapshot.features[at] for at in order],
@@ -107,13 +130,17 @@ class OutliersView(View):
             self.waiting(canvas, area)
             return
         self._scatter.prepare()
-        named = self._naming.rows(plotted.points, plotted.worst)
+        named = self._naming.rows(plotted.points, plotted.extreme)
         found, unit = plotted.found, self.snapshot.components.unit
-        kept = counted(found.k, "component")
-        up = "Q: distance off them" + f", in units of {unit**2:.0e}" * (unit != 1)
-        titles = f"T²: distance along the {kept} kept", up if found.q else "Row (no Q: all is kept)"
+        x = f"Hotelling's T² on {counted(found.k, 'component')}"
+        y = "Q residual" + f", in units of {unit**2:.0e}" * (unit != 1)
         main = self._legend.draw(canvas, area)
-        view = add_plot(canvas, self.zoom("outliers"), main, plotted.bounds, titles)
+        if not found.q:
+            y = "Row number"
+            main = canvas.footnote(main, "All components are kept, so there is no Q residual.")
+        zoom = _NonNegativeZoom(self.workspace, "outliers", ("outliers", "outliers"))
+        view = add_plot(canvas, zoom, main, plotted.bounds, (x, y))
+        view.explain_titles(_T2, *[_Q] * bool(found.q))
         placer = LabelPlacer(view.area, view.pixels(plotted.points[:, :601]))
         self._draw_limits(view, found, placer)
         self._scatter.draw(view, Points(plotted.points))
@@ -124,22 +151,24 @@ class OutliersView(View):
         self, plot: Plot, found: outliers.OutlierDiagnostics, placer: LabelPlacer
     ) -> None:
         color, unit = plot.canvas.theme.contrast, self.snapshot.components.unit
-        levels = [("99%", "limit99", color), ("95%", "limit95", color)]
+        levels = [("99% limit", "limit99", color), ("95% limit", "limit95", color)]
         if any(each.new_limit99 > 1.02 * each.limit99 for each in (found.t2, found.q) if each):
-            levels.append(("99% for left-out rows", "new_limit99", plot.canvas.theme.muted))
+            levels.append(
+                ("99% limit for supplementary rows", "new_limit99", plot.canvas.theme.muted)
+            )
         for level, attribute, color in levels:
             t2, q = getattr(found.t2, attribute), getattr(found.q, attribute, 0) / unit**2
             lines = [(90, (t2, plot.top), 2.4), (0, (plot.right, q), -2.4)][: 1 + bool(found.q)]
             for degrees, end, lean in lines:
-                plot.line((t2, q), degrees, faded(color, 0.8), dashed=level == "95%")
+                plot.line((t2, q), degrees, faded(color, 0.8), dashed=attribute == "limit95")
                 if place := placer.place(
                     plot.pixel(*end), text_width(level, TextStyle.SMALL), lean, 1
                 ):
                     plot.overlay.text(place.center(), level, color, TextStyle.SMALL, 0.5)
 
 
-def _blamed(snapshot: Snapshot, plotted: _Plotted) -> tuple[int, outliers.RowContributions]:
-    """The worst of the selected rows, or else of all."""
+def _most_extreme(snapshot: Snapshot, plotted: _Plotted) -> tuple[int, outliers.RowContributions]:
+    """The most extreme of the selected rows, or else of all."""
     among = plotted.excess if snapshot.selected is None else plotted.excess * snapshot.selected
     return (row := int(among.argmax())), outliers.row_contributions(snapshot, row)
 
@@ -153,5 +182,5 @@ def _plot(snapshot: Snapshot) -> _Plotted:
     points = np.array([found.t2.values, heights], np.float32)
     reach = np.maximum(points.max(axis=1), [found.t2.new_limit99 * 1.08, top * 1.08])
     flagged = np.flatnonzero(found.flagged)
-    worst = flagged[np.argsort(-excess[flagged])[:20]]
-    return _Plotted(found, points, np.outer(reach, [-0.03, 1.08]).ravel(), excess, worst)
+    extreme = flagged[np.argsort(-excess[flagged])[:20]]
+    return _Plotted(found, points, np.outer(reach, [-_MARGIN, 1.08]).ravel(), excess, extreme)

@@ -1,4 +1,4 @@
-"""The map, beside the variance and the loadings."""
+"""The score plot, beside the explained variance and the loadings."""
 
 from PySide6.QtCore import QRectF
 

@@ -1,4 +1,4 @@
-"""A grid of the leading components, each against each."""
+"""A scatter plot matrix of the first components."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -59,7 +59,7 @@ class PairsView(View):
         self._scatter, self._legend = ScatterPlot(workspace), Legend(workspace)
 
     def hint(self) -> str:
-        return "Scroll to zoom all the panels. Double-click a pair to open it on the map."
+        return "Scroll to zoom all the panels. Double-click a panel to open it in the Overview."
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         snapshot, components = self.snapshot, self.snapshot.components
@@ -87,9 +87,10 @@ class PairsView(View):
                 inner=cell,
             )
             self._scatter.draw(plot, Points(points))
+            self.explain_axes(plot, (x, y))
             plot.add_gestures(double_click=partial(self._open, x, y))
         if side > 1:
-            note = "All panels share one scale, the same across as up."
+            note = "All the axes have the same scale."
             canvas.paragraph(cells[side - 1], note, centred=True)
 
     def _open(self, *axes: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -12,14 +13,14 @@ from pcaview.model.document.scene import Scene
 from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics.predict import Prediction, prediction, target
 from pcaview.plotting.annotations.layer import AnnotationLayer, polyline
-from pcaview.plotting.annotations.text import LINE, text_width
 from pcaview.plotting.axes.axis_item import NUMBERS, PERCENTAGES, STACKED, WHOLE_NUMBERS
 from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.charts.legend import LegendSymbol, draw_legend, draw_line_symbol
 from pcaview.plotting.interaction.handle import Tooltip, around
 from pcaview.plotting.layout import stacked
-from pcaview.plotting.theme import GAP, ROOM, TextStyle, Theme, faded
+from pcaview.plotting.theme import GAP, TextStyle, Theme, faded
 from pcaview.runtime.formatting import counted, fixed, percent
 from pcaview.views.base import ViewAction
 from pcaview.views.parts.async_view import AsyncView, duration
@@ -32,7 +33,7 @@ class _Series:
     ks: Vector
     curve: Curve
     color: str
-    mark: str  # a symbol of pyqtgraph's; a level line has none
+    symbol: str  # a symbol of pyqtgraph's; a level line has none
 
     def along(self, values: Vector) -> Matrix:
         return np.array([self.ks, np.resize(values, len(self.ks))])
@@ -48,7 +49,11 @@ class PredictView(AsyncView[Prediction]):
 
     def hint(self) -> str:
         found = self.outcome.value
-        return f"Bands show one standard deviation over {FOLDS} folds." if found else ""
+        return (
+            f"The bands show one standard deviation over {FOLDS} cross-validation folds."
+            if found
+            else ""
+        )
 
     def commands(self) -> list[ViewAction]:
         if not (found := self.outcome.value) or (k := _enough(found)) == self.snapshot.k:
@@ -63,19 +68,25 @@ class PredictView(AsyncView[Prediction]):
             return []
         tried, k = found.validation, _enough(found)
         components, columns = (c.mean[tried.enough] for c in (tried.components, tried.columns))
+        measure = "an accuracy" if found.classes else "an R²"
         remarks = [
-            f"{counted(k, 'component')} {'score' if k > 1 else 'scores'} "
-            f"{_score(found, components)}, within a standard error of the best. "
-            f"The best {f'{k} columns' if k > 1 else 'column'}: {_score(found, columns)}. "
-            f"All {found.features:,}: {_score(found, tried.everything.mean[0])}. "
-            f"Guessing: {_score(found, tried.guessing)}.",
-            "Filling, scaling, PCA and the choice of columns never see a fold’s test rows.",
+            f"{counted(k, 'component')} {'give' if k > 1 else 'gives'} {measure} of "
+            f"{_score(found, components)}, which is within one standard error of the best. The "
+            f"best {f'{k} features give' if k > 1 else 'feature gives'} {_score(found, columns)}, "
+            f"all {found.features:,} give {_score(found, tried.everything.mean[0])}, and guessing "
+            f"gives {_score(found, tried.guessing)}.",
+            "Imputation, scaling, PCA and feature selection are fitted to the training rows of "
+            "each fold only, so there is no leakage.",
         ]
         if found.target in self.snapshot.features:
-            remarks[1] += " Here the target is taken out of the features, though the map has it."
+            remarks[1] += (
+                " The target is removed from the features here, but not in the other tabs."
+            )
         best = int(tried.components.mean.argmax())
         if tried.components.mean[best] - tried.components.deviation[best] <= tried.guessing:
-            remarks.insert(0, f"No k predicts {found.target} clearly better than guessing does.")
+            remarks.insert(
+                0, f"No number of components predicts {found.target} clearly better than guessing."
+            )
         return remarks
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
@@ -96,8 +107,8 @@ class PredictView(AsyncView[Prediction]):
     ) -> None:
         tried, rows = found.validation, counted(found.rows, "row")
         rows = f"a sample of {rows} out of {found.sampled_from:,}" if found.sampled_from else rows
-        area = canvas.heading(area, f"Predicting {found.target}", f"{_model(found)}, on {rows}")
-        area = _draw_key(canvas, area, series)
+        area = canvas.heading(area, f"Predicting {found.target}", f"by {_model(found)}, on {rows}")
+        area = draw_legend(canvas, area, _symbols(canvas, series))
         low = min((each.curve.mean - each.curve.deviation).min() for each in series)
         high = min(max((each.curve.mean + each.curve.deviation).max() for each in series), 1)
         # One wild R² must not flatten the rest.
@@ -105,7 +116,7 @@ class PredictView(AsyncView[Prediction]):
         margin = max(high - low, 0.02) * 0.07
         bounds = (*series[0].ks, low - margin, high + margin)
         measure, ticks = ("Accuracy", PERCENTAGES) if found.classes else ("R²", NUMBERS)
-        titles = "", f"{measure} on unseen rows"
+        titles = "", f"{measure} on test rows"
         zoom, theme = self.zoom("scores", x="k"), canvas.theme
         view = add_plot(
             canvas,
@@ -120,7 +131,7 @@ class PredictView(AsyncView[Prediction]):
         for each in series:
             mean, deviation = each.curve.mean, each.curve.deviation
             top, bottom = each.along(np.minimum(mean + deviation, 1)), each.along(mean - deviation)
-            fill = faded(each.color, 0.14 if each.mark else 0.07)
+            fill = faded(each.color, 0.14 if each.symbol else 0.07)
             view.curve(np.hstack([top, bottom[:, ::-1]]), None, fill=fill)
         for each in series:
             _draw_line(view, each.along(each.curve.mean), each)
@@ -129,7 +140,7 @@ class PredictView(AsyncView[Prediction]):
         if view.area.contains(chance):
             view.overlay.text(chance, "guessing", theme.muted, TextStyle.SMALL, 1)
         _draw_diamond(view.overlay, view.pixel(_enough(found), tried.components.mean[tried.enough]))
-        _offer_tip(view, found, series)
+        _add_tooltip(view, found, series)
         most, k = int(tried.ks[-1]), self.snapshot.k
         add_k_line(view, self.workspace, most, 0.85)
         foot = view.pixel(min(k, most) + 0.5, view.bottom)
@@ -140,10 +151,10 @@ class PredictView(AsyncView[Prediction]):
     def _draw_times(
         self, canvas: Canvas, area: QRectF, found: Prediction, series: list[_Series]
     ) -> None:
-        aside = f"PCA itself adds {duration(found.validation.pca_seconds)}"
-        area = canvas.heading(area, "Time to fit the predictor", aside)
+        aside = f"The PCA itself takes another {duration(found.validation.pca_seconds)}."
+        area = canvas.heading(area, "Time to fit the model", aside)
         longest = max(each.curve.seconds.max() for each in series) * 1000
-        titles = "k: how many components, or columns", "ms"
+        titles = "Number of components or features (k)", "Time (ms)"
         bounds = (*series[0].ks, 0, longest * 1.12)
         zoom = self.zoom("times", x="k")
         view = add_plot(
@@ -158,7 +169,7 @@ class PredictView(AsyncView[Prediction]):
         )
         for each in series:
             _draw_line(view, each.along(each.curve.seconds * 1000), each)
-        _offer_tip(view, found, series)
+        _add_tooltip(view, found, series)
 
 
 def _enough(found: Prediction) -> int:
@@ -178,19 +189,19 @@ def _model(found: Prediction) -> str:
 def _series(found: Prediction, theme: Theme) -> list[_Series]:
     """From back to front. The first spans the plot."""
     tried, ks = found.validation, found.validation.ks.astype(float)
-    span, everything = np.array([0.4, ks[-1] + 0.75]), f"All {counted(found.features, 'column')}"
+    span, everything = np.array([0.4, ks[-1] + 0.75]), f"All {counted(found.features, 'feature')}"
     return [
         _Series(everything, span, tried.everything, theme.muted, ""),
-        _Series("Best k columns", ks, tried.columns, theme.contrast, "s"),
+        _Series("Best k features", ks, tried.columns, theme.contrast, "s"),
         _Series("First k components", ks, tried.components, theme.accent, "o"),
     ]
 
 
 def _draw_line(plot: Plot, points: Matrix, series: _Series) -> None:
-    plot.curve(points, series.color, 1.8, dashed=not series.mark)
-    if series.mark:
-        fill = series.color if series.mark == "o" else plot.canvas.theme.background
-        plot.dots(points, 2.6, fill, series.color, series.mark)
+    plot.curve(points, series.color, 1.8, dashed=not series.symbol)
+    if series.symbol:
+        fill = series.color if series.symbol == "o" else plot.canvas.theme.background
+        plot.dots(points, 2.6, fill, series.color, series.symbol)
 
 
 def _draw_diamond(layer: AnnotationLayer, at: QPointF) -> None:
@@ -198,29 +209,28 @@ def _draw_diamond(layer: AnnotationLayer, at: QPointF) -> None:
     layer.path(polyline(*corners), layer.theme.accent, layer.theme.foreground, 1.2)
 
 
-def _draw_key(canvas: Canvas, area: QRectF, series: list[_Series]) -> QRectF:
-    """Along the top of `area`. Returns the room below."""
-    x, y = area.left(), area.top() + LINE / 2
-    for each in reversed(series):
-        canvas.line(QPointF(x, y), QPointF(x + 20, y), each.color, 1.8, dashed=not each.mark)
-        if each.mark == "o":
-            canvas.circle(QPointF(x + 10, y), 3, each.color)
-        elif each.mark:
-            canvas.box(around(QPointF(x + 10, y), 2.6), canvas.theme.background, each.color)
-        x = canvas.text(QPointF(x + 26, y), each.name).right() + ROOM
-    if x + text_width(enough := "Enough") + 20 < area.right():
-        _draw_diamond(canvas, QPointF(x + 7, y))
-        canvas.text(QPointF(x + 20, y), enough)
-    return area.adjusted(0, LINE + GAP, 0, 0)
+def _symbols(canvas: Canvas, series: list[_Series]) -> list[LegendSymbol]:
+    def draw(each: _Series, at: QPointF) -> None:
+        draw_line_symbol(canvas, each.color, not each.symbol, at)
+        if each.symbol == "o":
+            canvas.circle(at, 3, each.color)
+        elif each.symbol:
+            canvas.box(around(at, 2.6), canvas.theme.background, each.color)
+
+    tip = "This is the smallest k whose result is within one standard error of the best."
+    return [
+        *(LegendSymbol(each.name, partial(draw, each)) for each in reversed(series)),
+        LegendSymbol("Suggested k", partial(_draw_diamond, canvas), tip),
+    ]
 
 
-def _offer_tip(view: Plot, found: Prediction, series: list[_Series]) -> None:
+def _add_tooltip(view: Plot, found: Prediction, series: list[_Series]) -> None:
     ks = found.validation.ks
 
     def tip(pointer: QPointF) -> Tooltip:
         place, lines = int(np.abs(ks - view.data(pointer)[0]).argmin()), []
         for each in reversed(series):
-            curve, at = each.curve, place if each.mark else 0
+            curve, at = each.curve, place if each.symbol else 0
             score = f"{_score(found, curve.mean[at])} ± {_score(found, curve.deviation[at])}"
             lines.append((each.name, f"{score}, {duration(curve.seconds[at])}"))
         return Tooltip(f"k = {ks[place]}", lines)

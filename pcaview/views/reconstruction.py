@@ -1,4 +1,4 @@
-"""Rows made again from k components, with or without noise, and a probe that makes new ones."""
+"""Rows reconstructed from k components, with or without noise, and the row at any position."""
 
 from functools import partial
 
@@ -39,7 +39,9 @@ class ReconstructionView(View):
         self._scatter, self._rows = ScatterPlot(workspace), RowPlots(workspace)
 
     def hint(self) -> str:
-        return "Slide k along the error curve. Select points to rebuild those rows."
+        return (
+            "Drag the line on the error curve to change k. Select points to reconstruct those rows."
+        )
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         top, foot = stacked(area, 1.35, 1)
@@ -49,9 +51,9 @@ class ReconstructionView(View):
             errors, places, probed = beside(foot, 1.25, 1.05, 0.9, gap=ROOM)
             self.draw_errors(canvas, errors.adjusted(0, 0, 0, -LINE - GAP), made)
             self._draw_noise(canvas, errors.adjusted(0, errors.height() - LINE, 0, 0))
-            places = canvas.heading(places, "Probe", "drag it" * canvas.live)
+            places = canvas.heading(places, "Score plot", "Drag the handle." * canvas.live)
             row = self._draw_probe(canvas, places, *scores)
-            self._rows.draw_one(canvas, canvas.heading(probed, "The row there"), row)
+            self._rows.draw_one(canvas, canvas.heading(probed, "The row at that point"), row)
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
         top, foot = stacked(area, 2, 1, gap=GAP)
@@ -69,15 +71,18 @@ class ReconstructionView(View):
         )
         reconstruction = made.reconstruct(chosen, snapshot.k)
         numbers, cells = reconstruction.stored, reconstruction.cells
-        stored = f"{numbers:,} numbers stored in place of {cells:,} ({percent(numbers / cells, 0)})"
-        area = canvas.heading(area, f"From {counted(reconstruction.k, 'component')}", stored)
+        stored = (
+            f"This needs {numbers:,} numbers instead of {cells:,} ({percent(numbers / cells, 0)})."
+        )
+        title = f"Reconstruction from {counted(reconstruction.k, 'component')}"
+        area = canvas.heading(area, title, stored)
         self._rows.draw_reconstruction(canvas, area, chosen, reconstruction, bool(made.noise_error))
         return made
 
     def draw_errors(self, canvas: Canvas, area: QRectF, made: Reconstructor) -> None:
         theme, errors = canvas.theme, made.errors[1:]
         error = float(errors[min(self.snapshot.k, len(errors)) - 1])
-        area = canvas.heading(area, f"Error {number(error, 3)}", "mean squared")
+        area = canvas.heading(area, "Mean squared error", number(error, 3))
         bounds = (0.4, len(errors) + 0.75, 0, max(errors.max(), made.noise_error) * 1.08)
         zoom, titles = self.zoom("errors"), ("Components" * (area.height() > 170), "")
         plot = add_plot(canvas, zoom, area, bounds, titles, x_ticks=WHOLE_NUMBERS, limits=bounds)
@@ -96,7 +101,10 @@ class ReconstructionView(View):
             )
 
         noise, track = self.scene.reconstruction.noise, area.adjusted(72, 0, -GAP, 0)
-        hint = "Add noise, in standard deviations. The dashed line is the error that it adds."
+        hint = (
+            "Drag to add noise, measured in standard deviations. The dashed line shows how far "
+            "the noisy table is from the clean one."
+        )
         canvas.text(
             QPointF(area.left(), area.center().y()), f"Noise {noise:.2f}", type_=TextStyle.SMALL
         )
@@ -111,6 +119,7 @@ class ReconstructionView(View):
         titles = components.name(axes[0]), components.name(axes[1])
         view = add_plot(canvas, self.zoom("probe map"), area, bounds, titles, equal=True)
         self._scatter.draw(view, Points(points))
+        self.explain_axes(view, axes)
         deviations = np.sqrt(components.variances[list(axes)]) / components.unit
         corners = np.array([[view.left, view.bottom], [view.right, view.top]])
         place = (deviations * self.scene.reconstruction.probe).clip(*corners)
@@ -122,7 +131,7 @@ class ReconstructionView(View):
             )
 
         canvas.circle(view.pixel(*place), 5, canvas.theme.foreground)
-        hint = "Drag to see the row that would lie here"
+        hint = "Drag to see the row that would have these scores."
         canvas.grip("probe", view.pixel(*place), drag, hint, canvas.theme.foreground, radius=7)
         return row_at(snapshot, *place)
 

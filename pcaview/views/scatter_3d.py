@@ -20,23 +20,24 @@ from pcaview.plotting.axes.axis_item import widest
 from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.view_box import add_bare_plot
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.interaction.handle import Drag
+from pcaview.plotting.interaction.handle import Cursor, Drag, Handle, Tooltip
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.layer import MOST_MARKERS
 from pcaview.plotting.points.style import PointStyle
 from pcaview.plotting.rendering.animation import Tween
 from pcaview.plotting.rendering.memo import Memo
-from pcaview.plotting.theme import GAP, TextStyle, blend, faded
+from pcaview.plotting.theme import TextStyle, blend, faded
 from pcaview.runtime.formatting import percent
 from pcaview.views.base import AnimatedView, ViewAction
 from pcaview.views.parts.axes_3d import AxisScale, bounds_at, corners_of, draw_axes, padded
+from pcaview.views.parts.component_tooltip import component_tooltip, describe_component
 from pcaview.views.points.arrows import draw_arrow, longest_arrows, rounded_down
 from pcaview.views.points.labels import Label, PointLabels
 from pcaview.views.points.legend import Legend
 from pcaview.views.points.scatter import ScatterPlot
 from pcaview.views.score_plot import MARK_OPTIONS
 
-_MOST_SHADOWS, _MOST_LINES = 2500, 400
+_MOST_ON_FLOOR, _MOST_LINES = 2500, 400
 _LABEL_ROOM = 44  # pixels, for the ticks
 
 
@@ -71,7 +72,7 @@ class Scatter3DView(AnimatedView):
         return self.scene.scatter_3d.original_space and len(self.snapshot.features) == 3
 
     def hint(self) -> str:
-        return "Drag to turn. Scroll to zoom." if len(self.snapshot.axes) == 3 else ""
+        return "Drag to rotate. Scroll to zoom." if len(self.snapshot.axes) == 3 else ""
 
     def commands(self) -> list[ViewAction]:
         if len(self.snapshot.axes) < 3:
@@ -84,7 +85,7 @@ class Scatter3DView(AnimatedView):
             original = self.original
             commands.append(
                 ViewAction(
-                    "Original columns",
+                    "Original features",
                     lambda: self.workspace.update(Scatter3DState, original_space=not original),
                     "",
                     original,
@@ -93,7 +94,7 @@ class Scatter3DView(AnimatedView):
         flat = scene.scatter_3d.flattened
         commands.append(
             ViewAction(
-                "Flatten",
+                "Project to 2D",
                 lambda: self.workspace.update(Scatter3DState, flattened=not flat),
                 "flatten",
                 flat,
@@ -103,16 +104,18 @@ class Scatter3DView(AnimatedView):
 
     def settle(self) -> None:
         if self._motion.running:
-            self._turn_to(UndoStep.WHOLE, self._angles())
+            self._rotate_to(UndoStep.WHOLE, self._angles())
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         snapshot = self.snapshot
         if len(snapshot.axes) < 3:
-            text = "This table has two components, so the Overview already shows all of it."
+            text = "This table has only two components, so the Overview already shows all of it."
             canvas.paragraph(area, text, centred=True)
             return
         work = partial(Points3D.of, snapshot, self.original)
-        points_3d = self.cached("cloud", work, snapshot.components, snapshot.axes, self.original)
+        points_3d = self.cached(
+            "3D points", work, snapshot.components, snapshot.axes, self.original
+        )
         self._motion.read(canvas)
         angles, following = self._angles(), canvas.dragging or self._motion.running
         turn, tilt = self._camera.toward(canvas, np.array(angles), following)
@@ -126,6 +129,8 @@ class Scatter3DView(AnimatedView):
         named, visible = self._naming.rows(points_3d.points), self._scatter.style.visible
 
         area = self._legend.draw(canvas, area)
+        if not self.points_only:
+            area = canvas.footnote(area, self._caption(points_3d))
         box = self._box.toward(canvas, padded(points_3d.box))
         scales = self._scales()
         bounds = self._bounds(
@@ -138,27 +143,26 @@ class Scatter3DView(AnimatedView):
         self.drawn, placer = camera @ points_3d.flattening(flatness), LabelPlacer(area)
         if not self.points_only:
             draw_axes(plot, camera, box, scales, placer)
-            self._draw_shadows(plot, camera, points, box[1, 0])
+            self._draw_floor_projection(plot, camera, points, box[1, 0])
         seen = points.mapped(camera)
         lined = self._lined() if has_plane and not self.points_only else np.empty(0, np.intp)
         starts, ends = seen[lined][:2], camera[:2] @ points_3d.flattening(1) @ points[lined]
-        front, ink = points_3d.in_front[lined] == facing, faded(canvas.theme.foreground, 0.38)
+        front, color = points_3d.in_front[lined] == facing, faded(canvas.theme.foreground, 0.38)
         if far:
             plot.points(seen, far)
-        plot.segments(starts[:, ~front], ends[:, ~front], ink)
+        plot.segments(starts[:, ~front], ends[:, ~front], color)
         if has_plane:
             _draw_plane(plot, camera[:2] @ points_3d.corners)
-        plot.segments(starts[:, front], ends[:, front], ink)
+        plot.segments(starts[:, front], ends[:, front], color)
         plot.points(seen, near)
 
         def rotate(drag: Drag) -> None:
             tilt = min(max(angles[1] + drag.moved.y() / 160, -math.pi / 2), math.pi / 2)
-            self._turn_to(UndoStep.of_drag(drag.done), (angles[0] + drag.moved.x() / 160, tilt))
+            self._rotate_to(UndoStep.of_drag(drag.done), (angles[0] + drag.moved.x() / 160, tilt))
 
         self._scatter.add_gestures(plot, seen, visible, move=rotate)
         if not self.points_only:
             self._draw_components(plot, camera, points_3d, placer)
-            self._draw_share(canvas, area, points_3d)
         labels = self._draw_loadings(plot, camera, points_3d, placer)
         labels += self._naming.of_rows(named, plot.pixels(seen[named][:2]))
         self._naming.draw(plot, placer, labels)
@@ -210,7 +214,11 @@ class Scatter3DView(AnimatedView):
         )
         if not self.original:
             return [
-                AxisScale(components.name(axis) + components.unit_note) for axis in snapshot.axes
+                AxisScale(
+                    components.name(at) + components.unit_note,
+                    tip=component_tooltip(components, at),
+                )
+                for at in snapshot.axes
             ]
         note = " (log10)" * snapshot.analysis.recipe.log
         return [
@@ -223,24 +231,26 @@ class Scatter3DView(AnimatedView):
             for at in [int(np.abs(row).argmax())]
         ]
 
-    def _draw_shadows(self, plot: Plot, camera: Matrix, points: Points, floor: float) -> None:
-        if len(points) > _MOST_SHADOWS:
+    def _draw_floor_projection(
+        self, plot: Plot, camera: Matrix, points: Points, floor: float
+    ) -> None:
+        if len(points) > _MOST_ON_FLOOR:
             return
         style = self._scatter.style
 
         def grey() -> PointStyle:
             color = ColorRamp("", np.full(len(style), -1, np.int8), 0, 0)
-            marks = PointMapping(color, None, None, style.mapping.precedence)
-            return PointStyle(marks, selected=np.zeros(len(style), bool), visible=style.visible)
+            mapping = PointMapping(color, None, None, style.mapping.precedence)
+            return PointStyle(mapping, selected=np.zeros(len(style), bool), visible=style.visible)
 
-        fallen = points.mapped(np.diag([1, 0, 1]), np.array([0, floor, 0])).mapped(camera[:2])
-        plot.points(fallen, self._grey.get(grey, style), shrink=0.7)
+        on_floor = points.mapped(np.diag([1, 0, 1]), np.array([0, floor, 0])).mapped(camera[:2])
+        plot.points(on_floor, self._grey.get(grey, style), shrink=0.7)
 
     def _draw_components(
         self, plot: Plot, camera: Matrix, points_3d: Points3D, placer: LabelPlacer
     ) -> None:
         """An arrow for each. The first two lie on the plane."""
-        snapshot, layer, ink = self.snapshot, plot.overlay, plot.canvas.theme.foreground
+        snapshot, layer, color = self.snapshot, plot.overlay, plot.canvas.theme.foreground
         if self.original:
             shares, reaches = snapshot.analysis.pca.explained_variance_ratio, points_3d.plane
             names = [f"PC{at + 1} ({percent(shares[at])})" for at in range(2)]
@@ -250,13 +260,29 @@ class Scatter3DView(AnimatedView):
                 f"{snapshot.components.name(at)} ({percent(shares[at])})" for at in snapshot.axes
             ]
         origin = plot.pixel(0, 0)
-        for name, direction, (low, high) in zip(names, points_3d.components, reaches, strict=False):
+        indices = (0, 1) if self.original else snapshot.axes
+        arrows = zip(indices, names, points_3d.components, reaches, strict=False)
+        for index, name, direction, (low, high) in arrows:
             start, tip = (plot.pixel(*camera[:2] @ direction * at) for at in (low, high))
-            layer.line(start, origin, faded(ink, 0.4), dashed=True)
-            layer.arrow(origin, tip, faded(ink, 0.85), 1.8)
+            layer.line(start, origin, faded(color, 0.4), dashed=True)
+            layer.arrow(origin, tip, faded(color, 0.85), 1.8)
             lean = math.atan2(tip.y() - origin.y(), tip.x() - origin.x())
             if place := placer.place(tip, text_width(name, TextStyle.STRONG), lean, 4):
                 layer.text(place.center(), name, None, TextStyle.STRONG, 0.5, backed=True)
+                tooltip = partial(self._describe, index)
+                plot.canvas.add_handle(
+                    Handle(("component", index), place, Cursor.WhatsThisCursor, tooltip)
+                )
+
+    def _describe(self, index: int, pointer: QPointF) -> Tooltip | None:
+        snapshot, pca = self.snapshot, self.snapshot.analysis.pca
+        if not self.original:
+            return component_tooltip(snapshot.components, index)(pointer)
+        # The original features are shown with the components before any rotation or flip.
+        share, eigenvalue = pca.explained_variance_ratio[index], pca.eigenvalues[index]
+        return describe_component(
+            f"PC{index + 1}", share, eigenvalue, snapshot.features, pca.components[index]
+        )
 
     def _draw_loadings(
         self, plot: Plot, camera: Matrix, points_3d: Points3D, placer: LabelPlacer
@@ -264,45 +290,41 @@ class Scatter3DView(AnimatedView):
         if not (self.points_only or self.scene.scatter_3d.loading_arrows):
             return []
         features = longest_arrows(points_3d.features, max(self.scene.score_plot.arrows, 3))
-        tips = camera[:2] @ points_3d.features[:, features] * _stretch(points_3d)
+        tips = camera[:2] @ points_3d.features[:, features] * _arrow_factor(points_3d)
         return [
             draw_arrow(plot, self.snapshot.features[feature], plot.pixel(*tip), placer)
             for feature, tip in zip(features, tips.T, strict=True)
         ]
 
-    def _draw_share(self, canvas: Canvas, area: QRectF, points_3d: Points3D) -> None:
+    def _caption(self, points_3d: Points3D) -> str:
         shares = self.snapshot.components.shares[list(self.snapshot.axes)]
         if self.original:
-            text = f"The plane keeps {percent(self.snapshot.analysis.pca.cumulative[1])}"
+            text = f"The plane explains {percent(self.snapshot.analysis.pca.cumulative[1])}"
         elif self.scene.scatter_3d.flattened:
-            text = f"Flattened, this keeps {percent(shares[:2].sum())}"
+            text = f"The two components of the plane explain {percent(shares[:2].sum())}"
         else:
-            text = f"These three components keep {percent(shares.sum())}"
-        at = area.bottomLeft() - QPointF(0, 8)
-        canvas.text(at, f"{text} of the variance", canvas.theme.muted, backed=True)
+            text = f"These three components explain {percent(shares.sum())}"
+        text += " of the variance."
         if self.scene.scatter_3d.loading_arrows:
-            text = f"Thin arrows are unit directions × {_stretch(points_3d):g}"
-            canvas.text(
-                area.topRight() + QPointF(0, GAP), text, canvas.theme.muted, TextStyle.SMALL, 1
-            )
+            text += f" Thin arrows show loadings, scaled by {_arrow_factor(points_3d):g}."
+        return text
 
     def _angles(self) -> tuple[float, float]:
-        return self.scene.scatter_3d.camera[
-            0
-        ] + 0.5 * self._motion.seconds, self.scene.scatter_3d.camera[1]
+        azimuth, elevation = self.scene.scatter_3d.camera
+        return azimuth + 0.5 * self._motion.seconds, elevation
 
-    def _turn_to(self, step: UndoStep, angles: tuple[float, float]) -> None:
+    def _rotate_to(self, step: UndoStep, angles: tuple[float, float]) -> None:
         self._motion.stop()
         self.workspace.update(Scatter3DState, step, camera=angles)
 
 
-def _stretch(points_3d: Points3D) -> float:
+def _arrow_factor(points_3d: Points3D) -> float:
     """Of the loading arrows."""
     return rounded_down(0.45 * points_3d.size / np.linalg.norm(points_3d.features, axis=0).max())
 
 
 def _draw_plane(plot: Plot, corners: Matrix) -> None:
-    """Like frosted glass, through which whatever was drawn before it is faint."""
+    """It is translucent, so that the points behind it are faint."""
     theme = plot.canvas.theme
     fill = faded(blend(theme.background, theme.accent, 0.2), 0.62)
     plot.curve(corners[:, [0, 1, 2, 3, 0]], faded(theme.accent, 0.7), 1, fill=fill)

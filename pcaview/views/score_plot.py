@@ -1,6 +1,7 @@
-"""The map: rows as points and features as arrows, on two components or on a steered plane."""
+"""The score plot or biplot, on two components or on a plane that the user has rotated."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -10,17 +11,18 @@ from pcaview.core.arrays import Indices, Matrix, Vector
 from pcaview.live.workspace import UndoStep, Workspace
 from pcaview.model.document.scene import Plane, Scene
 from pcaview.plotting.annotations.label_placer import LabelPlacer
-from pcaview.plotting.annotations.text import LINE, text_width, wrapped
+from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.axes.viewport import Viewport, bounds_of
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.interaction.handle import Cursor, Handle
+from pcaview.plotting.interaction.handle import Cursor, Handle, Pointer
 from pcaview.plotting.points.style import PointStyle
 from pcaview.plotting.rendering.animation import Tween
 from pcaview.plotting.rendering.memo import Memo
 from pcaview.plotting.theme import GAP, TextStyle, faded
 from pcaview.runtime.formatting import counted, percent
 from pcaview.views.base import MOST_ROWS, AnimatedView, ViewAction
+from pcaview.views.parts.component_tooltip import component_tooltip
 from pcaview.views.points.arrows import LoadingArrows
 from pcaview.views.points.labels import PointLabels
 from pcaview.views.points.legend import Legend
@@ -30,6 +32,8 @@ from pcaview.views.points.scatter import ScatterPlot, plot_bounds
 
 MARK_OPTIONS = ("color", "shape", "size")
 _TOURED = 5
+_TOUR = "A grand tour rotates the plot smoothly through the first five components."
+_FLIP = "Click to flip the axis. The sign of a component is arbitrary, so both ways are correct."
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +41,7 @@ class _Projection:
     basis: Matrix  # (2, features)
     points: Matrix  # (2, rows)
     bounds: Vector
-    share: float = 0  # of the variance, for a steered plane
+    share: float = 0  # of the variance, for a custom plane
 
 
 class ScorePlotView(AnimatedView):
@@ -47,7 +51,7 @@ class ScorePlotView(AnimatedView):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.scatter, self.naming = ScatterPlot(workspace), PointLabels(workspace, "map")
+        self.scatter, self.labels = ScatterPlot(workspace), PointLabels(workspace, "map")
         self._legend, self._outlines = Legend(workspace), OutlineRenderer(workspace)
         self.new = NewRowPoints(workspace)
         self._directions: Memo[Matrix] = Memo()
@@ -58,66 +62,72 @@ class ScorePlotView(AnimatedView):
 
     def hint(self) -> str:
         if self.snapshot.custom_plane is not None or self._motion.running:
-            return "No plane keeps more variance than the first two components do."
-        return "Drag the tip of an arrow to turn the map. Scroll to zoom."
+            return "No plane explains more variance than the first two components do."
+        return "Drag the tip of an arrow to rotate the plot. Scroll to zoom."
 
     def remarks(self) -> list[str] | None:
-        return judged.sentences if (judged := self.new.judged) else None
+        return diagnostics.sentences if (diagnostics := self.new.diagnostics) else None
 
     def commands(self) -> list[ViewAction]:
         commands, touring = super().commands(), self._motion.running
         if self.snapshot.custom_plane is not None or touring:
-            commands.append(ViewAction("Back to PCA", self._go_home, "home", primary=True))
+            commands.append(ViewAction("Back to PCA", self._back_to_pca, "home", primary=True))
         if touring:
             return [*commands, ViewAction("Pause", self.play, "pause")]
-        return [*commands, ViewAction("Play tour", self.play, "play")]
+        return [*commands, ViewAction("Play tour", self.play, "play", tooltip=_TOUR)]
 
     def settle(self) -> None:
         if self._motion.running:
             plane = Plane(self.snapshot.features, self._toured())
-            self._steer(UndoStep.WHOLE, plane)
+            self._set_plane(UndoStep.WHOLE, plane)
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
-        snapshot, home = self.snapshot, self._at_home()
+        snapshot, pca_plane = self.snapshot, self._pca_projection()
         self._motion.read(canvas)
         shown = (
-            self._away(self._toured() if self._motion.running else snapshot.custom_plane) or home
+            self._custom_projection(
+                self._toured() if self._motion.running else snapshot.custom_plane
+            )
+            or pca_plane
         )
         arrows = self._arrows.get(
-            lambda: LoadingArrows(snapshot, home.basis, home.bounds),
-            *(home.points, self.scene.score_plot.arrows, self.scene.score_plot.pinned),
+            lambda: LoadingArrows(snapshot, pca_plane.basis, pca_plane.bounds),
+            *(pca_plane.points, self.scene.score_plot.arrows, self.scene.score_plot.pinned),
         )
-        style, named = self.scatter.style, self.naming.rows(home.points)
+        style, named = self.scatter.style, self.labels.rows(pca_plane.points)
         beyond, outlines = self._beyond(shown, style), self._outlines.of(shown.points)
-        new, reach = self.new.points(None if shown is home else shown.basis)
+        new, reach = self.new.points(None if shown is pca_plane else shown.basis)
         following = canvas.dragging or self._motion.running
         self._match_rows()
         points = self._points.points(canvas, shown.points, following)
         basis = self._basis.toward(canvas, shown.basis, following)
-        # The ground stays still under a hand or a tour.
-        if following and self._bounds.drawn is not None and shown is not home:
+        # The axes stay still during a drag or a tour.
+        if following and self._bounds.drawn is not None and shown is not pca_plane:
             target = self._bounds.drawn
         else:
-            tips = np.hstack([arrows.tips(shown.basis), arrows.tips(home.basis)]) * 1.12
-            corners = [each.bounds.reshape(2, 2) for each in (home, shown)]
-            rims = [each.polygon * 1.03 for each in outlines if each.polygon is not None]
-            # The ellipse of a handful of rows can dwarf the map, and is better cut short.
-            rims = [rim.clip(*1.5 * corners[0].T[:, :, None]) for rim in rims]
-            target = bounds_of(np.hstack([*corners, *rims, tips, reach * 1.08]), 0)
+            tips = np.hstack([arrows.tips(shown.basis), arrows.tips(pca_plane.basis)]) * 1.12
+            corners = [each.bounds.reshape(2, 2) for each in (pca_plane, shown)]
+            polygons = [each.polygon * 1.03 for each in outlines if each.polygon is not None]
+            # The ellipse of a handful of rows can dwarf the plot, and is better cut short.
+            polygons = [polygon.clip(*1.5 * corners[0].T[:, :, None]) for polygon in polygons]
+            target = bounds_of(np.hstack([*corners, *polygons, tips, reach * 1.08]), 0)
         bounds = self._bounds.toward(canvas, target)
 
         if (zoom := self.zoom("map")).zoomed:
-            arrows = arrows.within(home.basis, zoom.seen(bounds, bounds))
-        area = self._legend.draw(canvas, area, self.new.keys(canvas))
-        captions = [arrows.caption(), self._outlines.caption(outlines), beyond]
-        captions.append("The axes have different scales" * (not self.scene.score_plot.equal_aspect))
-        titles = self._titles(shown is not home)
-        area = _footnote(canvas, area, " · ".join(filter(None, captions)))
+            arrows = arrows.within(pca_plane.basis, zoom.seen(bounds, bounds))
+        area = self._legend.draw(canvas, area, self.new.symbols(canvas))
+        eigenvectors = shown is pca_plane and not snapshot.components.rotated
+        captions = [arrows.caption(eigenvectors), self._outlines.caption(outlines), beyond]
+        captions.append(
+            "The two axes have different scales." * (not self.scene.score_plot.equal_aspect)
+        )
+        titles = self._titles(shown is not pca_plane)
+        area = canvas.footnote(area, " ".join(filter(None, captions)))
         self.view = view = add_plot(
             canvas, zoom, area, bounds, titles, equal=self.scene.score_plot.equal_aspect
         )
-        if shown is home:
-            self._offer_flips(canvas, area, view, titles)
+        if shown is pca_plane:
+            self._add_flip_handles(view)
         if points.start is None:
             self._outlines.draw(view, outlines)
         self.scatter.draw(view, points)
@@ -125,26 +135,26 @@ class ScorePlotView(AnimatedView):
 
         placer, tips = LabelPlacer(view.area, view.pixels(points[:601])), arrows.tips(basis)
         labels = arrows.draw(view, tips, placer)
-        if shown is not home:
-            placer.take(self._draw_gauge(canvas, view.area, shown.share))
-        labels += self.naming.of_rows(named, view.pixels(points[named]))
+        if shown is not pca_plane:
+            placer.take(self._draw_explained(canvas, view.area, shown.share))
+        labels += self.labels.of_rows(named, view.pixels(points[named]))
         corner = view.area.topRight() + QPointF(-6, 10)
         if canvas.live and len(named) > 5:
-            placer.take(QRectF(corner - QPointF(150, 8), corner + QPointF(0, 8)))
-        if (unplaced := self.naming.draw(view, placer, labels)) and len(named) > 5:
-            note = f"Zoom in for {counted(unplaced, 'more label')}" * canvas.live
+            placer.take(QRectF(corner - QPointF(170, 8), corner + QPointF(0, 8)))
+        if (unplaced := self.labels.draw(view, placer, labels)) and len(named) > 5:
+            note = f"Zoom in to see {counted(unplaced, 'more label')}" * canvas.live
             canvas.text(corner, note, canvas.theme.muted, TextStyle.SMALL, 1, backed=True)
-        arrows.draw_grips(view, tips, shown.basis, self._steer)
+        arrows.draw_grips(view, tips, shown.basis, self._set_plane)
 
-    def _at_home(self) -> _Projection:
-        return _Projection(self._home_basis, *self.scatter.scores())
+    def _pca_projection(self) -> _Projection:
+        return _Projection(self._pca_basis, *self.scatter.scores())
 
     @property
-    def _home_basis(self) -> Matrix:
+    def _pca_basis(self) -> Matrix:
         components, axes = self.snapshot.components, self.snapshot.axes[:2]
         return self._directions.get(lambda: components.loadings[list(axes)], components, axes)
 
-    def _away(self, basis: Matrix | None) -> _Projection | None:
+    def _custom_projection(self, basis: Matrix | None) -> _Projection | None:
         if basis is None:
             return None
         snapshot, components = self.snapshot, self.snapshot.components
@@ -154,7 +164,7 @@ class ScorePlotView(AnimatedView):
             share = components.share_along(basis, points)
             return _Projection(basis, points, plot_bounds(snapshot, points), share)
 
-        return self.cached("steered", project, components, basis, lagging=True)
+        return self.cached("custom plane", project, components, basis, lagging=True)
 
     def _beyond(self, shown: _Projection, style: PointStyle) -> str:
         if (supplementary := style.supplementary) is None:
@@ -166,7 +176,8 @@ class ScorePlotView(AnimatedView):
                 shown.bounds.reshape(2, 2, 1),
             )
             count = int(((points < limits[:, 0]) | (points > limits[:, 1])).any(axis=0).sum())
-            return f"{counted(count, 'left-out row')} far outside" * bool(count)
+            rows = f"{counted(count, 'supplementary row')} {'is' if count == 1 else 'are'}"
+            return f"{rows} outside the plot." * bool(count)
 
         return self.cached("beyond", count, shown.points, lagging=True)
 
@@ -179,45 +190,36 @@ class ScorePlotView(AnimatedView):
                 self._points.start_from(np.where(old[at] == rows, drawn[:, at], 0))
         self._rows = rows
 
-    def _titles(self, away: bool) -> tuple[str, str]:
+    def _titles(self, custom: bool) -> tuple[str, str]:
         components, (x, y) = self.snapshot.components, self.snapshot.axes[:2]
-        if away:
-            return f"Steered axis 1{components.unit_note}", f"Steered axis 2{components.unit_note}"
+        if custom:
+            return f"Rotated axis 1{components.unit_note}", f"Rotated axis 2{components.unit_note}"
         return components.title(x), components.title(y)
 
-    def _offer_flips(
-        self, canvas: Canvas, area: QRectF, view: Viewport, titles: tuple[str, str]
-    ) -> None:
-        centre = view.area.center()
-        places = (
-            QPointF(centre.x(), area.bottom() - LINE / 2),
-            QPointF(area.left() + LINE / 2, centre.y()),
-        )
-        for which, at in enumerate(places):
-            axis = self.snapshot.axes[which]
-            place = QRectF(0, 0, text_width(titles[which]) + 2 * GAP, LINE + 2)
-            place = place.transposed() if which else place
-            place.moveCenter(at)
+    def _add_flip_handles(self, plot: Plot) -> None:
+        def flip(axis: int, _: Pointer) -> None:
+            self.workspace.update(Scene, flips=self.scene.flips ^ {axis})
+
+        for which, (axis, place) in enumerate(
+            zip(self.snapshot.axes, plot.title_areas, strict=False)
+        ):
             handle = Handle(
                 ("flip", which),
                 place,
                 Cursor.PointingHandCursor,
-                "Click to flip this axis. A component and its mirror image are equally right, "
-                "which is why programs and textbooks differ in their signs.",
-                click=lambda _, axis=axis: self.workspace.update(
-                    Scene, flips=self.scene.flips ^ {axis}
-                ),  # type: ignore[misc]
-                anchor=at,
+                component_tooltip(self.snapshot.components, axis, _FLIP),
+                click=partial(flip, axis),
+                anchor=place.center(),
             )
-            if canvas.add_handle(handle):
-                canvas.box(place, None, canvas.theme.accent, 4)
+            if plot.canvas.add_handle(handle):
+                plot.canvas.box(place, None, plot.canvas.theme.accent, 4)
 
-    def _draw_gauge(self, canvas: Canvas, area: QRectF, share: float) -> QRectF:
+    def _draw_explained(self, canvas: Canvas, area: QRectF, share: float) -> QRectF:
         analysis, theme = self.snapshot.analysis, canvas.theme
         best = float(analysis.pca.cumulative[1])
         kept = min(share, best)
-        words = f"Keeps {percent(kept)}", f"best {percent(best)}"
-        card = QRectF(area.left() + GAP, area.top() + GAP, 176, 40)
+        words = f"This plane explains {percent(kept)}", f"maximum {percent(best)}"
+        card = QRectF(area.left() + GAP, area.top() + GAP, 290, 40)
         canvas.box(card, faded(theme.background, 0.92), theme.border, 6)
         canvas.text(card.topLeft() + QPointF(GAP, 14), words[0], type_=TextStyle.STRONG)
         canvas.text(card.topRight() + QPointF(-GAP, 14), words[1], theme.muted, TextStyle.SMALL, 1)
@@ -229,28 +231,15 @@ class ScorePlotView(AnimatedView):
 
     def _toured(self) -> Matrix:
         start = (
-            self._home_basis if self.snapshot.custom_plane is None else self.snapshot.custom_plane
+            self._pca_basis if self.snapshot.custom_plane is None else self.snapshot.custom_plane
         )
         leading = self.snapshot.components.loadings[:_TOURED]
         space = projection_plane.orthonormal(np.vstack([start, leading]))[: _TOURED + 1]
         return projection_plane.tour(space, self._motion.seconds)
 
-    def _go_home(self) -> None:
-        self._steer(UndoStep.WHOLE, None)
+    def _back_to_pca(self) -> None:
+        self._set_plane(UndoStep.WHOLE, None)
 
-    def _steer(self, step: UndoStep, plane: Plane | None) -> None:
+    def _set_plane(self, step: UndoStep, plane: Plane | None) -> None:
         self._motion.stop()
         self.workspace.update(Scene, step, plane=plane)
-
-
-def _footnote(canvas: Canvas, area: QRectF, text: str) -> QRectF:
-    """Beside the title of the x axis if there is room, and otherwise below it."""
-    if text_width(text, TextStyle.SMALL) < area.width() / 2 - 104:
-        corner = area.bottomRight() - QPointF(0, LINE / 2)
-        canvas.linked_text(corner, text, canvas.theme.muted, TextStyle.SMALL, 1)
-        return area
-    height = len(wrapped(text, area.width(), TextStyle.SMALL)) * LINE
-    canvas.paragraph(
-        area.adjusted(0, area.height() - height, 0, 0), text, None, TextStyle.SMALL, True
-    )
-    return area.adjusted(0, 0, 0, -height - 2 * bool(text))

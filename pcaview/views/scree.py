@@ -12,7 +12,7 @@ from pcaview.live.workspace import Workspace
 from pcaview.model.document.scene import Scene
 from pcaview.model.document.view_states import ScreeState
 from pcaview.model.statistics.component_rules import RetentionRule, parallel_analysis, quick_rules
-from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.annotations.text import LINE, wrapped
 from pcaview.plotting.axes.axis_item import PERCENTAGES, WHOLE_NUMBERS
 from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.canvas import Canvas
@@ -31,25 +31,25 @@ from pcaview.views.parts.scree_plot import (
 
 # What each rule keeps, its colour among the groups', and whether its line is dashed.
 _RULES = {
-    "Elbow": ("Those before the bars level off", 8, True),
-    "Kaiser": ("Those above the mean eigenvalue", 2, False),
-    "Broken stick": ("Those above a stick broken at random", 3, True),
-    "Parallel analysis": ("Those above 95% of tables of noise", 1, False),
+    "Elbow": ("Keep those before the bars level off.", 8, True),
+    "Kaiser": ("Keep those above the mean eigenvalue.", 2, False),
+    "Broken stick": ("Keep those above a random split of the variance.", 3, True),
+    "Parallel analysis": ("Keep those above 95% of random tables.", 1, False),
 }
-_CARD = 44
+_CARD = 44  # pixels high, with one line of explanation
 _MANY = 100  # components, among which the small ones are lost on a linear scale
 _DECADES = 8  # on a logarithmic scale, at most
 
 
 class ScreeView(View):
-    name, title = "variance", "Choose k"
+    name, title = "variance", "Scree"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.cumulative = ScreePlot(workspace)
 
     def hint(self) -> str:
-        return "Click a rule to follow it, or drag either handle."
+        return "Click a rule to keep that many components, or drag either handle."
 
     def commands(self) -> list[ViewAction]:
         log = self._logarithmic
@@ -76,7 +76,9 @@ class ScreeView(View):
         rules = [*quick_rules(pca), *[parallel] * isinstance(parallel, RetentionRule)]
         across = 3 if area.width() > 900 else 2
         down = -(-5 // across)
-        plots = area.adjusted(0, 0, 0, -down * (_CARD + GAP) - GAP)
+        room = (area.width() + GAP) / across - GAP - ROOM
+        lines = max(len(wrapped(meaning, room, TextStyle.SMALL)) for meaning, *_ in _RULES.values())
+        plots = area.adjusted(0, 0, 0, -down * (_CARD + (lines - 1) * LINE + GAP) - GAP)
         scree, running = beside(plots, 1.2, 1)
         self.cumulative.draw(canvas, running)
         self._draw_scree(canvas, scree, [rule for rule in rules if isinstance(rule, RetentionRule)])
@@ -84,27 +86,27 @@ class ScreeView(View):
         places = iter(grid(area.adjusted(0, plots.height() + ROOM, 0, 0), 5, across, GAP))
         share = self.scene.keep if isinstance(self.scene.keep, float) else 0.95
         reached = pca.cumulative[-1] >= share - 1e-12
-        verdict = (
+        suggestion = (
             f"keep {pca.count(share):,}"
             if reached
-            else f"over {len(pca.explained_variance_ratio):,}"
+            else f"more than {len(pca.explained_variance_ratio):,}"
         )
-        meaning = f"The fewest that reach {percent(share, 0)}"
+        meaning = f"Keep the fewest that explain {percent(share, 0)}."
         self._draw_card(
-            canvas, next(places), "Threshold", meaning, verdict, share, theme.contrast, True
+            canvas, next(places), "Threshold", meaning, suggestion, share, theme.contrast, True
         )
         for rule in rules:
             if isinstance(rule, RetentionRule):
-                meaning, ink, dashed = _RULES[rule.name]
-                verdict = f"{rule.k:,} or more" if rule.at_least else f"keep {rule.k or 'none'}"
+                meaning, group, dashed = _RULES[rule.name]
+                suggestion = f"{rule.k:,} or more" if rule.at_least else f"keep {rule.k or 'none'}"
                 self._draw_card(
                     canvas,
                     next(places),
                     rule.name,
                     meaning,
-                    verdict,
+                    suggestion,
                     rule.k,
-                    theme.group(ink),
+                    theme.group(group),
                     dashed,
                 )
         if parallel is None:
@@ -135,11 +137,11 @@ class ScreeView(View):
             where=tops[numbers - 1] > tops[0] - _DECADES + 0.01, initial=high
         )
         span = (low - 0.3, high + 0.04 * (high - low) + 0.04) if log else (0, high * 1.06)
-        aside = "on a log scale" if log else "each component's share"
+        subtitle = f"Each bar is a component's share of the variance{' (log scale)' * log}."
         view = add_plot(
             canvas,
             zoom,
-            canvas.heading(area, "Scree plot", aside),
+            canvas.heading(area, "Scree plot", subtitle),
             (*usual, *span),
             ("Component", ""),
             x_ticks=WHOLE_NUMBERS,
@@ -148,8 +150,8 @@ class ScreeView(View):
         )
         draw_columns(view, tops, self.snapshot.k)
         for rule in rules:
-            _, ink, dashed = _RULES[rule.name]
-            color, hot = canvas.theme.group(ink), canvas.hot == ("rule", rule.name)
+            _, group, dashed = _RULES[rule.name]
+            color, hot = canvas.theme.group(group), canvas.hot == ("rule", rule.name)
             # The elbow's chord says nothing once cut short, so the bend is marked instead.
             if rule.name == "Elbow" and rule.k < len(tops):
                 view.overlay.circle(
@@ -169,7 +171,7 @@ class ScreeView(View):
         place: QRectF,
         name: str,
         meaning: str,
-        verdict: str,
+        suggestion: str,
         keep: Keep,
         color: str,
         dashed: bool,
@@ -192,10 +194,9 @@ class ScreeView(View):
         else:
             canvas.line(at, at + QPointF(17, 0), color, 2, dashed)
         said = canvas.text(
-            QPointF(place.right() - GAP, at.y()), verdict, theme.accent, TextStyle.STRONG, 1
+            QPointF(place.right() - GAP, at.y()), suggestion, theme.accent, TextStyle.STRONG, 1
         )
         canvas.text(
             at + QPointF(23, 0), name, type_=TextStyle.STRONG, width=said.left() - at.x() - 27
         )
-        below = at + QPointF(0, LINE + 1)
-        canvas.linked_text(below, meaning, theme.muted, TextStyle.SMALL, 0, place.width() - ROOM)
+        canvas.paragraph(place.adjusted(GAP, LINE + 7, -GAP, 0), meaning, None, TextStyle.SMALL)

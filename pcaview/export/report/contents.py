@@ -40,7 +40,7 @@ class ReportTable:
 class ReportFigure:
     caption: str
     figure: Figure
-    shape: float = 0.72  # height over width
+    aspect: float = 0.72  # height over width
 
 
 Block = str | Heading | Note | ReportTable | ReportFigure
@@ -77,14 +77,14 @@ def contents(snapshot: Snapshot) -> Report:
         *found,
         Heading("Methods"),
         " ".join(methods(snapshot)),
-        Heading("The data"),
+        Heading("Data"),
         *_data(snapshot),
-        Heading("Variance and loadings"),
+        Heading("Explained variance and loadings"),
         _variance(snapshot),
         _loadings(snapshot),
         *others,
-        Heading("Unusual rows"),
-        _unusual(snapshot),
+        Heading("Outliers"),
+        _outliers(snapshot),
     ]
     return Report(
         f"Principal components of {snapshot.table.title}", snapshot.analysis.summary(), blocks
@@ -96,19 +96,26 @@ def _data(snapshot: Snapshot) -> list[Block]:
     columns = defaultdict(list)
     for name, reason in analysis.data.left_out.items():
         columns[reason].append(name)
-    points = [f"Left out ({why}): {listed(names, _NAMES)}." for why, names in columns.items()]
+    notes = [
+        f"These columns were left out ({why}): {listed(names, _NAMES)}."
+        for why, names in columns.items()
+    ]
     if len(supplementary := snapshot.rows[~analysis.fitted]):
-        points.append(f"Scored, but not in the fit: {_named(snapshot, supplementary.tolist())}.")
+        rows = _named(snapshot, supplementary.tolist())
+        notes.append(f"These supplementary rows have scores, but were not in the fit: {rows}.")
     if analysis.data.incomplete_rows.dropped and not analysis.recipe.filter.strip():
         dropped = np.setdiff1d(np.arange(table.rows), snapshot.rows, assume_unique=True)
-        points.append(f"Left out (missing cells): {_named(snapshot, dropped.tolist())}.")
+        notes.append(
+            "These rows were dropped because of missing values: "
+            f"{_named(snapshot, dropped.tolist())}."
+        )
     if lost := analysis.data.incomplete_rows.lost_groups:
-        points.append(f"Groups that lost most or all of their rows: {listed(lost, _NAMES)}.")
+        notes.append(f"These groups lost most or all of their rows: {listed(lost, _NAMES)}.")
     return [
         f"{table.title} has {counted(table.rows, 'row')} and "
         f"{counted(len(table.names), 'column')}. "
         f"The features are {listed(snapshot.features, _NAMES)}.",
-        *map(Note, [*points, *table.notes]),
+        *map(Note, [*notes, *table.notes]),
     ]
 
 
@@ -124,27 +131,28 @@ def _variance(snapshot: Snapshot) -> ReportTable:
     ]
     which = f"the first {_COMPONENTS} components" if len(table) > _COMPONENTS else "each component"
     return ReportTable(
-        f"Table 1. The variance of {which}.", ["", "Variance", "Share", "Total"], rows
+        f"Table 1. The variance of {which}.", ["", "Variance", "Explained", "Cumulative"], rows
     )
 
 
 def _loadings(snapshot: Snapshot) -> ReportTable:
-    directions = snapshot.components.loadings[: min(max(snapshot.k, 2), _COLUMNS)]
-    shown = np.sort(np.argsort(-np.hypot(*directions[:2]), kind="stable")[:_FEATURES])
-    rows = [
-        [snapshot.features[at], *(fixed(each, 3) for each in directions[:, at])] for at in shown
-    ]
-    which = f", of the {_FEATURES} strongest features" * (len(shown) < len(snapshot.features))
-    header = ["", *map(snapshot.components.name, range(len(directions)))]
-    return ReportTable(f"Table 2. Loadings, as directions of unit length{which}.", header, rows)
+    loadings = snapshot.components.loadings[: min(max(snapshot.k, 2), _COLUMNS)]
+    shown = np.sort(np.argsort(-np.hypot(*loadings[:2]), kind="stable")[:_FEATURES])
+    rows = [[snapshot.features[at], *(fixed(each, 3) for each in loadings[:, at])] for at in shown]
+    which = f" of the {_FEATURES} features with the largest loadings" * (
+        len(shown) < len(snapshot.features)
+    )
+    kind = "unit vectors" if snapshot.components.rotated else "eigenvectors"
+    header = ["", *map(snapshot.components.name, range(len(loadings)))]
+    return ReportTable(f"Table 2. The loadings ({kind}){which}.", header, rows)
 
 
-def _unusual(snapshot: Snapshot) -> Block:
+def _outliers(snapshot: Snapshot) -> Block:
     found = outliers(snapshot)
     distances = {"T²": found.t2, **({"Q": found.q} if found.q else {})}
     flagged, limits = np.flatnonzero(found.flagged), f"99% limit of {' or '.join(distances)}"
     if not len(flagged):
-        return f"No row is beyond the {limits}."
+        return f"No row is above the {limits}."
     excess = np.max([each.excess[flagged] for each in distances.values()], axis=0)
     rows = [
         [
@@ -153,13 +161,14 @@ def _unusual(snapshot: Snapshot) -> Block:
         ]
         for at in flagged[np.argsort(-excess)[:_ROWS]]
     ]
-    rows.append(["Limit", *(number(each.limit99) for each in distances.values())])
+    rows.append(["99% limit", *(number(each.limit99) for each in distances.values())])
     if not snapshot.analysis.fitted.all():
         new = (number(each.new_limit99) for each in distances.values())
-        rows.append(["Limit for rows left out of the fit", *new])
+        rows.append(["99% limit for supplementary rows", *new])
     return ReportTable(
-        f"Table 3. The {'farthest of the ' * (len(flagged) > _ROWS)}{counted(len(flagged), 'row')} "
-        f"beyond the {limits}. About 1 row in 100 passes each limit by chance.",
+        "Table 3. The "
+        f"{'most extreme of the ' * (len(flagged) > _ROWS)}{counted(len(flagged), 'row')} above "
+        f"the {limits}. About 1 row in 100 exceeds each limit by chance.",
         ["", *distances],
         rows,
     )

@@ -15,12 +15,12 @@ def as_html(report: Report) -> bytes:
     page = Template(asset("templates/report.html").read_text("utf-8")).substitute(
         title=escape(report.title),
         summary=escape(report.summary),
-        body="\n".join(map(_set, report.blocks)),
+        body="\n".join(map(_element, report.blocks)),
     )
     return page.encode(errors="replace")
 
 
-def _set(block: Block) -> str:
+def _element(block: Block) -> str:
     match block:
         case Heading(text):
             return f"<h2>{escape(text)}</h2>"
@@ -29,10 +29,10 @@ def _set(block: Block) -> str:
         case ReportTable(caption, header, rows):
             lines = [_line("th", header), *(_line("td", row) for row in rows)]
             return f"<table><caption>{escape(caption)}</caption>\n{''.join(lines)}</table>"
-        case ReportFigure(caption, figure, shape):
+        case ReportFigure(caption, figure, aspect):
             few = len(figure.snapshot.rows) <= _MOST_VECTORS
             kind, render = ("svg+xml", as_svg) if few else ("png", as_png)
-            data = b64encode(render(PageSize(170, 170 * shape, 240, 7.5), figure.draw)).decode()
+            data = b64encode(render(PageSize(170, 170 * aspect, 240, 7.5), figure.draw)).decode()
             return (
                 f'<figure><img src="data:image/{kind};base64,{data}" alt="{escape(caption)}">'
                 f"<figcaption>{escape(caption)}</figcaption></figure>"

@@ -14,11 +14,11 @@ from pcaview.plotting.theme import GAP, LIGHT, ROOM, TextStyle
 
 _A4 = PageSize(210, 297, 300, 9)
 _TEXT = _A4.area.adjusted(68, 64, -68, -72)
-_WIDTH, _LEADING, _CELL = _TEXT.width(), LINE + 2, 72
+_WIDTH, _LEADING, _CELL = _TEXT.width(), LINE + 2, 80
 
 
 @dataclass(frozen=True)
-class _Strip:
+class _Box:
     """A piece that is never split between pages."""
 
     height: float
@@ -28,23 +28,21 @@ class _Strip:
 
 
 def as_pdf(report: Report) -> bytes:
-    strips = [
+    boxes = [
         *_lines(report.title, TextStyle.FIGURE, leading=24),
         *_lines(report.summary, color=LIGHT.muted),
-        *(strip for block in report.blocks for strip in _strips(block)),
+        *(box for block in report.blocks for box in _boxes(block)),
     ]
     pages: list[list[tuple[QRectF, Drawing]]] = [[]]
     y = _TEXT.top()
-    for strip, following in zip(strips, [*strips[1:], strips[-1]], strict=True):
-        y += strip.above
-        needs = strip.needs and max(
-            strip.needs, following.above + following.height + following.needs
-        )
-        if y + strip.height + needs > _TEXT.bottom():
+    for box, following in zip(boxes, [*boxes[1:], boxes[-1]], strict=True):
+        y += box.above
+        needs = box.needs and max(box.needs, following.above + following.height + following.needs)
+        if y + box.height + needs > _TEXT.bottom():
             pages.append([])
             y = _TEXT.top()
-        pages[-1].append((QRectF(_TEXT.left(), y, _WIDTH, strip.height), strip.draw))
-        y += strip.height
+        pages[-1].append((QRectF(_TEXT.left(), y, _WIDTH, box.height), box.draw))
+        y += box.height
 
     def draw(number: int, canvas: Canvas, area: QRectF) -> None:
         canvas.compact = True  # Qt holds the GIL while it packs a page's shapes
@@ -56,22 +54,22 @@ def as_pdf(report: Report) -> bytes:
     return as_pages(_A4, [partial(draw, number) for number in range(len(pages))])
 
 
-def _strips(block: Block) -> Iterator[_Strip]:
+def _boxes(block: Block) -> Iterator[_Box]:
     match block:
         case Heading(text):
             yield from _lines(text, TextStyle.STRONG, LIGHT.accent, ROOM * 1.5, needs=3 * _LEADING)
         case Note(text, caution):
             bar = LIGHT.caution if caution else LIGHT.border
-            yield from _lines("Take care. " * caution + text, above=6, bar=bar)
+            yield from _lines("Warning: " * caution + text, above=6, bar=bar)
         case ReportTable(caption, header, rows):
             whole = (len(rows) + 3) * (_LEADING + 2)
             yield from _lines(caption, TextStyle.SMALL, LIGHT.muted, ROOM, needs=whole)
             names = max(text_width(row[0][:200]) for row in rows) + ROOM
             width = min(names + _CELL * (len(header) - 1), _WIDTH)
             for row in (header, *rows):
-                yield _Strip(_LEADING + 2, partial(_draw_row, row, row is header, width))
-        case ReportFigure(caption, figure, shape):
-            yield _Strip(_WIDTH * shape, figure.draw, ROOM, 3 * _LEADING)
+                yield _Box(_LEADING + 2, partial(_draw_row, row, row is header, width))
+        case ReportFigure(caption, figure, aspect):
+            yield _Box(_WIDTH * aspect, figure.draw, ROOM, 3 * _LEADING)
             yield from _lines(caption, TextStyle.SMALL, LIGHT.muted)
         case str():
             yield from _lines(block, above=6)
@@ -85,7 +83,7 @@ def _lines(
     leading: float = _LEADING,
     needs: float = 0,
     bar: str = "",
-) -> Iterator[_Strip]:
+) -> Iterator[_Box]:
     indent = 12 * bool(bar)
 
     def draw(line: str, canvas: Canvas, area: QRectF) -> None:
@@ -95,7 +93,7 @@ def _lines(
         canvas.text(at, line, color, type_, width=_WIDTH - indent)
 
     for at, line in enumerate(wrapped(text, _WIDTH - indent, type_)):
-        yield _Strip(leading, partial(draw, line), *((0, 0) if at else (above, needs)))
+        yield _Box(leading, partial(draw, line), *((0, 0) if at else (above, needs)))
 
 
 def _draw_row(

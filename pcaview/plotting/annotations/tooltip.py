@@ -7,18 +7,20 @@ from pcaview.plotting.annotations.text import LINE, text_width, wrapped
 from pcaview.plotting.interaction.handle import Tooltip
 from pcaview.plotting.theme import GAP, ROOM, TextStyle, faded
 
+_WIDTH, _MOST_LINES = 300, 12
+
 
 def draw_tooltip(canvas: AnnotationLayer, area: QRectF, pointer: QPointF, tip: Tooltip) -> None:
-    theme, style = canvas.theme, TextStyle.STRONG if tip.lines else TextStyle.BODY
+    theme, style = canvas.theme, TextStyle.STRONG if tip.lines or tip.text else TextStyle.BODY
     if tip.ring is not None:
         canvas.circle(tip.ring, 8, None, theme.foreground, 1.5)
-    title = wrapped(tip.title, 260, style)[:6]
-    names = min(max((text_width(name) for name, _ in tip.lines), default=0), 180)
+    prose = [(line, style) for line in wrapped(tip.title, _WIDTH, style)[:_MOST_LINES]]
+    prose += [(line, TextStyle.BODY) for line in wrapped(tip.text, _WIDTH)[:_MOST_LINES]]
+    names = min(max((text_width(name) for name, _ in tip.lines), default=0), 220)
     values = min(max((text_width(value) for _, value in tip.lines), default=0), 160)
-    width = max(
-        min(max(text_width(line, style) for line in title or [""]), 260), names + values + ROOM
-    )
-    card = QRectF(0, 0, width + 2 * GAP, (len(title) + len(tip.lines)) * LINE + 12)
+    widest = max((text_width(*line) for line in prose), default=0)
+    width = max(min(widest, _WIDTH), names + values + ROOM)
+    card = QRectF(0, 0, width + 2 * GAP, (len(prose) + len(tip.lines)) * LINE + 12)
     x, y = pointer.x() + ROOM, pointer.y() + ROOM
     card.moveTo(
         x if x + card.width() < area.right() else max(0, pointer.x() - ROOM - card.width()),
@@ -27,7 +29,7 @@ def draw_tooltip(canvas: AnnotationLayer, area: QRectF, pointer: QPointF, tip: T
     canvas.box(card.adjusted(-1, 0, 1, 3), faded("black", 0.08), radius=7)
     canvas.box(card, theme.panel if theme.dark else theme.background, theme.border, radius=6)
     at = card.topLeft() + QPointF(GAP, 6 + LINE / 2)
-    for line in title:
+    for line, style in prose:
         canvas.text(at, line, type_=style, width=width)
         at += QPointF(0, LINE)
     for name, value in tip.lines:

@@ -16,7 +16,7 @@ from pcaview.core.arrays import Matrix, Vector
 from pcaview.plotting.annotations.layer import AnnotationLayer
 from pcaview.plotting.axes.viewport import Viewport
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.interaction.handle import Cursor, Drag, Draggable, Handle
+from pcaview.plotting.interaction.handle import Cursor, Drag, Draggable, Handle, TooltipSource
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.layer import PointLayer, PointSet
 from pcaview.plotting.points.style import PointStyle
@@ -39,6 +39,7 @@ class Plot(Viewport):
         compare=False, repr=False
     )  # in pixels, over the data and clipped to it
     handle: Handle = field(compare=False, repr=False)  # of the background
+    title_areas: tuple[QRectF, QRectF] = field(compare=False, repr=False)  # of the x and y axes
 
     @property
     def viewport(self) -> Viewport:
@@ -49,6 +50,13 @@ class Plot(Viewport):
         handles = self.canvas.handles
         at = max(at for at, each in enumerate(handles) if each.key == self.handle.key)
         handles[at] = replace(handles[at], **gestures)
+
+    def explain_titles(self, *tips: TooltipSource) -> None:
+        """Give the titles of the x and y axes a tooltip each."""
+        for which, (area, tip) in enumerate(zip(self.title_areas, tips, strict=False)):
+            if not area.isEmpty():
+                key = "title", self.handle.key, which
+                self.canvas.add_handle(Handle(key, area, Cursor.WhatsThisCursor, tip))
 
     def curve(
         self,

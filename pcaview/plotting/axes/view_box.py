@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsWidget
 
 from pcaview.core.arrays import Vector
 from pcaview.plotting.annotations.layer import AnnotationLayer
-from pcaview.plotting.annotations.text import LINE, elided
+from pcaview.plotting.annotations.text import LINE, elided, text_width
 from pcaview.plotting.axes.axis_item import NUMBERS, ThemedAxisItem, Ticks, spaced, widest
 from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.viewport import Zoom
@@ -175,7 +175,8 @@ def add_plot(
         )
     canvas.add_handle(handle)
     ranges = (left, right, high, low) if matrix else (left, right, low, high)
-    plot = Plot(inner, *ranges, canvas, box, item.contents, overlay, handle)
+    places = _title_areas(area, inner, titles)
+    plot = Plot(inner, *ranges, canvas, box, item.contents, overlay, handle, places)
     _show_axes(plot, item, area, titles, (x_ticks, y_ticks), matrix, tight)
     if border:
         canvas.box(
@@ -206,6 +207,14 @@ def add_bare_plot(
         border=False,
         matrix=matrix,
     )
+
+
+def _title_areas(area: QRectF, inner: QRectF, titles: tuple[str, str]) -> tuple[QRectF, QRectF]:
+    x, y = (QRectF(0, 0, (text_width(each) + 2 * GAP) * bool(each), LINE + 2) for each in titles)
+    y = y.transposed()
+    x.moveCenter(QPointF(inner.center().x(), area.bottom() - LINE / 2))
+    y.moveCenter(QPointF(area.left() + LINE / 2, inner.center().y()))
+    return x, y
 
 
 def _show_axes(

@@ -77,7 +77,10 @@ def draw_color_bar(
         stops = np.linspace(*shares, len(colors))
         item.setColorMap(pg.ColorMap(stops, [QColor(color) for color in colors]))
         item.setGeometry(bar)
-    tip = "Drag an end to spread the colours over fewer values. Double-click to use all of them."
+    tip = (
+        "Drag either end to narrow the range of the colour scale. Double-click to restore the "
+        "full range."
+    )
     canvas.add_handle(
         Handle(
             ("colors", scale.name),

@@ -2,20 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.model.display.feature_layout import OrderedFeatures
-from pcaview.plotting.annotations.text import LINE, text_width
 from pcaview.plotting.axes.axis_item import NUMBERS, STACKED, Ticks
 from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.axes.viewport import Zoom, bounds_of
 from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.charts.legend import LegendSymbol, draw_legend, draw_line_symbol
 from pcaview.plotting.interaction.handle import Tooltip
-from pcaview.plotting.theme import GAP, Color, TextStyle
+from pcaview.plotting.theme import Color
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,14 +30,11 @@ class Profile:
 
 def draw_profile_legend(canvas: Canvas, area: QRectF, profiles: Sequence[Profile]) -> QRectF:
     """Along the top of `area`. Returns the room below."""
-    at = area.topLeft() + QPointF(0, LINE / 2)
-    for profile in profiles:
-        if at.x() + 20 + text_width(profile.name, TextStyle.SMALL) > area.right():
-            at = QPointF(area.left(), at.y() + LINE)
-        canvas.line(at, at + QPointF(16, 0), profile.color, 2, profile.dashed)
-        words = canvas.text(at + QPointF(20, 0), profile.name, type_=TextStyle.SMALL)
-        at.setX(words.right() + GAP * 1.5)
-    return area.adjusted(0, at.y() + LINE / 2 + 2 - area.top(), 0, 0)
+    symbols = [
+        LegendSymbol(each.name, partial(draw_line_symbol, canvas, each.color, each.dashed))
+        for each in profiles
+    ]
+    return draw_legend(canvas, area, symbols)
 
 
 def draw_profiles(

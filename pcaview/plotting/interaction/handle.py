@@ -1,4 +1,4 @@
-"""What a picture offers to the mouse and the keyboard. Pictures offer handles as they draw."""
+"""The regions of a drawing that respond to the mouse and the keyboard."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -35,7 +35,11 @@ class Drag:
 class Tooltip:
     title: str
     lines: Sequence[tuple[str, str]] = ()
-    ring: QPointF | None = None  # a point to pick out
+    ring: QPointF | None = None  # a point to highlight
+    text: str = ""  # a paragraph under the title
+
+
+TooltipSource = str | Callable[[QPointF], Tooltip | None]  # which is given the pointer's position
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ class Handle:
     key: Hashable
     region: QRectF | Callable[[QPointF], bool]
     cursor: Cursor | None = None
-    tip: str | Callable[[QPointF], Tooltip | None] | None = None
+    tip: TooltipSource | None = None
     drag: Callable[[Drag], None] | None = None
     click: Callable[[Pointer], None] | None = None
     double_click: Callable[[], None] | None = None

@@ -14,7 +14,7 @@ from pcaview.plotting.annotations.layer import AnnotationLayer
 from pcaview.plotting.points.qt_arrays import polygon
 from pcaview.plotting.theme import Color, Theme, blend, brush, faded, pen
 
-# Inks: the ten group colours, then these, then a ramp.
+# The palette holds the ten group colours, then these, then a colour ramp.
 MISSING_COLOR, PLAIN_COLOR, NEW_COLOR, FLAGGED_COLOR, RAMP_COLOR = range(10, 15)
 PALETTE_SIZE = RAMP_COLOR + STEPS
 
@@ -37,7 +37,7 @@ class Marker(NamedTuple):
     on_raster: bool = False  # it must stand out from a dense image
 
     def reach(self, radius: float) -> float:
-        """How far from its centre it may put ink."""
+        """How far from its centre it may paint."""
         return 9 if self.shape == RINGED_CROSS else radius * 1.7 * self.size + 1
 
 
@@ -97,7 +97,7 @@ class _Part(NamedTuple):
 def paint_marker(
     painter: QPainter, theme: Theme, at: QPointF, radius: float, marker: Marker, far: float = 0
 ) -> None:
-    """`far`, from 0 to 1, shrinks it and fades it into the paper."""
+    """`far`, from 0 to 1, shrinks it and fades it into the background."""
     for outline, edge, fill in _strokes(theme, radius, marker, far):
         painter.setPen(edge)
         painter.setBrush(fill)

@@ -41,7 +41,7 @@ def rasterise(
 ) -> Pixels:
     """Premultiplied ARGB, (height, width). The image has `fine` pixels to one of ours.
 
-    `dimming` is how far a dimmed point fades into the paper.
+    `dimming` is how far a dimmed point fades into the background.
     """
     dot = min(round((3 if len(pixels) < 40_000 else 2) * fine), 4)
     # A border catches the points that fall outside, which is quicker than testing for them.

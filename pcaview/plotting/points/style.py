@@ -25,7 +25,7 @@ from pcaview.plotting.points.markers import (
 )
 
 _SIZES = 8
-_LOOKS = (PALETTE_SIZE, RINGED_CROSS + 1, _SIZES + 1, len(MarkerState), 2)
+_MARKER_COUNTS = (PALETTE_SIZE, RINGED_CROSS + 1, _SIZES + 1, len(MarkerState), 2)
 _MOST_HIGHLIGHTED, _MOST_RINGS = 2000, 100
 
 
@@ -104,12 +104,14 @@ class PointStyle:
             self._states(rows),
             none if self.imputed is None else self.imputed[rows],
         )
-        distinct, which = np.unique(np.ravel_multi_index(parts, _LOOKS), return_inverse=True)
+        distinct, which = np.unique(
+            np.ravel_multi_index(parts, _MARKER_COUNTS), return_inverse=True
+        )
         sizes = [1, *(size_factor(step / (_SIZES - 1)) for step in range(_SIZES))]
-        looks = np.transpose(np.unravel_index(distinct, _LOOKS)).tolist()
+        markers = np.transpose(np.unravel_index(distinct, _MARKER_COUNTS)).tolist()
         return tuple(
             Marker(color, shape, sizes[size], state, filled, on_raster)
-            for color, shape, size, state, filled in looks
+            for color, shape, size, state, filled in markers
         ), which
 
     def _colors(self, rows: Indices | slice) -> Indices:
@@ -122,7 +124,7 @@ class PointStyle:
 
     @cached_property
     def _color_of_code(self) -> Indices:
-        """The ink for each code. The last is for -1."""
+        """The palette index for each code. The last is for -1."""
         color = self.mapping.color
         if isinstance(color, Grouping):
             return group_colors(np.r_[: len(color.levels), -1]).astype(np.uint8)

@@ -1,4 +1,4 @@
-"""The strokes of a scene, recorded on the GUI thread so that a worker can paint them into a file.
+"""The paint commands of a scene, recorded on the GUI thread for a worker to replay into a file.
 
 pyqtgraph's pens are cosmetic: their width is in pixels, whatever the zoom. A PNG at 600 dpi would
 get hairlines, and some SVG readers draw such lines hundreds of times too thick. So each of them is
@@ -36,15 +36,15 @@ class PaintCommand:
     paint: Callable[[QPainter], object]
 
 
-def replay(strokes: Sequence[PaintCommand], painter: QPainter) -> None:
+def replay(commands: Sequence[PaintCommand], painter: QPainter) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for stroke in strokes:
+    for command in commands:
         painter.save()
         try:
-            if stroke.clip is not None:
-                painter.setClipRect(stroke.clip)
-            painter.setTransform(stroke.transform, combine=True)
-            stroke.paint(painter)
+            if command.clip is not None:
+                painter.setClipRect(command.clip)
+            painter.setTransform(command.transform, combine=True)
+            command.paint(painter)
         finally:
             painter.restore()
 
@@ -52,14 +52,14 @@ def replay(strokes: Sequence[PaintCommand], painter: QPainter) -> None:
 class Recorder(QPaintEngine):
     def __init__(self) -> None:
         super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
-        self.strokes: list[PaintCommand] = []
+        self.commands: list[PaintCommand] = []
 
     def defer(self, paint: Callable[[QPainter], object], on_page: bool = False) -> None:
         """Record any painting, with the present clip and transform."""
         source = self.painter()
         transform = source.combinedTransform()
         clip = transform.mapRect(source.clipBoundingRect()) if source.hasClipping() else None
-        self.strokes.append(PaintCommand(clip, QTransform() if on_page else transform, paint))
+        self.commands.append(PaintCommand(clip, QTransform() if on_page else transform, paint))
 
     def begin(self, device: QPaintDevice) -> bool:
         return True
@@ -71,7 +71,7 @@ class Recorder(QPaintEngine):
         return QPaintEngine.Type.User
 
     def updateState(self, state: Any) -> None:
-        """The state is read from the painter at each stroke."""
+        """The state is read from the painter at each command."""
 
     def drawPath(self, path: QPainterPath) -> None:
         self._path(path, self.painter().brush())

@@ -1,4 +1,4 @@
-"""What the views that wait for a long job have in common."""
+"""A view that waits for a long task, and the metrics that it lists under a plot."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -46,7 +46,7 @@ class AsyncView(View, Generic[T]):
         return super().commands() + [run_again(self.workspace)] * bool(self.outcome.error)
 
     def draw_state(self, canvas: Canvas, area: QRectF) -> None:
-        """Say why `area` is empty, or veil what is in it while that is out of date."""
+        """Say why `area` is empty, or fade what is in it while that is out of date."""
         if error := self.outcome.error:
             margin = max(area.width() / 2 - 200, ROOM)
             room = area.adjusted(margin, 0, -margin, 0)
@@ -58,25 +58,25 @@ class AsyncView(View, Generic[T]):
 
 
 def above_metrics(area: QRectF, count: int) -> tuple[QRectF, QRectF]:
-    """The room for a plot, and for that many measures under it."""
+    """The room for a plot, and for that many metrics under it."""
     height = count * _ROW
     return area.adjusted(0, 0, 0, -height - GAP), area.adjusted(0, area.height() - height, 0, 0)
 
 
-def draw_metrics(canvas: Canvas, area: QRectF, key: str, measures: Sequence[Metric]) -> None:
+def draw_metrics(canvas: Canvas, area: QRectF, key: str, metrics: Sequence[Metric]) -> None:
     theme, width = canvas.theme, min(area.width(), 420)
-    for at, measure in enumerate(measures):
+    for at, metric in enumerate(metrics):
         line = QRectF(area.center().x() - width / 2, area.top() + at * _ROW, width, _ROW)
         left, right = (QPointF(x, line.center().y()) for x in (line.left(), line.right()))
-        said = canvas.text(right, measure.value, None, TextStyle.STRONG, 1)
-        track = QRectF(line.left() + width * 0.56, left.y() - 3, width * 0.44 - 44, 6)
-        end = said.left() if measure.share is None else track.left()
-        canvas.text(left, measure.name, theme.muted, width=end - left.x() - GAP)
-        if measure.share is not None:
+        said = canvas.text(right, metric.value, None, TextStyle.STRONG, 1)
+        track = QRectF(line.left() + width * 0.62, left.y() - 3, width * 0.38 - 40, 6)
+        end = said.left() if metric.share is None else track.left()
+        canvas.text(left, metric.name, theme.muted, width=end - left.x() - GAP)
+        if metric.share is not None:
             canvas.box(track, theme.grid, radius=3)
-            track.setWidth(track.width() * max(measure.share, 0))
+            track.setWidth(track.width() * max(metric.share, 0))
             canvas.box(track, theme.accent, radius=3)
-        canvas.add_handle(Handle((key, measure.name), line, tip=measure.tip))
+        canvas.add_handle(Handle((key, metric.name), line, tip=metric.tip))
 
 
 def duration(seconds: float) -> str:

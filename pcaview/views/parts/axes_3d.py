@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.plotting.annotations.label_placer import LabelPlacer
 from pcaview.plotting.annotations.text import LINE, text_width
 from pcaview.plotting.axes.axis_item import multiples, round_step, tick_texts, widest
 from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.interaction.handle import Cursor, Handle, TooltipSource
 from pcaview.plotting.theme import GAP, ROOM, TextStyle, faded
 
 _TICK = 4  # pixels
@@ -24,6 +25,7 @@ class AxisScale:
     name: str
     origin: float = 0
     unit: float = 1
+    tip: TooltipSource | None = None  # of its name
 
     def ticks(self, low: float, high: float, most: float) -> tuple[Vector, list[str]]:
         """Their coordinates and their labels."""
@@ -72,7 +74,7 @@ def draw_axes(
             places, texts = places[:0], []
         if line.length() > 1:
             ticks = plot.pixels(onto @ _along(start, axis, places))
-            _label(plot, line, middle, ticks, texts, scale.name, placer)
+            _label(plot, line, middle, ticks, texts, scale, placer)
 
 
 def _along(start: list[float], axis: int, places: Vector) -> Matrix:
@@ -88,11 +90,19 @@ def _label(
     middle: QPointF,
     ticks: Matrix,
     texts: list[str],
-    name: str,
+    scale: AxisScale,
     placer: LabelPlacer,
 ) -> None:
     """On the side of the edge that is away from the `middle`."""
     layer, color, normal = plot.overlay, plot.canvas.theme.muted, edge.normalVector().unitVector()
+    name = scale.name
+
+    def explain(title: QRectF) -> None:
+        if scale.tip:
+            plot.canvas.add_handle(
+                Handle(("title", name), title, Cursor.WhatsThisCursor, scale.tip)
+            )
+
     out = normal.p2() - normal.p1()
     out *= math.copysign(1, QPointF.dotProduct(out, edge.center() - middle))
     angle = math.atan2(out.y(), out.x())
@@ -104,7 +114,9 @@ def _label(
     at = edge.center() + QPointF(out.x() * (widest(texts) + GAP), out.y() * LINE)
     if abs(edge.dx()) < 1:
         at.setX(max(at.x() + 12 * out.x(), plot.area.left() + LINE / 2))
-        placer.take(layer.text(at, name, align=0.5, width=plot.area.height() / 2, upright=True))
+        title = layer.text(at, name, align=0.5, width=plot.area.height() / 2, upright=True)
+        placer.take(title)
+        explain(title)
         return
     # A long name moves along the edge until it fits.
     width, room = min(text_width(name[:200]), 200), plot.area.adjusted(ROOM, 0, -ROOM, 0)
@@ -112,4 +124,4 @@ def _label(
     shift = min(max(end, room.left()), room.right()) - end
     at += QPointF(shift, min(abs(shift * edge.dy() / edge.dx()), edge.length() / 2))
     if place := placer.place(at, width, angle, 3, turns=5):
-        layer.text(place.center(), name, align=0.5, width=width)
+        explain(layer.text(place.center(), name, align=0.5, width=width))

@@ -39,6 +39,7 @@ class CorrelationCircle(Renderer):
         titles = components.title(axes[0]), components.title(axes[1])
         bounds = (-1.1, 1.1, -1.1, 1.1)
         view = add_plot(canvas, self.zoom("circle"), area, bounds, titles, equal=True)
+        self.explain_axes(view, axes)
         origin, pixels, placer = view.pixel(0, 0), view.pixels(tips), LabelPlacer(view.area)
         view.curve(circle(1), theme.muted, 1)
         view.curve(circle(math.sqrt(0.5)), theme.border, 1, dashed=True)
@@ -55,14 +56,14 @@ class CorrelationCircle(Renderer):
                 view.overlay.line(origin, tip, theme.contrast, 1.3, dashed=True)
                 view.overlay.circle(tip, 3, theme.contrast)
             placer.avoid(origin, tip)
-            text = names[at] if at < count else f"{names[at]} (extra)"
+            text = names[at] if at < count else f"{names[at]} (supplementary)"
             labels.append((names[at], text, tip, math.atan2(-tips[1, at], tips[0, at])))
 
         def describe(point: QPointF) -> Tooltip | None:
             if (at := nearest(Points(pixels), point)) is None:
                 return None
             lines = [
-                (f"r with {components.name(a)}", fixed(r))
+                (f"Correlation with {components.name(a)}", fixed(r))
                 for a, r in zip(axes, tips[:, at], strict=True)
             ]
             lines.append(("cos² in this plane", percent(float(tips[:, at] @ tips[:, at]))))

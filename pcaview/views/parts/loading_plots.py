@@ -1,4 +1,4 @@
-"""The components' recipes, drawn in whichever way suits the columns."""
+"""The loadings as bars, a heat map, curves or images."""
 
 import math
 from collections.abc import Callable
@@ -25,7 +25,7 @@ from pcaview.views.base import Renderer
 
 
 class FeatureLayoutRenderer(Renderer):
-    """A picture that knows whether the columns are pixels, or lie along a scale."""
+    """A renderer that knows whether the columns are pixels, or lie along a scale."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -41,7 +41,9 @@ class FeatureLayoutRenderer(Renderer):
 class LoadingPlots(FeatureLayoutRenderer):
     @property
     def meaning(self) -> str:
-        return "correlations" if self.scene.loadings.correlations else "unit directions"
+        if self.scene.loadings.correlations:
+            return "correlations"
+        return "unit vectors" if self.snapshot.components.rotated else "eigenvectors"
 
     def values(self, indices: list[int]) -> Matrix:
         components = self.snapshot.components
@@ -52,17 +54,17 @@ class LoadingPlots(FeatureLayoutRenderer):
         )
 
     def leading(self, most: int) -> list[int]:
-        """The kept components, but at least those on the map."""
+        """The kept components, but at least those in the score plot."""
         indices = range(min(max(self.snapshot.k, 2), most))
         return sorted({*indices, *self.snapshot.axes[:2]})
 
     def draw_small(self, canvas: Canvas, area: QRectF) -> None:
-        """For the two components on the map."""
+        """For the two components in the score plot."""
         indices, count = list(self.snapshot.axes[:2]), len(self.snapshot.features)
-        room, aside = room_for(area.adjusted(0, LINE + 6, 0, 0)), self.meaning
-        if count > room and self.layout is None:
-            room, aside = max(room - 1, 1), f"{aside}, strongest of {count:,}"
-        area = canvas.heading(area, "Loadings", aside)
+        partial_list = self.layout is None and count > room_for(area.adjusted(0, LINE + 6, 0, 0))
+        which = f", for the largest of {count:,} features" * partial_list
+        area = canvas.heading(area, "Loadings", f"as {self.meaning}{which}")
+        room = room_for(area)
         if isinstance(self.layout, ImageFeatures):
             self.draw_images(canvas, area, indices)
         elif isinstance(self.layout, OrderedFeatures) and count > room:
@@ -70,7 +72,7 @@ class LoadingPlots(FeatureLayoutRenderer):
             self._draw_profiles(canvas, draw_profile_legend(canvas, area, profiles), profiles)
         else:
             values = self.values(indices)
-            self._draw_bars(canvas, area, indices, values, _strongest(values, room, False), values)
+            self._draw_bars(canvas, area, indices, values, _largest(values, room, False), values)
 
     def draw_bars(self, canvas: Canvas, area: QRectF) -> None:
         count, axes = len(self.snapshot.features), self.snapshot.axes
@@ -83,10 +85,11 @@ class LoadingPlots(FeatureLayoutRenderer):
             indices, every, grid(area, len(indices), across), strict=False
         ):
             room = room_for(cell.adjusted(0, LINE * 2, 0, 0))
-            aside = f"strongest {room} of {count:,}" * (room < count)
+            aside = f"the {room} largest of {count:,}" * (room < count)
             part = canvas.heading(cell, self.snapshot.components.title(index), aside)
+            self.explain_component(canvas, _top_line(cell), index)
             self._draw_bars(
-                canvas, part, [index], values[None], _strongest(values[None], room, True), every
+                canvas, part, [index], values[None], _largest(values[None], room, True), every
             )
 
     def draw_heat_map(self, canvas: Canvas, area: QRectF) -> None:
@@ -97,9 +100,13 @@ class LoadingPlots(FeatureLayoutRenderer):
         draw_heat_map(canvas, area, self.snapshot.features, names, values.T, scale)
 
     def draw_curves(self, canvas: Canvas, area: QRectF) -> None:
-        profiles = self._profiles(canvas, self.leading(4)[:5])
-        for profile, part in zip(profiles, stacked(area, *[1] * len(profiles), gap=4), strict=True):
+        indices = self.leading(4)[:5]
+        parts = stacked(area, *[1] * len(indices), gap=4)
+        for index, profile, part in zip(
+            indices, self._profiles(canvas, indices), parts, strict=True
+        ):
             self._draw_profiles(canvas, canvas.heading(part, profile.name), [profile])
+            self.explain_component(canvas, _top_line(part), index)
 
     def draw_images(self, canvas: Canvas, area: QRectF, indices: list[int] | None = None) -> None:
         pixels, indices = self.layout, indices or self.leading(24)
@@ -118,9 +125,9 @@ class LoadingPlots(FeatureLayoutRenderer):
             image = pixels.image(loadings / (np.abs(loadings).max() or 1), 0)
             place = draw_image(gallery, cell.adjusted(0, LINE, 0, 0), image, signed=True)
             at = QPointF(place.center().x(), place.top() - 9)
-            canvas.text(
-                at, self.snapshot.components.title(index), None, TextStyle.SMALL, 0.5, cell.width()
-            )
+            title = self.snapshot.components.title(index)
+            written = canvas.text(at, title, None, TextStyle.SMALL, 0.5, cell.width())
+            self.explain_component(canvas, written, index)
 
     def _profiles(self, canvas: Canvas, indices: list[int]) -> list[Profile]:
         colors, title = (canvas.theme.accent, canvas.theme.contrast), self.snapshot.components.title
@@ -165,7 +172,7 @@ class LoadingPlots(FeatureLayoutRenderer):
                 ScorePlotState, pinned=self.scene.score_plot.pinned ^ {names[row]}
             )
 
-        advice = "Click to pin its arrow"
+        advice = "Click to pin its arrow in the biplot"
         draw_bars(
             canvas,
             area,
@@ -179,7 +186,11 @@ class LoadingPlots(FeatureLayoutRenderer):
         )
 
 
-def _strongest(values: Matrix, count: int, ordered: bool) -> Indices:
+def _top_line(area: QRectF) -> QRectF:
+    return QRectF(area.left(), area.top(), area.width(), LINE)
+
+
+def _largest(values: Matrix, count: int, ordered: bool) -> Indices:
     """By their value on the first component, unless all fit and need not be `ordered`."""
     if values.shape[1] <= count and not ordered:
         return np.arange(values.shape[1])

@@ -1,4 +1,4 @@
-"""The small pictures that follow a line as it turns through a FeaturePair."""
+"""The small charts that follow a line as it rotates through a FeaturePair."""
 
 import math
 from collections.abc import Callable
@@ -20,10 +20,12 @@ _MOST_COUNTED = 100_000  # points. The histogram of more would look the same
 
 
 def draw_variance_bar(canvas: Canvas, area: QRectF, kept: float) -> QRectF:
-    """Kept against lost, along the top of `area`. Returns the room below."""
+    """Explained against residual variance, along the top of `area`. Returns the room below."""
     theme, y = canvas.theme, area.top() + LINE / 2
-    canvas.text(QPointF(area.left(), y), f"Kept {percent(kept)}", theme.accent, TextStyle.STRONG)
-    lost = f"Lost {percent(max(1 - kept, 0))}"
+    canvas.text(
+        QPointF(area.left(), y), f"Explained {percent(kept)}", theme.accent, TextStyle.STRONG
+    )
+    lost = f"Residual {percent(max(1 - kept, 0))}"
     canvas.text(QPointF(area.right(), y), lost, theme.contrast, TextStyle.STRONG, 1)
     bar = QRectF(area.left(), area.top() + LINE + 3, area.width(), 12)
     canvas.box(bar.adjusted(bar.width() * kept + 1, 0, 0, 0), theme.contrast)
@@ -37,16 +39,16 @@ def draw_histogram(
     """A histogram of the points' projections on the line."""
     kept = float(pair.share(angle))
     variance = kept * pair.variances.sum() * unit**2
-    area = canvas.heading(area, "Shadows", f"variance {number(variance)}")
+    area = canvas.heading(area, "Projections", f"Their variance is {number(variance)}.")
     some = pair.fitted[:, :: pair.fitted.shape[1] // _MOST_COUNTED + 1]
     rows, deviation = some.shape[1], math.sqrt(pair.variances[0]) or 1
     reach = min(max(3.5 * deviation, 1.02 * pair.radius), 6 * deviation)
     bins = 2 * min(round(math.sqrt(rows)), 25) + 5
-    shadows = np.array([math.cos(angle), math.sin(angle)]) @ some
-    counts, edges = np.histogram(shadows, bins, (-reach, reach))
+    projections = np.array([math.cos(angle), math.sin(angle)]) @ some
+    counts, edges = np.histogram(projections, bins, (-reach, reach))
     # A fixed height, so that a narrow pile looks tall and a wide one low.
     bounds = (-reach, reach, 0, max(rows * min(7 / bins, 0.5), counts.max() * 1.05))
-    titles, accent = ("Place on the line" * (area.height() > 80), ""), canvas.theme.accent
+    titles, accent = ("Position on the line" * (area.height() > 80), ""), canvas.theme.accent
     plot = add_plot(canvas, zoom, area, bounds, titles, y_ticks=None, limits=bounds)
     plot.steps(edges, counts.astype(float), faded(accent, 0.45), accent)
 
@@ -58,11 +60,11 @@ def draw_variance_curve(
     pair: FeaturePair,
     angle: float,
     revealed: bool,
-    turn_to: Callable[[Drag, float], None],
+    rotate_to: Callable[[Drag, float], None],
 ) -> None:
     """The share that a line keeps, at every angle."""
     theme, degrees = canvas.theme, math.degrees(angle) % 180
-    area = canvas.heading(area, "Variance kept", f"line at {degrees:.0f}°")
+    area = canvas.heading(area, "Explained variance", f"The line is at {degrees:.0f}°.")
     titles, bounds = ("Angle of the line" * (area.height() > 100), ""), (-6, 186, 0, 1.12)
     view = add_plot(
         canvas, zoom, area, bounds, titles, x_ticks=DEGREES, y_ticks=PERCENTAGES, limits=bounds
@@ -79,11 +81,11 @@ def draw_variance_curve(
         layer.text(QPointF(x, y), f"PC{index + 1}", None, TextStyle.SMALL, 0.5, backed=True)
 
     def slide(drag: Drag) -> None:
-        turn_to(drag, math.radians(view.data(drag.at)[0]))
+        rotate_to(drag, math.radians(view.data(drag.at)[0]))
 
     at = view.pixel(degrees, float(pair.share(angle)))
     layer.line(view.pixel(degrees, 0), at, theme.accent, 1.2)
     layer.circle(at, 4, theme.accent)
     if view.area.contains(at):
-        hint = "Drag to turn the line"
+        hint = "Drag to rotate the line."
         canvas.grip("angle", at, slide, hint, cursor=Cursor.SizeHorCursor, step=view.scale[0])

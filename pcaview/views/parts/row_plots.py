@@ -88,7 +88,7 @@ class RowPlots(FeatureLayoutRenderer):
     ) -> None:
         low, span = self._range()
         kinds = {**kinds, "Difference": kinds["Original"] - kinds["Reconstructed"]}
-        grid, gallery = area.adjusted(72, LINE, 0, 0), add_gallery(canvas, area)
+        grid, gallery = area.adjusted(86, LINE, 0, 0), add_gallery(canvas, area)
         side = min(grid.height() / len(kinds), grid.width() / min(len(names), 4))
         for column, name in enumerate(names[: int(grid.width() / max(side, 1) + 1e-6)]):
             at = grid.topLeft() + QPointF((column + 0.5) * side, -LINE / 2)
@@ -129,16 +129,10 @@ class RowPlots(FeatureLayoutRenderer):
 
         area = draw_profile_legend(canvas, area, profiles(0))
         if self.layout is None:
-            area = area.adjusted(
-                0,
-                canvas.paragraph(
-                    area,
-                    "In scaled units" + "; point at a column for its own" * canvas.live,
-                    type_=TextStyle.SMALL,
-                ),
-                0,
-                0,
+            text = (
+                "The values are scaled." + " Point at a feature to see its own units." * canvas.live
             )
+            area = area.adjusted(0, canvas.paragraph(area, text, type_=TextStyle.SMALL), 0, 0)
         for row, part in enumerate(stacked(area.adjusted(0, 0, 0, -LINE), *[1] * count, gap=2)):
             last = row == count - 1
             plot = part.adjusted(LINE, 0, 0, LINE * last)

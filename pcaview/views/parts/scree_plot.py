@@ -1,4 +1,4 @@
-"""Each component's share of the variance and their running total, with k and its threshold."""
+"""The explained variance of each component and its cumulative sum, with k and the threshold."""
 
 import math
 
@@ -16,7 +16,7 @@ from pcaview.plotting.axes.viewport import Viewport
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.interaction.handle import Cursor, Drag, Tooltip
 from pcaview.plotting.theme import blend
-from pcaview.runtime.formatting import number, percent
+from pcaview.runtime.formatting import counted, number, percent
 from pcaview.views.base import Renderer
 
 _NARROWEST_BAR = 4  # pixels. Narrower ones are drawn as one outline
@@ -39,8 +39,9 @@ class ScreePlot(Renderer):
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         pca, k, theme = self.snapshot.analysis.pca, self.snapshot.k, canvas.theme
         (whole, usual), kept = self.ranges(canvas), float(pca.cumulative[k - 1])
-        verb = "keeps" if k == 1 else "keep"
-        area = canvas.heading(area, "Variance", f"{k:,} of {pca.possible:,} {verb} {percent(kept)}")
+        explain = f"{k:,} of {counted(pca.possible, 'component')} explain{'s' * (k == 1)}"
+        summary = f"{explain} {percent(kept)} of the variance."
+        area = canvas.heading(area, "Explained variance", summary)
         self.view = view = add_plot(
             canvas,
             self.zoom("variance", x="scree", y=""),
@@ -64,7 +65,7 @@ class ScreePlot(Renderer):
 
         level = self.scene.keep if isinstance(self.scene.keep, float) else kept
         view.line((0, level), 0, theme.contrast, dashed=True, key="threshold line", drag=threshold)
-        hint = f"Keep enough components for {percent(level, 0)}. Drag to change the threshold."
+        hint = f"The threshold is {percent(level, 0)} of the variance. Drag to change it."
         grip, step = view.pixel(view.left, level) + QPointF(12, 0), -view.scale[1] / 100
         canvas.grip("threshold", grip, threshold, hint, theme.contrast, Cursor.SizeVerCursor, step)
         add_k_line(view, self.workspace, len(pca.explained_variance_ratio), 0.6)
@@ -92,8 +93,8 @@ def add_variance_tooltip(plot: Plot, pca: PCA) -> None:
         index = min(max(round(plot.data(at)[0]), 1), len(pca.explained_variance_ratio)) - 1
         lines = (
             ("Eigenvalue", number(pca.eigenvalues[index], 5)),
-            ("Share", f"{number(100 * pca.explained_variance_ratio[index], 3)}%"),
-            ("Running total", percent(pca.cumulative[index])),
+            ("Explained variance", f"{number(100 * pca.explained_variance_ratio[index], 3)}%"),
+            ("Cumulative", percent(pca.cumulative[index])),
         )
         return Tooltip(f"PC{index + 1}", lines)
 
@@ -113,5 +114,5 @@ def add_k_line(plot: Plot, workspace: Workspace, most: int, down: float) -> None
     plot.line((x, plot.bottom), 90, canvas.theme.accent, key=("k line", plot.handle.key), drag=drag)
     if plot.left <= x <= plot.right:
         at = plot.pixel(x, plot.top + (plot.bottom - plot.top) * down)
-        hint = "Drag to keep more or fewer components"
+        hint = "Drag to keep more or fewer components."
         canvas.grip("k", at, drag, hint, cursor=Cursor.SizeHorCursor, step=plot.scale[0])

@@ -1,4 +1,4 @@
-"""The figures behind the components: contributions, other columns, and the correlation matrix."""
+"""Plots of the contributions, the supplementary columns and the correlation matrix."""
 
 from functools import partial
 
@@ -31,13 +31,13 @@ class StatisticsPlots(Renderer):
         if found is None:
             return self.waiting(canvas, area)
         names = [snapshot.components.name(axis) for axis in axes]
-        titles = [*(f"To {name}" for name in names), *(f"cos² {name}" for name in names)]
+        titles = [*(f"{name} contribution" for name in names), *(f"{name} cos²" for name in names)]
         parts = (beside if area.width() > 1000 else stacked)(area, 1, 1)
         for of_rows, part, (order, values) in zip((False, True), parts, found, strict=True):
             total = snapshot.analysis.pca.rows if of_rows else len(snapshot.features)
             order = order[: room_for(part.adjusted(0, LINE + 6, 0, 0))]
             aside = f"the {len(order)} of {total:,} that contribute most" * (len(order) < total)
-            part = canvas.heading(part, "Rows" if of_rows else "Columns", aside)
+            part = canvas.heading(part, "Rows" if of_rows else "Features", aside)
             labels = [
                 snapshot.row_name(snapshot.rows[at]) if of_rows else snapshot.features[at]
                 for at in order
@@ -66,7 +66,10 @@ class StatisticsPlots(Renderer):
         if found is None:
             return self.waiting(canvas, area)
         if not found:
-            text = "No column has the role Group or Extra. Give one that role in the Table."
+            text = (
+                "There are no supplementary columns. In the Data tab, click the heading of a "
+                "column to take it out of the fit."
+            )
             canvas.paragraph(area, text, centred=True)
             return None
         names = list(map(snapshot.components.name, indices))
@@ -79,7 +82,7 @@ class StatisticsPlots(Renderer):
                 (snapshot.components, *indices),
                 lambda: centroids(snapshot, groups, indices),
             ).value
-            below = canvas.heading(below, f"Mean score of each {groups.column}")
+            below = canvas.heading(below, f"Mean scores by {groups.column}")
             if middles and len(middles.codes) and len(middles.scores) == len(names):
                 levels, reach = list(map(groups.name, middles.codes)), np.abs(middles.scores).max()
                 write = fixed if 0.1 < reach < 1e4 else partial(number, digits=3)
@@ -104,7 +107,7 @@ class StatisticsPlots(Renderer):
             return self.waiting(canvas, area)
         sentences = [
             f"{found.note}." * bool(found.note),
-            _verdict(snapshot, tests) if tests else "",
+            _describe_adequacy(snapshot, tests) if tests else "",
         ]
         height = max(canvas.paragraph(area, " ".join(sentences)), 2 * LINE)
         names = [snapshot.features[at] for at in found.features]
@@ -118,7 +121,7 @@ class StatisticsPlots(Renderer):
 
 
 def _largest(snapshot: Snapshot) -> list[tuple[Indices, Matrix]]:
-    """For columns, then rows: those that give most to the map, and their four figures."""
+    """For columns, then rows: those that contribute most, and their contributions and cos²."""
     axes, found = list(snapshot.axes[:2]), list[tuple[Indices, Matrix]]()
     for compute in (contributions.of_columns, contributions.of_rows):
         each = compute(snapshot.components, axes)
@@ -129,13 +132,14 @@ def _largest(snapshot: Snapshot) -> list[tuple[Indices, Matrix]]:
     return found
 
 
-def _verdict(snapshot: Snapshot, tests: correlation.SamplingAdequacy | str) -> str:
+def _describe_adequacy(snapshot: Snapshot, tests: correlation.SamplingAdequacy | str) -> str:
     if isinstance(tests, str):
         return tests
     weakest = int(tests.kmo_by_feature.argmin())
     p = "p < 0.001" if tests.p_value < 0.001 else f"p = {tests.p_value:.3f}"
     return (
-        f"KMO {fixed(tests.kmo)} (under 0.5 is poor, over 0.8 good); the lowest is "
-        f"{snapshot.features[weakest]}, {fixed(tests.kmo_by_feature[weakest])}. Bartlett's test: "
-        f"χ² = {number(tests.chi_squared, 5)}, df = {tests.degrees_of_freedom:,}, {p}."
+        f"The KMO measure is {fixed(tests.kmo)} (under 0.5 is poor, and over 0.8 is good). It is "
+        f"lowest for {snapshot.features[weakest]}, at {fixed(tests.kmo_by_feature[weakest])}. "
+        f"Bartlett's test gives χ² = {number(tests.chi_squared, 5)}, df = "
+        f"{tests.degrees_of_freedom:,}, {p}."
     )

@@ -1,4 +1,4 @@
-"""The features' arrows on the map. Dragging a tip steers the plane."""
+"""The loading arrows of a biplot. Dragging a tip rotates the plane (a manual tour)."""
 
 import math
 from collections.abc import Callable
@@ -23,12 +23,12 @@ from pcaview.views.points.labels import Label
 
 
 class LoadingArrows:
-    """Which features have one, and by how much their unit directions are stretched."""
+    """Which features have one, and the factor by which their loadings are scaled."""
 
-    def __init__(self, snapshot: Snapshot, home: Matrix, bounds: Vector) -> None:
-        """`home`, (2, features), is the plane of the components; `bounds` holds its scores."""
-        lengths = np.hypot(*home)
-        longest = longest_arrows(home, snapshot.scene.score_plot.arrows)
+    def __init__(self, snapshot: Snapshot, loadings: Matrix, bounds: Vector) -> None:
+        """`loadings`, (2, features), is the plane of the components; `bounds` holds its scores."""
+        lengths = np.hypot(*loadings)
+        longest = longest_arrows(loadings, snapshot.scene.score_plot.arrows)
         names = snapshot.features
         pinned = [
             names.index(name) for name in sorted(snapshot.scene.score_plot.pinned) if name in names
@@ -37,39 +37,41 @@ class LoadingArrows:
         self.names = names
         # About as far as the points go.
         reach = 0.8 * np.diff(bounds)[::2].mean() / 2 / lengths.max()
-        self.stretch = rounded_down(reach)
+        self.factor = rounded_down(reach)
 
-    def within(self, home: Matrix, seen: Vector) -> "LoadingArrows":
+    def within(self, loadings: Matrix, seen: Vector) -> "LoadingArrows":
         """Short enough for their tips to be in sight, if the origin is."""
-        tips, limits = self.tips(home), seen.reshape(2, 2)
+        tips, limits = self.tips(loadings), seen.reshape(2, 2)
         if not (limits[:, 0] < 0).all() or not (limits[:, 1] > 0).all() or not tips.size:
             return self
         excess = max(float((tips / limits[:, [0]]).max()), float((tips / limits[:, [1]]).max()))
         shorter = copy(self)
         # Near an edge some tips go out of sight, or all the arrows would shrink to nothing.
         least = 0.25 * np.diff(limits).min() / np.hypot(*tips).max()
-        shorter.stretch = rounded_down(self.stretch * min(max(0.9 / excess, least), 1))
+        shorter.factor = rounded_down(self.factor * min(max(0.9 / excess, least), 1))
         return shorter
 
     def tips(self, basis: Matrix) -> Matrix:
-        return basis[:, self.features] * self.stretch
+        return basis[:, self.features] * self.factor
 
-    def caption(self) -> str:
+    def caption(self, eigenvectors: bool) -> str:
         count, total = len(self.features), len(self.names)
-        which = "arrows" if count == total else f"arrows ({count} of {total:,})"
-        return f"Points are scores; {which} are unit directions × {self.stretch:g}" if count else ""
+        which = f" of {count} of the {total:,} features" * (count < total)
+        loadings = "loadings" + " (eigenvectors)" * eigenvectors
+        text = f"Points show scores. Arrows show {loadings}{which}, scaled by {self.factor:g}."
+        return text * bool(count)
 
     def draw(self, view: Plot, tips: Matrix, placer: LabelPlacer) -> list[Label]:
         canvas = view.canvas
         if canvas.dragging and isinstance(canvas.hot, tuple) and canvas.hot[0] == "arrow":
-            view.curve(circle(self.stretch), faded(canvas.theme.accent, 0.6), 1, dashed=True)
+            view.curve(circle(self.factor), faded(canvas.theme.accent, 0.6), 1, dashed=True)
         return [draw_arrow(view, name, tip, placer) for name, tip in self._each(view, tips)]
 
     def draw_grips(
         self, view: Plot, tips: Matrix, basis: Matrix, show: Callable[[UndoStep, Plane], None]
     ) -> None:
         def manual_tour(feature: int, tip: QPointF, drag: Drag) -> None:
-            target = view.data(tip + drag.moved) / self.stretch
+            target = view.data(tip + drag.moved) / self.factor
             plane = Plane(
                 self.names,
                 projection_plane.manual_tour(projection_plane.orthonormal(basis), feature, target),
@@ -78,7 +80,7 @@ class LoadingArrows:
 
         for feature, (name, tip) in zip(self.features, self._each(view, tips), strict=True):
             if view.area.contains(tip):
-                hint = f"Drag to turn the map with {name}"
+                hint = f"Drag to rotate the plot by moving the arrow of {name}."
                 view.canvas.grip(
                     ("arrow", name), tip, partial(manual_tour, feature, tip), hint, radius=3.6
                 )
@@ -105,13 +107,13 @@ def rounded_down(value: float) -> float:
     return float(multiples(0, value, round_step(value, 10))[-1])
 
 
-def longest_arrows(home: Matrix, count: int) -> list[int]:
+def longest_arrows(loadings: Matrix, count: int) -> list[int]:
     """The longest arrows. Those that nearly coincide with a longer one count as less long."""
-    lengths = np.linalg.norm(home, axis=0)
+    lengths = np.linalg.norm(loadings, axis=0)
     apart = 0.25 * lengths.max() * (len(lengths) > 3 * count)
     chosen: list[int] = []
     while len(chosen) < count and lengths.max() >= 0:
         chosen.append(best := int(lengths.argmax()))
-        lengths[np.linalg.norm(home - home[:, [best]], axis=0) < apart] *= 0.6
+        lengths[np.linalg.norm(loadings - loadings[:, [best]], axis=0) < apart] *= 0.6
         lengths[best] = -1
     return chosen

@@ -13,7 +13,7 @@ from pcaview.plotting.interaction.handle import Cursor, Drag, Handle
 from pcaview.plotting.theme import Color, TextStyle, faded
 from pcaview.views.base import Renderer
 
-_UNASKED, _MOST = 60, 150  # rows that are named without asking, and when asked
+_AUTOMATIC, _MOST = 60, 150  # rows that are named without asking, and when asked
 _FARTHEST = 5  # of a larger table
 _WIDEST = 170
 
@@ -26,15 +26,17 @@ class PointLabels(Renderer):
         self._plot = plot
         self.places: dict[int | str, QRectF] = {}
 
-    def rows(self, home: Matrix, among: Indices | None = None) -> Indices:
-        """The drawn rows to name, those farthest out in `home` first."""
+    def rows(self, points: Matrix, among: Indices | None = None) -> Indices:
+        """The drawn rows to name, those farthest out in `points` first."""
         snapshot, scene = self.snapshot, self.scene
 
         def choose() -> Indices:
             rows, most = among, _MOST
-            if snapshot.selected is not None and len(scene.selection) <= _UNASKED:
+            if snapshot.selected is not None and len(scene.selection) <= _AUTOMATIC:
                 rows = np.flatnonzero(snapshot.selected)
-            elif scene.points.labels or (snapshot.label_column and len(snapshot.rows) <= _UNASKED):
+            elif scene.points.labels or (
+                snapshot.label_column and len(snapshot.rows) <= _AUTOMATIC
+            ):
                 rows = np.arange(len(snapshot.rows))
             elif (
                 rows is None
@@ -45,14 +47,14 @@ class PointLabels(Renderer):
             if rows is None or scene.points.labels == "":
                 return np.empty(0, np.intp)
             rows = rows if snapshot.visible is None else rows[snapshot.visible[rows]]
-            distances = -np.hypot(*home[:2, rows])
+            distances = -np.hypot(*points[:2, rows])
             if len(rows) > most:
                 farthest = np.argpartition(distances, most)[:most]
                 rows, distances = rows[farthest], distances[farthest]
             return rows[np.argsort(distances)]
 
         key = (
-            home,
+            points,
             among,
             scene.points.labels,
             scene.selection,

@@ -1,7 +1,8 @@
-"""What the colours, shapes and sizes mean. A group's entry hides it or picks it out."""
+"""What the colours, shapes and sizes mean. A group's entry hides or selects it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import zip_longest
 
 import numpy as np
@@ -12,6 +13,7 @@ from pcaview.model.document.view_states import PointState
 from pcaview.plotting.annotations.text import text_width
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.color_bar import ColorScale, draw_color_bar
+from pcaview.plotting.charts.legend import LegendSymbol
 from pcaview.plotting.interaction.handle import Cursor, Handle
 from pcaview.plotting.points.markers import (
     MISSING_COLOR,
@@ -29,6 +31,8 @@ from pcaview.views.base import Renderer
 from pcaview.views.points.scatter import select
 
 _ROW, _KEY, _WIDEST = 20, 16, 150
+_SUPPLEMENTARY = "These rows were left out of the fit, and then projected onto its components."
+_IMPUTED = "These rows had missing values, which were replaced by estimates."
 
 
 @dataclass(frozen=True)
@@ -38,43 +42,42 @@ class _Entry:
     is_title: bool = False
 
 
-@dataclass(frozen=True)
-class LegendSymbol:
-    """An entry for something that a picture draws beside the table's rows."""
-
-    text: str
-    draw: Callable[[QPointF], object]
-
-
 class Legend(Renderer):
     def draw(self, canvas: Canvas, area: QRectF, more: Sequence[LegendSymbol] = ()) -> QRectF:
         """Along the top of `area`. Returns the room below."""
-        marks, entries = self.snapshot.mapping, []
+        mapping, entries = self.snapshot.mapping, []
         # On paper nothing can be hovered, so the legend may take more room.
         room = area.width() * (max(2, area.height() // 220) if canvas.live else area.height() // 90)
-        own_shapes = marks.shape is not None and marks.shape is not marks.color
-        if isinstance(marks.color, Grouping):
-            entries += self._groups(canvas, marks.color, room / (1 + own_shapes))
-        elif marks.color:
-            entries += [_title(canvas, marks.color.column), *self._color_bar(canvas, marks.color)]
-        if marks.shape and own_shapes:
-            entries += self._groups(canvas, marks.shape, room / 2)
-        if marks.size:
-            entries.append(_title(canvas, marks.size.column))
-            for step, value in enumerate((marks.size.low, marks.size.high)):
+        own_shapes = mapping.shape is not None and mapping.shape is not mapping.color
+        if isinstance(mapping.color, Grouping):
+            entries += self._groups(canvas, mapping.color, room / (1 + own_shapes))
+        elif mapping.color:
+            entries += [
+                _title(canvas, mapping.color.column),
+                *self._color_bar(canvas, mapping.color),
+            ]
+        if mapping.shape and own_shapes:
+            entries += self._groups(canvas, mapping.shape, room / 2)
+        if mapping.size:
+            entries.append(_title(canvas, mapping.size.column))
+            for step, value in enumerate((mapping.size.low, mapping.size.high)):
                 entries.append(
-                    _key(canvas, Marker(MISSING_COLOR, 0, size_factor(step)), number(value))
+                    _marker_entry(
+                        canvas, Marker(MISSING_COLOR, 0, size_factor(step)), number(value)
+                    )
                 )
         new, fitted = self.snapshot.new, self.snapshot.analysis.fitted
         unfitted = len(fitted) - np.count_nonzero(fitted)
+        symbols = []
         if unfitted > (len(new.data.rows) if more and new and new.held_out else 0):
-            entries.append(
-                _key(canvas, Marker(NEW_COLOR, state=MarkerState.SUPPLEMENTARY), "not in the fit")
-            )
+            marker = Marker(NEW_COLOR, state=MarkerState.SUPPLEMENTARY)
+            symbols.append(marker_symbol(canvas, marker, "supplementary rows", _SUPPLEMENTARY))
         if self.snapshot.analysis.data.imputed.any():
-            entries.append(_key(canvas, Marker(MISSING_COLOR, imputed=True), "has filled cells"))
-        entries += [_other(canvas, key) for key in more]
-
+            marker = Marker(MISSING_COLOR, imputed=True)
+            symbols.append(marker_symbol(canvas, marker, "rows with imputed values", _IMPUTED))
+        entries += [
+            _Entry(each.width, partial(each.draw_entry, canvas)) for each in (*symbols, *more)
+        ]
         x, y = area.left(), area.top() - 2
         for entry, following in zip_longest(entries, entries[1:]):
             # A title stays on the line of its first entry.
@@ -90,7 +93,9 @@ class Legend(Renderer):
         colors = canvas.theme.ramp(STEPS)
         bar = _Entry(scale.width, lambda at: draw_color_bar(canvas, at.center(), scale, colors))
         return (
-            [bar, _key(canvas, Marker(MISSING_COLOR), "missing")] if ramp.codes.min() < 0 else [bar]
+            [bar, _marker_entry(canvas, Marker(MISSING_COLOR), "missing")]
+            if ramp.codes.min() < 0
+            else [bar]
         )
 
     def _groups(self, canvas: Canvas, groups: Grouping, room: float) -> list[_Entry]:
@@ -124,7 +129,7 @@ class Legend(Renderer):
                 ("hide", *key),
                 symbol,
                 Cursor.PointingHandCursor,
-                f"Click to {'show' if hidden else 'hide'} {name}. The fit stays the same.",
+                f"Click to {'show' if hidden else 'hide'} {name}. This does not change the PCA.",
                 click=lambda _: self.workspace.update(
                     PointState, hidden=self.scene.points.hidden ^ {key}
                 ),
@@ -134,7 +139,7 @@ class Legend(Renderer):
                 ("pick", *key),
                 words,
                 Cursor.PointingHandCursor,
-                f"{name}: {counted(int(groups.counts[code]), 'row')}. Click to select them.",
+                f"{name} has {counted(int(groups.counts[code]), 'row')}. Click to select them.",
                 click=lambda pointer: select(
                     self.workspace, snapshot.row_set(groups.codes == code), pointer, toggle=True
                 ),
@@ -143,9 +148,9 @@ class Legend(Renderer):
             for handle, region in ((hide, symbol), (pick, words)):
                 if canvas.add_handle(handle):
                     canvas.box(region, theme.grid, radius=4)
-            _key(canvas, marker, name, hidden).draw(place)
+            _marker_entry(canvas, marker, name, hidden).draw(place)
 
-        return _Entry(_key(canvas, marker, name).width, draw)
+        return _Entry(_marker_entry(canvas, marker, name).width, draw)
 
 
 def _title(canvas: Canvas, text: str, type_: TextStyle = TextStyle.STRONG) -> _Entry:
@@ -155,7 +160,7 @@ def _title(canvas: Canvas, text: str, type_: TextStyle = TextStyle.STRONG) -> _E
     )
 
 
-def _key(canvas: Canvas, marker: Marker, text: str, struck: bool = False) -> _Entry:
+def _marker_entry(canvas: Canvas, marker: Marker, text: str, struck: bool = False) -> _Entry:
     width = min(text_width(text[:200]), _WIDEST)
 
     def draw(place: QRectF) -> None:
@@ -168,12 +173,8 @@ def _key(canvas: Canvas, marker: Marker, text: str, struck: bool = False) -> _En
     return _Entry(_KEY + width, draw)
 
 
-def _other(canvas: Canvas, key: LegendSymbol) -> _Entry:
-    def draw(place: QRectF) -> None:
-        key.draw(_start(place, GAP))
-        canvas.text(_start(place, _KEY + TIGHT), key.text)
-
-    return _Entry(_KEY + TIGHT + text_width(key.text), draw)
+def marker_symbol(canvas: Canvas, marker: Marker, text: str, tip: str) -> LegendSymbol:
+    return LegendSymbol(text, lambda at: draw_marker(canvas, at, 4, marker), tip)
 
 
 def _start(place: QRectF, indent: float = 0) -> QPointF:

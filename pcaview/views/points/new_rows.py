@@ -1,4 +1,4 @@
-"""New rows on the map: crosses, with a ring round those that fit the model badly."""
+"""New rows in the score plot: crosses, with a ring around those that fit the model badly."""
 
 from dataclasses import dataclass
 
@@ -17,26 +17,23 @@ from pcaview.model.statistics.new_row_diagnostics import (
 from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.viewport import bounds_of
 from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.charts.legend import LegendSymbol
 from pcaview.plotting.interaction.handle import Handle, Tooltip
-from pcaview.plotting.points.markers import (
-    CROSS,
-    FLAGGED_COLOR,
-    NEW_COLOR,
-    RINGED_CROSS,
-    Marker,
-    draw_marker,
-)
+from pcaview.plotting.points.markers import CROSS, FLAGGED_COLOR, NEW_COLOR, RINGED_CROSS, Marker
 from pcaview.plotting.points.picking import nearest
 from pcaview.plotting.points.style import PointStyle
 from pcaview.plotting.rendering.animation import Tween
 from pcaview.plotting.rendering.memo import Memo
 from pcaview.runtime.formatting import counted, number
 from pcaview.views.base import Renderer
-from pcaview.views.points.legend import LegendSymbol
+from pcaview.views.points.legend import marker_symbol
+
+_NEW = "These rows were not used in the fit. They were projected onto its components."
+_FLAGGED = "These rows are above the 99% limit of Hotelling's T² or of the Q residual."
 
 
 @dataclass(frozen=True, eq=False)
-class _Judged:
+class _Diagnostics:
     found: NewRowDiagnostics
     sentences: list[str]
 
@@ -48,21 +45,21 @@ class NewRowPoints(Renderer):
         self._tween = Tween()
 
     @property
-    def judged(self) -> _Judged | None:
+    def diagnostics(self) -> _Diagnostics | None:
         snapshot = self.snapshot
 
-        def work() -> _Judged:
+        def work() -> _Diagnostics:
             found = diagnose_new_rows(snapshot)
-            return _Judged(found, describe_new_rows(snapshot, found))
+            return _Diagnostics(found, describe_new_rows(snapshot, found))
 
         return (
-            self.workspace.cached("misfits", snapshot.new, snapshot.k, work).value
+            self.workspace.cached("new row diagnostics", snapshot.new, snapshot.k, work).value
             if snapshot.new
             else None
         )
 
     def points(self, custom_plane: Matrix | None) -> tuple[Matrix, Matrix]:
-        """(2, new rows), on a `steered` plane or else on the map's components; and two corners."""
+        """(2, new rows), on a `custom_plane` or else on the plotted components; and two corners."""
         snapshot, components = self.snapshot, self.snapshot.components
         if not (new := snapshot.new):
             return np.empty((2, 0)), np.empty((2, 0))
@@ -79,33 +76,34 @@ class NewRowPoints(Renderer):
 
         return self.cached("new points", project, new, components, snapshot.axes[:2], custom_plane)
 
-    def keys(self, canvas: Canvas) -> list[LegendSymbol]:
+    def symbols(self, canvas: Canvas) -> list[LegendSymbol]:
         if not (new := self.snapshot.new):
             return []
 
-        def symbol(text: str, marker: Marker) -> LegendSymbol:
-            return LegendSymbol(text, lambda at: draw_marker(canvas, at, 4, marker))
-
         count = counted(len(new.data.rows), "held-out row" if new.held_out else "new row")
-        keys = [symbol(count, Marker(NEW_COLOR, CROSS))]
-        if (judged := self.judged) and (bad := int(judged.found.flagged.sum())):
-            text = f"{bad:,} fit{'s' * (bad == 1)} badly"
-            keys.append(symbol(text, Marker(FLAGGED_COLOR, RINGED_CROSS)))
-        return keys
+        symbols = [marker_symbol(canvas, Marker(NEW_COLOR, CROSS), count, _NEW)]
+        if (diagnostics := self.diagnostics) and (bad := int(diagnostics.found.flagged.sum())):
+            text = f"{bad:,} fit{'s' * (bad == 1)} the model badly"
+            symbols.append(
+                marker_symbol(canvas, Marker(FLAGGED_COLOR, RINGED_CROSS), text, _FLAGGED)
+            )
+        return symbols
 
     def draw(self, view: Plot, places: Matrix, following: bool) -> None:
-        snapshot, judged = self.snapshot, self.judged
+        snapshot, diagnostics = self.snapshot, self.diagnostics
         if not (new := snapshot.new):
             return
 
         def style() -> PointStyle:
-            flagged = judged.found.flagged if judged else np.zeros(len(new.data.rows), bool)
+            flagged = (
+                diagnostics.found.flagged if diagnostics else np.zeros(len(new.data.rows), bool)
+            )
             return PointStyle(
                 PointMapping(None, None, None, flagged * np.float32(0.5)), flagged=flagged
             )
 
         points = self._tween.points(view.canvas, places, following)
-        view.points(points, self._style.get(style, new, judged))
+        view.points(points, self._style.get(style, new, diagnostics))
         pixels = points.scaled(view.scale, view.origin)
 
         def tip(at: QPointF) -> Tooltip | None:
@@ -113,8 +111,8 @@ class NewRowPoints(Renderer):
                 return None
             name = snapshot_of_new_rows(snapshot).row_name(int(new.data.rows[drawn]))
             lines = [("Held out of the fit" if new.held_out else f"From {new.table.title}", "")]
-            lines += _distances(judged.found, drawn) if judged else []
-            lines += [("Missing cells were estimated", "")] * bool(new.data.imputed[drawn])
+            lines += _distances(diagnostics.found, drawn) if diagnostics else []
+            lines += [("Its missing values were imputed", "")] * bool(new.data.imputed[drawn])
             return Tooltip(name, lines, QPointF(*pixels[[drawn]][:, 0].tolist()))
 
         def near(at: QPointF) -> bool:
@@ -124,9 +122,9 @@ class NewRowPoints(Renderer):
 
 
 def _distances(found: NewRowDiagnostics, drawn: int) -> list[tuple[str, str]]:
-    distances = (("T², along the components", found.t2), ("Q, off them", found.q))
+    distances = (("Hotelling's T²", found.t2), ("Q residual", found.q))
     return [
-        (name, f"{number(values[drawn], 2)} × its limit")
+        (name, f"{number(values[drawn], 2)} times the 99% limit")
         for name, values in distances
         if values is not None
     ]

@@ -1,4 +1,4 @@
-"""Hulls and ellipses round the groups on the map, and the caption that names them."""
+"""Hulls and ellipses around the groups in the score plot, and the caption that names them."""
 
 import numpy as np
 
@@ -10,11 +10,10 @@ from pcaview.plotting.theme import faded
 from pcaview.runtime.formatting import listed
 from pcaview.views.base import Renderer
 
-NAMES = {
-    Outline.NONE: "None",
-    Outline.HULL: "Convex hulls",
-    Outline.DATA: "95% data ellipses",
-    Outline.MEAN: "95% confidence ellipses of the mean",
+_CAPTIONS = {
+    Outline.HULL: "The outlines are convex hulls.",
+    Outline.DATA: "The outlines are 95% data ellipses.",
+    Outline.MEAN: "The outlines are 95% confidence ellipses of the mean.",
 }
 _BREAK = np.full((2, 1), np.nan)
 
@@ -45,15 +44,17 @@ class OutlineRenderer(Renderer):
             if outline.reason:
                 name = groups.name(outline.code) if groups else "the table"
                 without.setdefault(outline.reason, []).append(name)
-        excuses = [f"none for {listed(names, 3)} ({why})" for why, names in without.items()]
-        return "; ".join([NAMES[self.scene.score_plot.outline], *excuses])
+        absent = [f"There is none for {listed(names, 3)}: {why}." for why, names in without.items()]
+        return " ".join([_CAPTIONS[self.scene.score_plot.outline], *absent])
 
     def draw(self, plot: Plot, found: tuple[GroupOutline, ...]) -> None:
-        marks, few = self.snapshot.mapping, len(found) <= 12
+        mapping, few = self.snapshot.mapping, len(found) <= 12
         by_color: dict[str, list[Matrix]] = {}
         for outline in found:
             if (polygon := outline.polygon) is not None:
-                color = plot.canvas.theme.group(outline.code if marks.groups is marks.color else -1)
+                color = plot.canvas.theme.group(
+                    outline.code if mapping.groups is mapping.color else -1
+                )
                 by_color.setdefault(color, []).extend([polygon, polygon[:, :1], _BREAK])
         for color, pieces in by_color.items():
             width = 1.4 if len(found) <= 40 else 1  # Qt draws hairlines far faster

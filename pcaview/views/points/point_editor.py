@@ -13,7 +13,7 @@ from pcaview.plotting.interaction.handle import Cursor, Drag, Handle, Pointer, a
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.picking import nearest
 from pcaview.plotting.theme import GAP, ROOM, TextStyle
-from pcaview.runtime.formatting import counted
+from pcaview.runtime.formatting import counted, listed
 from pcaview.views.base import Renderer
 from pcaview.views.points.scatter import ScatterPlot, select
 
@@ -38,7 +38,7 @@ class PointEditor(Renderer):
             "removed": len(scene.axis.removed),
         }
         if edits := [f"{counted(count, 'point')} {how}" for how, count in counts.items() if count]:
-            text, color = f"Experiment: {', '.join(edits)}", plot.canvas.theme.caution
+            text, color = f"This is an experiment, with {listed(edits)}.", plot.canvas.theme.caution
             plot.overlay.text(
                 corner, text, color, TextStyle.SMALL, 0, plot.area.width() - ROOM, backed=True
             )
@@ -85,9 +85,9 @@ class PointEditor(Renderer):
         )
         for index, point in pair.added.items():
             if plot.area.contains(at := plot.pixel(*point)):
-                self._offer_added(plot, index, at, spare)
+                self._add_handle(plot, index, at, spare)
 
-    def _offer_added(self, plot: Plot, index: int, at: QPointF, spare: bool) -> None:
+    def _add_handle(self, plot: Plot, index: int, at: QPointF, spare: bool) -> None:
         before, after = self.scene.axis.added[:index], self.scene.axis.added[index + 1 :]
 
         def drag(drag: Drag) -> None:
@@ -102,7 +102,7 @@ class PointEditor(Renderer):
             ("added", index),
             around(at, 8),
             Cursor.SizeAllCursor,
-            "You added this point. Drag to move it. A click of either button removes it.",
+            "You added this point. Drag to move it, or click to remove it.",
             drag,
             remove,
             double_click=partial(self._scatter.reset_zoom, plot),

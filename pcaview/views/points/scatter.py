@@ -21,7 +21,7 @@ from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.picking import enclosed, nearest
 from pcaview.plotting.points.style import PointStyle
 from pcaview.plotting.theme import faded
-from pcaview.runtime.formatting import number
+from pcaview.runtime.formatting import counted, number
 from pcaview.views.base import Renderer
 
 _TIP_FEATURES = 6
@@ -52,11 +52,11 @@ class ScatterPlot(Renderer):
         return self.cached(self._name, make, *key, lagging=True)
 
     def prepare(self) -> None:
-        """Raises Pending now, and not when the picture is half drawn."""
+        """Raises Pending now, and not when the plot is half drawn."""
         _ = self.style
 
     def scores(self) -> tuple[Matrix, Vector]:
-        """On the map's two components, and their bounds."""
+        """On the two plotted components, and their bounds."""
         snapshot, axes = self.snapshot, self.snapshot.axes[:2]
 
         def project() -> tuple[Matrix, Vector]:
@@ -156,17 +156,17 @@ def _outline(drag: Drag, box: bool) -> Matrix:
 
 
 def _tip(snapshot: Snapshot, drawn: int, pixel: Vector) -> Tooltip:
-    row, table, marks = int(snapshot.rows[drawn]), snapshot.table, snapshot.mapping
-    mapped = [mark.column for mark in (marks.color, marks.shape, marks.size) if mark]
+    row, table, mapping = int(snapshot.rows[drawn]), snapshot.table, snapshot.mapping
+    mapped = [each.column for each in (mapping.color, mapping.shape, mapping.size) if each]
     lines = []
     for name in dict.fromkeys([*mapped, *snapshot.features[:_TIP_FEATURES]]):
         text = table.cell(row, name)
         shown = number(float(text), 6) if text and name in table.positions else text
         lines.append((name, shown or "missing"))
     if (more := len(snapshot.features) - _TIP_FEATURES) > 0:
-        lines.append((f"Click for {more:,} more", ""))
+        lines.append((f"Click to see {counted(more, 'more feature')}", ""))
     if not snapshot.analysis.fitted[drawn]:
-        lines.append(("Not in the fit", ""))
+        lines.append(("This row is not in the fit", ""))
     if snapshot.analysis.data.imputed[drawn]:
-        lines.append(("Missing cells were estimated", ""))
+        lines.append(("Its missing values were imputed", ""))
     return Tooltip(snapshot.row_name(row), lines, QPointF(*pixel.tolist()))
