@@ -14,7 +14,7 @@ from pcaview.plotting.annotations.layer import AnnotationLayer
 from pcaview.plotting.annotations.text import LINE, text_width, wrapped
 from pcaview.plotting.interaction.handle import Cursor, Drag, Draggable, Handle, around
 from pcaview.plotting.rendering.item_pool import ItemPool
-from pcaview.plotting.theme import TIGHT, Color, TextStyle, brush, faded, pen
+from pcaview.plotting.theme import GAP, TIGHT, Color, TextStyle, brush, faded, pen
 
 
 class Pending(Exception):
@@ -97,8 +97,13 @@ class Canvas(AnnotationLayer):
 
     def heading(self, area: QRectF, title: str, subtitle: str = "") -> QRectF:
         """A title, with a subtitle beside it or wrapped under it. Returns the room below."""
+        first, *rest = wrapped(title, area.width(), TextStyle.STRONG) or [""]
         at = QPointF(area.left(), area.top() + LINE / 2)
-        used = self.linked_text(at, title, type_=TextStyle.STRONG, width=area.width()).width() + 8
+        if rest:
+            self.linked_text(at, first, type_=TextStyle.STRONG, width=area.width())
+            at, area = at + QPointF(0, LINE), area.adjusted(0, LINE, 0, 0)
+        last = " ".join(rest) or first
+        used = self.linked_text(at, last, type_=TextStyle.STRONG, width=area.width()).width() + GAP
         if used + text_width(subtitle, TextStyle.SMALL) > area.width():
             below = area.adjusted(0, LINE, 0, 0)
             return below.adjusted(

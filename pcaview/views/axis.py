@@ -224,7 +224,7 @@ class AxisView(View):
         pair, cos, sin = self.pair, math.cos(self.angle), math.sin(self.angle)
         rotation, style = np.array([[cos, sin], [-sin, cos]]), self._style(pair)
         at_best = abs(math.sin(self.angle - pair.best_angle)) < 1e-3 and self.scene.axis.revealed
-        titles = ("PC1", "PC2") if at_best else ("Along the line", "Residual")
+        titles = ("PC1", "PC2") if at_best else ("Projection", "Residual")
         area, reach = canvas.heading(area, "Rotated coordinates"), 1.06 * pair.radius
         bounds = (-reach, reach, -reach, reach)
         plot = add_plot(canvas, self.zoom("rotated"), area, bounds, titles, equal=True)

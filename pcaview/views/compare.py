@@ -45,7 +45,7 @@ _TRAITS = {
         "random seed.",
     ),
     Embedder.KERNEL: (
-        *("Approximately", "Yes"),
+        *("Roughly", "Yes"),
         "Kernel PCA is a PCA of the similarities between rows. With a higher gamma, only rows "
         "that are very close count as similar.",
     ),
@@ -60,7 +60,7 @@ _TRAITS = {
         "linear, it would find the same plane as PCA.",
     ),
     Embedder.UMAP: (
-        *("Approximately", "Yes"),
+        *("Roughly", "Yes"),
         "In UMAP, the sizes of clusters and the distances between them mean little. Try another "
         "random seed.",
     ),
@@ -189,7 +189,9 @@ class CompareView(AsyncView[NonlinearEmbedding]):
 
 
 def _against(value: float, other: float) -> str:
-    return "about as well" if abs(value - other) < 0.03 else "better" if value > other else "worse"
+    return (
+        "about as well" if abs(value - other) < 0.03 else "better" if value > other else "less well"
+    )
 
 
 def _metrics(found: Embedded, inverts: str, extends: str) -> list[Metric]:

@@ -28,8 +28,8 @@ _LABELS = {
 _EXPLAINED = {
     "Circle": "Each arrow shows the correlations of a feature with the two components. They "
     "explain all of its variance if it reaches the solid circle, and half at the dashed one.",
-    "Contributions": "A contribution is the share of a component's variance that comes from one "
-    "feature or row. cos² says how well the component represents that feature or row.",
+    "Contributions": "A contribution (contrib.) is the share of a component's variance that comes "
+    "from one feature or row. cos² says how well the component represents that feature or row.",
     "Other columns": "These columns are not in the fit. For groups, η² is the share of a "
     "component's variance that is between the groups. For numbers, r is the correlation.",
     "Correlations": "These are the correlations between the features.",

@@ -80,8 +80,8 @@ class OutliersView(View):
         count, rows = int(np.count_nonzero(plotted.found.flagged)), len(self.snapshot.rows)
         chance = number(rows * 0.01 * (1 + bool(plotted.found.q)), 2)
         return (
-            f"{counted(count, 'row')} {'is' if count == 1 else 'are'} above a 99% limit. About "
-            f"{chance} would be by chance."
+            f"{counted(count, 'row')} {'is' if count == 1 else 'are'} above a 99% limit. Expect "
+            f"about {chance} by chance."
         )
 
     def commands(self) -> list[ViewAction]:

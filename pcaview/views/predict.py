@@ -154,7 +154,7 @@ class PredictView(AsyncView[Prediction]):
         aside = f"The PCA itself takes another {duration(found.validation.pca_seconds)}."
         area = canvas.heading(area, "Time to fit the model", aside)
         longest = max(each.curve.seconds.max() for each in series) * 1000
-        titles = "Number of components or features (k)", "Time (ms)"
+        titles = "Number of components or features (k)", "ms"
         bounds = (*series[0].ks, 0, longest * 1.12)
         zoom = self.zoom("times", x="k")
         view = add_plot(

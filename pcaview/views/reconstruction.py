@@ -48,12 +48,12 @@ class ReconstructionView(View):
         self._scatter.prepare()
         scores = self._scatter.scores()
         if made := self._draw_rows(canvas, top):
-            errors, places, probed = beside(foot, 1.25, 1.05, 0.9, gap=ROOM)
+            errors, places, probed = beside(foot, 1.05, 1, 1.1, gap=ROOM)
             self.draw_errors(canvas, errors.adjusted(0, 0, 0, -LINE - GAP), made)
             self._draw_noise(canvas, errors.adjusted(0, errors.height() - LINE, 0, 0))
-            places = canvas.heading(places, "Score plot", "Drag the handle." * canvas.live)
+            places = canvas.heading(places, "Score plot", "Drag the point." * canvas.live)
             row = self._draw_probe(canvas, places, *scores)
-            self._rows.draw_one(canvas, canvas.heading(probed, "The row at that point"), row)
+            self._rows.draw_one(canvas, canvas.heading(probed, "Row at that point"), row)
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
         top, foot = stacked(area, 2, 1, gap=GAP)

@@ -84,7 +84,7 @@ class AnnotationLayer:
         if not text:
             return area
         if backed:
-            self.box(area.adjusted(-2, 1, 2, -1), faded(self.theme.background, 0.66), radius=3)
+            self.box(area.adjusted(-2, 1, 2, -1), faded(self.theme.background, 0.8), radius=3)
         item, changed = self.items.take(QGraphicsSimpleTextItem, text, color, type_, upright)
         if changed:
             item.setFont(font(type_))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.live.cached_result import Outcome
 from pcaview.model.snapshot import Snapshot
-from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.annotations.text import LINE, text_width
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.interaction.handle import Handle
 from pcaview.plotting.theme import GAP, ROOM, TextStyle, faded
@@ -65,14 +65,15 @@ def above_metrics(area: QRectF, count: int) -> tuple[QRectF, QRectF]:
 
 def draw_metrics(canvas: Canvas, area: QRectF, key: str, metrics: Sequence[Metric]) -> None:
     theme, width = canvas.theme, min(area.width(), 420)
+    longest = max(text_width(metric.name) for metric in metrics) + GAP
     for at, metric in enumerate(metrics):
         line = QRectF(area.center().x() - width / 2, area.top() + at * _ROW, width, _ROW)
         left, right = (QPointF(x, line.center().y()) for x in (line.left(), line.right()))
         said = canvas.text(right, metric.value, None, TextStyle.STRONG, 1)
-        track = QRectF(line.left() + width * 0.62, left.y() - 3, width * 0.38 - 40, 6)
-        end = said.left() if metric.share is None else track.left()
-        canvas.text(left, metric.name, theme.muted, width=end - left.x() - GAP)
-        if metric.share is not None:
+        canvas.text(left, metric.name, theme.muted, width=said.left() - left.x() - GAP)
+        start = max(longest, width * 0.56)
+        track = QRectF(line.left() + start, left.y() - 3, width - start - 40, 6)
+        if metric.share is not None and track.width() >= 2 * ROOM:
             canvas.box(track, theme.grid, radius=3)
             track.setWidth(track.width() * max(metric.share, 0))
             canvas.box(track, theme.accent, radius=3)

@@ -31,7 +31,7 @@ class StatisticsPlots(Renderer):
         if found is None:
             return self.waiting(canvas, area)
         names = [snapshot.components.name(axis) for axis in axes]
-        titles = [*(f"{name} contribution" for name in names), *(f"{name} cos²" for name in names)]
+        titles = [*(f"{name} contrib." for name in names), *(f"{name} cos²" for name in names)]
         parts = (beside if area.width() > 1000 else stacked)(area, 1, 1)
         for of_rows, part, (order, values) in zip((False, True), parts, found, strict=True):
             total = snapshot.analysis.pca.rows if of_rows else len(snapshot.features)
