@@ -39,7 +39,7 @@ def main() -> None:
     app.act("dark").open("wine").window.grab().save(str(HERE / "dark.png"))
     app.act("light").open("penguins").act("panels").window.resize(840, 720)
     app.workspace.change(lambda old: old.with_roles({"bill length (mm)": Role.IGNORED}))
-    app.settle().tab("3d").press("Original columns").board.grab().save(str(HERE / "3d.png"))
+    app.settle().tab("3d").press("Original features").board.grab().save(str(HERE / "3d.png"))
     app.open("penguins", "overview").window.resize(840, 600)
     first, *rest = steering(app.settle())
     first.save(HERE / "steering.gif", save_all=True, append_images=rest, duration=70, loop=0)

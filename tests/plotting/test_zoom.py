@@ -5,7 +5,7 @@ import pyqtgraph as pg
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
-from pcaview.export.report.contents import Plate, contents
+from pcaview.export.report.contents import ReportFigure, contents
 from pcaview.model.document.scene import Scene
 from pcaview.model.document.view_states import ScorePlotState
 from pcaview.plotting.axes.axis_item import ThemedAxisItem
@@ -156,5 +156,15 @@ def test_the_heat_map_of_a_very_wide_table_fills_its_plot(app, tmp_path):
 
 def test_a_report_is_zoomed_only_where_the_window_is(penguins):
     snapshot = penguins.tab("variance").wheel("scree", 1).tab("overview").wheel("map", 1).snapshot
-    plates = [each.figure for each in contents(snapshot).blocks if isinstance(each, Plate)]
+    plates = [each.figure for each in contents(snapshot).blocks if isinstance(each, ReportFigure)]
     assert [each.view for each in plates if each.snapshot.scene.zoom] == ["map"]
+
+
+@pytest.mark.parametrize("notches", [0, 12, -5])
+def test_distances_do_not_pan_below_zero(penguins, notches):
+    middle = penguins.tab("outliers").place("outliers")
+    penguins.wheel(middle, notches)
+    for _ in range(12):
+        penguins.drag(middle, middle + QPointF(200, -150))
+    low, high = seen(penguins)["outliers"].reshape(2, 2).T
+    assert np.allclose(low / (high - low), -0.03, atol=1e-3)

@@ -25,8 +25,8 @@ def test_k_means_finds_the_cultivars_and_becomes_a_column(app):
     assert "K-means on 2 components" in app.texts()
     assert "0.90 Agreement" in app.texts()
 
-    app.press("Keep as a column")
-    assert "Keep as a column" not in app.window.view_host.buttons
+    app.press("Add as a column")
+    assert "Add as a column" not in app.window.view_host.buttons
     assert found(app).known == "cultivar"
     app.tab("overview").choose("outline", "Convex")
     assert (app.snapshot.mapping.color.column, app.scene.score_plot.outline) == (

@@ -40,7 +40,7 @@ def test_the_maps_share_a_selection_and_morph(app):
     assert len(set(app.snapshot.mapping.color.codes[app.snapshot.selected])) == 1
 
     nonlinear_embedding, pca_embedding = app.view.drawn, app.view.pca_embedding.points.T
-    assert_allclose(app.press("Morph to PCA").view.drawn, pca_embedding)
+    assert_allclose(app.press("Animate to PCA").view.drawn, pca_embedding)
     app.drag("morph", app.place(("track", "morph")))
     assert_allclose(app.view.drawn, (pca_embedding + nonlinear_embedding) / 2, atol=0.02)
     assert_allclose(app.press(next(iter(app.window.view_host.buttons))).scene.compare.morph % 1, 0)

@@ -95,7 +95,7 @@ def test_ordinary_rows_of_a_wide_table_are_not_flagged(save):
 
 
 def test_a_project_keeps_new_rows_clusters_and_settings(app, save, tmp_path):
-    app.open("wine", "cluster").choose("clustering.method", "Ward").press("Keep as a column")
+    app.open("wine", "cluster").choose("clustering.method", "Ward").press("Add as a column")
     before = open_new(app, path := save(WINE[:1])).snapshot
     save_project(before, tmp_path / "p.pcaview")
     path.unlink()

@@ -34,7 +34,7 @@ def test_a_right_click_removes_a_row_but_not_the_last_three(houses):
     for point in points.T.tolist():
         houses.click(view.pixel(*point), button=RIGHT)
     assert houses.view.pair.fitted.shape[1] == 3
-    assert houses.press("Put points back").view.pair.fitted.shape[1] == 10
+    assert houses.press("Restore points").view.pair.fitted.shape[1] == 10
 
 
 def test_clearing_a_selection_or_resetting_the_zoom_adds_nothing(houses):

@@ -46,7 +46,7 @@ def test_a_dragged_point_turns_pc1_and_leaves_the_table_alone(app):
     assert abs(math.degrees(app.view.angle) - 45) > 2
     assert (app.snapshot.table.numbers == numbers).all()
     assert app.snapshot.analysis.pca is pca
-    assert math.degrees(app.press("Put points back").view.angle) == pytest.approx(45)
+    assert math.degrees(app.press("Restore points").view.angle) == pytest.approx(45)
 
 
 def test_any_two_columns_can_be_chosen(app):
@@ -76,11 +76,11 @@ def test_spin_stops_where_it_is(app, qtbot):
 
 
 def test_three_columns_flatten_onto_their_plane(app):
-    app.open("plane", "3d").press("Original columns")
+    app.open("plane", "3d").press("Original features")
     assert "The plane keeps 99.8%" in app.texts()
     x, y, z = app.snapshot.analysis.pca.components[2]
     assert np.linalg.norm(app.view.drawn @ [x, z, -y]) == pytest.approx(1)
-    assert_allclose(app.press("Flatten").view.drawn @ [x, z, -y], 0, atol=1e-12)
+    assert_allclose(app.press("Project to 2D").view.drawn @ [x, z, -y], 0, atol=1e-12)
 
 
 @pytest.mark.slow

@@ -39,7 +39,7 @@ def test_every_view_draws_an_awkward_table(app, tmp_path, kind):
 
 
 def test_loadings_say_which_kind_they_are(app):
-    assert "Unit directions" in app.open("iris", "loadings").texts()
+    assert "eigenvectors" in app.open("iris", "loadings").texts()
     assert "0.58" in app.texts()
     assert "0.99" in app.press("Correlations").texts()
     assert "KMO 0.54" in app.click(("picture", "Correlations")).texts()
@@ -89,7 +89,7 @@ def test_a_robust_fit_unmasks_a_cluster_of_outliers(app, tmp_path):
     x[:14] = random.normal(size=(14, 3)) * 0.5 + [15, 20, 30]
     app.open(write(tmp_path / "t.csv", x), "outliers").workspace.update(Scene, keep=2)
     assert app.settle().view.plotted.found.flagged[:14].sum() < 7
-    app.press("Robust fit").press("Select them")
+    app.press("Robust PCA").press("Select outliers")
     assert set(range(14)) <= set(app.scene.selection.rows)
 
 

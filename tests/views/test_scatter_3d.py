@@ -12,7 +12,7 @@ from pcaview.plotting.points.layer import PointLayer
 @pytest.fixture
 def original(penguins):
     penguins.workspace.change(lambda old: old.with_roles({"bill length (mm)": Role.IGNORED}))
-    return penguins.settle().tab("3d").press("Original columns")
+    return penguins.settle().tab("3d").press("Original features")
 
 
 def lines(app):
