@@ -144,7 +144,7 @@ def test_no_preset_cuts_off_any_text(view):
 def test_impossible_figures_are_refused(snapshot, tmp_path):
     with pytest.raises(UserError, match=r"\.png, \.svg or \.pdf"):
         save_figure(Figure(snapshot), tmp_path / "f.gif")
-    with pytest.raises(UserError, match="too many"):
+    with pytest.raises(UserError, match="too large"):
         save_figure(Figure(snapshot), tmp_path / "f.png", replace(SMALL, dpi=9000))
 
 
@@ -165,7 +165,7 @@ def test_an_html_report_needs_nothing_else_and_runs_nothing(snapshot, tmp_path):
     page = path.read_text("utf-8")
     assert not re.search("<script|<b>|<i>|http:|https:", page)
     assert "&lt;b&gt;mass&lt;/b&gt;" in page
-    assert all(f"<h2>{part}</h2>" in page for part in ("Findings", "Methods", "The data"))
+    assert all(f"<h2>{part}</h2>" in page for part in ("Findings", "Methods", "Data"))
     assert f"<td>{snapshot.analysis.pca.explained_variance_ratio[0]:.1%}</td>" in page
     figures = re.findall(r'src="data:image/svg\+xml;base64,([^"]*)"', page)
     assert len([ElementTree.parse(io.BytesIO(base64.b64decode(each))) for each in figures]) == 3
@@ -176,5 +176,5 @@ def test_a_pdf_report(tmp_path):
     path = write_table(tmp_path / "t.csv", holes=3)
     save_report(snapshot_of(path, missing=Missing.DROP), report := tmp_path / "r.pdf")
     text = " ".join(output("pdftotext", report, "-").decode().split())
-    for words in ("57 of 60 rows", "(missing cells): s3, s8 and s13", "Figure 3.", "Table 2."):
+    for words in ("57 of 60 rows", "missing values: s3, s8 and s13", "Figure 3.", "Table 2."):
         assert words in text

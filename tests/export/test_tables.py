@@ -61,7 +61,7 @@ def test_the_workbook_holds_text_as_text(tmp_path):
 def test_a_table_too_large_for_a_sheet_is_named(snapshot, tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "_MOST_ROWS", 50)
     assert "scores, diagnostics and rebuilt" in tables.save_tables(snapshot, tmp_path / "t.xlsx")
-    with pytest.raises(UserError, match="only as CSV"):
+    with pytest.raises(UserError, match="as CSV"):
         tables.save_tables(snapshot, tmp_path / "t.xlsx", "scores")
 
 
@@ -69,7 +69,7 @@ def test_a_table_too_large_for_a_sheet_is_named(snapshot, tmp_path, monkeypatch)
 def test_all_components_rebuild_the_original_units(tmp_path, normalise):
     path, log = write_table(tmp_path / "t.csv"), normalise != "snv"
     snapshot = snapshot_of(path, scene={"keep": 5}, normalization=normalise, log=log)
-    np.testing.assert_allclose(tables.rebuilt(snapshot).iloc[:, 2:], values())
+    np.testing.assert_allclose(tables.reconstruction(snapshot).iloc[:, 2:], values())
 
 
 def test_diagnostics_and_variance(snapshot):

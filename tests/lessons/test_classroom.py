@@ -40,8 +40,8 @@ def test_a_lesson_cannot_touch_the_work_behind_it(penguins):
     room = penguins.window.lesson_page
     while not room.player.is_last:
         penguins.press(room.next)
-    assert "Steered" in penguins.drag(("arrow", "body mass (g)"), QPointF(200, 150)).texts()
-    assert "Steered" not in penguins.press(room.reset).texts()
+    assert "Rotated axis" in penguins.drag(("arrow", "body mass (g)"), QPointF(200, 150)).texts()
+    assert "Rotated axis" not in penguins.press(room.reset).texts()
     assert penguins.act("leave_lesson").snapshot is snapshot
 
 

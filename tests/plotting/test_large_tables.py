@@ -92,7 +92,7 @@ def test_a_key_straight_after_a_lasso_acts_on_it(large):
 
 def test_the_last_picture_stays_until_the_next_is_ready(large, monkeypatch):
     old = pixels(large)
-    with held_up(monkeypatch, scatter, "framed"):
+    with held_up(monkeypatch, scatter, "plot_bounds"):
         large.workspace.update(Scene, axes=(2, 3))
         QApplication.processEvents()
         assert large.snapshot.axes[:2] == (2, 3) and np.array_equal(pixels(large), old)

@@ -160,7 +160,7 @@ def test_a_report_is_zoomed_only_where_the_window_is(penguins):
     assert [each.view for each in plates if each.snapshot.scene.zoom] == ["map"]
 
 
-@pytest.mark.parametrize("notches", [0, 12, -5])
+@pytest.mark.parametrize("notches", [0, 7, -5])
 def test_distances_do_not_pan_below_zero(penguins, notches):
     middle = penguins.tab("outliers").place("outliers")
     penguins.wheel(middle, notches)

@@ -8,10 +8,10 @@ from PySide6.QtCore import QPointF, Qt
 
 def test_dragging_the_line_changes_what_is_kept(app):
     view = app.open("houses", "axis").view.view
-    assert "Kept 50.0%" in app.texts()
+    assert "Explained 50.0%" in app.texts()
     app.drag(("line", 1), view.pixel(1.5, 0.5), view.pixel(1.5, 1.5))
     assert math.degrees(app.scene.axis.angle) == pytest.approx(45, abs=0.5)
-    assert "Kept 93.4% Lost 6.6%" in app.texts()
+    assert "Explained 93.4% Residual 6.6%" in app.texts()
     assert app.act("undo").scene.axis.angle == 0
 
 
@@ -22,7 +22,7 @@ def test_find_pc1_glides_to_the_answer(app, qtbot):
     app.press("Find PC1")
     qtbot.waitUntil(lambda: abs(angles[-1] - math.atan2(0.564, 0.826)) < 1e-3)
     assert angles[0] < 0.3
-    assert "Kept 94.6%" in app.texts()
+    assert "Explained 94.6%" in app.texts()
 
 
 def test_the_curve_turns_the_line_by_mouse_and_keyboard(app):
@@ -51,7 +51,7 @@ def test_a_dragged_point_turns_pc1_and_leaves_the_table_alone(app):
 
 def test_any_two_columns_can_be_chosen(app):
     app.open("iris", "axis").choose("x_feature", "petal length").choose("y_feature", "petal width")
-    assert "Kept 98.1%" in app.press("Find PC1").texts()
+    assert "Explained 98.1%" in app.press("Find PC1").texts()
     assert app.choose("x_feature", "petal width").snapshot.pair == (3, 2)
 
 
@@ -77,7 +77,7 @@ def test_spin_stops_where_it_is(app, qtbot):
 
 def test_three_columns_flatten_onto_their_plane(app):
     app.open("plane", "3d").press("Original features")
-    assert "The plane keeps 99.8%" in app.texts()
+    assert "The plane explains 99.8%" in app.texts()
     x, y, z = app.snapshot.analysis.pca.components[2]
     assert np.linalg.norm(app.view.drawn @ [x, z, -y]) == pytest.approx(1)
     assert_allclose(app.press("Project to 2D").view.drawn @ [x, z, -y], 0, atol=1e-12)

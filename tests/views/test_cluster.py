@@ -23,7 +23,7 @@ def test_k_means_finds_the_cultivars_and_becomes_a_column(app):
     # On two components alone the silhouette would be 0.56.
     assert result.components.clusters.silhouette == pytest.approx(0.283, abs=0.01)
     assert "K-means on 2 components" in app.texts()
-    assert "0.90 Agreement" in app.texts()
+    assert "0.90 Adjusted Rand index" in app.texts()
 
     app.press("Add as a column")
     assert "Add as a column" not in app.window.view_host.buttons
@@ -51,7 +51,7 @@ def test_each_method_shows_its_own_options(app):
     assert controls["clustering.count"].value() == found(app).components.clusters.count == 2
     assert found(app.choose("clustering.method", "DBSCAN")).components.agreement == 1
     assert controls["clustering.dense"].isVisible() and not controls["clustering.count"].isVisible()
-    assert "2 clusters, 0 in none" in app.texts()
+    assert "2 clusters, 0 noise points" in app.texts()
 
 
 def test_rows_beyond_the_sample_join_the_nearest_cluster():

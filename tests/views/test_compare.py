@@ -59,7 +59,7 @@ def test_t_sne_and_the_autoencoder_follow_their_seeds(app):
 def test_a_sample_is_stated_and_selects_its_own_rows(app, monkeypatch):
     monkeypatch.setattr(embeddings, "MOST_ROWS", 100)
     assert len(opened(app, "penguins", Embedder.KERNEL).points) == 100
-    assert app.texts().count("a sample of 100 of 342 rows") == 2
+    assert app.texts().count("A random 100 of the 342 rows") == 2
     rows = app.click(("pick", "species", "Gentoo")).scene.selection.rows
     assert {app.snapshot.table.cell(row, "species") for row in rows} == {"Gentoo"}
 

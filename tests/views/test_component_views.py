@@ -42,7 +42,7 @@ def test_loadings_say_which_kind_they_are(app):
     assert "eigenvectors" in app.open("iris", "loadings").texts()
     assert "0.58" in app.texts()
     assert "0.99" in app.press("Correlations").texts()
-    assert "KMO 0.54" in app.click(("picture", "Correlations")).texts()
+    assert "KMO measure is 0.54" in app.click(("picture", "Correlations")).texts()
     assert "species (η²)" in app.click(("picture", "Other columns")).texts()
 
 

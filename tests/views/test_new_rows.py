@@ -40,8 +40,8 @@ def test_repeated_rows_land_on_the_old_ones_and_a_strange_one_is_flagged(app, sa
     points = open_new(app, save(new)).view.new.points(None)[0]
     assert app.snapshot.analysis.pca is pca
     assert_allclose(points[:, :11], app.snapshot.components.ready[:2, :11], atol=1e-5)
-    assert list(np.flatnonzero(app.view.new.judged.found.flagged)) == [11]
-    assert "12 new rows 1 fits badly" in app.texts()
+    assert list(np.flatnonzero(app.view.new.diagnostics.found.flagged)) == [11]
+    assert "12 new rows 1 fits the model badly" in app.texts()
     tip = app.hover(app.view.view.pixel(*points[:, 11].tolist()))
     assert (tip.title, tip.lines[0][0]) == ("Row 12", "From new.csv")
     assert app.act("forget_new_rows").snapshot.new is None

@@ -67,13 +67,13 @@ def test_the_rotated_panel_shows_the_scores_and_shares_the_selection(houses):
 
 def test_a_class_sees_the_histogram_and_the_curve(houses):
     texts = houses.act("present").texts()
-    assert "Shadows" in texts and "Variance kept" in texts
+    assert "Projections" in texts and "Explained variance" in texts
 
 
 def test_an_added_point_stays_in_sight_and_is_declared_in_any_figure(houses):
     view = houses.wheel("axis", -6).view.view
     houses.click(view.pixel(0.9 * view.right, 1)).press("Reset zoom")
     assert houses.view.view.right > houses.view.pair.added[0][0] > 4
-    assert b"Experiment: 1 point added" in as_svg(
+    assert b"experiment, with 1 point added" in as_svg(
         PAGE_SIZES["column"], Figure(houses.snapshot).draw
     )

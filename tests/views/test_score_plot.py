@@ -124,13 +124,13 @@ def test_click_box_and_lasso_select(penguins):
 
 def test_labels_do_not_overlap_and_can_be_dragged(app):
     app.open("breast-cancer").choose("labels", "diagnosis")
-    places = list(app.view.naming.places.values())
+    places = list(app.view.labels.places.values())
     assert len(places) > 40
     assert not any(a.intersects(b) for at, a in enumerate(places) for b in places[:at])
-    name = next(key for key in app.view.naming.places if isinstance(key, str))
+    name = next(key for key in app.view.labels.places if isinstance(key, str))
     goal = app.view.view.area.topLeft() + QPointF(150, 30)
     app.drag(("label", name), goal)
-    assert (app.view.naming.places[name].center() - goal).manhattanLength() < 3
+    assert (app.view.labels.places[name].center() - goal).manhattanLength() < 3
     assert not app.act("undo").scene.moved
 
 
@@ -150,7 +150,7 @@ def test_outlines_name_themselves_and_excuse_a_small_group(app, tmp_path):
     (path := tmp_path / "t.csv").write_text("\n".join(["a,b,c,kind", *lines]))
     app.open(path).choose("color", "kind").choose("outline", "95% confidence")
     assert app.scene.score_plot.outline is Outline.MEAN
-    caption = "95% confidence ellipses of the mean; none for <5 (fewer than 3 rows)"
+    caption = "95% confidence ellipses of the mean. There is none for <5: there are fewer than 3"
     assert caption in app.texts()
 
 
@@ -188,7 +188,7 @@ def test_a_far_row_that_is_left_out_no_longer_shrinks_the_map(app, tmp_path):
     np.savetxt(path := tmp_path / "t.csv", x, delimiter=",", header="a,b,c", comments="")
     app.open(path).click(place_of(app, 7)).act("leave_out")
     assert app.view.view.top < 5
-    assert "1 left-out row far outside" in app.texts()
+    assert "1 supplementary row is outside" in app.texts()
 
 
 def test_a_double_click_on_a_point_leaves_the_selection_alone(penguins):

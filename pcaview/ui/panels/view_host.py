@@ -126,6 +126,7 @@ class ViewHost(QWidget):
                 lambda at=at: self._commands[at].run(),  # type: ignore[misc]
                 "primary" * command.primary,
             )
+            each.setToolTip(command.tooltip)
             each.setCheckable(command.checked is not None)
             each.setChecked(bool(command.checked))
             if command.icon:
