@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from PySide6.QtCore import QSettings, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from pcaview.data.source import Source
@@ -36,6 +36,7 @@ from pcaview.ui.style import Style
 from pcaview.ui.widgets import column, frame, separator
 
 _MINIMUM_SIZE = QSize(860, 560)  # at which the tabs, both side panels and the plot still show
+_WIDE, _NARROW_PANELS, _WIDE_PANELS = 1200, (200, 248), (232, 280)  # widths in pixels
 
 
 class MainWindow(QMainWindow):
@@ -102,8 +103,8 @@ class MainWindow(QMainWindow):
         middle = column(self.welcome, self.view_host, separator(), self.notes, gap=0)
         middle.setStretchFactor(self.view_host, 1)
         self._sides = frame(left, "panel"), frame(column(self.options), "panel")
-        self._sides[0].setMinimumWidth(200)
-        self._sides[1].setMinimumWidth(248)
+        for side, width in zip(self._sides, _NARROW_PANELS, strict=True):
+            side.setMinimumWidth(width)
         inner = _split(frame(middle, "paper"), self._sides[1], 0)
         below_tabs = column(self.tabs, separator(), inner, gap=0)
         below_tabs.setStretchFactor(inner, 1)
@@ -119,10 +120,9 @@ class MainWindow(QMainWindow):
         available = self.screen().availableSize() - QSize(8, 40)  # less the window's frame
         self.setMinimumSize(_MINIMUM_SIZE.boundedTo(available))
         self.resize(QSize(1440, 900).boundedTo(available))
-        left_width, right_width = (200, 248) if self.width() < 1200 else (232, 280)
-        outer.setSizes([left_width, self.width() - left_width])
-        inner.setSizes([self.width() - left_width - right_width, right_width])
-        self._window_layout = WindowLayout(self, (outer, inner), settings)
+        self._splitters = outer, inner
+        self._size_panels()
+        self._window_layout = WindowLayout(self, self._splitters, settings)
         if not self._window_layout.restore():
             self.toggle_panels()
 
@@ -183,6 +183,11 @@ class MainWindow(QMainWindow):
         for side in self._sides:
             side.setVisible(self.panels_shown)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        old = event.oldSize()
+        if old.isValid() and (old.width() < _WIDE) != (self.width() < _WIDE):
+            self._size_panels()
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         # Words dragged out of one of our own boxes are no table.
         if event.source() is None and source_in(event.mimeData()):
@@ -204,6 +209,11 @@ class MainWindow(QMainWindow):
         self.lesson_page.leave()
         self.workspace.close()
         self.autosave.close()
+
+    def _size_panels(self) -> None:
+        left, right = _NARROW_PANELS if self.width() < _WIDE else _WIDE_PANELS
+        self._splitters[0].setSizes([left, self.width() - left])
+        self._splitters[1].setSizes([self.width() - left - right, right])
 
     def _open_listed(self, source: Source) -> None:
         self.lesson_page.leave()

@@ -16,7 +16,7 @@ from pcaview.ui.widgets import button, clear, column, frame, label, row, scroll_
 from pcaview.views.base import View
 from pcaview.views.score_plot import ScorePlotView
 
-_COLLAPSED, _EXPANDED, _MOST = 94, 230, 3
+_COLLAPSED, _EXPANDED, _MOST = 100, 230, 3
 _BUTTON = 56
 
 

@@ -29,7 +29,7 @@ Index = QModelIndex | QPersistentModelIndex
 Part = QWidget | QLayout | None  # None is stretch
 Box = TypeVar("Box", bound=QBoxLayout)
 
-_LABEL_WIDTH = 92  # the same in every form, so that the controls line up
+_LABEL_WIDTH = 96  # the same in every form, so that the controls line up
 
 
 def tooltip(text: str) -> str:
