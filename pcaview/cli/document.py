@@ -1,22 +1,21 @@
 """From the command line's words to a Document, checked against the table that it names."""
 
 from argparse import Namespace
-from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 from pcaview.data.examples import EXAMPLES
 from pcaview.data.source import Reading, Source
 from pcaview.data.table import Role, Table
+from pcaview.model.column_names import MOST_PARTS, column_name, column_names
 from pcaview.model.document import OPTIONS, Document
 from pcaview.model.document.view_states import PointState
 from pcaview.model.hold_out import with_new_rows
-from pcaview.model.query import unknown_column
+from pcaview.model.kind_defaults import asking_for, with_kind_defaults
 from pcaview.model.snapshot import Snapshot, read, resolve
 from pcaview.model.user_columns import with_user_columns
 from pcaview.runtime.errors import UserError
 from pcaview.runtime.formatting import counted
-
-_MOST_PARTS = 8  # of a name that holds commas
 
 
 def first_document(options: Namespace) -> Document:
@@ -28,15 +27,18 @@ def first_document(options: Namespace) -> Document:
     return _with_options(Document.of(source).with_scene(view=view), options)
 
 
+def _given(options: Namespace) -> dict[str, Any]:
+    given = {key: it for key, it in vars(options).items() if key in OPTIONS and it is not None}
+    return given | ({"log": True} if "log_offset" in given else {})
+
+
 def _with_options(document: Document, options: Namespace) -> Document:
     """Whatever is not given stays as it is: the default, or a project's own choice."""
-    given = {
-        key: value for key, value in vars(options).items() if key in OPTIONS and value is not None
-    }
+    given = _given(options)
     if given.get("transpose"):
         given["dropped"] = _runs(options.exclude or "")
-    if "log_offset" in given:
-        given["log"] = True
+    if kind := given.pop("kind", None):
+        document = asking_for(document, kind)
     if any(OPTIONS[key].owner is Reading for key in given):
         document = document.with_source()
     if options.join:
@@ -58,9 +60,9 @@ def snapshot_of(options: Namespace) -> Snapshot:
         "plot",
         "map",
     )
-    snapshot = resolve(
-        _with_columns(document, table, options), table=table, provisional=provisional
-    )
+    given = [*_given(options), *["kind_roles"] * (options.features is not None)]
+    document = with_kind_defaults(_with_columns(document, table, options), table, given)
+    snapshot = resolve(document, table=table, provisional=provisional)
     if isinstance(keep := getattr(options, "keep", None), int) and keep > snapshot.k:
         most = counted(snapshot.k, "component")
         raise UserError(f"This table gives {most}, so {keep} cannot be kept.")
@@ -71,50 +73,28 @@ def _with_columns(document: Document, table: Table, options: Namespace) -> Docum
     roles: dict[str, Role] = {}
     if options.features is not None:
         guessed = document.recipe.columns(table, Role.FEATURE)
-        chosen = _names(options.features, table.names)
-        if text := next((name for name in chosen if name in table.texts), None):
-            raise UserError(f"“{text}” holds text, not numbers, so it cannot be a feature.")
+        chosen = column_names(options.features, table.names)
         roles = dict.fromkeys(guessed, Role.EXTRA) | dict.fromkeys(chosen, Role.FEATURE)
     gone = table.reading.dropped
-    for name in _names(options.exclude or "", {*table.names, *gone}):
-        if name in table.roles and roles.get(name, table.roles[name]) is Role.FEATURE:
-            roles[name] = Role.EXTRA
-    roles |= dict.fromkeys(_names(options.groups or "", table.names), Role.GROUP)
+    for name in column_names(options.exclude or "", {*table.names, *gone}):
+        if name in table.texts or roles.get(name, table.roles.get(name)) is Role.FEATURE:
+            roles[name] = Role.EXTRA  # which leaves a column of text with its inferred role
+    roles |= dict.fromkeys(column_names(options.groups or "", table.names), Role.GROUP)
     if options.label:
-        roles[label := _name(options.label, table.names)] = Role.LABEL
+        roles[label := column_name(options.label, table.names)] = Role.LABEL
         document = document.with_changes(PointState, labels=label)
     if color := getattr(options, "color", None):
         names = with_user_columns(table, document.on(table)).names
-        document = document.with_changes(PointState, color=_name(color, names))
+        document = document.with_changes(PointState, color=column_name(color, names))
+    if batch := getattr(options, "batch", None):
+        document = document.with_recipe(batch=column_name(batch, table.names))
     return document.with_roles(roles)
 
 
-def _name(typed: str, known: Collection[str]) -> str:
-    plain = " ".join(typed.split())
-    found = (
-        typed if typed in known else next((n for n in known if " ".join(n.split()) == plain), None)
-    )
-    if found is None:
-        raise unknown_column(plain, known)
-    return found
-
-
-def _names(text: str, known: Collection[str]) -> list[str]:
-    """Separated by commas. A name may hold commas too, so the longest match is taken."""
-    parts, names, known = text.split(","), [], dict.fromkeys(known)
-    while parts:
-        counts = range(min(len(parts), _MOST_PARTS), 1, -1)
-        count = next((n for n in counts if ",".join(parts[:n]).strip() in known), 1)
-        if typed := ",".join(parts[:count]).strip():
-            names.append(_name(typed, known))
-        del parts[:count]
-    return names
-
-
 def _runs(text: str) -> tuple[str, ...]:
-    """Everything in `text` that `_names` could take for a name."""
+    """Everything in `text` that `column_names` could take for a name."""
     parts = text.split(",")
-    spans = ((at, n) for at in range(len(parts)) for n in range(1, _MOST_PARTS + 1))
+    spans = ((at, n) for at in range(len(parts)) for n in range(1, MOST_PARTS + 1))
     return tuple(
         dict.fromkeys(filter(None, (",".join(parts[at : at + n]).strip() for at, n in spans)))
     )

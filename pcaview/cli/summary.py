@@ -21,6 +21,7 @@ def as_object(snapshot: Snapshot) -> dict[str, Any]:
         "rows_used": analysis.pca.rows,
         "features": snapshot.features,
         "left_out": analysis.data.left_out,
+        "kind": analysis.recipe.kind,
         "scaling": analysis.recipe.scaling,
         "eigenvalues": analysis.pca.eigenvalues.tolist(),
         "ratios": analysis.pca.explained_variance_ratio.tolist(),

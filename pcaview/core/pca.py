@@ -102,11 +102,13 @@ def fit(
     keep: Keep | None = None,
     provisional: bool = False,
     uncertainty: Uncertainty | None = None,
+    indicator_weights: Vector | None = None,
 ) -> PCA:
     """Fit finite `x`, (rows, features), with at least the components that `keep` asks for.
 
     Where those would take seconds, a `provisional` fit has only the first dozen. With the
     `uncertainty` of its estimated cells, the fit is an estimate of the complete table's.
+    A column with an indicator weight w is divided by √(w × its frequency), as in MCA and FAMD.
     """
     rows, features = x.shape
     iterate = keep is not None and min(rows, features) > _LARGE
@@ -116,7 +118,11 @@ def fit(
     def scale_of(columns: slice, found: Moments) -> Vector:
         deviations = found.deviations(convention.scale_divisor(rows))
         holes = uncertainty.missing_mask[:, columns] if uncertainty else None
-        return divisors(x[:, columns], deviations, scaling, holes)
+        scale = divisors(x[:, columns], deviations, scaling, holes)
+        if indicator_weights is None:
+            return scale
+        weights = indicator_weights[columns] * rows / convention.scale_divisor(rows)
+        return np.sqrt(weights * found.mean, out=scale.copy(), where=weights * found.mean > 0)
 
     if tall:
         products, found = moments.scatter(x, uncertainty)

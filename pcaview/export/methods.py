@@ -25,14 +25,15 @@ _CONVENTIONS = {
 def methods(snapshot: Snapshot) -> list[str]:
     """Sentences."""
     analysis, components, k = snapshot.analysis, snapshot.components, snapshot.k
-    recipe, features = analysis.recipe, snapshot.features
+    recipe, data = analysis.recipe, analysis.data
+    features, mixed = [*data.numeric, *data.categories], bool(data.categories)
     said = [
         f"Principal component analysis was carried out in pcaview {__version__} on "
         f"{counted(analysis.pca.rows, 'observation')} of {counted(len(features), 'variable')}"
         + (f": {listed(features, 12)}." if len(features) <= 12 else "."),
         *_rows(snapshot),
         *filter(None, (step.methods() for step in analysis.data.steps)),
-        f"Each variable was {_SCALED[recipe.scaling]}.",
+        *[f"Each {'numeric ' * mixed}variable was {_SCALED[recipe.scaling]}."] * bool(data.numeric),
         _CONVENTIONS[recipe.convention],
     ]
 

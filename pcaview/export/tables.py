@@ -1,6 +1,7 @@
 """Results as tables."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +14,9 @@ from pcaview.export.delimited import write_csv
 from pcaview.export.files import kind_of, replacing
 from pcaview.export.methods import methods
 from pcaview.export.workbook import fits_a_sheet, write_workbook
+from pcaview.model.preprocessing.missing import Impute
 from pcaview.model.preprocessing.normalizations.base import Normalization
-from pcaview.model.preprocessing.prepare import cells
+from pcaview.model.preprocessing.step import apply_steps
 from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics.outliers import outliers
 from pcaview.runtime.errors import UserError
@@ -72,9 +74,14 @@ def reconstruction(snapshot: Snapshot) -> pd.DataFrame:
     """The features from the kept components alone, in their original units."""
     data, pca = snapshot.analysis.data, snapshot.analysis.pca
     values = data.inverse_transform(pca.inverse_transform(pca.transform(data.x, snapshot.k)))
-    if (normalization := data.step(Normalization)) and data.inputs == data.features:
+    normalization = data.step(Normalization)
+    if normalization and not snapshot.document.recipe.savgol:
         # Each row gets its own size back. One with an imputed value has none that was measured.
-        values = normalization.restored(values, cells(snapshot.table, snapshot.rows, data.inputs))
+        original = data.selected(snapshot.table, snapshot.rows)
+        before = takewhile(lambda step: step is not normalization, data.transforms)
+        original = apply_steps((it for it in before if not isinstance(it, Impute)), original)
+        numbers = values[:, : len(data.numeric)]
+        numbers[:] = normalization.restored(numbers, original.x)
     return _by_row(snapshot, values, snapshot.features)
 
 

@@ -15,8 +15,10 @@ from pcaview.core.robust import inliers
 from pcaview.core.scaling import Scaling
 from pcaview.data.table import Table
 from pcaview.model.document.recipe import Recipe
+from pcaview.model.kinds import KINDS, MEASUREMENTS
 from pcaview.model.preprocessing.prepare import Prepared, prepare
 from pcaview.model.preprocessing.unusable_columns import CONSTANT
+from pcaview.runtime.errors import UserError
 from pcaview.runtime.formatting import counted
 
 T = TypeVar("T")
@@ -42,12 +44,18 @@ class Analysis:
     def notes(self) -> tuple[str, ...]:
         aside = int(np.count_nonzero(self.data.fitted)) - self.pca.rows
         robust = (f"Robust PCA left {counted(aside, 'outlier')} out of the fit.",) if aside else ()
-        return self.table.notes + self.data.notes + robust
+        kind = KINDS[self.recipe.kind]
+        inferred = (
+            f"The table was analysed as {kind.label.lower()}, because {kind.because}. To analyse "
+            "it as ordinary measurements, change the kind of table.",
+        ) * bool(self.recipe.kind_inferred and kind.because)
+        return inferred + self.table.notes + self.data.notes + robust
 
     @property
     def cells_in_a_row(self) -> int:
         """Constant columns count, rebuilt exactly, as in scikit-learn."""
-        return len(self.data.features) + list(self.data.left_out.values()).count(CONSTANT)
+        constant = 0 if self.recipe.top else list(self.data.left_out.values()).count(CONSTANT)
+        return len(self.data.features) + constant
 
     def scatter(self, features: Indices) -> tuple[Matrix, Moments]:
         """Some features' cross-products over the fitted rows, as the fit estimated them."""
@@ -81,14 +89,15 @@ class Analysis:
     def preprocessing(self) -> list[str]:
         """A few words for each step that did something, and for the scaling."""
         steps = filter(None, (step.summary() for step in self.data.steps))
-        return [*steps, SCALED[self.recipe.scaling]]
+        return [*steps, *[SCALED[self.recipe.scaling]] * bool(self.data.numeric)]
 
     def summary(self) -> str:
         used, rows, left_out = self.pca.rows, self.table.rows, len(self.data.left_out)
         parts = [
             counted(rows, "row") if used == rows else f"{used:,} of {rows:,} rows",
-            counted(len(self.data.features), "feature"),
-            *[f"{counted(left_out, 'column')} left out"] * bool(left_out),
+            *[self.recipe.kind] * (self.recipe.kind != MEASUREMENTS),
+            counted(len(self.data.numeric) + len(self.data.categories), "feature"),
+            *[f"{counted(left_out, 'column')} left out"] * bool(left_out and not self.recipe.top),
             *self.preprocessing,
         ]
         return " · ".join(parts + ["robust PCA"] * self.recipe.robust)
@@ -110,6 +119,8 @@ def analyse(
     )
     data = previous.data if previous and same_data else prepare(table, recipe)
     fitted = data.fitted
+    if recipe.robust and data.levels:
+        raise UserError("Robust PCA needs numeric features. Leave the categorical columns out.")
     # The first estimates of missing cells are bent by the outliers, so the search is made twice.
     for _ in range(recipe.robust * (2 if data.uncertainty else 1)):
         fitted = data.fitted.copy()
@@ -124,6 +135,7 @@ def analyse(
         keep,
         provisional,
         data.uncertainty,
+        data.indicator_weights,
     )
     return Analysis(table, recipe, data, fitted, pca)
 

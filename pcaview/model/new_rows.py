@@ -1,16 +1,15 @@
 """Rows that the fit has never seen: those of a second table, or those held out of the first."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pcaview.core.arrays import Matrix
 from pcaview.data.phrases import named, quoted
 from pcaview.data.table import Table
 from pcaview.model.analysis import Analysis
 from pcaview.model.document.rows import RowSet
 from pcaview.model.preprocessing.prepare import Prepared
-from pcaview.model.preprocessing.step import FeatureMatrix, apply_steps, find_missing
+from pcaview.model.preprocessing.step import apply_steps
 from pcaview.runtime.errors import UserError
 
 
@@ -24,9 +23,8 @@ class NewRows:
 
 def opened(analysis: Analysis, table: Table) -> NewRows:
     """The rows of another `table`, prepared exactly as the fitted rows were."""
-    data, x = analysis.data, _matched(table, analysis.data.inputs)
-    rows, none = np.arange(table.rows), np.zeros(table.rows, bool)
-    new = apply_steps(data.selection, FeatureMatrix(x, data.inputs, rows, none, find_missing(x)))
+    data = analysis.data
+    new = data.selected(_matched(table, analysis), np.arange(table.rows))
     why = "values that cannot be transformed" if len(new.rows) else "missing values"
     new = apply_steps(data.transforms, new) if len(new.rows) else new
     whole = np.logical_and.reduce(np.isfinite(new.x), axis=1)
@@ -42,8 +40,10 @@ def held_out(analysis: Analysis, rows: RowSet) -> NewRows | None:
     return NewRows(analysis.table, data.with_rows(held), held_out=True) if held.any() else None
 
 
-def _matched(table: Table, names: tuple[str, ...]) -> Matrix:
-    """The columns of these names, in this order. Case and spacing matter only to break a tie."""
+def _matched(table: Table, analysis: Analysis) -> Table:
+    """With the fit's names for its columns. Case and spacing matter only to break a tie."""
+    data, batch = analysis.data, analysis.recipe.batch
+    names = dict.fromkeys([*data.inputs, *data.categories, *[batch] * bool(batch)])
     loosely = {_loose(name): name for name in table.names if name not in names}
     found = [name if name in table.roles else loosely.pop(_loose(name), "") for name in names]
     title = quoted(table.title)
@@ -52,10 +52,17 @@ def _matched(table: Table, names: tuple[str, ...]) -> Matrix:
             f"The new rows in {title} lack {named(absent, 8)}. "
             "They need every column that is in the fit."
         )
-    if text := [name for name in found if name in table.texts and any(table.texts[name])]:
+    pairs = dict(zip(names, found, strict=True))
+    numeric = (pairs[name] for name in data.inputs if name in analysis.table.positions)
+    if text := [name for name in numeric if name in table.texts and any(table.texts[name])]:
         raise UserError(f"The new rows in {title} have text, not numbers, in {named(text, 8)}.")
-    empty = np.full(table.rows, np.nan)
-    return np.array([table.values(n) if n in table.positions else empty for n in found]).T
+    return replace(
+        table,
+        positions={
+            name: table.positions[it] for name, it in pairs.items() if it in table.positions
+        },
+        texts={name: table.texts[it] for name, it in pairs.items() if it in table.texts},
+    )
 
 
 def _loose(name: str) -> str:

@@ -11,8 +11,11 @@ from pcaview.model.analysis import Analysis, analyse
 from pcaview.model.components import Components, components_of
 from pcaview.model.display.point_mapping import PointMapping, limits_name, point_mapping
 from pcaview.model.document import Document
+from pcaview.model.document.recipe import AUTOMATIC
 from pcaview.model.document.rows import NO_ROWS, RowSet
 from pcaview.model.document.scene import Scene
+from pcaview.model.kind_defaults import asking_for, with_kind_defaults
+from pcaview.model.kinds import MEASUREMENTS
 from pcaview.model.new_rows import NewRows, held_out, opened
 from pcaview.model.user_columns import with_user_columns
 from pcaview.runtime import progress
@@ -117,7 +120,11 @@ class Snapshot:
         dropped = tuple(n for n in taken_out if turning and self.role(n) is not Role.FEATURE)
         reading = replace(document.source.reading, transpose=turning, dropped=dropped)
         recipe = replace(document.recipe, roles={}, filter="", left_out=NO_ROWS)
-        return replace(document.reopened(reading), recipe=recipe)
+        recipe = replace(recipe, range=None, reversed_items="", batch="")
+        document = replace(document.reopened(reading), recipe=recipe)
+        if recipe.kind != MEASUREMENTS:
+            return asking_for(document, None)
+        return document.with_recipe(kind_wanted=AUTOMATIC)
 
     def row_set(self, drawn: Mask | Indices | list[int]) -> RowSet:
         if len(self.rows) == self.table.rows and (mask := np.asarray(drawn)).dtype == bool:
@@ -175,7 +182,7 @@ def resolve(
             document = document.renamed(previous.analysis.table, table)
         previous = None
     table = previous.analysis.table if previous else table or read(document)
-    document = document.on(table)
+    document = with_kind_defaults(document.on(table), table)
     scene = document.scene
 
     if previous and _fit_serves(previous.analysis, document):

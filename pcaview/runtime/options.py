@@ -30,11 +30,13 @@ class Declaration:
     help: str = ""
     section: Section = Section.ANALYSIS
     advanced: bool = False  # whether the control is hidden until its section is expanded
+    kinds: tuple[str, ...] = ()  # of table; for any other kind the control is advanced
     applies: Callable[[Any], object] = lambda snapshot: True
     choices: Mapping[Any, str] = field(default_factory=dict)  # value → label
     flags: str = ""  # on the command line, separated by spaces
     example: str = ""  # of the text to type
     parse: Callable[[str], Any] | None = None  # from that text; raises ValueError
+    format: Callable[[Any], str] = str  # back to that text
 
     def accepts(self, value: Any) -> bool:
         within = value is None or not self.limits or self.limits[0] <= value <= self.limits[1]

@@ -13,9 +13,13 @@ import pandas as pd
 import pytest
 
 from pcaview.core.scaling import Convention, Scaling
+from pcaview.data.table import Role
 from pcaview.export.script import save_script
+from pcaview.model.kinds import KINDS
 from pcaview.model.preprocessing.missing import Missing
+from pcaview.model.preprocessing.normalizations import NORMALIZATIONS
 from tests.export.made import AWKWARD, GROUPS, snapshot_of, values, write_table
+from tests.model import made_kinds as kinds
 from tests.model.made import two_pairs
 
 needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
@@ -64,7 +68,8 @@ def reproduce(request, tmp_path):
         }.items():
             np.testing.assert_allclose(result(name), wanted.ravel("F"), 1e-7, 1e-6, err_msg=name)
         assert ("beside this script" in code) == ("-data" in beside)
-        assert len(code.splitlines()) < 100 and str(tmp_path) not in code
+        assert len(code.splitlines()) < 110 + len(snapshot.features) // 10
+        assert str(tmp_path) not in code
         return "-data" not in beside
 
     check.is_r = request.param == ".R"
@@ -107,11 +112,24 @@ def test_missing_cells_with_rows_left_out(reproduce, gappy, missing, log):
         {"scene": {"varimax": True, "keep": 3}, "missing": Missing.EM, "convention": Convention.R},
         {"log": True, "log_offset": 0.5},
         {"robust": True, "missing": Missing.MEAN},
+        *({"normalization": name, "left_out": [2, 30]} for name in NORMALIZATIONS),
+        {"normalization": "clr", "missing": Missing.MEAN, "batch": "group"},
+        {"batch": "group", "left_out": [0, 1], "top": 3, "scaling": Scaling.CENTER},
+        {"savgol": (5, 2, 1), "reversed_items": "a,c", "scene": {"keep": 2}},
+        {"roles": {"group": Role.FEATURE}, "missing": Missing.EM},
     ],
     ids=str,
 )
 def test_other_choices(reproduce, gappy, choices):
     reproduce(snapshot_of(gappy, **choices))
+
+
+@pytest.mark.parametrize("kind", [name for name in KINDS if name != "measurements"])
+def test_each_kind_of_table(reproduce, tmp_path, kind):
+    kinds.TABLES[kind]().to_csv(path := tmp_path / "t.csv", index=False)
+    snapshot = snapshot_of(path, left_out=[3], scene={"keep": 3}, **kinds.OPTIONS.get(kind, {}))
+    assert snapshot.analysis.recipe.kind == kind
+    reproduce(snapshot)
 
 
 @pytest.mark.parametrize(

@@ -117,8 +117,7 @@ def test_a_fold_of_cross_validation_is_fitted_like_the_table():
     x = with_gaps(factors(100, 6, 2))
     snapshot = snapshot_of(x, missing=Missing.EM)
     folds = FoldPreprocessor.of(snapshot.table, snapshot.analysis.data, snapshot.rows, without="")
-    train, test, uncertainty = folds(snapshot.rows, snapshot.rows[:5])
-    fold = fit_fold(train, np.arange(100.0), test, Scaling.STANDARD, 2, uncertainty)
+    fold = fit_fold(folds(snapshot.rows, snapshot.rows[:5]), np.arange(100.0), Scaling.STANDARD, 2)
     assert_allclose(
         fold.pca.explained_variance_ratio, snapshot.analysis.pca.explained_variance_ratio
     )

@@ -54,8 +54,8 @@ def test_test_rows_cannot_reach_the_fit(monkeypatch, missing, normalise):
 
     def first_fold():
         folds.clear()
-        steps = transform_steps(Recipe(normalization=normalise, log=True), missing)
         data = FeatureMatrix(x, tuple("abcdef"), np.arange(60), np.ones(60, bool), np.isnan(x))
+        steps = transform_steps(Recipe(normalization=normalise, log=True, top=4), missing, data)
         prediction.cross_validate(FoldPreprocessor(data, tuple(steps)), y, ks=[2])
         return folds[0]
 

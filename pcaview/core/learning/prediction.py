@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,8 +21,17 @@ from pcaview.runtime.errors import UserError
 FOLDS, NEIGHBOURS = 5, 5
 _EVERY_K, _MOST_K = 15, 200
 
-# From the numbers of the training and test rows to both, preprocessed by the first alone.
-Preprocessor = Callable[[Indices, Indices], tuple[Matrix, Matrix, Uncertainty | None]]
+
+class Split(NamedTuple):
+    """Training and test rows, preprocessed by what was learnt from the training rows alone."""
+
+    train: Matrix
+    test: Matrix
+    uncertainty: Uncertainty | None = None
+    indicator_weights: Vector | None = None
+
+
+Preprocessor = Callable[[Indices, Indices], Split]
 
 
 class Predictor(StrEnum):
@@ -84,18 +93,18 @@ def cross_validate(
     progress.report("Cross-validating")
     splits = _splits(y, seed)
 
-    def matrices(train: Indices, test: Indices) -> tuple[Matrix, Matrix, Uncertainty | None]:
+    def matrices(train: Indices, test: Indices) -> Split:
         with progress.unreported():
-            return (x[train], x[test], None) if isinstance(x, np.ndarray) else x(train, test)
+            return Split(x[train], x[test]) if isinstance(x, np.ndarray) else x(train, test)
 
     first = matrices(*splits[0])
-    most = min(first[0].shape[1], min(len(train) for train, _ in splits) - 1)
+    most = min(first.train.shape[1], min(len(train) for train, _ in splits) - 1)
     counts = np.array([k for k in ks if k <= most] if ks else _usual_ks(most))
     trials, pca_seconds = np.empty((2, 2 * len(counts) + 1, FOLDS)), 0.0
     for at, (train, test) in enumerate(splits):
-        x_train, x_test, uncertainty = matrices(train, test) if at else first
+        split = matrices(train, test) if at else first
         with progress.unreported():
-            fold = fit_fold(x_train, y[train], x_test, scaling, int(counts.max()), uncertainty)
+            fold = fit_fold(split, y[train], scaling, int(counts.max()))
         pca_seconds += fold.pca_seconds / FOLDS
         # The first k of many components are those of a fit with k, so one fit serves every k.
         directions, ranking = fold.pca.components[: counts.max()].T, fold.ranking[: counts.max()]
@@ -114,18 +123,12 @@ def cross_validate(
     return Validation(counts, components, columns, everything, float(guessing), pca_seconds)
 
 
-def fit_fold(
-    train: Matrix,
-    y: Vector | Indices,
-    test: Matrix,
-    scaling: Scaling,
-    k: int,
-    uncertainty: Uncertainty | None = None,
-) -> Fold:
+def fit_fold(split: Split, y: Vector | Indices, scaling: Scaling, k: int) -> Fold:
     from sklearn.feature_selection import f_classif, r_regression
 
     began = perf_counter()
-    pca = fit(train, scaling, keep=k, uncertainty=uncertainty)
+    train, test, uncertainty, weights = split
+    pca = fit(train, scaling, keep=k, uncertainty=uncertainty, indicator_weights=weights)
     seconds, train, test = perf_counter() - began, pca.scaled(train), pca.scaled(test)
     relevance = f_classif(train, y)[0] if _is_classes(y) else np.abs(r_regression(train, y))
     ranking, unit = np.argsort(-np.nan_to_num(relevance), kind="stable"), pooled_std(train)

@@ -18,14 +18,14 @@ from pcaview.export.script.original import Original, original_of
 from pcaview.export.tables import as_text
 from pcaview.model.display.point_mapping import Grouping
 from pcaview.model.preprocessing.missing import DropIncompleteRows
-from pcaview.model.preprocessing.prepare import cells, filtered, matrix_of
+from pcaview.model.preprocessing.prepare import filtered
 from pcaview.model.preprocessing.source_code import numerals
-from pcaview.model.preprocessing.step import Step, apply_steps
+from pcaview.model.preprocessing.step import Step
 from pcaview.model.snapshot import Snapshot
 
 IN_FIT = "in the fit"
 DATA, COMPLETE, ROTATED = "data", "complete", "rotated"
-_MOST_LISTED = 25
+_MOST_LISTED, _MOST_NAMED = 25, 60
 _SCALED = {
     Scaling.STANDARD: "Divide each column by its standard deviation (standardisation).",
     Scaling.CENTER: "The columns keep their own units: they are only centred.",
@@ -55,6 +55,7 @@ class Plan:
     features: list[str]
     color: str | None
     steps: tuple[Step, ...]  # those that the script takes itself
+    batch: str | None  # the column that a step needs
     supplementary: list[int] | None  # data rows, from 0, outside the fit; None if IN_FIT marks them
 
     @cached_property
@@ -72,8 +73,9 @@ class Plan:
 
     @property
     def given_spreads(self) -> list[str] | None:
-        """Interquartile ranges that rest on knowing which cells were observed."""
+        """Those of indicator columns, or ranges that rest on knowing which cells were observed."""
         given = COMPLETE in self.more and self.scaling is Scaling.ROBUST
+        given |= bool(self.snapshot.analysis.data.levels)
         return numerals(self.snapshot.analysis.pca.scale) if given else None
 
     @property
@@ -109,12 +111,23 @@ class Plan:
             return not analysis.pca.variances.all()
         return not np.ptp(np.quantile(analysis.data.x[analysis.fitted], [0.25, 0.75], 0), 0).all()
 
+    @property
+    def feature_columns(self) -> range | None:
+        """Their places in the table beside the script, if they are too many to list by name."""
+        if self.file or len(self.features) <= _MOST_NAMED:
+            return None
+        first = list(self.beside.columns).index(self.features[0])
+        return range(first, first + len(self.features))
+
     def step_lines(self, code: Callable[[Step], list[str] | None], fitted: list[str]) -> list[str]:
         """The `fitted` lines, which mark the rows to learn from, follow any dropping of rows."""
         lines: list[str] = []
         for step in self.steps:
             if own := code(step):
-                lines += [*(f"# {line}" for line in textwrap.wrap(step.methods(), 86)), *own]
+                lines += [
+                    *(f"# {line}" for line in textwrap.wrap(_printable(step.methods()), 86)),
+                    *own,
+                ]
             if isinstance(step, DropIncompleteRows):
                 lines, fitted = lines + fitted, []
         return lines + fitted
@@ -147,40 +160,48 @@ class Plan:
 def plan_of(snapshot: Snapshot, for_r: bool, may_read_original: bool) -> Plan:
     analysis, data, source = snapshot.analysis, snapshot.analysis.data, snapshot.document.source
     color = [snapshot.mapping.color.column] if snapshot.mapping.color else []
-    others = [name for name in color if name not in snapshot.features]
     rows = filtered(analysis.table, analysis.recipe.filter)
-    steps = data.steps
+    repeatable = _can_repeat_steps(snapshot, rows)
+    steps, inputs = (data.steps, data.inputs) if repeatable else ((), data.features)
+    batch = [analysis.recipe.batch] * bool(repeatable and analysis.recipe.batch)
+    others = [name for name in dict.fromkeys(color + batch) if name not in inputs]
     # Where the fit has a table of its own, no row of this one needs marking.
     supplementary = (
         snapshot.rows[:0] if analysis.pca.uncertainty else snapshot.rows[~analysis.fitted]
     )
     few, whole = len(supplementary) <= _MOST_LISTED, len(rows) == analysis.table.rows
-    repeatable = _can_repeat_steps(snapshot, rows)
     in_file = may_read_original and set(others) <= set(analysis.table.names)
+    in_file &= analysis.table.texts.keys().isdisjoint(inputs)
     if repeatable and few and whole and source.path and in_file:
-        file = original_of(source.path, analysis.table, snapshot.features, others, for_r)
+        file = original_of(source.path, analysis.table, inputs, others, for_r)
         if file:
-            names, shown = list(snapshot.features), next(iter(color), None)
+            names, shown = list(inputs), next(iter(color), None)
             about = "pandas needs the python-calamine package for this." * (file.sheet is not None)
             return Plan(
-                snapshot, file, pd.DataFrame(), about, names, shown, steps, supplementary.tolist()
+                snapshot,
+                file,
+                pd.DataFrame(),
+                about,
+                names,
+                shown,
+                steps,
+                next(iter(batch), None),
+                supplementary.tolist(),
             )
 
     about = "pcaview wrote it beside this script, "
     if repeatable:
         about += "as a tidy copy of the columns that are needed."
         about += " It holds only the rows that passed the filter." * (not whole)
-        values = cells(snapshot.table, rows, snapshot.features)
+        values = data.read(snapshot.table, rows).x
     else:
         about += "already preprocessed, because that takes more than a few lines. Any filter, "
         about += "imputation, normalisation and transformation have been applied."
-        rows, values, steps = snapshot.rows, data.x, ()
-    labels = [
-        name for name in [snapshot.label_column] if name and name not in (*color, *data.places)
-    ]
-    given = [IN_FIT, *snapshot.features, *others, *labels]
+        rows, values = snapshot.rows, data.x
+    labels = [name for name in [snapshot.label_column] if name and name not in (*others, *inputs)]
+    given = [IN_FIT, *inputs, *others, *labels]
     names = distinct([escape_formula(" ".join(name.split())) for name in given])
-    features = names[1 : 1 + len(snapshot.features)]
+    features = names[1 : 1 + len(inputs)]
     table = pd.DataFrame(values, columns=features)
     for name, written in zip([*others, *labels], names[1 + len(features) :], strict=True):
         numeric = name in snapshot.table.positions
@@ -190,18 +211,33 @@ def plan_of(snapshot: Snapshot, for_r: bool, may_read_original: bool) -> Plan:
         table[IN_FIT] = np.isin(rows, snapshot.rows[analysis.fitted]).astype(int)
     shown = names[given.index(color[0], 1)] if color else None
     listed = np.searchsorted(rows, supplementary).tolist() if few else None
-    return Plan(snapshot, None, table, about, features, shown, steps, listed)
+    return Plan(
+        snapshot,
+        None,
+        table,
+        about,
+        features,
+        shown,
+        steps,
+        names[given.index(batch[0], 1)] if batch else None,
+        listed,
+    )
 
 
 def _can_repeat_steps(snapshot: Snapshot, rows: Indices) -> bool:
     """Whether the steps' lines, run on the features alone, give the matrix that was fitted."""
     analysis, data = snapshot.analysis, snapshot.analysis.data
-    if data.inputs != data.features or any(step.python("") is None for step in data.steps):
+    if any(step.python("") is None for step in data.steps):
         return False
     if analysis.recipe.robust and any(
         "training" in "".join(it.python("training") or []) for it in data.steps
     ):
         return False  # a script would learn from the inliers, but the steps learnt from all rows
     # A row may have been dropped for a value missing in a column that was then dropped too.
-    selected = apply_steps(data.selection, matrix_of(snapshot.table, rows, data.inputs))
+    selected = data.selected(snapshot.table, rows)
     return np.array_equal(selected.rows, data.rows)
+
+
+def _printable(text: str) -> str:
+    """A column's name must not end the comment that holds it, or start a notebook's command."""
+    return "".join(letter if letter.isprintable() and letter != "\\" else " " for letter in text)

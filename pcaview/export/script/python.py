@@ -70,7 +70,12 @@ def _read(plan: Plan, place: str) -> list[str]:
     given = [f"{name}={_value(value)}" for name, value in arguments.items()]
     return [
         *packed(f"data = pd.{reader}(", [place, *given], ")"),
-        *packed("features = [", list(map(literal, plan.features)), "]"),
+        *(
+            [f"features = list(data.columns[{at.start}:{at.stop}])"]
+            if (at := plan.feature_columns)
+            else packed("features = [", list(map(literal, plan.features)), "]")
+        ),
+        *([f"batch = data[{literal(plan.batch)}]"] if plan.batch else []),
     ]
 
 
@@ -141,7 +146,7 @@ def _sign(plan: Plan) -> list[str]:
     prefix = "PC" if not rotated else "RC" if rotated == plan.count else "{'RC' if i < r else 'PC'}"
     return [
         f'names = [f"{prefix}{{i + 1}}" for i in range({plan.count})]',
-        "loadings = pd.DataFrame(eigenvectors, index=features, columns=names)",
+        "loadings = pd.DataFrame(eigenvectors, index=X.columns, columns=names)",
         "signs = loadings.apply(lambda each: np.sign(each[each.abs().round(9).idxmax()]))",
         *[f"signs[{_value(plan.flips)}] *= -1"] * bool(plan.flips),
         "loadings = loadings * signs",

@@ -84,7 +84,16 @@ def _read(plan: Plan, place: str) -> list[str]:
         arguments += [f"na.strings = c({blanks})"] * bool(file.blanks)
     return [
         *packed("data <- read.csv(", arguments, ")"),
-        *packed("features <- c(", list(map(literal, plan.features)), ")"),
+        *(
+            [f"features <- names(data)[{at.start + 1}:{at.stop}]"]
+            if (at := plan.feature_columns)
+            else packed("features <- c(", list(map(literal, plan.features)), ")")
+        ),
+        *(
+            [f"batch <- setNames(data[[{literal(plan.batch)}]], rownames(data))"]
+            if plan.batch
+            else []
+        ),
     ]
 
 
@@ -96,7 +105,7 @@ def _prepare(plan: Plan) -> list[str]:
         fitted = packed("left_out <- c(", [str(row + 1) for row in plan.supplementary], ")")
         fitted.append("fitted <- !as.integer(rownames(data)) %in% left_out")
     steps = plan.step_lines(lambda step: step.r(_training(plan)), fitted)
-    return ["x <- as.matrix(data[features])", *steps]
+    return ["x <- as.matrix(data[features], rownames.force = TRUE)", *steps]
 
 
 def _training(plan: Plan) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, get_type_hints
 from pcaview.data.examples import EXAMPLES
 from pcaview.data.source import Reading, Source
 from pcaview.data.table import Role, Table
-from pcaview.model.document.recipe import Recipe
+from pcaview.model.document.recipe import AUTOMATIC, Recipe
 from pcaview.model.document.rows import NO_ROWS, RowSet
 from pcaview.model.document.scene import Scene
 from pcaview.model.document.view_states import AxisState
@@ -62,7 +62,9 @@ class Document:
     def of(source: Source) -> "Document":
         """A source with the default choices, or a sample with its own."""
         sample = EXAMPLES.get(source.example or "")
-        return Document(source, Recipe(scaling=sample.scaling) if sample else Recipe())
+        return Document(
+            source, Recipe(scaling=sample.scaling) if sample else Recipe(kind_wanted=AUTOMATIC)
+        )
 
     def part(self, part: type[T]) -> T:
         return reduce(getattr, PARTS[part], self)  # type: ignore[return-value]
@@ -114,6 +116,15 @@ class Document:
 
     def renamed(self, before: Table, after: Table) -> "Document":
         """With the choices about columns following any that kept their place but changed name."""
+        # A column that was ticked while it held numbers must not become a categorical feature.
+        now_text = before.positions.keys() & after.texts.keys()
+        self = self.with_recipe(
+            roles={
+                n: r
+                for n, r in self.recipe.roles.items()
+                if n not in now_text or r is not Role.FEATURE
+            }
+        )
         if len(before.names) != len(after.names):
             return self
         pairs = zip(before.names, after.names, strict=True)

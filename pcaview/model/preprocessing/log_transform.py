@@ -8,14 +8,12 @@ import numpy as np
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.core.logarithm import Offset, offset_for
 from pcaview.model.preprocessing.source_code import numerals, packed
-from pcaview.model.preprocessing.step import FeatureMatrix, Step
-from pcaview.runtime.errors import UserError
-from pcaview.runtime.formatting import listed
+from pcaview.model.preprocessing.step import FeatureMatrix, Step, require_non_negative
 
 
 @dataclass(frozen=True, eq=False)
 class LogTransform(Step):
-    elementwise = True
+    has_inverse = True
     given_offset: float | None
     same_unit: bool  # whether all the columns are known to have one
     offset: Offset = 0.0
@@ -26,11 +24,8 @@ class LogTransform(Step):
         if self.features:  # in cross-validation, a test row's zero needs the same offset
             return self
         lowest = np.fmin.reduce(data.x)
-        if negative := [f"“{data.features[at]}”" for at in np.flatnonzero(lowest < 0)]:
-            raise UserError(
-                f"There are negative values in {listed(negative)}, and they have no logarithm. "
-                "Leave those columns out, or switch the log transform off."
-            )
+        if (lowest < 0).any():
+            require_non_negative(data, "and they have no logarithm")
         offset = self.given_offset or offset_for(data.training, lowest == 0, self.same_unit)
         return replace(self, offset=offset, features=data.features, lowest=lowest)
 

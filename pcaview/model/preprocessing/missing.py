@@ -40,7 +40,7 @@ Fill = Callable[[Matrix], Matrix]
 class DropIncompleteRows(Step):
     """Decides between dropping and imputing. Rows with no value at all are always dropped."""
 
-    elementwise = True
+    keeps_units = True
     method: Missing
     table: Table
     groups: list[str]  # the columns whose groups should not be lost
@@ -120,7 +120,7 @@ class Impute(Step):
     EM then estimates the same cells again at the end, on the scale that is fitted.
     """
 
-    elementwise = True
+    keeps_units = True
     method: Missing
     rank: int
     provisional: bool = False
@@ -136,6 +136,8 @@ class Impute(Step):
             learnt = cache(lambda: self._learn(training)[1])  # only if a new row needs it
             return replace(step, fill=lambda rows: learnt()(rows)), data
         filled, fill, uncertainty = self._learn(training)
+        # The model of the numbers does not cover the indicator columns that are still to come.
+        uncertainty = None if data.categories else uncertainty
         if not data.fitted.all():
             # Supplementary rows must not inform the fit, so theirs are estimated from it.
             x = x.copy(order="F")
@@ -160,7 +162,9 @@ class Impute(Step):
             Missing.MEAN: "the variable's mean.",
             Missing.ITERATIVE: f"regularised iterative PCA (Josse and Husson) of rank {self.rank}.",
             Missing.EM: f"their expected values under {self.model}. The variances and covariances "
-            "include the uncertainty of these values.",
+            "include the uncertainty of these values."
+            if self.model
+            else "the EM algorithm.",
         }[self.method]
         said = f"Missing values in {counted(self.imputed, 'observation')} were imputed by {how}"
         return said * self._reports
@@ -209,4 +213,4 @@ def observations_were(count: int) -> str:
 
 def _empty(data: FeatureMatrix) -> Mask:
     assert data.missing_cells is not None
-    return np.logical_and.reduce(data.missing_cells, axis=1)
+    return np.logical_and.reduce(data.missing_cells, axis=1) & (not data.categories)

@@ -1,6 +1,6 @@
 """From a Table to the complete matrix of numbers that a Recipe asks for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from itertools import takewhile
 from typing import TypeVar
@@ -9,9 +9,11 @@ import numpy as np
 
 from pcaview.core.arrays import Indices, Mask, Matrix, take_rows
 from pcaview.core.indexing import submatrix
-from pcaview.core.missing.estimate import Uncertainty
-from pcaview.data.table import Role, Table
+from pcaview.core.learning.prediction import Split
+from pcaview.data.table import Categories, Role, Table
 from pcaview.model.document.recipe import Recipe
+from pcaview.model.kinds import KINDS
+from pcaview.model.kinds.categories import MOST_CODES
 from pcaview.model.preprocessing.missing import DropIncompleteRows, Impute, Missing, require_rows
 from pcaview.model.preprocessing.pipeline import selection_steps, transform_steps
 from pcaview.model.preprocessing.step import (
@@ -21,7 +23,8 @@ from pcaview.model.preprocessing.step import (
     find_missing,
     fit_steps,
 )
-from pcaview.model.query import matching
+from pcaview.model.preprocessing.survey import ScoreWords
+from pcaview.model.query import matching, unknown_column
 from pcaview.runtime.errors import UserError
 from pcaview.runtime.formatting import counted
 
@@ -34,7 +37,8 @@ class Prepared(FeatureMatrix):
 
     selection: tuple[Step, ...]
     transforms: tuple[Step, ...]
-    inputs: tuple[str, ...]  # the columns that the transforms start from
+    recipe: Recipe
+    inputs: tuple[str, ...]  # the numeric columns that the transforms start from
     left_out: dict[str, str] = field(default_factory=dict)  # every other column → the reason
 
     @property
@@ -61,14 +65,28 @@ class Prepared(FeatureMatrix):
 
     def inverse_transform(self, x: Matrix) -> Matrix:
         """Back through the last steps, as far as they have an inverse."""
-        for step in self._invertible():
-            x = step.inverse_transform(x, self.features)
-        return x
+        if not (steps := self._invertible()):
+            return x
+        numbers, indicators = np.split(x, [len(self.numeric)], axis=-1)
+        for step in steps:
+            numbers = step.inverse_transform(numbers, self.numeric)
+        return np.concatenate([numbers, indicators], axis=-1) if self.levels else numbers
 
     def transform_again(self, x: Matrix) -> Matrix:
         """The opposite of `inverse_transform`."""
-        rows = FeatureMatrix(x, self.features, np.arange(len(x)), np.zeros(len(x), bool))
-        return apply_steps(reversed(self._invertible()), rows).x
+        numbers, indicators = np.split(x, [len(self.numeric)], axis=-1)
+        rows = FeatureMatrix(numbers, self.numeric, np.arange(len(x)), np.zeros(len(x), bool))
+        return np.concatenate(
+            [apply_steps(reversed(self._invertible()), rows).x, indicators], axis=-1
+        )
+
+    def selected(self, table: Table, rows: Indices) -> FeatureMatrix:
+        """Rows of this table or of another, as they are before the transforms."""
+        return apply_steps(self.selection, self.read(table, rows))
+
+    def read(self, table: Table, rows: Indices) -> FeatureMatrix:
+        """The same before any step."""
+        return _read(table, rows, self.inputs, list(self.categories), self.recipe)
 
     def holding(self, data: FeatureMatrix) -> "Prepared":
         """Other rows that have been through the same steps."""
@@ -83,7 +101,8 @@ class Prepared(FeatureMatrix):
         return replace(self, x=data.x, uncertainty=data.uncertainty, transforms=(*others, impute))
 
     def _invertible(self) -> list[Step]:
-        return list(takewhile(lambda step: step.elementwise, reversed(self.transforms)))
+        last = takewhile(lambda it: it.has_inverse or it.keeps_units, reversed(self.transforms))
+        return [step for step in last if step.has_inverse]
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,48 +114,84 @@ class FoldPreprocessor:
 
     @staticmethod
     def of(table: Table, prepared: Prepared, rows: Indices, without: str) -> "FoldPreprocessor":
-        data = apply_steps(prepared.selection, matrix_of(table, rows, prepared.inputs))
+        data = prepared.selected(table, rows)
         # What an imputer has learnt cannot be sent to another process, and is not needed there.
         steps = (
             replace(it, fill=None) if isinstance(it, Impute) else it for it in prepared.transforms
         )
-        return FoldPreprocessor(
-            data.with_columns(n != without for n in data.features), tuple(steps)
-        )
+        return FoldPreprocessor(data.without({without}), tuple(steps))
 
-    def __call__(self, train: Indices, test: Indices) -> tuple[Matrix, Matrix, Uncertainty | None]:
+    def __call__(self, train: Indices, test: Indices) -> Split:
         both = self.data.with_rows(np.r_[train, test])
         both = replace(both, fitted=np.arange(len(both.rows)) < len(train))
         both = fit_steps(self.steps, both)[1]
-        return both.x[: len(train)], both.x[len(train) :], both.uncertainty
+        return Split(
+            both.x[: len(train)], both.x[len(train) :], both.uncertainty, both.indicator_weights
+        )
 
 
 def prepare(table: Table, recipe: Recipe) -> Prepared:
     rows = filtered(table, recipe.filter)
     require_rows(fitted := ~take_rows(recipe.left_out.mask(table), rows))
-    data = replace(matrix_of(table, rows, recipe.columns(table, Role.FEATURE)), fitted=fitted)
+    if recipe.batch and recipe.batch not in table.roles:
+        raise unknown_column(recipe.batch, table.names)
+    features = [name for name in recipe.columns(table, Role.FEATURE) if name != recipe.batch]
+    categorical = _categorical(table, recipe, features)
+    numeric = [name for name in features if name not in categorical]
+    data = replace(_read(table, rows, numeric, categorical, recipe), fitted=fitted)
     selection, selected = fit_steps(selection_steps(recipe, table), data)
     missing = next(step.method for step in selection if isinstance(step, DropIncompleteRows))
-    transforms, data = fit_steps(transform_steps(recipe, missing), selected)
+    transforms, data = fit_steps(transform_steps(recipe, missing, selected), selected)
     dropped = {k: v for step in selection + transforms for k, v in step.dropped_columns().items()}
     left_out = {
         name: dropped.get(name) or _reason(table, recipe, name)
         for name in table.names
-        if name not in data.places
+        if name not in data.places and name not in data.categories
     }
     matrix = {each.name: getattr(data, each.name) for each in fields(data)}
     return Prepared(
         **matrix,
         selection=selection,
         transforms=transforms,
+        recipe=recipe,
         inputs=selected.features,
         left_out=left_out,
     )
 
 
-def matrix_of(table: Table, rows: Indices, names: Sequence[str]) -> FeatureMatrix:
-    x = cells(table, rows, names)
-    return FeatureMatrix(x, tuple(names), rows, np.zeros(len(rows), bool), find_missing(x))
+def _categorical(table: Table, recipe: Recipe, features: list[str]) -> dict[str, None]:
+    if recipe.kind == "categories":  # unless a column of numbers has too many values to be codes
+        return dict.fromkeys(
+            n for n in features if n in table.texts or len(table.categories(n).levels) <= MOST_CODES
+        )
+    words = ScoreWords(recipe.rating_scores)
+    return dict.fromkeys(n for n in features if n in table.texts and not words.covers(table, n))
+
+
+def _read(
+    table: Table, rows: Indices, numeric: Sequence[str], categorical: Iterable[str], recipe: Recipe
+) -> FeatureMatrix:
+    def categories(name: str) -> Categories:
+        column = table.categories(name)
+        return Categories(take_rows(column.codes, rows), column.levels)
+
+    if numeric and table.texts.keys().isdisjoint(numeric):
+        x = cells(table, rows, numeric)
+    else:
+        words, x = ScoreWords(recipe.rating_scores), np.empty((len(rows), len(numeric)), order="F")
+        for column, name in zip(x.T, numeric, strict=True):
+            column[:] = (words.values(table, name) if name in table.texts else table.values(name))[
+                rows
+            ]
+    return FeatureMatrix(
+        x,
+        tuple(numeric),
+        rows,
+        np.zeros(len(rows), bool),
+        find_missing(x),
+        categories={name: categories(name) for name in categorical},
+        batches=categories(recipe.batch) if recipe.batch else None,
+    )
 
 
 def cells(table: Table, rows: Indices, names: Sequence[str]) -> Matrix:
@@ -156,4 +211,8 @@ def filtered(table: Table, query: str) -> Indices:
 
 
 def _reason(table: Table, recipe: Recipe, name: str) -> str:
+    if name == recipe.batch:
+        return "the batch"
+    if name not in recipe.roles and recipe.kind_roles.get(name) is Role.EXTRA:
+        return KINDS[recipe.kind].other_columns
     return table.reasons[name] if recipe.role(table, name) is table.roles[name] else "by choice"

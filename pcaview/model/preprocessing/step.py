@@ -1,15 +1,23 @@
 """What every preprocessing step can do, and the matrix that passes from one step to the next."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from pcaview.core.arrays import Indices, Mask, Matrix
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector
 from pcaview.core.indexing import submatrix, subset
 from pcaview.core.missing.estimate import Uncertainty
+from pcaview.data.table import Categories
+from pcaview.runtime.errors import UserError
+from pcaview.runtime.formatting import listed
+
+
+class Level(NamedTuple):
+    column: str
+    name: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,10 +28,26 @@ class FeatureMatrix:
     fitted: Mask  # the rows to learn from; the others are supplementary
     missing_cells: Mask | None = None  # where `x` had no value; None if it had them all
     uncertainty: Uncertainty | None = None  # of the cells that EM estimated in the fitted rows
+    categories: Mapping[str, Categories] = field(default_factory=dict)  # the categorical features
+    levels: tuple[Level, ...] = ()  # that the last columns of `x` indicate, once they are encoded
+    batches: Categories | None = None
 
     @property
     def training(self) -> Matrix:
         return subset(self.x, self.fitted)
+
+    @property
+    def numeric(self) -> tuple[str, ...]:
+        """The features that are not indicators."""
+        return self.features[: len(self.features) - len(self.levels)]
+
+    @cached_property
+    def indicator_weights(self) -> Vector | None:
+        """For `pca.fit`. MCA gives each categorical column an equal part of one unit."""
+        weight = 1 if self.numeric else len(self.categories)
+        return (
+            np.r_[np.zeros(len(self.numeric)), [weight] * len(self.levels)] if self.levels else None
+        )
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -40,25 +64,39 @@ class FeatureMatrix:
         def taken(x: Matrix) -> Matrix:
             return subset(x, chosen) if chosen.dtype == bool else x[chosen]  # type: ignore[arg-type]
 
-        missing = None if self.missing_cells is None else self.missing_cells[chosen]
-        rows, fitted = self.rows[chosen], self.fitted[chosen]
-        return replace(self, x=taken(self.x), rows=rows, fitted=fitted, missing_cells=_any(missing))
+        def some(column: Categories) -> Categories:
+            return Categories(column.codes[chosen], column.levels)
 
-    def with_columns(self, kept: Iterable[bool]) -> Self:
-        columns = np.flatnonzero(list(kept))
-        if len(columns) == len(self.features):
+        return replace(
+            self,
+            x=taken(self.x),
+            rows=self.rows[chosen],
+            fitted=self.fitted[chosen],
+            missing_cells=None if self.missing_cells is None else _any(self.missing_cells[chosen]),
+            categories={name: some(column) for name, column in self.categories.items()},
+            batches=self.batches and some(self.batches),
+        )
+
+    def without(self, names: Collection[str]) -> Self:
+        if not names:
             return self
-        missing = None if self.missing_cells is None else self.missing_cells[:, columns]
-        features = tuple(self.features[at] for at in columns)
-        x = submatrix(self.x, None, columns)
-        return replace(self, x=x, features=features, missing_cells=_any(missing))
+        columns = np.flatnonzero([name not in names for name in self.features])
+        return replace(
+            self,
+            x=submatrix(self.x, None, columns) if len(columns) else self.x[:, :0],
+            features=tuple(self.features[at] for at in columns.tolist()),
+            missing_cells=None
+            if self.missing_cells is None
+            else _any(self.missing_cells[:, columns]),
+            categories={name: it for name, it in self.categories.items() if name not in names},
+        )
 
 
 class Step:
     """Like a scikit-learn transformer, except that `fit` returns a fitted copy."""
 
-    # Whether each value is transformed by itself. Such a step has an inverse.
-    elementwise: ClassVar[bool] = False
+    has_inverse: ClassVar[bool] = False
+    keeps_units: ClassVar[bool] = False  # so that an earlier step's inverse still applies
     needs_complete_rows: ClassVar[bool] = False
 
     def fit(self, data: FeatureMatrix) -> Self:
@@ -115,6 +153,14 @@ def apply_steps(steps: Iterable[Step], data: FeatureMatrix) -> FeatureMatrix:
     for step in steps:
         data = step.transform(data)
     return data
+
+
+def require_non_negative(data: FeatureMatrix, consequence: str) -> None:
+    if negative := [f"“{data.features[at]}”" for at in np.flatnonzero(np.fmin.reduce(data.x) < 0)]:
+        raise UserError(
+            f"There are negative values in {listed(negative)}, {consequence}. "
+            "Leave those columns out, or do without that step."
+        )
 
 
 def find_missing(x: Matrix) -> Mask | None:

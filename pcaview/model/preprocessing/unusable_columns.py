@@ -19,7 +19,7 @@ CONSTANT, EMPTY, MOSTLY_EMPTY = "constant", "empty", "more than half empty"
 class DropUnusableColumns(Step):
     """Once fitted it keeps its decision, so that all folds have the same columns."""
 
-    elementwise = True
+    keeps_units = True
     reasons: Mapping[str, str] = field(default_factory=dict)
     decided: bool = False
 
@@ -35,8 +35,10 @@ class DropUnusableColumns(Step):
             for reason, fails in tests.items()
             for at in np.flatnonzero(fails)
         }
-        if len(data.features) - len(reasons) < 2:
-            usable = [f"only “{name}”" for name in data.features if name not in reasons]
+        for name, column in data.categories.items():
+            reasons |= {name: CONSTANT} if not np.ptp(column.codes[data.fitted]) else {}
+        if len(names := [*data.features, *data.categories]) - len(reasons) < 2:
+            usable = [f"only “{name}”" for name in names if name not in reasons]
             why = listed([f"“{name}” is {reason}" for name, reason in reasons.items()], 2)
             raise UserError(
                 "PCA needs at least two columns of numbers that vary, and this table has "
@@ -45,9 +47,7 @@ class DropUnusableColumns(Step):
         return replace(self, reasons=reasons, decided=True)
 
     def transform(self, data: FeatureMatrix) -> FeatureMatrix:
-        if not self.reasons:
-            return data
-        return data.with_columns(name not in self.reasons for name in data.features)
+        return data.without(self.reasons)
 
     def dropped_columns(self) -> dict[str, str]:
         return dict(self.reasons)
@@ -60,8 +60,17 @@ class DropUnusableColumns(Step):
             if (names := [f"“{name}”" for name, why in self.reasons.items() if why == reason])
         ]
 
-    def python(self, training: str) -> list[str]:
+    def python(self, training: str) -> list[str] | None:
         return []  # a script reads only the other columns
+
+    r = python
+
+
+class DropConstantColumns(DropUnusableColumns):
+    """Those that a normalisation has made constant."""
+
+    def python(self, training: str) -> list[str] | None:
+        return None if self.reasons else []
 
     r = python
 

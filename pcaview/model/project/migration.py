@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from pcaview.core import varimax
+from pcaview.data.table import Role
 from pcaview.model.document import Document
 from pcaview.model.preprocessing.log_transform import LogTransform
 from pcaview.model.preprocessing.missing import Missing
@@ -21,11 +22,19 @@ _CHANGED = "The numbers differ from those that this project was saved with."
 
 def from_version_1(document: Document) -> Document:
     try:
-        for step in (_missing_cells, _logarithm, _rotation):
+        for step in (_text_columns, _missing_cells, _logarithm, _rotation):
             document = step(document)
     except UserError:
         pass  # it is reported when the Document is worked out
     return document
+
+
+def _text_columns(document: Document) -> Document:
+    """Version 1 ignored the role of feature on a column of text. Now it makes it categorical."""
+    texts, roles = read(document).texts, document.recipe.roles.items()
+    return document.with_recipe(
+        roles={n: r for n, r in roles if n not in texts or r is not Role.FEATURE}
+    )
 
 
 def _missing_cells(document: Document) -> Document:

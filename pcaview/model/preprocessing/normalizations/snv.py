@@ -11,6 +11,7 @@ class StandardNormalVariate(Normalization):
     help = "The standard normal variate (SNV) suits spectra."
     done = "centred and divided by its standard deviation (standard normal variate)"
     fault = "has the same value in every column"
+    gives_negatives = True
 
     def shift_and_size(self, x: Matrix) -> tuple[Matrix, Matrix]:
         varies = np.ptp(x, axis=1, keepdims=True) > 0
