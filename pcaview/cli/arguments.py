@@ -8,14 +8,13 @@ from argparse import (
     Namespace,
     RawDescriptionHelpFormatter,
 )
-from contextlib import suppress
 from pathlib import Path
-from types import NoneType
-from typing import Any, NoReturn, get_args
+from typing import Any, NoReturn
 
 from pcaview import __version__
 from pcaview.data.source import Reading
 from pcaview.model.document import OPTIONS
+from pcaview.runtime.errors import UserError
 from pcaview.runtime.options import Option, Section
 
 VIEW_NAMES = (
@@ -127,25 +126,15 @@ def _settings(option: Option) -> dict[str, Any]:
     """For `add_argument`. An option that is not given is absent from the result."""
     declared = option.declared
     settings = {"dest": declared.key, "default": SUPPRESS, "help": declared.help.replace("%", "%%")}
-    kind = next(each for each in get_args(option.type) or [option.type] if each is not NoneType)
-    if kind is bool:
+    if option.type in (bool, bool | None):
         return settings | {"action": BooleanOptionalAction}
     choices = "|".join(declared.choices)
-    if not declared.limits:
-        expected = (
-            f"one of {', '.join(declared.choices)}" if choices else f"like {declared.example}"
-        )
-    elif kind is int:
-        expected = f"a whole number from {declared.limits[0]:,} to {declared.limits[1]:,}"
-    else:
-        expected = f"a number from {declared.limits[0]:g} to {declared.limits[1]:g}"
 
     def convert(text: str) -> object:
-        with suppress(ValueError):
-            value = (declared.parse or kind)(text)
-            if declared.accepts(value) and (not choices or value in declared.choices):
-                return value
-        raise ArgumentTypeError(f"“{text}” is not valid. The value must be {expected}.")
+        try:
+            return option.from_text(text)
+        except UserError as error:
+            raise ArgumentTypeError(str(error)) from None
 
     return settings | {"type": convert, "metavar": choices or declared.example or "N"}
 

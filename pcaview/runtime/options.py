@@ -5,10 +5,14 @@ that declaration.
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import cache
-from typing import Any, TypeVar, get_type_hints
+from types import NoneType
+from typing import Any, TypeVar, get_args, get_type_hints
+
+from pcaview.runtime.errors import UserError
 
 T = TypeVar("T")
 
@@ -52,6 +56,22 @@ class Option:
     type: Any
     default: Any
     declared: Declaration
+
+    def from_text(self, text: str) -> Any:
+        declared = self.declared
+        kind = next(each for each in get_args(self.type) or [self.type] if each is not NoneType)
+        with suppress(ValueError):
+            value = (declared.parse or kind)(text)
+            if declared.accepts(value) and value in (declared.choices or [value]):
+                return value
+        if declared.choices:
+            expected = f"It must be one of {', '.join(declared.choices)}."
+        elif declared.limits:
+            low, high = (f"{end:,}" if kind is int else f"{end:g}" for end in declared.limits)
+            expected = f"It must be a {'whole ' * (kind is int)}number from {low} to {high}."
+        else:
+            expected = declared.help
+        raise UserError(f"“{text}” is not a valid value. {expected}")
 
 
 def option(default: T, key: str, label: str = "", help: str = "", **more: Any) -> T:

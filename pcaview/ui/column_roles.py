@@ -28,7 +28,8 @@ def role_title(snapshot: Snapshot, name: str) -> str:
 def role_sentence(snapshot: Snapshot, name: str) -> str:
     if why := snapshot.analysis.data.left_out.get(name):
         return f"“{name}” is not used in the analysis ({why})."
-    return f"“{name}” is used in the analysis."
+    how = " as a categorical feature" * (name in snapshot.analysis.data.categories)
+    return f"“{name}” is used in the analysis{how}."
 
 
 def assign(workspace: Workspace, names: Sequence[str], role: Role | None) -> None:
@@ -50,7 +51,7 @@ def role_menu(parent: QWidget, workspace: Workspace, names: Sequence[str]) -> QM
         action = menu.addAction(text, partial(assign, workspace, names, role))
         action.setCheckable(True)
         action.setChecked(roles == {role})
-        action.setEnabled(numeric or role not in (Role.FEATURE, Role.EXTRA))
+        action.setEnabled(numeric or role is not Role.EXTRA)
     if len(names) == 1:
         menu.addSeparator()
         menu.addAction(

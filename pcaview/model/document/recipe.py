@@ -193,7 +193,6 @@ class Recipe:
         "Most variable",
         "Keep only this many features, those with the largest variance. Use 0 to keep all.",
         limits=(0, 10_000_000),
-        valid=lambda count: count != 1,
         kinds=("counts", "intensities"),
         flags="--top",
     )

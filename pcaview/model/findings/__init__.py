@@ -1,6 +1,15 @@
 """Sentences that say what the score plot shows, and warn of problems in the data."""
 
-from pcaview.model.findings import cells, columns, computation, rows, score_plot, transposed
+from pcaview.model.findings import (
+    cells,
+    columns,
+    computation,
+    kinds,
+    rows,
+    score_plot,
+    swapped_columns,
+    transposed,
+)
 from pcaview.model.findings.finding import Finding, SuggestedFix
 from pcaview.model.snapshot import Snapshot
 from pcaview.runtime import progress
@@ -12,7 +21,11 @@ _CHECKS = (
     computation.corrections,
     computation.unfinished_rotation,
     transposed.samples_in_columns,
+    kinds.other_kind,
+    swapped_columns.swapped_columns,
     cells.extreme_values,
+    kinds.follows_row_totals,
+    kinds.follows_batch,
     columns.dominant_feature,
     rows.dominant_rows,
     columns.coded_categories,

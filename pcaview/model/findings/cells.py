@@ -33,7 +33,8 @@ def extreme_values(snapshot: Snapshot) -> Iterator[Finding]:
 def find_extreme_values(snapshot: Snapshot) -> list[tuple[int, int, float]]:
     """Each extreme value's drawn row, its feature, and its share of that feature's variance."""
     analysis, pca = snapshot.analysis, snapshot.analysis.pca
-    if pca.rows < _FEWEST_ROWS:
+    # After a derivative, a value no longer belongs to one cell of the table.
+    if pca.rows < _FEWEST_ROWS or analysis.recipe.savgol:
         return []
     squares = pca.variances * pca.scale**2 * pca.divisor
     fitted = slice(None) if pca.rows == len(snapshot.rows) else analysis.fitted
@@ -56,6 +57,9 @@ def _candidates(snapshot: Snapshot, variances: Vector) -> Indices:
     """Columns with a large variance, much of which a trimmed sample of them lacks."""
     pca = snapshot.analysis.pca
     columns = np.flatnonzero(pca.variances >= _OF_THE_TABLE * pca.total_variance)
+    columns = columns[
+        np.array([snapshot.features[at] in snapshot.table.positions for at in columns], bool)
+    ]
     rows = sampled(snapshot, len(snapshot.features))
     rows = rows[:: -(-len(rows) // _SAMPLED_ROWS)]
     sample = np.sort(snapshot.analysis.data.x[np.ix_(rows, columns)], axis=0)[1:-1]

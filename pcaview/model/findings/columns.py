@@ -8,6 +8,7 @@ from pcaview.core.arrays import Matrix, Vector
 from pcaview.core.scaling import Scaling
 from pcaview.data.table import Role
 from pcaview.model.findings.finding import Finding, SuggestedFix, rough_percent, sampled
+from pcaview.model.kinds import MEASUREMENTS
 from pcaview.model.preprocessing.missing import Missing
 from pcaview.model.preprocessing.prepare import filtered
 from pcaview.model.snapshot import Snapshot
@@ -18,7 +19,8 @@ _FEWEST_ROWS, _MOST_LEVELS = 20, 12
 
 def dominant_feature(snapshot: Snapshot) -> Iterator[Finding]:
     pca = snapshot.analysis.pca
-    if snapshot.analysis.recipe.scaling not in (Scaling.CENTER, Scaling.PARETO):
+    recipe = snapshot.analysis.recipe
+    if recipe.scaling not in (Scaling.CENTER, Scaling.PARETO) or recipe.kind != MEASUREMENTS:
         return
     top = int(pca.variances.argmax())
     held = pca.variances[top] / pca.total_variance
@@ -33,7 +35,8 @@ def dominant_feature(snapshot: Snapshot) -> Iterator[Finding]:
 
 def coded_categories(snapshot: Snapshot) -> Iterator[Finding]:
     """A few whole values among measurements, which sort the table or share it out evenly."""
-    table, features = snapshot.table, snapshot.features
+    table = snapshot.table
+    features = [name for name in snapshot.features if name in table.positions]
     rows = snapshot.rows[sampled(snapshot, len(features))]
     if len(rows) < _FEWEST_ROWS or len(features) < 3:
         return
@@ -56,11 +59,11 @@ def coded_categories(snapshot: Snapshot) -> Iterator[Finding]:
 def skewed(snapshot: Snapshot) -> Iterator[Finding]:
     analysis, data = snapshot.analysis, snapshot.analysis.data
     rows = sampled(snapshot, len(snapshot.features))
-    if len(rows) < _FEWEST_ROWS:
+    if len(rows) < _FEWEST_ROWS or analysis.recipe.kind != MEASUREMENTS:
         return
     z = analysis.pca.scaled(data.x.T[:, rows].T)
     skews = _skews(z)
-    suspects = np.flatnonzero(np.abs(skews) > 2.5)
+    suspects = np.flatnonzero(np.abs(skews[: len(data.numeric)]) > 2.5)
     # One outlier makes a high skewness too, and so does a column that is mostly zero.
     low, middle, high = np.quantile(z[:, suspects], [0.05, 0.5, 0.95], axis=0)
     short, long = np.sort([middle - low, high - middle], axis=0)
@@ -70,13 +73,16 @@ def skewed(snapshot: Snapshot) -> Iterator[Finding]:
         return
     bad = bad[np.argsort(-np.abs(skews[bad]))]
     names, right = [f"“{snapshot.features[at]}”" for at in bad], skews[bad[0]] > 0
-    values = data.inverse_transform(data.x[:, bad[0]][analysis.fitted])
+    column = np.where(analysis.fitted, data.x[:, bad[0]], np.nan)
+    middle = np.nanargmin(np.abs(column - np.nanmedian(column)))
+    extreme = np.nanargmax(column) if right else np.nanargmin(column)
+    median, reach = data.inverse_transform(data.x[[middle, extreme]])[:, bad[0]]
     loggable = right and not analysis.recipe.log and data.x.min() >= 0
     yield Finding(
         f"{listed(names)} {'is' if len(bad) == 1 else 'are'} strongly skewed, so a few extreme "
         f"values have a large effect. {'It' if len(bad) == 1 else 'The first'} has a median of "
-        f"{number(float(np.median(values)), 3)} but reaches "
-        f"{number(values.max() if right else values.min(), 3)}.",
+        f"{number(median, 3)} but reaches "
+        f"{number(reach, 3)}.",
         fix=SuggestedFix("Log transform", lambda d: d.with_recipe(log=True)) if loggable else None,
     )
 
@@ -87,16 +93,16 @@ def often_missing_column(snapshot: Snapshot) -> Iterator[Finding]:
     dropping, total = data.missing is Missing.DROP, len(data.rows) + data.incomplete_rows.dropped
     affected = data.incomplete_rows.dropped if dropping else int(np.count_nonzero(data.imputed))
     least = max(5, total * (0.05 if dropping else 0.1), affected / 2)
-    if affected < least or len(data.features) < 3:
+    if affected < least or len(data.inputs) < 3:
         return
     if dropping:
         rows = np.setdiff1d(filtered(table, snapshot.analysis.recipe.filter), data.rows, True)
     else:
         rows = data.rows[data.imputed]
-    missing = np.array([np.isnan(table.values(name)[rows]) for name in data.features])
+    missing = np.isnan(data.read(table, rows).x.T)
     alone = np.count_nonzero(missing & (missing.sum(axis=0, dtype=np.int32) == 1), axis=1)
     if (count := int(alone.max())) >= least:
-        name = data.features[alone.argmax()]
+        name = data.inputs[alone.argmax()]
         outcome = "were dropped" if dropping else "have an imputed value"
         yield Finding(
             f"{counted(count, 'row')} ({rough_percent(count / total)}) {outcome} only because "

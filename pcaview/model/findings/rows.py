@@ -8,16 +8,20 @@ from pcaview.core.arrays import Indices
 from pcaview.model.findings.cells import find_extreme_values
 from pcaview.model.findings.finding import (
     Finding,
+    SuggestedFix,
     leaving_out,
     plotted_components,
     rough_percent,
     row_title,
     sampled,
 )
+from pcaview.model.findings.swapped_columns import find_swapped
+from pcaview.model.kinds import MEASUREMENTS
 from pcaview.model.snapshot import Snapshot
 from pcaview.runtime.formatting import listed
 
 _FEWEST_ROWS = 8
+_MOST_TO_LEAVE_OUT = 20  # more are a long tail, and not a few faulty rows
 _DOMINANT = 0.4  # of a component's variance
 
 
@@ -27,7 +31,11 @@ def dominant_rows(snapshot: Snapshot) -> Iterator[Finding]:
     for axis in plotted_components(snapshot):
         rows, held = _extreme_rows(snapshot, axis)
         if held >= _DOMINANT and not _is_a_group(snapshot, rows):
-            if not {row for row, _, _ in find_extreme_values(snapshot)}.issuperset(rows.tolist()):
+            if len(rows) > _MOST_TO_LEAVE_OUT:
+                yield _long_tail(snapshot, axis, len(rows), held)
+            elif not find_swapped(snapshot) and not {
+                row for row, _, _ in find_extreme_values(snapshot)
+            }.issuperset(rows.tolist()):
                 yield _finding(snapshot, axis, rows, held)
             return
 
@@ -68,6 +76,20 @@ def _finding(snapshot: Snapshot, axis: int, rows: Indices, held: float) -> Findi
     if _like_a_total(snapshot, rows[0]):
         text += " It may be a total of other rows." if one else " Some may be totals of other rows."
     return Finding(text, fix=leaving_out(snapshot, rows))
+
+
+def _long_tail(snapshot: Snapshot, axis: int, count: int, held: float) -> Finding:
+    recipe, data = snapshot.analysis.recipe, snapshot.analysis.data
+    fix = None
+    if recipe.kind == MEASUREMENTS and not recipe.log and not data.levels and data.x.min() >= 0:
+        fix = SuggestedFix("Log transform", lambda d: d.with_recipe(log=True))
+    elif not recipe.robust and not data.levels:
+        fix = SuggestedFix("Use robust PCA", lambda d: d.with_recipe(robust=True))
+    return Finding(
+        f"{count:,} extreme rows account for {rough_percent(held)} of the variance of "
+        f"{snapshot.components.name(axis)}, so the other rows are crowded together.",
+        fix=fix,
+    )
 
 
 def _like_a_total(snapshot: Snapshot, row: int) -> bool:

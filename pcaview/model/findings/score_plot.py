@@ -1,6 +1,6 @@
 """What the score plot shows, and what it hides."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import lgamma, log
 
 import numpy as np
@@ -134,6 +134,8 @@ def _meaning(snapshot: Snapshot, axis: int) -> str:
         largest_first = np.flatnonzero(chosen)[np.argsort(-sizes[chosen], kind="stable")]
         return listed([snapshot.features[at] for at in largest_first])
 
+    if snapshot.analysis.data.levels:
+        return _contrast_of_levels(weights, named)
     strong = np.abs(r) >= max(0.3, 0.6 * np.abs(r).max())
     # A small component is a difference between features, though it may correlate with few or none.
     up, down = weights > 0, weights < 0
@@ -151,6 +153,13 @@ def _meaning(snapshot: Snapshot, axis: int) -> str:
     sides = {"increases": named(strong & (r > 0)), "decreases": named(strong & (r < 0))}
     clauses = [f"{verb} with {names}" for verb, names in sides.items() if names]
     return (", and " if " and " in clauses[0] else " and ").join(clauses)
+
+
+def _contrast_of_levels(weights: Vector, named: Callable[[Mask], str]) -> str:
+    """By their contributions, which is how MCA and FAMD are read."""
+    large = np.square(weights) >= max(1 / len(weights), 0.25 * np.square(weights).max()) - 1e-12
+    high, low = (named(large & side) for side in (weights > 0, weights < 0))
+    return ", and ".join([f"is high for {high}"] * bool(high) + [f"is low for {low}"] * bool(low))
 
 
 def _separation(snapshot: Snapshot, groups: Grouping, axis: int) -> str:

@@ -20,6 +20,7 @@ _COMMON_ZEROS = 0.1
 class Compositions(Kind):
     label = "Compositions"
     because = "the values in each row add up to 1 or to 100, so they are parts of a whole"
+    treatment = "transformed to log-ratios"
     other_columns = "not a part of the whole"
 
     def evidence(self) -> Evidence:

@@ -19,6 +19,7 @@ _TYPICAL_SPARSE_COUNT = 10
 class Counts(Kind):
     label = "Counts"
     because = "it has hundreds of features with counts from very small to very large"
+    treatment = "normalised for sequencing depth and variance-stabilised"
 
     def evidence(self) -> Evidence:
         profile = self.profile

@@ -18,6 +18,7 @@ _LEAST_LOG_SPAN = 2
 class Intensities(Kind):
     label = "Intensities"
     because = "it has many features on one continuous scale, as an instrument measures them"
+    treatment = "normalised, log-transformed and centred"
 
     def evidence(self) -> Evidence:
         profile, x = self.profile, self.profile.x

@@ -64,6 +64,7 @@ class Kind:
 
     label: ClassVar[str]
     because: ClassVar[str] = ""  # completes "The table looks like counts, because …"
+    treatment: ClassVar[str] = ""  # completes "Counts are usually …"
     other_columns: ClassVar[str] = "not of this kind"  # why a column of numbers is no feature
     uses_parallel_analysis: ClassVar[bool] = False  # to choose the number of components
 

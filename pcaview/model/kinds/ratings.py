@@ -41,6 +41,7 @@ _CODES = (
 class Ratings(Kind):
     label = "Ratings"
     because = "most of its columns are answers on the same short scale"
+    treatment = "analysed without the other columns"
     other_columns = "not on the rating scale"
     uses_parallel_analysis = True
 

@@ -22,6 +22,7 @@ _SMOOTH_ON_A_SCALE, _SMOOTH = 0.7, 0.97
 class Spectra(Kind):
     label = "Spectra"
     because = "its columns lie along a scale and neighbouring columns have similar values"
+    treatment = "centred but not standardised"
     other_columns = "not a point of the spectrum"
 
     def evidence(self) -> Evidence:

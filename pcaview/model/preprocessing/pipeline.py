@@ -57,4 +57,4 @@ def _numeric_steps(recipe: Recipe, data: FeatureMatrix) -> Iterator[Step]:
     if recipe.batch:
         yield RemoveBatchEffect(recipe.batch)
     if recipe.top:
-        yield MostVariable(recipe.top)
+        yield MostVariable(max(recipe.top, 2))

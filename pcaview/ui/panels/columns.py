@@ -48,10 +48,7 @@ class _ColumnModel(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        numeric = (
-            index.isValid() and self.names[index.row()] in self._workspace.snapshot.table.positions
-        )
-        return flags | Qt.ItemFlag.ItemIsUserCheckable if numeric else flags
+        return flags | Qt.ItemFlag.ItemIsUserCheckable
 
     def data(self, index: Index, role: int = Data.DisplayRole) -> Any:
         workspace, name, first = self._workspace, self.names[index.row()], index.column() == 0
@@ -59,7 +56,7 @@ class _ColumnModel(QAbstractTableModel):
         why = snapshot.analysis.data.left_out.get(name)
         if role == Data.DisplayRole:
             return " ".join(name.split()) if first else role_title(snapshot, name) * bool(why)
-        if role == Data.CheckStateRole and first and name in snapshot.table.positions:
+        if role == Data.CheckStateRole and first:
             recipe = (workspace if workspace.has_table() else snapshot).document.recipe
             ticked = recipe.role(snapshot.table, name) is Role.FEATURE
             return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
@@ -151,7 +148,7 @@ class ColumnList(QWidget):
         workspace, current = self._workspace, self.list.currentIndex().row()
         table, recipe = workspace.snapshot.analysis.table, workspace.document.recipe
         names = self._highlighted() or self._model.names[current : current + 1]
-        if names := [name for name in names if name in table.positions]:
+        if names:
             ticked = all(recipe.role(table, name) is Role.FEATURE for name in names)
             assign(workspace, names, None if ticked else Role.FEATURE)
 
@@ -162,13 +159,15 @@ class ColumnList(QWidget):
     def _offer_bulk(self) -> None:
         workspace, table = self._workspace, self._workspace.snapshot.analysis.table
         names = highlighted if len(highlighted := self._highlighted()) > 1 else self._model.names
-        names = [name for name in names if name in table.positions]
+        names = [name for name in names if name in table.positions or len(highlighted) > 1]
         which = counted(
             len(names), "highlighted column" if len(highlighted) > 1 else "listed column"
         )
 
         def only() -> None:
-            others = dict.fromkeys(workspace.snapshot.features, Role.IGNORED)
+            others = dict.fromkeys(
+                workspace.document.recipe.columns(table, Role.FEATURE), Role.EXTRA
+            )
             workspace.submit(
                 workspace.document.with_roles(others | dict.fromkeys(names, Role.FEATURE))
             )

@@ -11,6 +11,7 @@ from pcaview.core.pca import Keep
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
 from pcaview.model.snapshot import Snapshot
+from pcaview.runtime.errors import UserError
 from pcaview.runtime.options import Section
 from pcaview.ui.widgets import add_field, form, row
 from pcaview.ui.widgets.controls import CheckBox, ComboBox, Items, LineEdit, SpinBox
@@ -62,6 +63,7 @@ class Field:
     basis: Callable[[Snapshot], object] = lambda snapshot: (
         snapshot.table,
         snapshot.document.recipe.roles,
+        snapshot.document.recipe.kind_roles,
     )
     applies: Callable[[Snapshot], object] = lambda snapshot: True
     section: Section = Section.ANALYSIS
@@ -98,6 +100,8 @@ class Form(QWidget):
         return any_shown
 
     def _put(self, field: Field, value: Any) -> None:
-        self._workspace.change(
-            lambda document: field.put(self._workspace.snapshot, document, value)
-        )
+        workspace = self._workspace
+        try:
+            workspace.change(lambda document: field.put(workspace.snapshot, document, value))
+        except UserError as error:
+            workspace.failed.emit(f"{field.label}: {error}", None)

@@ -12,9 +12,11 @@ from pcaview.data.table import Role
 from pcaview.model.document import OPTIONS, Document
 from pcaview.model.document.recipe import Recipe
 from pcaview.model.document.view_states import AxisState
+from pcaview.model.kind_defaults import asking_for
+from pcaview.model.kinds import KINDS
 from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics import clusters, predict
-from pcaview.runtime.options import Option, Section
+from pcaview.runtime.options import Option, Section, options_of
 from pcaview.ui.panels.fields import Control, Field, KeepControl
 from pcaview.ui.widgets.controls import CheckBox, ComboBox, Items, LineEdit, SpinBox
 
@@ -29,21 +31,42 @@ def _control(option: Option) -> Callable[[], Control]:
         return partial(ComboBox, [(each.value, each) for each in option.type])
     if declared.limits and option.type in (int, int | None):
         return partial(SpinBox, int(declared.limits[0]), int(declared.limits[1]))
-    return partial(LineEdit, declared.example) if option.type is str else ComboBox
+    return partial(LineEdit, declared.example) if option.type is str or declared.parse else ComboBox
 
 
 def _field(option: Option) -> Field:
-    declared = option.declared
+    declared, key = option.declared, option.declared.key
+    typed = declared.parse and key != "keep"
+
+    def put(_: Snapshot, document: Document, value: Any) -> Document:
+        if typed:
+            value = option.from_text(value) if value else option.default
+        return document.with_options(**{key: value}) if declared.accepts(value) else document
+
     return Field(
         "" if option.type is bool else declared.label,
         _control(option),
-        lambda _, document: document.value(option),
-        lambda _, document, value: document.with_options(**{declared.key: value}),
+        lambda _, it: declared.format(it.value(option)) if typed else it.value(option),
+        put,
         declared.help,
         applies=declared.applies,
         section=declared.section,
         advanced=declared.advanced,
     )
+
+
+def _fields(option: Option) -> dict[str, Field]:
+    """An option that belongs to some kinds of table is an advanced one for the others."""
+    key, kinds = option.declared.key, option.declared.kinds
+    field = replace(_field(option), **_ADJUSTED.get(key, {}))
+    if not kinds:
+        return {key: field}
+
+    def usual(snapshot: Snapshot) -> bool:
+        return snapshot.document.recipe.kind in kinds
+
+    advanced = replace(field, advanced=True, applies=lambda snapshot: not usual(snapshot))
+    return {key: replace(field, applies=usual), f"{key}.advanced": advanced}
 
 
 def _named(names: Iterable[str]) -> Items:
@@ -114,6 +137,21 @@ _ALL = (Role.GROUP, Role.EXTRA, Role.FEATURE, Role.LABEL, Role.IGNORED)
 # Where a control needs more than its declaration says.
 _ADJUSTED: dict[str, dict[str, Any]] = {
     "keep": {"make": KeepControl, "get": _keep},
+    "kind": {
+        "get": lambda _, it: (
+            it.recipe.kind_wanted if it.recipe.kind_wanted in KINDS else it.recipe.kind
+        ),
+        "put": lambda _, document, kind: asking_for(document, kind),
+    },
+    "top": {"make": partial(SpinBox, 0, 10_000_000, "All")},
+    "batch": {
+        "make": ComboBox,
+        "items": lambda it: [
+            ("None", ""),
+            *_named(it.document.recipe.columns(it.analysis.table, Role.GROUP)),
+        ],
+        "applies": lambda it: it.document.recipe.batch or it.mapping.groupings or it.table.group,
+    },
     "log_offset": {"items": _offsets},
     "color": {
         "items": lambda it: [("None", ""), *_columns(it, *_ALL)],
@@ -169,10 +207,16 @@ FIELDS = {
     "x_feature": _feature(0, "X axis"),
     "y_feature": _feature(1, "Y axis"),
     **{
-        key: replace(_field(option), **_ADJUSTED.get(key, {}))
-        for key, option in OPTIONS.items()
+        key: field
+        for option in OPTIONS.values()
         if option.declared.label and option.owner is not Reading
+        for key, field in _fields(option).items()
     },
 }
+_IN_RECIPE = {option.declared.key for option in options_of(Recipe)}
 # These change the fit, so they show in every view. Each view lists the others that it uses.
-IN_EVERY_VIEW = {"sheet", "keep", *(key for key, it in OPTIONS.items() if it.owner is Recipe)}
+IN_EVERY_VIEW = {
+    "sheet",
+    "keep",
+    *(key for key in FIELDS if key.removesuffix(".advanced") in _IN_RECIPE),
+}
