@@ -28,7 +28,7 @@ class Finding:
 def sampled(snapshot: Snapshot, columns: int = 1) -> Indices:
     """Drawn rows that the fit rests on, in order: all, or fewer the more `columns` will be read."""
     fitted = snapshot.analysis.fitted
-    count = int(np.clip(_CELLS // columns, _FEWEST_ROWS, _MOST_ROWS))
+    count = int(np.clip(_CELLS // max(columns, 1), _FEWEST_ROWS, _MOST_ROWS))
     size = snapshot.analysis.pca.rows
     if size <= count:
         return np.flatnonzero(fitted)

@@ -22,7 +22,8 @@ from pcaview.model.kinds import KINDS, MEASUREMENTS
 from pcaview.model.snapshot import Snapshot
 
 _FEWEST_ROWS, _FEWEST_FEATURES = 6, 40
-_FOLLOWS_TOTALS, _UNEVEN_TOTALS = 0.92, 1.3  # a correlation, and the largest over the smallest
+_FOLLOWS_TOTALS = 0.92  # a correlation
+_UNEVEN, _VERY_UNEVEN = 1.3, 2  # the largest total over the smallest
 _FOLLOWS_BATCH = 0.5  # of a component's variance, beyond what chance gives
 _NORMALIZATION_FOR = {"spectra": ("snv", "Normalise by SNV"), "counts": ("vst", "Use size factors")}
 
@@ -50,7 +51,8 @@ def follows_row_totals(snapshot: Snapshot) -> Iterator[Finding]:
     rows = sampled(snapshot, len(data.inputs))
     raw = data.read(analysis.table, snapshot.rows[rows]).x
     totals = np.nansum(raw, axis=1)
-    if (raw < 0).any() or not 0 < _UNEVEN_TOTALS * totals.min() < totals.max() < np.inf:
+    uneven = _VERY_UNEVEN if recipe.kind == MEASUREMENTS else _UNEVEN
+    if (raw < 0).any() or not 0 < uneven * totals.min() < totals.max() < np.inf:
         return
     for axis in plotted_components(snapshot):
         scores = snapshot.components.points((axis,))[:, rows]
