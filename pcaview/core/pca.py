@@ -1,7 +1,7 @@
 """Principal component analysis: the fit, and what follows from it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import chain
 
@@ -36,6 +36,7 @@ class PCA:
     rows: int
     divisor: int  # of the variances and eigenvalues: rows - 1, or rows
     uncertainty: Uncertainty | None = None  # of the fitted rows' estimated cells
+    redundant: int = 0  # features that the others determine: one level of each categorical column
 
     @cached_property
     def total_variance(self) -> float:
@@ -52,7 +53,7 @@ class PCA:
     @property
     def possible(self) -> int:
         """How many components the table has."""
-        return _possible(self.rows, len(self.mean))
+        return _possible(self.rows, len(self.mean) - self.redundant)
 
     @property
     def rank(self) -> int:
@@ -66,7 +67,18 @@ class PCA:
     def covers(self, keep: Keep) -> bool:
         """Whether a new fit could give no more of the components that `keep` asks for."""
         held = len(self.components)
-        return _count(self.cumulative, keep) <= held or held >= _most(self.rows, len(self.mean))
+        most = min(_most(self.rows, len(self.mean)), self.possible)
+        return _count(self.cumulative, keep) <= held or held >= most
+
+    def without_redundant(self, count: int) -> "PCA":
+        """Without the components that are known to have no variance."""
+        kept = slice(_possible(self.rows, len(self.mean) - count))
+        return replace(
+            self,
+            eigenvalues=self.eigenvalues[kept],
+            components=self.components[kept],
+            redundant=count,
+        )
 
     def scaled(self, x: Matrix) -> Matrix:
         z = x - self.mean

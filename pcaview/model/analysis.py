@@ -137,7 +137,7 @@ def analyse(
         data.uncertainty,
         data.indicator_weights,
     )
-    return Analysis(table, recipe, data, fitted, pca)
+    return Analysis(table, recipe, data, fitted, pca.without_redundant(len(data.categories)))
 
 
 def _preparation(recipe: Recipe) -> Recipe:

@@ -17,7 +17,7 @@ from pcaview.runtime.errors import UserError
 # All that any kind sets. Choosing another kind resets them.
 _SET_BY_KINDS = (
     *("kind_roles", "rating_scores", "missing_codes", "normalise", "replace_zeros", "log"),
-    *("log_offset", "top", "scaling", "convention"),
+    *("log_offset", "top", "scaling", "convention", "arrows"),
 )
 
 

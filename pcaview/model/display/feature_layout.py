@@ -9,12 +9,12 @@ import numpy as np
 
 from pcaview.core.arrays import Indices, Matrix, Vector
 from pcaview.data.table import Role
+from pcaview.model.column_names import NUMBERED
 from pcaview.model.preprocessing.unusable_columns import CONSTANT
 from pcaview.model.snapshot import Snapshot
 
 _FEWEST_ORDERED, _FEWEST_PIXELS = 5, 9
 _FIRST_FEW = 500  # of many names: if these are on no scale, the rest need not be read
-_NUMBERED = re.compile(r"(\D*?)(\d+(?:[.,]\d+)?)(\D*(?:-1)?\D*)")
 _SCALE = re.compile(
     r"\b(nm|µm|um|cm|ppm|k?hz|k?ev|mz|m/z|ms|s|min|h|t|wl|wave\w*|band|channel|freq\w*"
     r"|time|hour|day|week|month|year|yr|age|depth)\b"
@@ -47,15 +47,15 @@ class ImageFeatures:
 
 def layout(snapshot: Snapshot) -> OrderedFeatures | ImageFeatures | None:
     table, data = snapshot.table, snapshot.analysis.data
-    width = snapshot.scene.loadings.image_width
+    width, spectra = snapshot.scene.loadings.image_width, data.recipe.kind == "spectra"
     if width == 0 or (width is None and not all(map(_is_pixel, snapshot.features))):
-        return _ordered(snapshot.features)
+        return _ordered(snapshot.features, spectra)
     # A pixel that was left out of the fit, for whatever reason, still holds its place.
     columns = [n for n in table.names if n in data.places or table.roles[n] is Role.FEATURE]
     if width is None:
         columns = list(filter(_is_pixel, columns))
         if not (width := _width(columns)):
-            return _ordered(snapshot.features)
+            return _ordered(snapshot.features, spectra)
     places = {name: at for at, name in enumerate(columns)}
     background, fitted = np.full(len(columns), np.nan), snapshot.rows[data.fitted]
     for name, reason in data.left_out.items():
@@ -82,10 +82,10 @@ def _width(names: Sequence[str]) -> int:
     return right - left + 1 if whole and grid and cells == sorted(cells) else 0
 
 
-def _ordered(names: Sequence[str]) -> OrderedFeatures | None:
-    if len(names) > 2 * _FIRST_FEW and not _ordered(names[:_FIRST_FEW]):
+def _ordered(names: Sequence[str], spectra: bool) -> OrderedFeatures | None:
+    if len(names) > 2 * _FIRST_FEW and not _ordered(names[:_FIRST_FEW], spectra):
         return None
-    parts = {at: match for at, name in enumerate(names) if (match := _NUMBERED.fullmatch(name))}
+    parts = {at: match for at, name in enumerate(names) if (match := NUMBERED.fullmatch(name))}
     wordings = {f"{part[1]} {part[3]}" for part in parts.values()}
     if len(parts) < max(0.9 * len(names), _FEWEST_ORDERED) or len(wordings) > 1:
         return None
@@ -96,6 +96,6 @@ def _ordered(names: Sequence[str]) -> OrderedFeatures | None:
     years = 1800 <= positions.min() <= positions.max() <= 2200
     serial = next(iter(parts.values()))[1].lower().strip(" _") in ("s", "h")  # S1 is no second
     named = _SCALE.search(wording) and not serial
-    measures = years or named or (wording in ("", "x") and not counting)
-    keep_signs = (steps > 0).all() or (steps < 0).all()
-    return OrderedFeatures(np.array(list(parts)), positions) if measures and keep_signs else None
+    measures = spectra or years or named or (wording in ("", "x") and not counting)
+    monotonic = (steps > 0).all() or (steps < 0).all()
+    return OrderedFeatures(np.array(list(parts)), positions) if measures and monotonic else None

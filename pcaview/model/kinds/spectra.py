@@ -47,7 +47,7 @@ class Spectra(Kind):
         return self._on_the_scale or self.profile.numbers
 
     def defaults(self) -> dict[str, Any]:
-        return {"scaling": Scaling.CENTER}
+        return {"scaling": Scaling.CENTER, "arrows": 0}  # the loadings are drawn as curves
 
     @cached_property
     def _on_the_scale(self) -> list[str]:

@@ -50,6 +50,8 @@ def broken_stick(pca: PCA) -> RetentionRule:
 
 def parallel_analysis(pca: PCA) -> RetentionRule | str:
     """Those above 95% of tables of unrelated columns; or the reason why it cannot be run."""
+    if pca.redundant:
+        return "Parallel analysis does not apply to categorical features."
     holes = (
         pca.uncertainty.missing_mask if pca.uncertainty and pca.uncertainty.counts.any() else None
     )

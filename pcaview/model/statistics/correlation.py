@@ -54,6 +54,8 @@ def adequacy(analysis: Analysis) -> SamplingAdequacy | str:
     from scipy.special import chdtrc
 
     n, p = analysis.pca.rows, len(analysis.data.features)
+    if analysis.data.levels:
+        return "KMO and Bartlett's test do not apply to categorical features."
     if n <= p:
         return "KMO and Bartlett's test need more rows than features."
     if p > _MOST_TESTED:

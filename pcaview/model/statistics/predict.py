@@ -38,10 +38,12 @@ def targets(snapshot: Snapshot) -> list[str]:
 
 def target(snapshot: Snapshot) -> str:
     """The one chosen, or else the one that colours the points, a group, or the last feature."""
-    columns, color = targets(snapshot), snapshot.mapping.color
+    columns, color, data = targets(snapshot), snapshot.mapping.color, snapshot.analysis.data
     first = None if snapshot.role(columns[0]) is Role.FEATURE else columns[0]
     wanted = (snapshot.scene.predict.target, color and color.column, snapshot.table.group, first)
-    return next((name for name in wanted if name and name in columns), snapshot.features[-1])
+    return next(
+        (name for name in wanted if name and name in columns), [*data.categories, *data.numeric][-1]
+    )
 
 
 def prediction(snapshot: Snapshot) -> Prediction:
@@ -50,11 +52,16 @@ def prediction(snapshot: Snapshot) -> Prediction:
     return snapshot.analysis.memoized(key, lambda: _predict(snapshot, name, predictor))
 
 
+def _has_classes(snapshot: Snapshot, name: str) -> bool:
+    categorical = name in snapshot.table.texts or name in snapshot.analysis.data.categories
+    return categorical or snapshot.role(name) is Role.GROUP
+
+
 def _predict(snapshot: Snapshot, name: str, predictor: Predictor) -> Prediction:
     analysis, data, classes = (
         snapshot.analysis,
         snapshot.analysis.data,
-        snapshot.role(name) is Role.GROUP,
+        _has_classes(snapshot, name),
     )
     y: Vector | Indices
     if classes:
@@ -75,6 +82,6 @@ def _predict(snapshot: Snapshot, name: str, predictor: Predictor) -> Prediction:
     validation = run_in_subprocess(
         cross_validate, folds, y[rows], predictor, analysis.recipe.scaling
     )
-    features = [feature for feature in data.features if feature != name]
+    features = [feature for feature in (*data.numeric, *data.categories) if feature != name]
     sampled_from = len(usable) if len(rows) < len(usable) else None
     return Prediction(name, predictor, classes, len(features), len(rows), sampled_from, validation)
