@@ -41,7 +41,7 @@ def test_a_new_normalisation_appears_everywhere(tmp_path):
         return done.stdout.decode()
 
     assert run("-c", IN_THE_WINDOW).strip() == "True"
-    run("-m", "pcaview", "save", "wine", "--normalise", "maximum", "-o", "p.pcaview")
+    run("-m", "pcaview", "save", "digits", "--normalise", "maximum", "-o", "p.pcaview")
     assert "divided by row maxima" in run("-m", "pcaview", "analyze", "p.pcaview")
     for command, file, words in (
         ("report", "r.html", "divided by its largest value"),
