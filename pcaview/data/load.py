@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from pcaview.data.examples import EXAMPLES
-from pcaview.data.formats import read_file
-from pcaview.data.formats.delimited import read_delimited
+from pcaview.data.formats import read_file, read_text
 from pcaview.data.join import joined
 from pcaview.data.phrases import quoted
 from pcaview.data.raw_table import RawTable
@@ -71,9 +70,7 @@ def _found(source: Source) -> tuple[RawTable, str]:
         return read_file(example.path, source.reading), example.title
     if not source.pasted or source.pasted.isspace():
         raise UserError("The clipboard is empty. Copy some cells first.")
-    data = source.pasted.encode(errors="replace")
-    found = read_delimited(data, replace(source.reading, encoding="utf-8"))
-    return replace(found, reading=replace(found.reading, encoding=None)), "Pasted cells"
+    return read_text(source.pasted, source.reading), "Pasted cells"
 
 
 def _with_information(table: Table, source: Source) -> Table:

@@ -123,12 +123,12 @@ def test_value_labels_make_a_group(read, tidy, dataframe, tmp_path, writer):
     assert table.categories(table.group).levels == ("east", "west")
 
 
-def test_a_large_spss_file_is_read_in_the_child(read, tidy, dataframe, tmp_path, monkeypatch):
-    monkeypatch.setattr("pcaview.data.formats.statistical._READ_HERE", 0)
-    pyreadstat.write_sav(dataframe, tmp_path / "t.sav")
-    monkeypatch.setattr(pyreadstat, "read_sav", None)
-    tidy.check(read(data := (tmp_path / "t.sav").read_bytes()))
-    with pytest.raises(UserError, match="SPSS file is damaged"):
+def test_a_large_stata_file_is_read_in_the_child(read, tidy, dataframe, tmp_path, monkeypatch):
+    monkeypatch.setattr("pcaview.data.formats.typed._READ_HERE", 0)
+    pyreadstat.write_dta(dataframe, tmp_path / "t.dta")
+    monkeypatch.setattr(pyreadstat, "read_dta", None)
+    tidy.check(read(data := (tmp_path / "t.dta").read_bytes()))
+    with pytest.raises(UserError, match="Stata file is damaged"):
         read(data[:200])
 
 
@@ -209,7 +209,7 @@ REFUSED = [
     (b"Hello\nworld\n", "No table"),
     (bytes(range(256)), "binary"),
     (b"<html><table></table></html>", "HTML"),
-    (b'[{"a": 1, "b": 2}]', "JSON"),
+    (b'{"a": 1, "b": 2}', "JSON file holds no table"),
     (gzip.compress(b"a,b\n1,2\n")[:-5], "cut short"),
     (xlsx(Data=[[1]])[:-50], "cut short"),
     (zipped("letter.txt", "Hello"), "zip"),
@@ -272,7 +272,7 @@ def test_libraries_load_only_when_needed():
         assert "pandas" not in sys.modules
         from pcaview.data.load import load
         load(source.Source(example="iris"))
-        late = {"chardet", "psutil", "pyreadstat", "python_calamine", "scipy", "sklearn"}
+        late = {"chardet", "psutil", "pyreadstat", "python_calamine", "rdata", "scipy", "sklearn"}
         assert late.isdisjoint(sys.modules)
     """
     subprocess.run([sys.executable, "-c", script], check=True)

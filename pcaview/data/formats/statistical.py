@@ -1,10 +1,11 @@
-"""SPSS and Stata files, read as they declare their columns."""
+"""SPSS, Stata and SAS files, read as they declare their columns."""
 
 import io
 import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from pcaview.core.arrays import Vector
 from pcaview.data import limits, names
 from pcaview.data.cells.notation import CellType, cell_type
 from pcaview.data.formats.delimited import dialect
-from pcaview.data.formats.typed import damage_reported, from_frame
+from pcaview.data.formats.sheets import Sheet, read_sheet
+from pcaview.data.formats.typed import from_frame, read_in_subprocess, read_in_subprocess_if_large
 from pcaview.data.formats.value_labels import Labels, Variable, categorical
 from pcaview.data.phrases import MinorNote, named
 from pcaview.data.raw_table import RawTable
@@ -22,11 +24,9 @@ from pcaview.data.source import Reading
 from pcaview.data.structure import roles
 from pcaview.data.table import Texts
 from pcaview.runtime import progress
-from pcaview.runtime.child_process import run_in_subprocess
 from pcaview.runtime.errors import UserError
 from pcaview.runtime.formatting import counted
 
-_READ_HERE = 1 << 24  # bytes; a smaller file is read sooner than a child process starts
 _ICONV_NAMES = {"mac-roman": "macintosh", "utf-8-sig": "utf-8"}
 _LEAST_SHARED_CODE = 99  # a smaller positive code may well be a value in another column
 # A display format → the start of its count, and the count's step as a number of NumPy's units.
@@ -40,35 +40,64 @@ _DATES = {
     r"(?:[AEJS]?DATE|QYR|MOYR|WKYR)[\d.]*": ("1582-10-14", 1 / 86400, "D"),
     r"(?:DATETIME|YMDHMS)[\d.]*": ("1582-10-14", 1, "s"),
 }
-_DATE_FORMATS = re.compile("|".join(f"({pattern})" for pattern in _DATES))
-_TIMES = re.compile(r"%-?t.*|([DM]?TIME|WKDAY|MONTH)[\d.]*")
+_TIMES = r"%-?t.*|([DM]?TIME|WKDAY|MONTH)[\d.]*"
+# SAS uses some of the same names, and counts differently.
+_SAS_DATES = {
+    r"(DATETIME|DATEAMPM|MDYAMPM|[BE]8601D[NTZ]|IS8601DT|NLDATM|DT(DATE|MONYY|YEAR))[\d.]*": (
+        "1960",
+        1,
+        "s",
+    ),
+    r"(DATE|(DDMMYY|MMDDYY|YYMMDD|MMYY|YYMM|YYQ)[BCDNPS]?|MONYY|YYMON|WEEKDAT[EX]|WORDDAT[EX]"
+    r"|JULIAN|[BE]8601DA|IS8601DA|NLDATE|YEAR)[\d.]*": ("1960", 1, "D"),
+}
+_SAS_TIMES = r"(TIME|TIMEAMPM|TOD|HHMM|[BE]8601TM|IS8601TM|WEEKDAY|DOWNAME|MONNAME|MONTH)[\d.]*"
 _MOST_STEPS = 1e15
+_RECORD = 80  # bytes, in a SAS transport file
 
 
 def read_statistical(data: bytes, kind: str, asked: Reading) -> RawTable:
-    # pyreadstat holds the GIL for long stretches, and cannot be cancelled.
-    if len(data) > _READ_HERE:
-        return run_in_subprocess(_read, data, kind, asked.encoding)
-    return _read(data, kind, asked.encoding)
+    if kind == "SAS transport":
+        return read_in_subprocess(kind, _read_transport, data, asked)
+    # A damaged SPSS file can crash pyreadstat. Its Stata parser is much simpler.
+    run = read_in_subprocess_if_large if kind == "Stata" else read_in_subprocess
+    return run(kind, _read, data, kind, asked.encoding)
+
+
+def _read_transport(data: bytes, asked: Reading) -> RawTable:
+    """The file may hold several tables, and pyreadstat would read the later ones as rows."""
+    if len(data) % _RECORD:
+        raise EOFError
+    library, *members = re.split(rb"(?=HEADER RECORD\*{7}MEMB)", data)
+    sheets = []
+    for member in members:
+        file = library + member
+        about = _parsed(file, "SAS transport", asked.encoding, metadataonly=True)[1]
+        rows = len(member) // sum(about.variable_storage_width.values())  # the file does not say
+        read = partial(_read, file, "SAS transport", asked.encoding)
+        name = (about.table_name or "") * (len(members) > 1)
+        sheets.append(Sheet(name, rows, about.number_columns, read, limits.SHEET_CELL))
+    return read_sheet(sheets, asked, "The SAS transport file holds no table.")
 
 
 def _read(data: bytes, kind: str, encoding: str | None) -> RawTable:
-    dataframe, about = _frame(data, kind, encoding)
+    about = _parsed(data, kind, encoding, metadataonly=True)[1]
+    limits.check_cells(about.number_rows or 0, about.number_columns, limits.SHEET_CELL)
+    dataframe, about = _parsed(data, kind, encoding)
+    dates, times = (_SAS_DATES, _SAS_TIMES) if kind.startswith("SAS") else (_DATES, _TIMES)
     notes = _blank_out_declared(dataframe, about)
     guesses, variables, measures = {}, {}, []
     for name in about.column_names:
         progress.report("Reading")
         labels = {c: t.strip() for c, t in about.variable_value_labels.get(name, {}).items() if t}
-        text_format, measure = (
-            about.original_variable_types[name] or "",
-            about.variable_measure[name],
-        )
+        display = about.original_variable_types[name] or ""
+        measure = about.variable_measure[name]
         if about.readstat_variable_types[name] == "string":
             if labels:
                 dataframe[name] = dataframe[name].map(labels).fillna(dataframe[name])
-        elif match := _DATE_FORMATS.fullmatch(text_format):
-            dataframe[name] = _dates(dataframe[name].to_numpy(float), match)
-        elif _TIMES.fullmatch(text_format):
+        elif date := next((dates[each] for each in dates if re.fullmatch(each, display)), None):
+            dataframe[name] = _dates(dataframe[name].to_numpy(float), *date)
+        elif re.fullmatch(times, display):
             guesses[name] = roles.NUMBER_DATE
         else:
             measures.append(measure)
@@ -146,29 +175,36 @@ def _blank_out_no_answers(
     return {code for code, _ in labels}, [note] if counts else []
 
 
-def _frame(data: bytes, kind: str, encoding: str | None) -> tuple[pd.DataFrame, Any]:
+def _parsed(
+    data: bytes, kind: str, encoding: str | None, **options: Any
+) -> tuple[pd.DataFrame, Any]:
     import pyreadstat
 
     progress.report("Reading")
-    read = {"SPSS": pyreadstat.read_sav, "Stata": pyreadstat.read_dta}[kind]
+    read = {
+        # Without `user_missing`, it would not say which codes the file calls missing.
+        "SPSS": partial(pyreadstat.read_sav, user_missing=True),
+        "Stata": pyreadstat.read_dta,
+        "SAS": pyreadstat.read_sas7bdat,
+        "SAS transport": pyreadstat.read_xport,
+    }[kind]
     codec = encoding and dialect.codec(encoding)
-    options = {
-        "encoding": codec and _ICONV_NAMES.get(codec, codec.replace("_", "-")),
-        "disable_datetime_conversion": True,  # it knows only some of the formats
-        "user_missing": kind == "SPSS",  # or it would not say which codes the file calls missing
-    }
-    with damage_reported(kind):
-        try:
-            _, about = read(io.BytesIO(data), metadataonly=True, **options)
-            limits.check_cells(about.number_rows or 0, about.number_columns, limits.SHEET_CELL)
-            return read(io.BytesIO(data), **options)
-        except (pyreadstat.ReadstatError, UnicodeError) as error:
-            if not re.search("encoding|codec|character set", str(error)):
-                raise
-            raise UserError(
-                f"The text in the {kind} file cannot be read as {codec or 'the file declares'}. "
-                "Set the encoding that it was written in, such as cp1252."
-            ) from None
+    try:
+        return read(
+            io.BytesIO(data),
+            encoding=codec and _ICONV_NAMES.get(codec, codec.replace("_", "-")),
+            disable_datetime_conversion=True,  # it knows only some of the formats
+            **options,
+        )
+    except (pyreadstat.ReadstatError, UnicodeError) as error:
+        if not re.search("encoding|codec|character set", str(error)):
+            raise
+        if kind == "SAS transport" and not encoding:  # which declares none
+            return _parsed(data, kind, "cp1252", **options)
+        raise UserError(
+            f"The text in the {kind} file cannot be read as {codec or 'the file declares'}. "
+            "Set the encoding that it was written in, such as cp1252."
+        ) from None
 
 
 def _known_name(encoding: str) -> str:
@@ -182,8 +218,7 @@ def _is_unicode_stata(data: bytes) -> bool:
     return bool(re.search(rb"<release>(?!117)", data[:64]))
 
 
-def _dates(values: Vector, text_format: re.Match[str]) -> Texts:
-    start, step, unit = list(_DATES.values())[(text_format.lastindex or 1) - 1]
+def _dates(values: Vector, start: str, step: float, unit: str) -> Texts:
     codes, counts = pd.factorize(np.where(np.abs(values) < _MOST_STEPS, values, np.nan))
     steps = np.floor((counts * step).round(6)).astype(np.int64).astype(f"m8[{unit}]")
     written = (np.array(start, f"M8[{unit}]") + steps).astype(str).tolist()

@@ -1,8 +1,9 @@
-"""Formats whose columns come named and typed: NumPy and Parquet."""
+"""What the formats with named and typed columns share, and two of them: NumPy and Parquet."""
 
 import io
 import math
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -15,13 +16,38 @@ from pcaview.data import limits
 from pcaview.data.cells.grid import CellGrid, TextCells, as_strings, text_cells_among
 from pcaview.data.formats.contents import Bytes
 from pcaview.data.formats.delimited import dialect, read_delimited
+from pcaview.data.names import unnamed
 from pcaview.data.raw_table import RawTable
 from pcaview.data.source import Reading
 from pcaview.data.structure import roles
 from pcaview.data.structure.header import Header
+from pcaview.runtime.child_process import SubprocessDied, run_in_subprocess
 from pcaview.runtime.errors import UserError
 
+Reader = Callable[..., RawTable]
+
 _LONGEST_NPY_HEADER = 1 << 20
+_READ_HERE = 1 << 24  # bytes; a smaller file is read sooner than a subprocess starts
+_PARSER_BYTES, _PARSER_BYTES_PER_BYTE = 1 << 28, 200
+
+
+def read_in_subprocess(kind: str, read: Reader, data: bytes, *more: Any) -> RawTable:
+    """For a library that a damaged file could crash, or that is slow to import."""
+    try:
+        return run_in_subprocess(_read_checked, kind, read, data, *more)
+    except SubprocessDied:
+        raise UserError(f"The {kind} file is damaged, or too large for the free memory.") from None
+
+
+def read_in_subprocess_if_large(kind: str, read: Reader, data: bytes, *more: Any) -> RawTable:
+    """For a library that holds the GIL for a long time, and cannot be cancelled."""
+    run = read_in_subprocess if len(data) > _READ_HERE else _read_checked
+    return run(kind, read, data, *more)
+
+
+def _read_checked(kind: str, read: Reader, *arguments: Any) -> RawTable:
+    with damage_reported(kind):
+        return read(*arguments)
 
 
 @contextmanager
@@ -31,7 +57,34 @@ def damage_reported(kind: str) -> Iterator[None]:
     except (UserError, MemoryError):
         raise
     except Exception as error:  # each library has errors of its own, and lets others through
-        raise UserError(f"The {kind} file is damaged, or of a kind that cannot be read.") from error
+        raise UserError(
+            f"The {kind} file is damaged or cut short, or is of a kind that cannot be read."
+        ) from error
+
+
+@contextmanager
+def memory_limited(size: int) -> Iterator[None]:
+    """For a parser that trusts the lengths inside a file of `size` bytes.
+
+    The limit is that of the whole process, so use this in a subprocess. Only Linux enforces it.
+    """
+    if sys.platform != "linux":
+        yield
+        return
+    import resource
+
+    import psutil
+
+    before = resource.getrlimit(resource.RLIMIT_DATA)
+    more = _PARSER_BYTES + min(_PARSER_BYTES_PER_BYTE * size, 2 * limits.most_bytes())
+    most = min(n for n in (psutil.Process().memory_info().data + more, *before) if n >= 0)
+    resource.setrlimit(resource.RLIMIT_DATA, (most, before[1]))
+    try:
+        yield
+    except MemoryError:
+        raise UserError("The file is damaged, or its contents are too large to read.") from None
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, before)
 
 
 def read_npy(data: Bytes, asked: Reading) -> RawTable:
@@ -42,15 +95,18 @@ def read_npy(data: Bytes, asked: Reading) -> RawTable:
         shape, fortran, kind = read(file, max_header_size=_LONGEST_NPY_HEADER)
         if kind.hasobject:
             raise UserError(
-                "The array holds Python objects, which are unsafe to load. Save numbers."
+                "The array holds Python objects, which are unsafe to load. Save it as numbers."
             )
         if len(shape) != (1 if kind.names else 2) or kind.kind == "c":
-            raise UserError(f"The array is {kind.name} of shape {shape}; a table is 2D and real.")
+            raise UserError(
+                f"The array has the type {kind.name} and the shape {shape}. "
+                "pcaview needs a two-dimensional array of real numbers."
+            )
         limits.check_cells(shape[0], len(kind.names or ()) or shape[1])
         if kind.kind not in "fiub":
             # Only `load` reads the newest header, whose names are in UTF-8.
             array = np.load(io.BytesIO(data), max_header_size=_LONGEST_NPY_HEADER)
-            return _from_records(array, asked) if kind.names else _from_text(array, asked)
+            return _from_records(array, asked) if kind.names else from_cells(array.tolist(), asked)
         array = np.frombuffer(data, kind, math.prod(shape), file.tell())
         array = array.reshape(shape, order="F" if fortran else "C")
     grid = CellGrid(np.array(array, float, order="F"), TextCells.of())
@@ -76,9 +132,9 @@ def _fields(array: NDArray[Any], name: str) -> Iterator[tuple[str, NDArray[Any]]
         yield name, array.astype(array.dtype.newbyteorder("="))
 
 
-def _from_text(array: NDArray[Any], asked: Reading) -> RawTable:
-    """An array of strings is read like a text file, because its first row may be a header."""
-    dataframe, encoding = _decoded(pd.DataFrame(array.tolist()), asked.encoding)
+def from_cells(rows: list[list[Any]], asked: Reading) -> RawTable:
+    """Rows of cells are read like a text file, because the first row may be a header."""
+    dataframe, encoding = _decoded(pd.DataFrame(rows, dtype=object), asked.encoding)
     text = dataframe.to_csv(sep="\t", header=False, index=False).encode(errors="replace")
     found = read_delimited(text, replace(asked, encoding="utf-8", separator="\t"))
     return replace(found, reading=replace(found.reading, encoding=encoding, separator=None))
@@ -105,7 +161,10 @@ def read_parquet(data: Bytes, asked: Reading) -> RawTable:
     try:
         import pyarrow.parquet
     except ImportError:
-        raise UserError("Parquet needs `pip install pyarrow`; the bundle lacks it.") from None
+        raise UserError(
+            "Reading Parquet needs pyarrow, which the bundled application does not include. "
+            "If you installed pcaview with pip, run “pip install pyarrow”."
+        ) from None
     with damage_reported("Parquet"):
         file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data))
         limits.check_cells(file.metadata.num_rows, file.metadata.num_columns)
@@ -127,7 +186,18 @@ def read_parquet(data: Bytes, asked: Reading) -> RawTable:
     return replace(found, header=header, roles=guesses, reading=Reading(encoding=encoding))
 
 
-def from_frame(dataframe: pd.DataFrame) -> RawTable:
+def from_frame(
+    dataframe: pd.DataFrame,
+    text_columns: Iterable[int] = (),
+    row_names: Sequence[str] | None = None,
+) -> RawTable:
+    """`text_columns` stay text even if they look like numbers. `row_names` become column 0."""
+    names = [str(name).strip() for name in dataframe]
+    if row_names and not _only_count(row_names):
+        names = ["Row name", *(name or unnamed(at) for at, name in enumerate(names))]
+        labels = pd.Series(row_names, dataframe.index, object)
+        dataframe = pd.concat([labels, dataframe], axis=1)
+        text_columns = [0, *(at + 1 for at in text_columns)]
     plain = np.array([kind.kind in "fiu" for kind in dataframe.dtypes.tolist()], bool)
     numbers = np.full(dataframe.shape, np.nan, order="F")
     numbers[:, plain] = dataframe.loc[:, plain].to_numpy(float, na_value=np.nan)
@@ -143,6 +213,9 @@ def from_frame(dataframe: pd.DataFrame) -> RawTable:
         words = TextCells.joined(
             [words, TextCells.of((int(row), int(plain.argmax()), "NA") for row in empty)]
         )
-    return RawTable(
-        Header([str(name).strip() for name in dataframe]), CellGrid(numbers, words), Reading()
-    )
+    header = Header(names, codes=frozenset(text_columns))
+    return RawTable(header, CellGrid(numbers, words), Reading())
+
+
+def _only_count(names: Sequence[str]) -> bool:
+    return any(all(name == str(at) for at, name in enumerate(names, start)) for start in (0, 1))
