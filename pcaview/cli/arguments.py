@@ -78,7 +78,7 @@ def parse(arguments: list[str]) -> Namespace:
         "source",
         metavar="SOURCE",
         nargs=None if command else "?",
-        help="a table, a project, or the name of an example",
+        help="a table, a project, the name of an example, or - for standard input",
     )
     if command is None:
         add("--version", action="version", version=f"pcaview {__version__}")

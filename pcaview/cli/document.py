@@ -23,6 +23,10 @@ def first_document(options: Namespace) -> Document:
     name = options.source or "penguins"
     is_example = name in EXAMPLES and not Path(name).is_file()
     source = Source(example=name) if is_example else Source(Path(name).expanduser().absolute())
+    if name == "-":
+        from pcaview.data.formats.standard_input import read_standard_input
+
+        source = Source(pasted=read_standard_input(getattr(options, "encoding", None)))
     view = "map" if options.command == "plot" else "overview"
     return _with_options(Document.of(source).with_scene(view=view), options)
 
