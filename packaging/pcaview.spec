@@ -19,7 +19,12 @@ analysis = Analysis(
     [str(Path(SPECPATH, "start.py"))],
     datas=collect_data_files("pcaview") + collect_data_files("chardet"),
     # Compiled modules import these where PyInstaller cannot see it.
-    hiddenimports=collect_submodules("chardet") + collect_submodules("pyreadstat"),
+    hiddenimports=[
+        *collect_submodules("chardet"),
+        *collect_submodules("pyreadstat"),
+        "scipy.io._fast_matrix_market._fmm_core",
+        *("bz2", "gzip", "lzma"),  # imported by name
+    ],
     excludes=[
         *("readline", "curses", "tkinter", "sqlite3", "ssl", "_ssl", "_hashlib"),
         *("setuptools", "pkg_resources", "pip", "pydoc_data"),
@@ -54,6 +59,7 @@ folder = COLLECT(*programs, files, licences, name="pcaview", upx=False)
 if mac:
     project = "org.pcaview.project"
     tables = ["csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods", "npy", "sav", "dta"]
+    tables += ["sas7bdat", "xpt", "rds", "rda", "rdata", "mat", "mtx", "arff", "json", "jsonl"]
     BUNDLE(
         folder,
         name="pcaview.app",

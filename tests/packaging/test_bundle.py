@@ -10,7 +10,10 @@ import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
+import rdata
 import xlwt
+from scipy.io import mmwrite, savemat
+from scipy.sparse import coo_array
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="a .deb")]
 
@@ -35,6 +38,13 @@ WRITERS = {
     "npy": lambda table, path: np.save(path, table.to_numpy()),
     "sav": pyreadstat.write_sav,
     "dta": pyreadstat.write_dta,
+    "sas7bdat": pyreadstat.write_sas7bdat,
+    "xpt": pyreadstat.write_xport,
+    "rds": lambda table, path: rdata.write_rds(path, table, compression="xz"),
+    "rda": lambda table, path: rdata.write_rda(path, {"t": table}, compression="bzip2"),
+    "mat": lambda table, path: savemat(path, {"x": table.to_numpy()}, do_compression=True),
+    "mtx": lambda table, path: mmwrite(path, coo_array(table.to_numpy())),
+    "json": lambda table, path: table.to_json(path, orient="records"),
 }
 
 

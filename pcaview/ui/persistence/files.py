@@ -17,7 +17,8 @@ from pcaview.ui.widgets import column, label
 
 _TABLES = (
     "Tables and projects (*.pcaview *.csv *.tsv *.txt *.tab *.dat *.data *.gz *.xlsx *.xlsm "
-    "*.xls *.ods *.npy *.sav *.dta *.parquet);;All files (*)"
+    "*.xls *.ods *.npy *.sav *.dta *.parquet *.sas7bdat *.xpt *.rds *.rda *.RData *.mat *.mtx "
+    "*.arff *.json *.jsonl *.ndjson *.bz2 *.xz);;All files (*)"
 )
 
 
