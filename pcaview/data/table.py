@@ -51,6 +51,13 @@ class Table:
     original_texts: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
     # `Source.fingerprints` at the time of reading.
     fingerprints: Mapping[str, str] = field(default_factory=dict)
+    level_orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # set by the user
+    original: "Table | None" = None  # as it was read, if the user has edited it
+
+    @property
+    def unedited(self) -> "Table":
+        """It has the same rows."""
+        return self.original or self
 
     @property
     def rows(self) -> int:
@@ -67,10 +74,12 @@ class Table:
         return "" if np.isnan(value) else f"{value:.15g}"
 
     def categories(self, name: str) -> Categories:
-        """Any column's distinct values, in natural order."""
+        """Any column's distinct values, in the user's order or else in natural order."""
         if name not in self._categories:
-            numeric = name in self.positions
-            found = _of_numbers(self.values(name)) if numeric else _of_texts(self.texts[name])
+            numeric, order = name in self.positions, self.level_orders.get(name, ())
+            found = (
+                _of_numbers(self.values(name)) if numeric else _of_texts(self.texts[name], order)
+            )
             self._categories[name] = found
         return self._categories[name]
 
@@ -104,7 +113,7 @@ def _of_numbers(values: Vector) -> Categories:
     return Categories(codes, tuple(f"{value:.15g}" for value in levels.tolist()))
 
 
-def _of_texts(texts: Texts) -> Categories:
+def _of_texts(texts: Texts, order: tuple[str, ...]) -> Categories:
     import pandas as pd
 
     codes, places = np.empty(len(texts), np.int32), dict[str, int]()
@@ -113,6 +122,7 @@ def _of_texts(texts: Texts) -> Categories:
         some, found = pd.factorize(texts[rows])
         codes[rows] = np.take([places.setdefault(text, len(places)) for text in found], some)
     levels = sorted(filter(None, places), key=_natural)
+    levels = list(dict.fromkeys([*filter(places.__contains__, filter(None, order)), *levels]))
     ranks = np.full(len(places), -1, np.int32)
     ranks[[places[level] for level in levels]] = np.arange(len(levels))
     return Categories(ranks.take(codes), tuple(levels))

@@ -4,6 +4,7 @@ import numpy as np
 
 from pcaview import __version__
 from pcaview.core.scaling import Convention, Scaling
+from pcaview.model.editing.edited_table import describe_edits
 from pcaview.model.preprocessing.missing import observations_were
 from pcaview.model.snapshot import Snapshot
 from pcaview.runtime.formatting import counted, listed, percent
@@ -31,6 +32,7 @@ def methods(snapshot: Snapshot) -> list[str]:
         f"Principal component analysis was carried out in pcaview {__version__} on "
         f"{counted(analysis.pca.rows, 'observation')} of {counted(len(features), 'variable')}"
         + (f": {listed(features, 12)}." if len(features) <= 12 else "."),
+        *describe_edits(recipe.edits),
         *_rows(snapshot),
         *filter(None, (step.methods() for step in analysis.data.steps)),
         *[f"Each {'numeric ' * mixed}variable was {_SCALED[recipe.scaling]}."] * bool(data.numeric),

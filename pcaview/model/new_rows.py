@@ -8,6 +8,7 @@ from pcaview.data.phrases import named, quoted
 from pcaview.data.table import Table
 from pcaview.model.analysis import Analysis
 from pcaview.model.document.rows import RowSet
+from pcaview.model.editing.edited_table import edited
 from pcaview.model.preprocessing.prepare import Prepared
 from pcaview.model.preprocessing.step import apply_steps
 from pcaview.runtime.errors import UserError
@@ -23,6 +24,8 @@ class NewRows:
 
 def opened(analysis: Analysis, table: Table) -> NewRows:
     """The rows of another `table`, prepared exactly as the fitted rows were."""
+    # They have the file's names for the columns and levels, but none of its corrected cells.
+    table = edited(table, replace(analysis.recipe.edits, cells={}).on(table))
     data = analysis.data
     new = data.selected(_matched(table, analysis), np.arange(table.rows))
     why = "values that cannot be transformed" if len(new.rows) else "missing values"

@@ -30,6 +30,21 @@ _RELATION = re.compile("|".join(_RELATIONS))
 
 def matching(table: Table, query: str) -> Mask:
     """Conditions joined by `and`, or words to find in the labels and groups. Case is ignored."""
+    return reduce(operator.and_, (_matching(table, each) for each in _conditions(table, query)))
+
+
+def rewritten(table: Table, query: str, change: Callable[[str, str], tuple[str, str]]) -> str:
+    """`change` gets each condition's column and value. Plain words have the column ""."""
+
+    def condition(text: str) -> str:
+        name, relation, value = _condition(table, text) or ("", "", text)
+        new = change(name, value)
+        return text if new == (name, value) else f" {relation} ".join(new).strip()
+
+    return " and ".join(map(condition, _conditions(table, query)))
+
+
+def _conditions(table: Table, query: str) -> list[str]:
     parts = re.split(r"\s+and\s+", query.strip())
     # "Trinidad and Tobago" is one name: an `and` divides only before another condition.
     conditions = parts[:1]
@@ -38,7 +53,7 @@ def matching(table: Table, query: str) -> Mask:
             conditions.append(part)
         else:
             conditions[-1] += f" and {part}"
-    return reduce(operator.and_, (_matching(table, condition) for condition in conditions))
+    return conditions
 
 
 def unknown_column(name: str, names: Iterable[str]) -> UserError:

@@ -11,9 +11,11 @@ from pcaview.model.analysis import Analysis, analyse
 from pcaview.model.components import Components, components_of
 from pcaview.model.display.point_mapping import PointMapping, limits_name, point_mapping
 from pcaview.model.document import Document
+from pcaview.model.document.edits import NO_EDITS
 from pcaview.model.document.recipe import AUTOMATIC
 from pcaview.model.document.rows import NO_ROWS, RowSet
 from pcaview.model.document.scene import Scene
+from pcaview.model.editing.edited_table import edited
 from pcaview.model.kind_defaults import asking_for, with_kind_defaults
 from pcaview.model.kinds import MEASUREMENTS
 from pcaview.model.new_rows import NewRows, held_out, opened
@@ -118,9 +120,10 @@ class Snapshot:
         turning = not document.source.reading.transpose
         taken_out = (name for name in document.recipe.roles if name in table.positions)
         dropped = tuple(n for n in taken_out if turning and self.role(n) is not Role.FEATURE)
+        dropped = tuple(map(document.recipe.edits.name_in_file, dropped))
         reading = replace(document.source.reading, transpose=turning, dropped=dropped)
         recipe = replace(document.recipe, roles={}, filter="", left_out=NO_ROWS)
-        recipe = replace(recipe, range=None, reversed_items="", batch="")
+        recipe = replace(recipe, edits=NO_EDITS, range=None, reversed_items="", batch="")
         document = replace(document.reopened(reading), recipe=recipe)
         if recipe.kind != MEASUREMENTS:
             return asking_for(document, None)
@@ -153,7 +156,7 @@ def try_reuse(
         and _rotated(previous.analysis, document.scene) == previous.components.rotated
         and document.scene.flips == previous.scene.flips
         and _mapping(document) == _mapping(previous.document)
-        and (selected_in is None or selected_in.numbers is previous.table.numbers)
+        and (selected_in is None or selected_in.numbers is previous.table.unedited.numbers)
     ):
         return replace(previous, document=document)
     return None
@@ -182,6 +185,8 @@ def resolve(
             document = document.renamed(previous.analysis.table, table)
         previous = None
     table = previous.analysis.table if previous else table or read(document)
+    if previous and document.recipe.edits != previous.analysis.recipe.edits:
+        table = edited(table, document.recipe.edits.on(table))
     document = with_kind_defaults(document.on(table), table)
     scene = document.scene
 
@@ -218,7 +223,8 @@ def read(document: Document) -> Table:
     progress.report("Reading")
     from pcaview.data.load import load  # `pcaview lesson` and --help have no need of pandas
 
-    return load(document.source)
+    table = load(document.source)
+    return edited(table, document.recipe.edits.on(table))
 
 
 def _new_rows(document: Document, analysis: Analysis, previous: Snapshot | None) -> NewRows | None:
@@ -255,7 +261,7 @@ def _unseen(document: Document) -> tuple[object, ...]:
 
 
 def _made(document: Document) -> tuple[object, ...]:
-    return document.groups, document.clusters
+    return document.groups, document.clusters, document.recipe.edits
 
 
 def _fit_serves(analysis: Analysis, document: Document) -> bool:

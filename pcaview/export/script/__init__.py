@@ -17,7 +17,9 @@ def save_script(snapshot: Snapshot, path: Path) -> str:
     """Returns a sentence about the tables that were written beside it, if any had to be."""
     kind, folder = kind_of(path, "A script", [".py", ".ipynb", ".R"]), path.resolve().parent
     source = snapshot.document.source.path
-    original = relative_path(source, folder) if source else None
+    original = (
+        relative_path(source, folder) if source and not snapshot.document.recipe.edits else None
+    )
     plan = plan_of(snapshot, for_r=kind == ".R", may_read_original=original is not None)
     written = {}
     for name, table in {**({} if plan.file else {DATA: plan.beside}), **plan.more}.items():

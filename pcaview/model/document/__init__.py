@@ -146,5 +146,5 @@ class Document:
         if brought_back := held_out - left_out:
             held_out -= brought_back
         document = replace(self, groups=groups, clusters=clusters, held_out=held_out)
-        document = document.with_recipe(left_out=left_out)
+        document = document.with_recipe(left_out=left_out, edits=self.recipe.edits.on(table))
         return document.with_scene(selection=self.scene.selection.on(table))

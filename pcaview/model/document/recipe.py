@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from pcaview.core.scaling import Convention, Scaling
 from pcaview.data.table import Role, Table
+from pcaview.model.document.edits import NO_EDITS, Edits
 from pcaview.model.document.rows import NO_ROWS, RowSet
 from pcaview.model.kinds import KINDS, MEASUREMENTS
 from pcaview.model.preprocessing.missing import Missing
@@ -35,6 +36,7 @@ def _with_commas(numbers: tuple[float, ...] | None) -> str:
 class Recipe:
     """The options are in the order in which they are applied."""
 
+    edits: Edits = option(NO_EDITS, "edits")
     kind: str = option(
         MEASUREMENTS,
         "kind",

@@ -15,6 +15,10 @@ class RowSet:
     rows: Indices
     table: Table | None = None
 
+    def __post_init__(self) -> None:
+        # Or the undo history would keep every edited copy of the table in memory.
+        object.__setattr__(self, "table", self.table and self.table.unedited)
+
     @staticmethod
     def where(mask: Mask, table: Table) -> "RowSet":
         return RowSet(np.flatnonzero(mask), table) if mask.any() else NO_ROWS
@@ -38,28 +42,36 @@ class RowSet:
         return mask
 
     def on(self, table: Table) -> "RowSet":
-        """The same rows in another reading of the file, by their names or else their values."""
-        if self.table is None or self.table.numbers is table.numbers:
+        """The same rows in another reading of the file."""
+        if self.table is None or self.table.numbers is table.unedited.numbers:
             return self
-        import pandas as pd
-
-        found, lost = np.zeros(table.rows, bool), self.rows
-        old, new = _unique_labels(self.table), _unique_labels(table)
-        if old is not None and new is not None:
-            found, lost = pd.Index(new).isin(old[lost]), lost[~pd.Index(old[lost]).isin(new)]
-        # An identifier may be the very thing that was corrected.
-        shared = [
-            name
-            for name in table.positions
-            if name in self.table.positions and table.roles[name] is not Role.LABEL
-        ]
-        if shared and len(lost):
-            before, after = (_fingerprints(each, shared) for each in (self.table, table))
-            found = found | np.isin(after, before[lost])
-        return RowSet.where(found, table)
+        found = find_rows(self.table, table.unedited, self.rows)
+        return RowSet(np.unique(found[found >= 0]), table) or NO_ROWS
 
 
 NO_ROWS = RowSet(np.empty(0, np.intp))
+
+
+def find_rows(old: Table, new: Table, rows: Indices) -> Indices:
+    """Where `rows` of `old` are in `new`, by their names or else their values. -1 is nowhere."""
+    found: Indices = np.full(len(rows), -1, np.intp)
+    if not len(rows):
+        return found
+    before, after = _unique_labels(old), _unique_labels(new)
+    if before is not None and after is not None:
+        found = _places(before[rows], after)
+    # An identifier may be the very thing that was corrected.
+    shared = [n for n in new.positions if n in old.positions and new.roles[n] is not Role.LABEL]
+    if (lost := found < 0).any() and shared:
+        found[lost] = _places(_fingerprints(old, shared)[rows[lost]], _fingerprints(new, shared))
+    return found
+
+
+def _places(wanted: Texts, keys: Texts) -> Indices:
+    import pandas as pd
+
+    firsts = np.flatnonzero(~pd.Index(keys).duplicated())
+    return np.r_[firsts, -1][pd.Index(keys[firsts]).get_indexer(pd.Index(wanted))]
 
 
 def _unique_labels(table: Table) -> Texts | None:

@@ -85,6 +85,7 @@ class Scene:
     moved: Mapping[tuple[str, int | str], tuple[float, float]] = option(
         {}, "moved", valid=lambda it: all(map(within_reach, it.values()))
     )
+    data_plot: bool = option(True, "data_plot")  # whether the Data tab has its picture
 
     points: PointState = field(default_factory=PointState)
     score_plot: ScorePlotState = field(default_factory=ScorePlotState)

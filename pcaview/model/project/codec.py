@@ -46,6 +46,7 @@ def encode(snapshot: Snapshot, archive: ZipFile) -> tuple[Any, list[Any]]:
 
     def place(table: Table) -> int:
         # A table with the user's groups added counts the same rows as the one that was read.
+        table = table.unedited  # the edits are stored in the Document
         if (key := id(table.numbers)) not in places:
             places[key] = len(tables)
             tables.append(record(table))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, get_type_hints
 from pcaview.data.source import Reading, Source
 from pcaview.data.table import Table
 from pcaview.model.document import OPTIONS, PARTS, Document
+from pcaview.model.document.edits import Edits
 from pcaview.model.document.rows import RowSet
 from pcaview.model.document.scene import Plane
 from pcaview.runtime.options import options_of
@@ -47,6 +48,7 @@ RECORDS: dict[type, dict[str, str]] = {
     },
     Reading: {each.declared.key: each.attribute for each in options_of(Reading)},
     RowSet: {"rows": "rows", "table": "table"},
+    Edits: {key: key for key in ("names", "levels", "orders", "cells", "table")},
     Plane: {"features": "features", "basis": "basis"},
 }
 

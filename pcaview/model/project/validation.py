@@ -7,6 +7,7 @@ import numpy as np
 from pcaview.data.source import Reading
 from pcaview.data.table import Role, Table
 from pcaview.model.document import OPTIONS, Document
+from pcaview.model.document.edits import Edits
 from pcaview.model.document.rows import RowSet
 from pcaview.model.document.view_states import FAR, AxisState
 from pcaview.runtime.options import options_of
@@ -31,6 +32,8 @@ def _is_valid(value: object) -> bool:
         case RowSet(rows=rows, table=table):
             ends = np.r_[-1, rows, table.rows if table else 0]
             return rows.ndim == 1 and bool((ends[1:] > ends[:-1]).all())
+        case Edits():
+            return value == value.applicable()
         case Reading():
             return all(
                 it.declared.accepts(getattr(value, it.attribute)) for it in options_of(Reading)

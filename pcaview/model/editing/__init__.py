@@ -1,0 +1,1 @@
+"""Light editing of the table: making the edits, and applying them."""

@@ -1,0 +1,71 @@
+"""Keeps the options that name a column or a level true when it is renamed."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from pcaview.data.table import Table
+from pcaview.model.column_names import column_names
+from pcaview.model.display.point_mapping import limits_name
+from pcaview.model.document import OPTIONS, Document
+from pcaview.model.preprocessing.survey import rating_key
+from pcaview.model.query import rewritten
+from pcaview.runtime.errors import UserError
+
+_NAME_ONE_COLUMN = ("color", "shape", "size", "labels", "known", "target", "batch")
+
+
+def following_columns(document: Document, table: Table, names: Mapping[str, str]) -> Document:
+    """`table` has the old names, which are the keys of `names`."""
+
+    def new(name: str) -> str:
+        return names.get(name, name)
+
+    recipe, scene, plane = document.recipe, document.scene, document.scene.plane
+    limits = {limits_name(old): limits_name(name) for old, name in names.items()}
+    return document.with_options(
+        **{key: new(document.value(OPTIONS[key])) for key in _NAME_ONE_COLUMN},
+        roles={new(name): role for name, role in recipe.roles.items()},
+        kind_roles={new(name): role for name, role in recipe.kind_roles.items()},
+        filter=rewritten(table, recipe.filter, lambda column, value: (new(column), value)),
+        reverse=_in_list(recipe.reversed_items, table, names),
+        hidden=frozenset((new(column), level) for column, level in scene.points.hidden),
+        pinned=frozenset(map(new, scene.score_plot.pinned)),
+        pair=tuple(map(new, scene.axis.pair)),
+        nudged={(row, new(name)): to for (row, name), to in scene.axis.moved_cells.items()},
+        added=tuple({new(name): it for name, it in point.items()} for point in scene.axis.added),
+        plane=plane and replace(plane, features=tuple(map(new, plane.features))),
+        color_limits={limits.get(key, key): it for key, it in scene.color_limits.items()},
+        moved={
+            (plot, new(label) if isinstance(label, str) else label): offset
+            for (plot, label), offset in scene.moved.items()
+        },
+    )
+
+
+def following_levels(
+    document: Document, table: Table, column: str, names: Mapping[str, str]
+) -> Document:
+    """`table` has the old levels of `column`, which are the keys of `names`."""
+    typed = {old.casefold(): new for old, new in names.items() if old != new}
+
+    def condition(name: str, value: str) -> tuple[str, str]:
+        return name, typed.get(value.casefold(), value) if name in (column, "") else value
+
+    scores = dict(document.recipe.rating_scores)
+    for old, new in names.items():
+        if rating_key(old) in scores:
+            scores.setdefault(rating_key(new), scores[rating_key(old)])
+    hidden = document.scene.points.hidden
+    return document.with_options(
+        filter=rewritten(table, document.recipe.filter, condition),
+        hidden=frozenset((c, names.get(it, it) if c == column else it) for c, it in hidden),
+        rating_scores=scores,
+    )
+
+
+def _in_list(text: str, table: Table, names: Mapping[str, str]) -> str:
+    try:
+        listed = column_names(text, table.names)
+    except UserError:
+        return text
+    return ",".join(names.get(name, name) for name in listed) if names.keys() & listed else text
