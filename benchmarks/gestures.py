@@ -103,7 +103,7 @@ def gestures(app: Driver, path: Path) -> Iterator[tuple[str, Callable[[], object
         if name == "loadings":
             yield from ((each, partial(click, ("picture", each))) for each in PICTURES)
         if name == "table":
-            yield "Scroll to the end", window.view_host.table_view.scrollToBottom
+            yield "Scroll to the end", window.view_host.data_page.table_view.scrollToBottom
     window.show_view("overview")
     app.act("light")
 

@@ -40,6 +40,8 @@ class Driver:
         window = self.window
         if "presenter" in vars(window) and window.presenter.active:
             return window.presenter.board
+        if window.view_host.data_page and not window.lesson_page.name:
+            return window.view_host.data_page.plot_widget
         return window.lesson_page.board if window.lesson_page.name else window.view_host.plot_widget
 
     @property

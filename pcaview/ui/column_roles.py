@@ -1,4 +1,4 @@
-"""The role of a column: how it is described, and the menu that changes it."""
+"""The role of a column: how it is described, and the menu that changes or edits the column."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -10,7 +10,9 @@ from pcaview.data.table import Role
 from pcaview.live.workspace import Workspace
 from pcaview.model.document.view_states import PointState, ScorePlotState
 from pcaview.model.snapshot import Snapshot
+from pcaview.ui.dialogs.edit_dialogs import LevelsDialog, RenameDialog, ScoresDialog
 
+_MOST_LEVELS = 200  # that can be edited
 _ROLES = {
     Role.FEATURE: "Feature (used in the analysis)",
     Role.GROUP: "Group (colours the points)",
@@ -65,4 +67,30 @@ def role_menu(parent: QWidget, workspace: Workspace, names: Sequence[str]) -> QM
             menu.addAction(
                 text, lambda: workspace.update(ScorePlotState, pinned=pinned ^ {names[0]})
             )
+        if names[0] in snapshot.analysis.table.roles:  # not a column of the user's own groups
+            menu.addSeparator()
+            _add_edits(menu, parent, workspace, names[0])
     return menu
+
+
+def _add_edits(menu: QMenu, parent: QWidget, workspace: Workspace, name: str) -> None:
+    snapshot = workspace.snapshot
+    table, role = snapshot.table, snapshot.role(name)
+    menu.addAction("Rename the column…", lambda: RenameDialog(parent, workspace, name).open())
+    # The first rows rule out most columns with too many levels, without a pass over them all.
+    some = table.texts[name][:1000] if name in table.texts else table.values(name)[:1000]
+    grouped = role is Role.GROUP or (name in table.texts and role is not Role.LABEL)
+    if (
+        grouped
+        and len(set(map(str, some))) <= _MOST_LEVELS
+        and 0 < len(table.categories(name).levels) <= _MOST_LEVELS
+    ):
+        menu.addAction(
+            "Rename, merge or order the levels…",
+            lambda: LevelsDialog(parent, workspace, name).open(),
+        )
+        if name in table.texts:
+            menu.addAction(
+                "Score the answers as ratings…",
+                lambda: ScoresDialog(parent, workspace, name).open(),
+            )

@@ -137,12 +137,9 @@ class MainWindow(QMainWindow):
         self.browser.open_requested.connect(self.files.open)
         self.browser.source_chosen.connect(self._open_listed)
         self.browser.lesson_chosen.connect(self.lesson_page.open)
-        for widget in (
-            self.view_host.plot_widget,
-            self.lesson_page.board,
-            self.selection_panel.details,
-        ):
+        for widget in (self.lesson_page.board, self.selection_panel.details):
             widget.term_clicked.connect(self.look_up)
+        self.view_host.term_clicked.connect(self.look_up)
         self._follow_lesson()
 
     @cached_property

@@ -97,7 +97,7 @@ def test_the_table_shows_roles_gaps_estimates_and_odd_cells(app, tmp_path):
     cells = np.random.default_rng(0).normal(20, 2, (20, 3)).round(2).astype(str)
     cells[2, 0], cells[[4, 5, 6], 1] = "2o.4", ""
     (path := tmp_path / "t.csv").write_text("\n".join(["a,b,c", *map(",".join, cells)]))
-    model = app.open(path, "table").window.view_host.table_view.model()
+    model = app.open(path, "table").window.view_host.data_page.table_view.model()
     assert model.headerData(1, Qt.Orientation.Horizontal) == "b\nFeature ▾  3 missing"
     assert model.index(2, 0).data() == "2o.4"
     assert "read as missing" in model.index(2, 0).data(Data.ToolTipRole)
@@ -107,14 +107,16 @@ def test_the_table_shows_roles_gaps_estimates_and_odd_cells(app, tmp_path):
 
 
 def test_the_table_selects_rows_and_changes_roles(penguins):
-    grid = penguins.tab("table").window.view_host.table_view
+    grid = penguins.tab("table").window.view_host.data_page.table_view
     for row, held in ((1, PLAIN), (4, SHIFT)):
         QTest.mouseClick(
             grid.viewport(), LEFT, held, grid.visualRect(grid.model().index(row, 0)).center()
         )
     assert penguins.settle().scene.selection.rows.tolist() == [1, 2, 3, 4]
     assert (
-        penguins.press("Show only selected rows").window.view_host.table_view.model().rowCount()
+        penguins.press("Selected rows only")
+        .window.view_host.data_page.table_view.model()
+        .rowCount()
         == 4
     )
     header = grid.horizontalHeader()
@@ -146,12 +148,12 @@ def test_undo_walks_back_through_every_kind_of_change(penguins):
 
 
 def test_the_table_keeps_a_column_width_through_a_refit(penguins):
-    grid = penguins.tab("table").window.view_host.table_view
+    grid = penguins.tab("table").window.view_host.data_page.table_view
     grid.setColumnWidth(2, 333)
     assert penguins.choose("scaling", "Pareto") and grid.columnWidth(2) == 333
 
 
 def test_a_row_number_selects_its_row(penguins):
-    numbers = penguins.tab("table").window.view_host.table_view.verticalHeader()
+    numbers = penguins.tab("table").window.view_host.data_page.table_view.verticalHeader()
     QTest.mouseClick(numbers.viewport(), LEFT, PLAIN, QPoint(8, numbers.sectionPosition(2) + 9))
     assert penguins.settle().scene.selection.rows.tolist() == [2]

@@ -143,7 +143,7 @@ class ThemedAxisItem(pg.AxisItem):
             powers = 10.0 ** multiples(low - 1, high, math.ceil(28 / pitch))
             values = np.outer(powers, (1, 2, 5) if pitch > 70 else 1).ravel()
         return [
-            (math.log10(value), f"{value * ticks.factor:.3g}{ticks.suffix}".replace("-", "−"))
+            (math.log10(value), f"{value * ticks.factor:,.6g}{ticks.suffix}".replace("-", "−"))
             for value in values.tolist()
             if low <= math.log10(value) <= high
         ]

@@ -1,15 +1,23 @@
 """The table in the Data tab. Its highlighted rows are the workspace's selection."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
+from pcaview.data.table import Table
 from pcaview.live.workspace import UndoStep, Workspace
+from pcaview.model.document import Document
 from pcaview.model.document.rows import NO_ROWS, RowSet
 from pcaview.model.document.scene import Scene
+from pcaview.model.editing import commands
+from pcaview.runtime.errors import UserError
 from pcaview.ui.column_roles import role_menu
 from pcaview.ui.data_tab.table_model import TableModel
+from pcaview.ui.dialogs.edit_dialogs import apply_edit
 from pcaview.ui.style import Style
 from pcaview.views.base import ViewAction
 
@@ -35,6 +43,11 @@ class TableView(QTableView):
         self._sized: object = None
         self.setModel(self._model)
         self.setAccessibleName("The data table")
+        self.setEditTriggers(
+            QTableView.EditTrigger.DoubleClicked | QTableView.EditTrigger.EditKeyPressed
+        )
+        # Queued, so that the editor has closed before the table changes.
+        self._model.cell_typed.connect(self._correct, Qt.ConnectionType.QueuedConnection)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         rows, columns = _Header(Qt.Orientation.Vertical), _Header(Qt.Orientation.Horizontal)
@@ -49,19 +62,13 @@ class TableView(QTableView):
         columns.setFixedHeight(42)
         columns.sectionClicked.connect(self._offer_roles)
 
-    def hint(self) -> str:
-        return (
-            "Click a heading to change its role. Orange cells were not plain numbers, "
-            "and ≈ marks an imputed value."
-        )
-
     def commands(self) -> list[ViewAction]:
         def toggle() -> None:
             self._only_selected = not self._only_selected
             self._workspace.changed.emit()
 
         selection = self._workspace.snapshot.scene.selection
-        return [ViewAction("Show only selected rows", toggle, checked=self._only_selected)] * bool(
+        return [ViewAction("Selected rows only", toggle, checked=self._only_selected)] * bool(
             selection
         )
 
@@ -74,8 +81,16 @@ class TableView(QTableView):
             "missing", snapshot.table, None, snapshot.table.missing_counts
         ).value
         self._model.missing = missing or self._model.missing  # a refit must not blank them
-        if self._sized != (snapshot.table, any(self._model.missing.values())):
-            self._sized = snapshot.table, any(self._model.missing.values())
+        table = snapshot.table
+        if self._sized != (
+            sized := (
+                table.unedited,
+                table.names,
+                snapshot.label_column,
+                any(self._model.missing.values()),
+            )
+        ):
+            self._sized = sized
             self._fit_columns()
         if selection and selection is not self._selection and not self._only_selected:
             self.scrollTo(self._model.index(int(selection.rows[0]), max(self.columnAt(0), 0)))
@@ -85,6 +100,7 @@ class TableView(QTableView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
+        self.setCurrentIndex(self.indexAt(event.position().toPoint()))
         if (at := self.rowAt(event.position().toPoint().y())) >= 0:
             self._begin(at, event.modifiers())
 
@@ -100,8 +116,33 @@ class TableView(QTableView):
         if event.key() == Qt.Key.Key_Space and (at := self.currentIndex().row()) >= 0:
             self._begin(at, event.modifiers())
             self._select(self._anchor, at, self._before, UndoStep.WHOLE)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.hasFocus():
+            self.edit(self.currentIndex())
         else:
             super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        index, menu = self.currentIndex(), QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if index.isValid() and Qt.ItemFlag.ItemIsEditable in index.flags():
+            row, name = (
+                self._model.row(index.row()),
+                self._model.snapshot.table.names[index.column()],
+            )
+            menu.addAction("Correct this cell\tF2", lambda: self.edit(index))
+            restore = partial(self._apply, partial(commands.restore_cell, row=row, column=name))
+            action = menu.addAction("Restore the value from the file", restore)
+            action.setEnabled(self._model.is_corrected(row, name))
+            menu.popup(event.globalPos())
+
+    def _correct(self, row: int, name: str, text: str) -> None:
+        self._apply(partial(commands.correct_cell, row=row, column=name, text=text))
+
+    def _apply(self, edit: Callable[[Document, Table], Document]) -> None:
+        try:
+            apply_edit(self._workspace, edit)
+        except UserError as error:
+            self._workspace.failed.emit(str(error), None)
 
     def _begin(self, at: int, held: Qt.KeyboardModifier) -> None:
         self._before = self._selection if Qt.KeyboardModifier.ControlModifier in held else NO_ROWS
@@ -129,7 +170,10 @@ class TableView(QTableView):
 
     def _fit_columns(self) -> None:
         model, measure = self._model, self.fontMetrics().horizontalAdvance
-        self.verticalHeader().setFixedWidth(measure(f"{model.snapshot.table.rows:,}") + 24)
+        rows = [*range(min(model.rowCount(), 30)), model.rowCount() - 1]
+        titles = [model.headerData(at, Qt.Orientation.Vertical) for at in rows]
+        titles.append(f"{model.snapshot.table.rows:,}")
+        self.verticalHeader().setFixedWidth(min(max(map(measure, titles)) + 24, 200))
         for at in range(min(model.columnCount(), 60)):
             texts = model.headerData(at, Qt.Orientation.Horizontal).split("\n")
             texts += [model.data(model.index(row, at)) for row in range(min(model.rowCount(), 12))]

@@ -56,9 +56,7 @@ class MessageArea(QWidget):
             self.banner.expire()
             self.notice.expire()
             if before and self._about and (lost := _lost(before, self._workspace.snapshot)):
-                self.banner.show_message(
-                    f"The file no longer has {lost}. Check your options.", lasting=True
-                )
+                self.banner.show_message(lost, lasting=True)
 
     def _report_error(self, message: str, document: Document | None) -> None:
         self._about = shown = self._shown()
@@ -80,7 +78,7 @@ class MessageArea(QWidget):
 
 
 def _lost(before: Document, snapshot: Snapshot) -> str:
-    """What the user had made choices about, and a new reading of the file does not have."""
+    """Sentences about the user's choices that do not apply to a new reading of the file."""
     after = snapshot.document
     if before.source == after.source or before.source.opening != after.source.opening:
         return ""
@@ -88,4 +86,10 @@ def _lost(before: Document, snapshot: Snapshot) -> str:
     sets = ([each.recipe.left_out, *each.groups.values()] for each in (before, after))
     if (rows := sum(map(len, next(sets))) - sum(map(len, next(sets)))) > 0:
         lost.append(f"{counted(rows, 'row')} that you had left out or grouped")
-    return listed(lost)
+    sentences = [f"The file no longer has {listed(lost)}. Check your options."] if lost else []
+    if (edits := len(before.recipe.edits) - len(after.recipe.edits)) > 0:
+        sentences.append(
+            f"{counted(edits, 'edit')} of yours could not be kept, because the row or column was "
+            "not found, or because the file now has a different value there."
+        )
+    return " ".join(sentences)

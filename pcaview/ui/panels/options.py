@@ -15,7 +15,7 @@ from pcaview.ui.panels.reading import ReadingForm
 from pcaview.ui.widgets import button, column, frame, label, row, scroll_area, separator
 from pcaview.views.catalogue import VIEWS
 
-_USUAL_CONTROLS = 490  # pixels of height, without the list of columns
+_USUAL_CONTROLS = 520  # pixels of height, without the list of columns
 
 
 class _SectionBox(QWidget):
@@ -82,7 +82,7 @@ class OptionsPanel(QWidget):
             return
         snapshot = workspace.snapshot
         view = VIEWS.get(snapshot.scene.view)
-        offered = {*IN_EVERY_VIEW, *(view.options if view else ())}
+        offered = {*IN_EVERY_VIEW, *(view.options if view else ["color"])}
         self.columns.refresh()
         for box in self.sections.values():
             box.refresh(offered)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
 
 from pcaview.live.workspace import Workspace
@@ -10,14 +10,16 @@ from pcaview.plotting.axes.viewport import reset_zoom
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.theme import ROOM
 from pcaview.plotting.widget import PlotWidget
-from pcaview.ui.data_tab.table_view import TableView
+from pcaview.ui.data_tab.page import DataPage
 from pcaview.ui.style import Style, icon
-from pcaview.ui.widgets import ElidedLabel, button, clear, column, frame, row
+from pcaview.ui.widgets import ElidedLabel, button, clear, column, frame, row, tooltip
 from pcaview.views.base import View, ViewAction, run_again
 from pcaview.views.catalogue import VIEWS
 
 
 class ViewHost(QWidget):
+    term_clicked = Signal(str)  # of the glossary
+
     def __init__(self, workspace: Workspace, style: Style) -> None:
         super().__init__()
         self._workspace, self._style = workspace, style
@@ -30,9 +32,10 @@ class ViewHost(QWidget):
         self.plot_widget.setAccessibleName(
             "The plot. Space moves between its handles, and the arrow keys drag them."
         )
-        self.table_view: TableView | None = None
+        self.data_page: DataPage | None = None
         self._pages, self._bar = QStackedLayout(), row(gap=6)
         self._pages.addWidget(self.plot_widget)
+        self.plot_widget.term_clicked.connect(self.term_clicked)
         self.hint = ElidedLabel("muted", wrap=True)
         foot = frame(foot_row := row(self.hint, self._bar), "paper")
         foot_row.setContentsMargins(ROOM, 2, ROOM, 2)
@@ -84,14 +87,15 @@ class ViewHost(QWidget):
         else:
             self.plot_widget.refresh()  # to say whether anything is being opened
         if self.view or not self._workspace.ready:
-            if self.table_view:
-                self.table_view.deleteLater()
-                self.table_view = None
-        elif not self.table_view:
+            if self.data_page:
+                self.data_page.deleteLater()
+                self.data_page = None
+        elif not self.data_page:
             self.plot_widget.clear()
-            self.table_view = TableView(self._workspace, self._style)
-            self._pages.addWidget(self.table_view)
-        self._pages.setCurrentWidget(self.table_view or self.plot_widget)
+            self.data_page = DataPage(self._workspace, self._style)
+            self.data_page.plot_widget.term_clicked.connect(self.term_clicked)
+            self._pages.addWidget(self.data_page)
+        self._pages.setCurrentWidget(self.data_page or self.plot_widget)
         self._refresh_page()
 
     def _redraw(self) -> None:
@@ -100,9 +104,9 @@ class ViewHost(QWidget):
         self._refresh_page()
 
     def _refresh_page(self) -> None:
-        page, theme = self.view or self.table_view, self._style.theme
-        if self.table_view and page is self.table_view:
-            self.table_view.refresh()
+        page, theme = self.view or self.data_page, self._style.theme
+        if self.data_page and page is self.data_page:
+            self.data_page.refresh()
         self.hint.set_text(page.hint() if page else "")
         self._commands = page.commands() if page else []
         zoomed = self.view and self.plot_widget.zooms & self.view.scene.zoom.keys()
@@ -126,7 +130,7 @@ class ViewHost(QWidget):
                 lambda at=at: self._commands[at].run(),  # type: ignore[misc]
                 "primary" * command.primary,
             )
-            each.setToolTip(command.tooltip)
+            each.setToolTip(tooltip(command.tooltip))
             each.setCheckable(command.checked is not None)
             each.setChecked(bool(command.checked))
             if command.icon:

@@ -42,7 +42,7 @@ class SaveState:
         # A project holds its table, so there a reloaded table is a change.
         source = document.source if self.path else replace(document.source, reloads=0)
         looking = {"view": "", "zoom": {}, "camera": (0, 0), "selection": NO_ROWS}
-        return replace(document, source=source).with_options(**looking)
+        return replace(document, source=source).with_options(**looking, data_plot=True)
 
 
 class Autosave(QObject):

@@ -107,7 +107,7 @@ class LineEdit(QLineEdit):
     chosen = Signal(object)
 
     def __init__(self, example: str) -> None:
-        super().__init__(placeholderText=example, clearButtonEnabled=True)
+        super().__init__(placeholderText=example and f"e.g. {example}", clearButtonEnabled=True)
         self._shown = ""
         self.editingFinished.connect(self._finish)
         self.textEdited.connect(lambda text: None if text else self._finish())
