@@ -24,7 +24,7 @@ _LARGEST = 8000  # pixels of the hidden view. pyqtgraph leaves out what lies bey
 
 
 class ExportWorkspace(Workspace):
-    """One Snapshot. A picture's cached results are computed by the thread that wants the file."""
+    """One Snapshot. A drawing's cached results are computed by the thread that wants the file."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot, inline=True)

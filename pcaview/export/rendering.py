@@ -26,7 +26,7 @@ class PageSize:
     width: float  # millimetres
     height: float
     dpi: int  # of a PNG
-    points: float  # the size of ordinary text; smaller, if the picture would not fit otherwise
+    points: float  # the size of ordinary text; smaller, if the drawing would not fit otherwise
 
     @property
     def area(self) -> QRectF:

@@ -18,7 +18,7 @@ from pcaview.plotting.theme import GAP, TIGHT, Color, TextStyle, brush, faded, p
 
 
 class Pending(Exception):
-    """Raised while drawing, if the picture needs the result of work that is not finished."""
+    """Raised while drawing, if the drawing needs the result of work that is not finished."""
 
     def __init__(self, message: str = "", work: Callable[[], object] | None = None) -> None:
         """A `message` says why no result is coming. `work` is given if nobody has begun it."""

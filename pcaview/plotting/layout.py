@@ -1,4 +1,4 @@
-"""Dividing a rectangle among pictures."""
+"""Dividing a rectangle among plots."""
 
 from PySide6.QtCore import QRectF
 
@@ -26,7 +26,7 @@ def grid(area: QRectF, count: int, across: int, gap: float = ROOM) -> list[QRect
 
 
 def main_and_sides(area: QRectF, *weights: float) -> list[QRectF]:
-    """A large picture, then small ones: down its side, or along its foot if the area is tall."""
+    """A large plot, then small ones: down its side, or along its foot if the area is tall."""
     if area.width() > 1.3 * area.height():
         main, side = beside(area, 2, 1)
         return [main, *stacked(side, *weights)]

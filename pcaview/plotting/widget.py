@@ -1,4 +1,4 @@
-"""The pyqtgraph view that shows a picture in the window, in a lesson or on a projector."""
+"""The pyqtgraph view that shows a drawing in the window, in a lesson or on a projector."""
 
 import time
 from collections.abc import Hashable
@@ -31,11 +31,11 @@ _FRAME = 16  # milliseconds
 
 class PlotWidget(pg.GraphicsView):
     painted = Signal()
-    zooms_changed = Signal()  # which plots are in the picture
+    zooms_changed = Signal()  # which plots are in the drawing
     term_clicked = Signal(str)
 
     def __init__(self, draw: Drawing, largest: float = 1) -> None:
-        """The picture is magnified up to `largest` times, as long as it has a projector's room."""
+        """The drawing is magnified up to `largest` times, as long as it has a projector's room."""
         self._largest = largest
         super().__init__(useOpenGL=False)
         self.draw, self.theme, self.animated = draw, LIGHT, True
@@ -46,7 +46,7 @@ class PlotWidget(pg.GraphicsView):
         self._items = ItemPool(self.addItem)
         self._skipped: QMouseEvent | None = None  # the last move of a drag that had to wait
         self._subject: tuple[object, ...] = ()
-        self._finished: object = None  # the picture that was last drawn to its end
+        self._finished: object = None  # the drawing that was last drawn to its end
         self._outdated, self._hovering = True, False
         self._next_frame = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._next_frame.timeout.connect(self.refresh)
@@ -76,14 +76,14 @@ class PlotWidget(pg.GraphicsView):
     def handle(self, key: Hashable) -> Handle | None:
         return self.gestures.handle(key)
 
-    def shows(self, picture: object = None, data: object = None) -> None:
+    def shows(self, drawing: object = None, data: object = None) -> None:
         """When either of these changes, the old handles and any drag on them mean nothing."""
-        if (picture, data) != self._subject:
-            self._subject = picture, data
+        if (drawing, data) != self._subject:
+            self._subject = drawing, data
             self.gestures.handles, self.gestures.held = [], None
 
     def refresh(self) -> None:
-        """Draw the picture again before it is next painted."""
+        """Draw the drawing again before it is next painted."""
         self._outdated = True
         if not self.rasteriser.blocking:
             self.viewport().update()
@@ -174,7 +174,7 @@ class PlotWidget(pg.GraphicsView):
         self.refresh()
 
     def _draw(self) -> bool:
-        """Returns whether the picture is in motion."""
+        """Returns whether the drawing is in motion."""
         gestures, scale, theme = self.gestures, self.magnification, self.theme
         page, hot = QRectF(QPointF(), self.size().toSizeF() / scale), gestures.hot
         canvas = Canvas(
@@ -197,11 +197,11 @@ class PlotWidget(pg.GraphicsView):
             self._finished = self._subject[:1]
         except Pending as pending:
             if self._finished == self._subject[:1] and not str(pending):
-                return False  # the last picture stays until the next one is ready
+                return False  # the last drawing stays until the next one is ready
             self._finished = None
             canvas.paragraph(page, str(pending) or "Drawing…", centred=True)
         except Exception:
-            canvas.finish()  # or the last picture would show through what there is of this one
+            canvas.finish()  # or the last drawing would show through what there is of this one
             raise
         gestures.handles = canvas.handles
         if self.zooms != canvas.zooms:

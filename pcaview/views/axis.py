@@ -34,6 +34,7 @@ from pcaview.views.points.scatter import ScatterPlot
 from pcaview.views.score_plot import MARK_OPTIONS
 
 _MOST_RESIDUALS = 2500
+_FOUR_PANELS = 440  # pixels wide. A journal column has room for only three
 _VARIANCE_BAR = 32  # pixels, for the bar of kept against lost
 
 
@@ -115,6 +116,9 @@ class AxisView(View):
         self.workspace.update(AxisState, angle=None, revealed=True)
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
+        if area.width() < _FOUR_PANELS:
+            self.draw_large(canvas, area)
+            return
         main, rotated, histogram, curve = main_and_sides(area, 1, 1, 1)
         self.draw_plane(canvas, main.adjusted(0, 0, 0, -_VARIANCE_BAR))
         projection_charts.draw_variance_bar(

@@ -153,9 +153,7 @@ class OutliersView(View):
         color, unit = plot.canvas.theme.contrast, self.snapshot.components.unit
         levels = [("99% limit", "limit99", color), ("95% limit", "limit95", color)]
         if any(each.new_limit99 > 1.02 * each.limit99 for each in (found.t2, found.q) if each):
-            levels.append(
-                ("99% limit for supplementary rows", "new_limit99", plot.canvas.theme.muted)
-            )
+            levels.append(("99% (supplementary)", "new_limit99", plot.canvas.theme.muted))
         for level, attribute, color in levels:
             t2, q = getattr(found.t2, attribute), getattr(found.q, attribute, 0) / unit**2
             lines = [(90, (t2, plot.top), 2.4), (0, (plot.right, q), -2.4)][: 1 + bool(found.q)]

@@ -111,7 +111,7 @@ class PredictView(AsyncView[Prediction]):
         area = draw_legend(canvas, area, _symbols(canvas, series))
         low = min((each.curve.mean - each.curve.deviation).min() for each in series)
         high = min(max((each.curve.mean + each.curve.deviation).max() for each in series), 1)
-        # One wild R² must not flatten the rest.
+        # One extreme R² must not flatten the rest.
         low = max(low, 0 if found.classes else min(-1, high - 1))
         margin = max(high - low, 0.02) * 0.07
         bounds = (*series[0].ks, low - margin, high + margin)

@@ -67,7 +67,10 @@ class ReconstructionView(View):
             self.waiting(canvas, area)
             return None
         chosen = self.cached(
-            "rebuilt rows", partial(_chosen, snapshot), snapshot.mapping, snapshot.scene.selection
+            "reconstructed rows",
+            partial(_chosen, snapshot),
+            snapshot.mapping,
+            snapshot.scene.selection,
         )
         reconstruction = made.reconstruct(chosen, snapshot.k)
         numbers, cells = reconstruction.stored, reconstruction.cells

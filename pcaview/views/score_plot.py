@@ -219,7 +219,7 @@ class ScorePlotView(AnimatedView):
         best = float(analysis.pca.cumulative[1])
         kept = min(share, best)
         words = f"This plane explains {percent(kept)}", f"maximum {percent(best)}"
-        card = QRectF(area.left() + GAP, area.top() + GAP, 290, 40)
+        card = QRectF(area.left() + GAP, area.top() + GAP, 306, 40)
         canvas.box(card, faded(theme.background, 0.92), theme.border, 6)
         canvas.text(card.topLeft() + QPointF(GAP, 14), words[0], type_=TextStyle.STRONG)
         canvas.text(card.topRight() + QPointF(-GAP, 14), words[1], theme.muted, TextStyle.SMALL, 1)

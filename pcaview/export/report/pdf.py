@@ -14,7 +14,7 @@ from pcaview.plotting.theme import GAP, LIGHT, ROOM, TextStyle
 
 _A4 = PageSize(210, 297, 300, 9)
 _TEXT = _A4.area.adjusted(68, 64, -68, -72)
-_WIDTH, _LEADING, _CELL = _TEXT.width(), LINE + 2, 80
+_WIDTH, _LEADING, _CELL = _TEXT.width(), LINE + 2, 72
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,10 @@ def _boxes(block: Block) -> Iterator[_Box]:
             whole = (len(rows) + 3) * (_LEADING + 2)
             yield from _lines(caption, TextStyle.SMALL, LIGHT.muted, ROOM, needs=whole)
             names = max(text_width(row[0][:200]) for row in rows) + ROOM
-            width = min(names + _CELL * (len(header) - 1), _WIDTH)
+            cell = max(_CELL, *(text_width(each, TextStyle.STRONG) + ROOM for each in header))
+            width = min(names + cell * (len(header) - 1), _WIDTH)
             for row in (header, *rows):
-                yield _Box(_LEADING + 2, partial(_draw_row, row, row is header, width))
+                yield _Box(_LEADING + 2, partial(_draw_row, row, row is header, width, cell))
         case ReportFigure(caption, figure, aspect):
             yield _Box(_WIDTH * aspect, figure.draw, ROOM, 3 * _LEADING)
             yield from _lines(caption, TextStyle.SMALL, LIGHT.muted)
@@ -97,13 +98,13 @@ def _lines(
 
 
 def _draw_row(
-    cells: list[str], is_header: bool, width: float, canvas: Canvas, area: QRectF
+    cells: list[str], is_header: bool, width: float, cell: float, canvas: Canvas, area: QRectF
 ) -> None:
     area = area.adjusted(0, 0, width - _WIDTH, 0)
     name, *numbers = cells
     type_, y = TextStyle.STRONG if is_header else TextStyle.BODY, area.center().y()
-    canvas.text(QPointF(area.left(), y), name, width=width - _CELL * len(numbers) - GAP)
+    canvas.text(QPointF(area.left(), y), name, width=width - cell * len(numbers) - GAP)
     for at, text in enumerate(reversed(numbers)):
-        canvas.text(QPointF(area.right() - at * _CELL, y), text, None, type_, 1)
+        canvas.text(QPointF(area.right() - at * cell, y), text, None, type_, 1)
     rule = LIGHT.foreground if is_header else LIGHT.border
     canvas.line(area.bottomLeft(), area.bottomRight(), rule, 0.5)

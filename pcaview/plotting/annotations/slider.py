@@ -1,4 +1,4 @@
-"""A slider, drawn as part of a picture."""
+"""A slider, drawn as part of a drawing."""
 
 from collections.abc import Callable, Hashable
 

@@ -7,15 +7,16 @@ from pcaview.plotting.annotations.text import LINE, text_width, wrapped
 from pcaview.plotting.interaction.handle import Tooltip
 from pcaview.plotting.theme import GAP, ROOM, TextStyle, faded
 
-_WIDTH, _MOST_LINES = 300, 12
+_WIDTH, _MOST_LINES = 320, 8
 
 
 def draw_tooltip(canvas: AnnotationLayer, area: QRectF, pointer: QPointF, tip: Tooltip) -> None:
-    theme, style = canvas.theme, TextStyle.STRONG if tip.lines or tip.text else TextStyle.BODY
+    theme, style = canvas.theme, TextStyle.STRONG if tip.lines or tip.paragraphs else TextStyle.BODY
     if tip.ring is not None:
         canvas.circle(tip.ring, 8, None, theme.foreground, 1.5)
     prose = [(line, style) for line in wrapped(tip.title, _WIDTH, style)[:_MOST_LINES]]
-    prose += [(line, TextStyle.BODY) for line in wrapped(tip.text, _WIDTH)[:_MOST_LINES]]
+    for text in tip.paragraphs:
+        prose += [(line, TextStyle.BODY) for line in wrapped(text, _WIDTH)[:_MOST_LINES]]
     names = min(max((text_width(name) for name, _ in tip.lines), default=0), 220)
     values = min(max((text_width(value) for _, value in tip.lines), default=0), 160)
     widest = max((text_width(*line) for line in prose), default=0)

@@ -1,4 +1,4 @@
-"""What a picture puts into a ViewBox. Each method makes or updates one pyqtgraph item.
+"""What a drawing puts into a ViewBox. Each method makes or updates one pyqtgraph item.
 
 Coordinates are the data's own, and points are (2, n).
 """

@@ -17,14 +17,14 @@ from pcaview.plotting.theme import Theme
 
 @cache
 def color_table(theme: Theme, signed: bool, strength: float = 1) -> NDArray[np.uint8]:
-    """Between the two accents if `signed`, and otherwise from the background to ink."""
+    """Between the two accents if `signed`, and otherwise from the background to the foreground."""
     colors = (theme.contrast, theme.panel, theme.accent if signed else theme.foreground)
     stops = pg.ColorMap([-1, 0, 1], [QColor(color) for color in colors])
     return stops.map(np.linspace(-1 if signed else 0, 1, 255) * strength)
 
 
 def add_gallery(canvas: Canvas, area: QRectF) -> Plot:
-    """A ViewBox for images, whose coordinates are the picture's own."""
+    """A ViewBox for images, whose coordinates are the drawing's own."""
     area = QRectF(area.toAlignedRect())
     bounds = area.left(), area.right(), area.top(), area.bottom()
     return add_bare_plot(canvas, "images", area, bounds, matrix=True)

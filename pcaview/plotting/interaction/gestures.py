@@ -1,4 +1,4 @@
-"""Passes the clicks and drags of a pyqtgraph scene, and the keys, to a picture's handles."""
+"""Passes the clicks and drags of a pyqtgraph scene, and the keys, to a drawing's handles."""
 
 import sys
 from collections.abc import Callable, Hashable

@@ -36,7 +36,7 @@ class Tooltip:
     title: str
     lines: Sequence[tuple[str, str]] = ()
     ring: QPointF | None = None  # a point to highlight
-    text: str = ""  # a paragraph under the title
+    paragraphs: Sequence[str] = ()  # under the title
 
 
 TooltipSource = str | Callable[[QPointF], Tooltip | None]  # which is given the pointer's position

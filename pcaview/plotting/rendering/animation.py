@@ -1,4 +1,4 @@
-"""Movement as a function of the clock, so that a picture out of sight costs nothing."""
+"""Movement as a function of the clock, so that a drawing out of sight costs nothing."""
 
 import time
 

@@ -37,11 +37,11 @@ def describe_component(
             sentences.append(f"Its only {side} loading is on {named[0]}.")
         else:
             sentences.append(f"It has no {side} loadings.")
-    return Tooltip(f"{name} explains {percent(share)} of the variance.", text=" ".join(sentences))
+    return Tooltip(f"{name} explains {percent(share)} of the variance.", paragraphs=sentences)
 
 
 def component_tooltip(
-    components: Components, index: int, advice: str = ""
+    components: Components, index: int, *advice: str
 ) -> Callable[[QPointF], Tooltip]:
     """It is written only when it is shown."""
 
@@ -54,6 +54,6 @@ def component_tooltip(
             components.loadings[index],
             index < components.rotated,
         )
-        return replace(made, text=f"{made.text} {advice}".rstrip())
+        return replace(made, paragraphs=[*made.paragraphs, *advice])
 
     return tooltip

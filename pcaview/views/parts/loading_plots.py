@@ -62,7 +62,7 @@ class LoadingPlots(FeatureLayoutRenderer):
         """For the two components in the score plot."""
         indices, count = list(self.snapshot.axes[:2]), len(self.snapshot.features)
         partial_list = self.layout is None and count > room_for(area.adjusted(0, LINE + 6, 0, 0))
-        which = f", for the largest of {count:,} features" * partial_list
+        which = f" (largest of {count:,})" * partial_list
         area = canvas.heading(area, "Loadings", f"as {self.meaning}{which}")
         room = room_for(area)
         if isinstance(self.layout, ImageFeatures):
@@ -80,6 +80,7 @@ class LoadingPlots(FeatureLayoutRenderer):
         down = min(max(int(area.height() // (count * 22 + 48)), 1), 3)
         indices = [*dict.fromkeys([*axes[:2], *range(min(len(self.snapshot.components), 9))])]
         indices = indices[: across * down]
+        across = 2 if len(indices) == 4 else across
         every = self.values(indices)
         for index, values, cell in zip(
             indices, every, grid(area, len(indices), across), strict=False

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.model.display.feature_pair import FeaturePair
-from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.annotations.text import LINE, text_width
 from pcaview.plotting.axes.axis_item import DEGREES, PERCENTAGES
 from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.axes.viewport import Zoom
@@ -22,15 +22,15 @@ _MOST_COUNTED = 100_000  # points. The histogram of more would look the same
 def draw_variance_bar(canvas: Canvas, area: QRectF, kept: float) -> QRectF:
     """Explained against residual variance, along the top of `area`. Returns the room below."""
     theme, y = canvas.theme, area.top() + LINE / 2
-    canvas.text(
-        QPointF(area.left(), y), f"Explained {percent(kept)}", theme.accent, TextStyle.STRONG
-    )
-    lost = f"Residual {percent(max(1 - kept, 0))}"
-    canvas.text(QPointF(area.right(), y), lost, theme.contrast, TextStyle.STRONG, 1)
+    explained, residual = f"Explained {percent(kept)}", f"Residual {percent(max(1 - kept, 0))}"
     bar = QRectF(area.left(), area.top() + LINE + 3, area.width(), 12)
+    narrow = area.width() < text_width("Explained 100.0% Residual 10.0%", TextStyle.STRONG)
+    canvas.text(QPointF(area.left(), y), explained, theme.accent, TextStyle.STRONG)
+    end = QPointF(area.right(), bar.bottom() + 3 + LINE / 2 if narrow else y)
+    canvas.text(end, residual, theme.contrast, TextStyle.STRONG, 1)
     canvas.box(bar.adjusted(bar.width() * kept + 1, 0, 0, 0), theme.contrast)
     canvas.box(bar.adjusted(0, 0, bar.width() * (kept - 1) - 1, 0), theme.accent)
-    return area.adjusted(0, LINE + 15 + GAP * 1.5, 0, 0)
+    return area.adjusted(0, LINE * (1 + narrow) + 15 + GAP * 1.5, 0, 0)
 
 
 def draw_histogram(

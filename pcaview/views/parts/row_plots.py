@@ -117,15 +117,22 @@ class RowPlots(FeatureLayoutRenderer):
             "Reconstructed": theme.accent,
         }
         heights = {kind: self._heights(values) for kind, values in kinds.items()}
-        gaps, differences = (each["Original"] - each["Reconstructed"] for each in (heights, kinds))
-        span = np.vstack([each[:count] for each in (*heights.values(), gaps)])
+        scaled_differences, differences = (
+            each["Original"] - each["Reconstructed"] for each in (heights, kinds)
+        )
+        span = np.vstack([each[:count] for each in (*heights.values(), scaled_differences)])
 
         def profiles(row: int) -> list[Profile]:
             each = [
                 Profile(k, heights[k][row], kinds[k][row], colors[k])
                 for k in sorted(kinds, key=lambda k: k != "With noise")
             ]
-            return [*each, Profile("Difference", gaps[row], differences[row], theme.contrast, True)]
+            return [
+                *each,
+                Profile(
+                    "Difference", scaled_differences[row], differences[row], theme.contrast, True
+                ),
+            ]
 
         area = draw_profile_legend(canvas, area, profiles(0))
         if self.layout is None:

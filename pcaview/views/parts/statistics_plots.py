@@ -67,8 +67,8 @@ class StatisticsPlots(Renderer):
             return self.waiting(canvas, area)
         if not found:
             text = (
-                "There are no supplementary columns. In the Data tab, click the heading of a "
-                "column to take it out of the fit."
+                "There are no supplementary columns. To make one, click the heading of a column "
+                "in the Data tab and change its role."
             )
             canvas.paragraph(area, text, centred=True)
             return None
