@@ -4,6 +4,7 @@ xvfb-run -s "-screen 0 1920x1080x24" .venv/bin/python -m docs.pictures.make
 """
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image, ImageQt
@@ -12,6 +13,9 @@ from PySide6.QtTest import QTest
 
 from benchmarks.window import open_window
 from pcaview.data.table import Role
+from pcaview.export.figure import Figure, save_figure
+from pcaview.export.rendering import PAGE_SIZES
+from pcaview.model.document.scene import Scene
 from pcaview.model.document.view_states import Outline, ScorePlotState
 from tests.driver import LEFT, PLAIN, Driver
 
@@ -31,8 +35,19 @@ def steering(app: Driver) -> list[Image.Image]:
     return [snapshot.quantize(palette=palette, dither=Image.Dither.NONE) for snapshot in frames]
 
 
+def learning(app: Driver) -> None:
+    app.window.resize(1280, 700)
+    app.open("wine", "cluster").workspace.update(Scene, keep=2)
+    app.settle().board.grab().save(str(HERE / "cluster.png"))
+    app.open("penguins", "predict").board.grab().save(str(HERE / "predict.png"))
+    column = replace(PAGE_SIZES["column"], dpi=160)
+    save_figure(Figure.of(app.snapshot, "map"), HERE / "figure.png", column)
+
+
 def main() -> None:
     app = open_window()
+    learning(app)
+    app.tab("overview")
     app.window.resize(1280, 760)
     app.workspace.update(ScorePlotState, outline=Outline.DATA)
     app.settle().window.grab().save(str(HERE / "overview.png"))

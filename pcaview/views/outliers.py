@@ -151,7 +151,7 @@ class OutliersView(View):
         self, plot: Plot, found: outliers.OutlierDiagnostics, placer: LabelPlacer
     ) -> None:
         color, unit = plot.canvas.theme.contrast, self.snapshot.components.unit
-        levels = [("99% limit", "limit99", color), ("95% limit", "limit95", color)]
+        levels = [("99%", "limit99", color), ("95%", "limit95", color)]
         if any(each.new_limit99 > 1.02 * each.limit99 for each in (found.t2, found.q) if each):
             levels.append(("99% (supplementary)", "new_limit99", plot.canvas.theme.muted))
         for level, attribute, color in levels:
