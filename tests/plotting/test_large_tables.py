@@ -106,10 +106,11 @@ def test_a_pan_moves_the_last_image_at_once(large, monkeypatch):
 
     large.workspace.set_options(view="map", arrows=0)
     large.settle()
-    moved = np.roll(gentoo(), (-40, 10), axis=(0, 1))
+    # By whole squares of 8 pixels, in which the raster decides which points are isolated.
+    moved = np.roll(gentoo(), (-40, 8), axis=(0, 1))
     with held_up(monkeypatch):
         at = large.place("map")
-        large.board.handle("map").drag(Drag(Pointer(at), [at, at + QPointF(-40, 10)], done=True))
+        large.board.handle("map").drag(Drag(Pointer(at), [at, at + QPointF(-40, 8)], done=True))
         assert (gentoo() & moved).sum() > 0.9 * moved.sum() > 200 and large.board.rasteriser.busy
     large.settle()
     assert (gentoo() & moved).sum() > 0.9 * moved.sum()

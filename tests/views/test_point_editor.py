@@ -74,6 +74,6 @@ def test_an_added_point_stays_in_sight_and_is_declared_in_any_figure(houses):
     view = houses.wheel("axis", -6).view.view
     houses.click(view.pixel(0.9 * view.right, 1)).press("Reset zoom")
     assert houses.view.view.right > houses.view.pair.added[0][0] > 4
-    assert b"experiment, with 1 point added" in as_svg(
+    assert b"This is an experiment, with 1" in as_svg(
         PAGE_SIZES["column"], Figure(houses.snapshot).draw
     )

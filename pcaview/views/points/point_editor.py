@@ -8,6 +8,7 @@ from pcaview.core.arrays import Mask, Matrix
 from pcaview.live.workspace import UndoStep, Workspace
 from pcaview.model.display.feature_pair import FeaturePair, units
 from pcaview.model.document.view_states import AxisState
+from pcaview.plotting.annotations.text import LINE, wrapped
 from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.interaction.handle import Cursor, Drag, Handle, Pointer, around
 from pcaview.plotting.points.coordinates import Points
@@ -39,9 +40,9 @@ class PointEditor(Renderer):
         }
         if edits := [f"{counted(count, 'point')} {how}" for how, count in counts.items() if count]:
             text, color = f"This is an experiment, with {listed(edits)}.", plot.canvas.theme.caution
-            plot.overlay.text(
-                corner, text, color, TextStyle.SMALL, 0, plot.area.width() - ROOM, backed=True
-            )
+            for index, line in enumerate(wrapped(text, plot.area.width() - ROOM, TextStyle.SMALL)):
+                at = corner + QPointF(0, index * LINE)
+                plot.overlay.text(at, line, color, TextStyle.SMALL, backed=True)
 
     def add_gestures(self, plot: Plot, pair: FeaturePair, visible: Mask | None) -> None:
         snapshot = self.snapshot
