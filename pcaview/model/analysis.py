@@ -15,7 +15,7 @@ from pcaview.core.robust import inliers
 from pcaview.core.scaling import Scaling
 from pcaview.data.table import Table
 from pcaview.model.document.recipe import Recipe
-from pcaview.model.kinds import KINDS, MEASUREMENTS
+from pcaview.model.kinds import MEASUREMENTS
 from pcaview.model.preprocessing.prepare import Prepared, prepare
 from pcaview.model.preprocessing.unusable_columns import CONSTANT
 from pcaview.runtime.errors import UserError
@@ -44,12 +44,7 @@ class Analysis:
     def notes(self) -> tuple[str, ...]:
         aside = int(np.count_nonzero(self.data.fitted)) - self.pca.rows
         robust = (f"Robust PCA left {counted(aside, 'outlier')} out of the fit.",) if aside else ()
-        kind = KINDS[self.recipe.kind]
-        inferred = (
-            f"The table was analysed as {kind.label.lower()}, because {kind.because}. To analyse "
-            "it as ordinary measurements, change the kind of table.",
-        ) * bool(self.recipe.kind_inferred and kind.because)
-        return inferred + self.table.notes + self.data.notes + robust
+        return self.table.notes + self.data.notes + robust
 
     @property
     def cells_in_a_row(self) -> int:

@@ -26,6 +26,7 @@ from pcaview.views.parts.component_tooltip import component_tooltip
 from pcaview.views.points.arrows import LoadingArrows
 from pcaview.views.points.labels import PointLabels
 from pcaview.views.points.legend import Legend
+from pcaview.views.points.levels import LevelPoints
 from pcaview.views.points.new_rows import NewRowPoints
 from pcaview.views.points.outlines import OutlineRenderer
 from pcaview.views.points.scatter import ScatterPlot, plot_bounds
@@ -53,7 +54,7 @@ class ScorePlotView(AnimatedView):
         super().__init__(workspace)
         self.scatter, self.labels = ScatterPlot(workspace), PointLabels(workspace, "map")
         self._legend, self._outlines = Legend(workspace), OutlineRenderer(workspace)
-        self.new = NewRowPoints(workspace)
+        self.new, self._levels = NewRowPoints(workspace), LevelPoints(workspace)
         self._directions: Memo[Matrix] = Memo()
         self._arrows: Memo[LoadingArrows] = Memo()
         self._points, self._basis, self._bounds = Tween(), Tween(), Tween()
@@ -63,6 +64,8 @@ class ScorePlotView(AnimatedView):
     def hint(self) -> str:
         if self.snapshot.custom_plane is not None or self._motion.running:
             return "No plane explains more variance than the first two components do."
+        if not (self.snapshot.analysis.data.numeric and self.scene.score_plot.arrows):
+            return "Click a point to select it. Scroll to zoom."
         return "Drag the tip of an arrow to rotate the plot. Scroll to zoom."
 
     def remarks(self) -> list[str] | None:
@@ -96,6 +99,7 @@ class ScorePlotView(AnimatedView):
         )
         style, named = self.scatter.style, self.labels.rows(pca_plane.points)
         beyond, outlines = self._beyond(shown, style), self._outlines.of(shown.points)
+        levels = self._levels.of(shown.points)
         new, reach = self.new.points(None if shown is pca_plane else shown.basis)
         following = canvas.dragging or self._motion.running
         self._match_rows()
@@ -117,7 +121,8 @@ class ScorePlotView(AnimatedView):
             arrows = arrows.within(pca_plane.basis, zoom.seen(bounds, bounds))
         area = self._legend.draw(canvas, area, self.new.symbols(canvas))
         eigenvectors = shown is pca_plane and not snapshot.components.rotated
-        captions = [arrows.caption(eigenvectors), self._outlines.caption(outlines), beyond]
+        captions = [arrows.caption(eigenvectors), self._levels.caption()]
+        captions += [self._outlines.caption(outlines), beyond]
         captions.append(
             "The two axes have different scales." * (not self.scene.score_plot.equal_aspect)
         )
@@ -134,7 +139,7 @@ class ScorePlotView(AnimatedView):
         self.new.draw(view, new, following)
 
         placer, tips = LabelPlacer(view.area, view.pixels(points[:601])), arrows.tips(basis)
-        labels = arrows.draw(view, tips, placer)
+        labels = arrows.draw(view, tips, placer) + self._levels.draw(view, *levels, placer)
         if shown is not pca_plane:
             placer.take(self._draw_explained(canvas, view.area, shown.share))
         labels += self.labels.of_rows(named, view.pixels(points[named]))

@@ -9,6 +9,7 @@ from pcaview.data.examples import EXAMPLES
 from pcaview.data.source import Source
 from pcaview.export.files import save_project
 from pcaview.model.document.recipe import Recipe
+from pcaview.model.findings import findings
 from pcaview.model.kind_defaults import asking_for, evidence_for, profile_of
 from pcaview.model.kinds.kind import Evidence
 from pcaview.model.kinds.rating_words import scores_of
@@ -26,9 +27,9 @@ def kind_of(table):
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("kind", made.TABLES)
 def test_each_kind_is_recognised_and_named(kind, seed):
-    analysis = opened(made.TABLES[kind](seed)).analysis
-    assert analysis.recipe.kind == kind
-    assert kind in analysis.summary() and f"analysed as {kind}, because" in analysis.notes[0]
+    snapshot = opened(made.TABLES[kind](seed))
+    assert snapshot.analysis.recipe.kind == kind and kind in snapshot.analysis.summary()
+    assert any(f"analysed as {kind}, because" in each.text for each in findings(snapshot))
 
 
 def ordinary_tables():

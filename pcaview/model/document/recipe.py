@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from pcaview.core.scaling import Convention, Scaling
 from pcaview.data.table import Role, Table
@@ -14,6 +15,11 @@ from pcaview.model.preprocessing.normalizations import NORMALIZATIONS
 from pcaview.runtime.options import Section, option
 
 AUTOMATIC = "automatic"
+_QUANTITIES = (MEASUREMENTS, "counts", "intensities", "compositions", "spectra")
+
+
+def _has_numbers(snapshot: Any) -> bool:
+    return bool(snapshot.analysis.data.numeric)
 
 
 def _parse_range(text: str) -> tuple[float, float]:
@@ -62,7 +68,7 @@ class Recipe:
         section=Section.DATA,
         advanced=True,
         flags="--filter",
-        example="column = value",
+        example="year>2007",
     )
     rating_scores: Mapping[str, float | None] = option({}, "rating_scores")  # None is missing
     range: tuple[float, float] | None = option(
@@ -74,7 +80,7 @@ class Recipe:
         valid=lambda ends: not ends or ends[0] < ends[1],
         kinds=("spectra",),
         flags="--range",
-        example="LOW:HIGH",
+        example="1100:1800",
         parse=_parse_range,
         format=lambda ends: ":".join(f"{end:.12g}" for end in ends or ()),
     )
@@ -124,7 +130,7 @@ class Recipe:
         "answer becomes the highest.",
         kinds=("ratings",),
         flags="--reverse",
-        example="A,B",
+        example="Q3,Q7",
     )
     normalization: str = option(
         "none",
@@ -136,6 +142,8 @@ class Recipe:
         ),
         choices={"none": "None", **{name: each.label for name, each in NORMALIZATIONS.items()}},
         valid=lambda name: name == "none" or name in NORMALIZATIONS,
+        kinds=_QUANTITIES,
+        applies=_has_numbers,
         flags="--normalise --normalize",
     )
     replace_zeros: bool = option(
@@ -152,6 +160,8 @@ class Recipe:
         "log",
         "Log transform",
         "Take the base-10 logarithm of every value. If there are zeros, an offset is added first.",
+        kinds=_QUANTITIES,
+        applies=_has_numbers,
         flags="--log",
     )
     log_offset: float | None = option(
@@ -212,6 +222,7 @@ class Recipe:
             Scaling.PARETO: "Pareto",
             Scaling.ROBUST: "Robust (IQR)",
         },
+        applies=_has_numbers,
         flags="--scale",
     )
     convention: Convention = option(

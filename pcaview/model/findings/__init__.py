@@ -29,6 +29,7 @@ _CHECKS = (
     columns.dominant_feature,
     rows.dominant_rows,
     columns.coded_categories,
+    kinds.inferred_kind,
     score_plot.separation_on_later_component,
     score_plot.descriptions,
     score_plot.low_explained_variance,

@@ -28,6 +28,17 @@ _FOLLOWS_BATCH = 0.5  # of a component's variance, beyond what chance gives
 _NORMALIZATION_FOR = {"spectra": ("snv", "Normalise by SNV"), "counts": ("vst", "Use size factors")}
 
 
+def inferred_kind(snapshot: Snapshot) -> Iterator[Finding]:
+    recipe = snapshot.analysis.recipe
+    if recipe.kind_inferred and recipe.kind != MEASUREMENTS:
+        kind = KINDS[recipe.kind]
+        yield Finding(
+            f"The table was analysed as {recipe.kind}, because {kind.because}. "
+            f"{kind.label} are usually {kind.treatment}.",
+            False,
+        )
+
+
 def other_kind(snapshot: Snapshot) -> Iterator[Finding]:
     recipe = snapshot.analysis.recipe
     if recipe.kind != MEASUREMENTS or not recipe.kind_inferred:

@@ -1,6 +1,6 @@
 """What the score plot shows, and what it hides."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from math import lgamma, log
 
 import numpy as np
@@ -134,6 +134,8 @@ def _meaning(snapshot: Snapshot, axis: int) -> str:
         largest_first = np.flatnonzero(chosen)[np.argsort(-sizes[chosen], kind="stable")]
         return listed([snapshot.features[at] for at in largest_first])
 
+    if snapshot.analysis.recipe.kind == "spectra":
+        return _peaks(snapshot.features, weights)
     if snapshot.analysis.data.levels:
         return _contrast_of_levels(weights, named)
     strong = np.abs(r) >= max(0.3, 0.6 * np.abs(r).max())
@@ -153,6 +155,21 @@ def _meaning(snapshot: Snapshot, axis: int) -> str:
     sides = {"increases": named(strong & (r > 0)), "decreases": named(strong & (r < 0))}
     clauses = [f"{verb} with {names}" for verb, names in sides.items() if names]
     return (", and " if " and " in clauses[0] else " and ").join(clauses)
+
+
+def _peaks(names: Sequence[str], weights: Vector) -> str:
+    """A curve is read by its peaks: the largest loading of each stretch of large ones."""
+    large = np.sign(weights) * (np.abs(weights) >= 0.5 * np.abs(weights).max())
+    stretches = np.split(np.arange(len(weights)), np.flatnonzero(np.diff(large)) + 1)
+    peaks = [int(at[np.abs(weights[at]).argmax()]) for at in stretches if large[at[0]]]
+    peaks.sort(key=lambda at: -abs(weights[at]))
+    sides = {
+        word: [names[at] for at in peaks if large[at] == sign]
+        for word, sign in (("positive", 1), ("negative", -1))
+    }
+    return "has " + ", and ".join(
+        f"large {word} loadings around {listed(found, 3)}" for word, found in sides.items() if found
+    )
 
 
 def _contrast_of_levels(weights: Vector, named: Callable[[Mask], str]) -> str:

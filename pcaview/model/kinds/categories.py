@@ -16,7 +16,7 @@ _LEAST_ROWS_A_LEVEL = 3
 class Categorical(Kind):
     label = "Categories"
     because = "it has several columns of categories and fewer than two columns of numbers"
-    treatment = "analysed by MCA"
+    treatment = "analysed by multiple correspondence analysis (MCA)"
     other_columns = "not categorical"
 
     def evidence(self) -> Evidence:

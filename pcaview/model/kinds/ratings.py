@@ -41,7 +41,7 @@ _CODES = (
 class Ratings(Kind):
     label = "Ratings"
     because = "most of its columns are answers on the same short scale"
-    treatment = "analysed without the other columns"
+    treatment = "standardised, without the columns that describe the respondents"
     other_columns = "not on the rating scale"
     uses_parallel_analysis = True
 

@@ -31,7 +31,11 @@ def _control(option: Option) -> Callable[[], Control]:
         return partial(ComboBox, [(each.value, each) for each in option.type])
     if declared.limits and option.type in (int, int | None):
         return partial(SpinBox, int(declared.limits[0]), int(declared.limits[1]))
-    return partial(LineEdit, declared.example) if option.type is str or declared.parse else ComboBox
+    return (
+        partial(LineEdit, f"e.g. {declared.example}")
+        if option.type is str or declared.parse
+        else ComboBox
+    )
 
 
 def _field(option: Option) -> Field:
@@ -65,8 +69,11 @@ def _fields(option: Option) -> dict[str, Field]:
     def usual(snapshot: Snapshot) -> bool:
         return snapshot.document.recipe.kind in kinds
 
-    advanced = replace(field, advanced=True, applies=lambda snapshot: not usual(snapshot))
-    return {key: replace(field, applies=usual), f"{key}.advanced": advanced}
+    advanced = replace(field, advanced=True, applies=lambda it: not usual(it) and field.applies(it))
+    return {
+        key: replace(field, applies=lambda it: usual(it) and field.applies(it)),
+        f"{key}.advanced": advanced,
+    }
 
 
 def _named(names: Iterable[str]) -> Items:

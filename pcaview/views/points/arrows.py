@@ -28,7 +28,8 @@ class LoadingArrows:
     def __init__(self, snapshot: Snapshot, loadings: Matrix, bounds: Vector) -> None:
         """`loadings`, (2, features), is the plane of the components; `bounds` holds its scores."""
         lengths = np.hypot(*loadings)
-        longest = longest_arrows(loadings, snapshot.scene.score_plot.arrows)
+        self.numeric = len(snapshot.analysis.data.numeric)  # levels are drawn as points
+        longest = longest_arrows(loadings[:, : self.numeric], snapshot.scene.score_plot.arrows)
         names = snapshot.features
         pinned = [
             names.index(name) for name in sorted(snapshot.scene.score_plot.pinned) if name in names
@@ -55,7 +56,7 @@ class LoadingArrows:
         return basis[:, self.features] * self.factor
 
     def caption(self, eigenvectors: bool) -> str:
-        count, total = len(self.features), len(self.names)
+        count, total = len(self.features), self.numeric
         which = f" of {count} of the {total:,} features" * (count < total)
         loadings = "loadings" + " (eigenvectors)" * eigenvectors
         text = f"Points show scores. Arrows show {loadings}{which}, scaled by {self.factor:g}."
@@ -110,9 +111,9 @@ def rounded_down(value: float) -> float:
 def longest_arrows(loadings: Matrix, count: int) -> list[int]:
     """The longest arrows. Those that nearly coincide with a longer one count as less long."""
     lengths = np.linalg.norm(loadings, axis=0)
-    apart = 0.25 * lengths.max() * (len(lengths) > 3 * count)
+    apart = 0.25 * lengths.max(initial=0) * (len(lengths) > 3 * count)
     chosen: list[int] = []
-    while len(chosen) < count and lengths.max() >= 0:
+    while len(chosen) < count and lengths.max(initial=-1) >= 0:
         chosen.append(best := int(lengths.argmax()))
         lengths[np.linalg.norm(loadings - loadings[:, [best]], axis=0) < apart] *= 0.6
         lengths[best] = -1
