@@ -96,5 +96,5 @@ def _more(count: int, kind: str = "") -> list[str]:
 
 
 def _plain(text: str) -> str:
-    """A name from a file must not steer the terminal."""
+    """A name from a file must not control the terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -129,8 +129,8 @@ def fit(
 
     def scale_of(columns: slice, found: Moments) -> Vector:
         deviations = found.deviations(convention.scale_divisor(rows))
-        holes = uncertainty.missing_mask[:, columns] if uncertainty else None
-        scale = divisors(x[:, columns], deviations, scaling, holes)
+        missing_mask = uncertainty.missing_mask[:, columns] if uncertainty else None
+        scale = divisors(x[:, columns], deviations, scaling, missing_mask)
         if indicator_weights is None:
             return scale
         weights = indicator_weights[columns] * rows / convention.scale_divisor(rows)

@@ -1,4 +1,4 @@
-"""Work that a picture asks for as it draws, and that is done again only for other settings."""
+"""Work that a plot asks for as it draws, and that is done again only for other settings."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass

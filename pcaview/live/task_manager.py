@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 class TaskManager(QObject):
-    redraw = Signal()  # the Snapshot, or anything else that a picture shows
+    redraw = Signal()  # the Snapshot, or anything else that a plot shows
     progressed = Signal()
     failed = Signal(str, object)  # a sentence, and the Document that could not be worked out
 

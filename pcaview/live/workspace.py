@@ -117,11 +117,11 @@ class Workspace(TaskManager):
         self.change(lambda document: document.with_options(**values), step)
 
     def change(self, edit: Callable[[Document], Document], step: UndoStep = UndoStep.WHOLE) -> None:
-        # A gesture on the old picture means nothing to the table that is being read.
+        # A gesture on the old plot means nothing to the table that is being read.
         if self.has_table():
             document = edit(self.document)
             if document.source.opening != self.document.source.opening:
-                # Coming back to a sheet, or turning the table back, finds the work as it was left.
+                # Coming back to a sheet, or transposing back, finds the work as it was left.
                 self._other_readings[self._reading_key(self.document)] = self.document
                 document = self._other_readings.get(self._reading_key(document), document)
             self.submit(document, step)
@@ -140,7 +140,7 @@ class Workspace(TaskManager):
             self._request(self.history.step(by), UndoStep.WHOLE, keep_signs=False)
 
     def cancel(self) -> None:
-        """Stop all work but the tasks, and go back to the choices that the picture shows."""
+        """Stop all work but the tasks, and go back to the choices that the plot shows."""
         reverting = self._main.busy
         self._stop()
         if reverting:

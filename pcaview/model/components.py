@@ -105,7 +105,7 @@ class Components:
         )
 
     def flips_to_follow(self, before: "Components") -> frozenset[int]:
-        """The flips that keep the picture the way round it was in an earlier fit of this table."""
+        """The flips that keep the plot the way round it was in an earlier fit of this table."""
         rows, old_rows = self.analysis.data.rows, before.analysis.data.rows
         new = np.arange(0, len(rows), max(1, len(rows) // 2000))
         old = np.searchsorted(old_rows, rows[new]).clip(max=len(old_rows) - 1)

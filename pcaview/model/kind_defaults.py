@@ -9,7 +9,7 @@ from pcaview.model.analysis import analyse
 from pcaview.model.document import OPTIONS, Document
 from pcaview.model.document.recipe import AUTOMATIC, Recipe
 from pcaview.model.kinds import KINDS, MEASUREMENTS
-from pcaview.model.kinds.kind import Evidence, Profile
+from pcaview.model.kinds.kind import Evidence, TableProfile
 from pcaview.model.preprocessing.normalizations import NORMALIZATIONS
 from pcaview.model.statistics.component_rules import parallel_analysis
 from pcaview.runtime.errors import UserError
@@ -66,7 +66,7 @@ def with_kind_defaults(document: Document, table: Table, given: Collection[str] 
     return document
 
 
-def profile_of(table: Table, recipe: Recipe) -> Profile:
+def profile_of(table: Table, recipe: Recipe) -> TableProfile:
     """The user's roles count, and those that a kind has set do not."""
     plain = Recipe(roles=recipe.roles)
     numbers = [name for name in plain.columns(table, Role.FEATURE) if name in table.positions]
@@ -76,10 +76,10 @@ def profile_of(table: Table, recipe: Recipe) -> Profile:
         if plain.role(table, name) is Role.FEATURE
         or (name not in recipe.roles and table.roles[name] is Role.GROUP)
     ]
-    return Profile(table, numbers, texts)
+    return TableProfile(table, numbers, texts)
 
 
-def evidence_for(profile: Profile) -> Iterator[tuple[str, Evidence]]:
+def evidence_for(profile: TableProfile) -> Iterator[tuple[str, Evidence]]:
     return ((name, kind(profile).evidence()) for name, kind in KINDS.items())
 
 

@@ -56,7 +56,7 @@ class Snapshot:
 
     @cached_property
     def provisional(self) -> bool:
-        """Whether it has the components for its map, but not yet all that are to be kept."""
+        """Whether it has the components for its score plot, but not yet all that are to be kept."""
         return not self.analysis.pca.covers(self.scene.keep)
 
     @property
@@ -117,11 +117,11 @@ class Snapshot:
     def transposed(self) -> Document:
         """With rows and columns swapped. Columns taken out of the fit do not become rows."""
         document, table = self.document, self.analysis.table
-        turning = not document.source.reading.transpose
+        transposing = not document.source.reading.transpose
         taken_out = (name for name in document.recipe.roles if name in table.positions)
-        dropped = tuple(n for n in taken_out if turning and self.role(n) is not Role.FEATURE)
+        dropped = tuple(n for n in taken_out if transposing and self.role(n) is not Role.FEATURE)
         dropped = tuple(map(document.recipe.edits.name_in_file, dropped))
-        reading = replace(document.source.reading, transpose=turning, dropped=dropped)
+        reading = replace(document.source.reading, transpose=transposing, dropped=dropped)
         recipe = replace(document.recipe, roles={}, filter="", left_out=NO_ROWS)
         recipe = replace(recipe, edits=NO_EDITS, range=None, reversed_items="", batch="")
         document = replace(document.reopened(reading), recipe=recipe)
@@ -147,15 +147,15 @@ def try_reuse(
     if (
         previous
         and document.source == previous.document.source
-        and _made(document) == _made(previous.document)
-        and _unseen(document) == _unseen(previous.document)
+        and _user_columns(document) == _user_columns(previous.document)
+        and _new_row_sources(document) == _new_row_sources(previous.document)
         and (
             _fit_serves(previous.analysis, document)
-            or (provisional and _same_map(previous, document))
+            or (provisional and _same_score_plot(previous, document))
         )
         and _rotated(previous.analysis, document.scene) == previous.components.rotated
         and document.scene.flips == previous.scene.flips
-        and _mapping(document) == _mapping(previous.document)
+        and _mapping_key(document) == _mapping_key(previous.document)
         and (selected_in is None or selected_in.numbers is previous.table.unedited.numbers)
     ):
         return replace(previous, document=document)
@@ -194,7 +194,7 @@ def resolve(
         analysis = previous.analysis
     else:
         before = previous.analysis if previous else None
-        provisional = provisional and not previous and _plain_map(document)
+        provisional = provisional and not previous and _needs_only_two_components(document)
         analysis = analyse(table, document.recipe, scene.keep, before, provisional)
 
     rotated = _rotated(analysis, scene)
@@ -207,16 +207,18 @@ def resolve(
             document = document.with_scene(flips=components.flips)
 
     new = _new_rows(document, analysis, previous)
-    same_groups = previous and _made(document) == _made(previous.document)
+    same_groups = previous and _user_columns(document) == _user_columns(previous.document)
     table = previous.table if previous and same_groups else with_user_columns(table, document)
     if (
         previous
         and same_groups
         and analysis.data is previous.analysis.data
-        and _mapping(document) == _mapping(previous.document)
+        and _mapping_key(document) == _mapping_key(previous.document)
     ):
         return Snapshot(document, table, components, previous.mapping, new)
-    return Snapshot(document, table, components, _marks(table, document, analysis.data.rows), new)
+    return Snapshot(
+        document, table, components, _point_mapping(table, document, analysis.data.rows), new
+    )
 
 
 def read(document: Document) -> Table:
@@ -228,7 +230,11 @@ def read(document: Document) -> Table:
 
 
 def _new_rows(document: Document, analysis: Analysis, previous: Snapshot | None) -> NewRows | None:
-    same = previous and previous.new and _unseen(document) == _unseen(previous.document)
+    same = (
+        previous
+        and previous.new
+        and _new_row_sources(document) == _new_row_sources(previous.document)
+    )
     if previous and same and analysis is previous.analysis:
         return previous.new
     if not document.new_rows:
@@ -242,25 +248,25 @@ def _new_rows(document: Document, analysis: Analysis, previous: Snapshot | None)
     return opened(analysis, table)
 
 
-def _plain_map(document: Document) -> bool:
-    """Whether it shows a map that would be the same for any k."""
+def _needs_only_two_components(document: Document) -> bool:
+    """Whether it shows a score plot that would be the same for any k."""
     scene = document.scene
-    usual = scene.axes == Scene().axes and not (scene.varimax or any(_unseen(document)))
+    usual = scene.axes == Scene().axes and not (scene.varimax or any(_new_row_sources(document)))
     return usual and scene.view in ("overview", "map")
 
 
-def _same_map(previous: Snapshot, document: Document) -> bool:
+def _same_score_plot(previous: Snapshot, document: Document) -> bool:
     same = (
         document.recipe == previous.analysis.recipe and document.scene.keep == previous.scene.keep
     )
-    return same and _plain_map(document)
+    return same and _needs_only_two_components(document)
 
 
-def _unseen(document: Document) -> tuple[object, ...]:
+def _new_row_sources(document: Document) -> tuple[object, ...]:
     return document.new_rows, document.held_out
 
 
-def _made(document: Document) -> tuple[object, ...]:
+def _user_columns(document: Document) -> tuple[object, ...]:
     return document.groups, document.clusters, document.recipe.edits
 
 
@@ -273,7 +279,7 @@ def _rotated(analysis: Analysis, scene: Scene) -> int:
     return count if scene.varimax and count > 1 else 0
 
 
-def _mapping(document: Document) -> tuple[object, ...]:
+def _mapping_key(document: Document) -> tuple[object, ...]:
     scene = document.scene
     return (
         scene.points.color,
@@ -283,7 +289,7 @@ def _mapping(document: Document) -> tuple[object, ...]:
     )
 
 
-def _marks(table: Table, document: Document, rows: Indices) -> PointMapping:
+def _point_mapping(table: Table, document: Document, rows: Indices) -> PointMapping:
     scene, recipe = document.scene, document.recipe
     if scene.points.color == "" or scene.points.color in table.roles:
         color = scene.points.color or ""

@@ -81,7 +81,7 @@ def option(default: T, key: str, label: str = "", help: str = "", **more: Any) -
 
 
 def appearance(default: T, key: str, label: str, help: str, **more: Any) -> T:
-    """An option that changes only the picture."""
+    """An option that changes only the plot."""
     return option(default, key, label, help, section=Section.APPEARANCE, **more)
 
 

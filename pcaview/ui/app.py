@@ -46,7 +46,7 @@ def run(
 
 
 def warm_up(workspace: Workspace) -> None:
-    """Import what the statistics need, once the first picture has had its turn."""
+    """Import what the statistics need, once the first plot has had its turn."""
     workspace.run_task("warm up", lambda: import_module("scipy.special"), lambda _: None)
 
 

@@ -26,7 +26,7 @@ Range = tuple[float, float, float, float]  # left, right, bottom, top
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """A plane of projection that the user has rotated by hand."""
+    """A plane of projection that the user has rotated."""
 
     features: tuple[str, ...]
     basis: Matrix  # (2, features), orthonormal
@@ -85,7 +85,7 @@ class Scene:
     moved: Mapping[tuple[str, int | str], tuple[float, float]] = option(
         {}, "moved", valid=lambda it: all(map(within_reach, it.values()))
     )
-    data_plot: bool = option(True, "data_plot")  # whether the Data tab has its picture
+    data_plot: bool = option(True, "data_plot")  # whether the Data tab has its plot
 
     points: PointState = field(default_factory=PointState)
     score_plot: ScorePlotState = field(default_factory=ScorePlotState)

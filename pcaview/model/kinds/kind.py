@@ -20,7 +20,7 @@ class Evidence(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Profile:
+class TableProfile:
     table: Table
     numbers: list[str]  # the numeric features
     texts: list[str]  # the text columns that could become features
@@ -68,7 +68,7 @@ class Kind:
     other_columns: ClassVar[str] = "not of this kind"  # why a column of numbers is no feature
     uses_parallel_analysis: ClassVar[bool] = False  # to choose the number of components
 
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: TableProfile) -> None:
         self.profile = profile
 
     def evidence(self) -> Evidence:

@@ -52,10 +52,10 @@ def parallel_analysis(pca: PCA) -> RetentionRule | str:
     """Those above 95% of tables of unrelated columns; or the reason why it cannot be run."""
     if pca.redundant:
         return "Parallel analysis does not apply to categorical features."
-    holes = (
+    missing_mask = (
         pca.uncertainty.missing_mask if pca.uncertainty and pca.uncertainty.counts.any() else None
     )
-    curve = thresholds(pca.rows, pca.variances, holes)
+    curve = thresholds(pca.rows, pca.variances, missing_mask)
     if curve is None:
         return (
             f"With more than {LARGEST:,} rows and features, parallel analysis needs standardised "
