@@ -23,12 +23,14 @@ analysis = Analysis(
         *collect_submodules("chardet"),
         *collect_submodules("pyreadstat"),
         "scipy.io._fast_matrix_market._fmm_core",
+        *(f"PIL.{name}ImagePlugin" for name in "Avif Bmp Gif Jpeg Png Ppm Tiff WebP".split()),
         *("bz2", "gzip", "lzma"),  # imported by name
     ],
     excludes=[
         *("readline", "curses", "tkinter", "sqlite3", "ssl", "_ssl", "_hashlib"),
         *("setuptools", "pkg_resources", "pip", "pydoc_data"),
         *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest"),
+        *("PIL.ImageQt", "PIL.ImageTk", "PIL._imagingtk"),
     ],
 )
 files = trimmed(analysis.binaries + analysis.datas)
