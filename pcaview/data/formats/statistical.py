@@ -72,81 +72,83 @@ def _read_transport(data: bytes, asked: Reading) -> RawTable:
     sheets = []
     for member in members:
         file = library + member
-        about = _parsed(file, "SAS transport", asked.encoding, metadataonly=True)[1]
-        rows = len(member) // sum(about.variable_storage_width.values())  # the file does not say
+        metadata = _parsed(file, "SAS transport", asked.encoding, metadataonly=True)[1]
+        rows = len(member) // sum(metadata.variable_storage_width.values())  # the file does not say
         read = partial(_read, file, "SAS transport", asked.encoding)
-        name = (about.table_name or "") * (len(members) > 1)
-        sheets.append(Sheet(name, rows, about.number_columns, read, limits.SHEET_CELL))
+        name = (metadata.table_name or "") * (len(members) > 1)
+        sheets.append(Sheet(name, rows, metadata.number_columns, read, limits.SHEET_CELL))
     return read_sheet(sheets, asked, "The SAS transport file holds no table.")
 
 
 def _read(data: bytes, kind: str, encoding: str | None) -> RawTable:
-    about = _parsed(data, kind, encoding, metadataonly=True)[1]
-    limits.check_cells(about.number_rows or 0, about.number_columns, limits.SHEET_CELL)
-    dataframe, about = _parsed(data, kind, encoding)
+    metadata = _parsed(data, kind, encoding, metadataonly=True)[1]
+    limits.check_cells(metadata.number_rows or 0, metadata.number_columns, limits.SHEET_CELL)
+    dataframe, metadata = _parsed(data, kind, encoding)
     dates, times = (_SAS_DATES, _SAS_TIMES) if kind.startswith("SAS") else (_DATES, _TIMES)
-    notes = _blank_out_declared(dataframe, about)
-    guesses, variables, measures = {}, {}, []
-    for name in about.column_names:
+    notes = _mask_declared_missing(dataframe, metadata)
+    declared_roles, variables, measures = {}, {}, []
+    for name in metadata.column_names:
         progress.report("Reading")
-        labels = {c: t.strip() for c, t in about.variable_value_labels.get(name, {}).items() if t}
-        display = about.original_variable_types[name] or ""
-        measure = about.variable_measure[name]
-        if about.readstat_variable_types[name] == "string":
+        labels = {
+            c: t.strip() for c, t in metadata.variable_value_labels.get(name, {}).items() if t
+        }
+        display = metadata.original_variable_types[name] or ""
+        measure = metadata.variable_measure[name]
+        if metadata.readstat_variable_types[name] == "string":
             if labels:
                 dataframe[name] = dataframe[name].map(labels).fillna(dataframe[name])
         elif date := next((dates[each] for each in dates if re.fullmatch(each, display)), None):
             dataframe[name] = _dates(dataframe[name].to_numpy(float), *date)
         elif re.fullmatch(times, display):
-            guesses[name] = roles.NUMBER_DATE
+            declared_roles[name] = roles.NUMBER_DATE
         else:
             measures.append(measure)
             if labels or measure == "nominal":
                 answers = {
                     code: label
                     for code, label in labels.items()
-                    if not (isinstance(code, str) or _is_declared(code, about, name))
+                    if not (isinstance(code, str) or _is_declared(code, metadata, name))
                 }
                 variables[name] = Variable(dataframe[name].to_numpy(float), answers, measure)
 
     categories = set(categorical(variables, measures))
-    codes, label_notes = _blank_out_no_answers(dataframe, variables, categories)
-    worded = set()
+    codes, label_notes = _mask_nonresponse(dataframe, variables, categories)
+    labelled = set()
     for name, each in variables.items():
-        if name in categories and each.wording:
+        if name in categories and each.answer_labels:
             dataframe[name] = _labelled(dataframe[name].to_numpy(float), each.labels)
             # Labels that are all numbers, such as "10 mg", are the measurements themselves.
-            if any(cell_type(label) is not CellType.NUMBER for label in each.wording):
-                worded.add(name)
-                guesses[name] = roles.CATEGORY
+            if any(cell_type(label) is not CellType.NUMBER for label in each.answer_labels):
+                labelled.add(name)
+                declared_roles[name] = roles.CATEGORY
         elif name in categories:
-            guesses[name] = roles.infer_code_role(dataframe[name].to_numpy(float))
+            declared_roles[name] = roles.infer_code_role(dataframe[name].to_numpy(float))
         elif each.has_ordered_labels and not names.is_target(name):
-            guesses[name] = roles.MEASUREMENT
+            declared_roles[name] = roles.MEASUREMENT
 
     found = from_frame(dataframe)
-    place = {name: at for at, name in enumerate(about.column_names)}
-    own = about.file_encoding or ("utf-8" if _is_unicode_stata(data) else "cp1252")
+    place = {name: at for at, name in enumerate(metadata.column_names)}
+    own = metadata.file_encoding or ("utf-8" if _is_unicode_stata(data) else "cp1252")
     return replace(
         found,
-        header=replace(found.header, codes=frozenset(place[name] for name in worded)),
+        header=replace(found.header, codes=frozenset(place[name] for name in labelled)),
         reading=Reading(encoding=_known_name(encoding or own)),
         notes=(*label_notes, *notes),
-        roles={place[name]: guess for name, guess in guesses.items()},
+        roles={place[name]: guess for name, guess in declared_roles.items()},
         missing_codes=frozenset(code for code in codes if code >= _LEAST_SHARED_CODE or code < 0),
     )
 
 
-def _is_declared(values: Any, about: Any, name: str) -> Any:
+def _is_declared(values: Any, metadata: Any, name: str) -> Any:
     """Whether a value, or each of a column's, is one that an SPSS file declares to be missing."""
-    ranges = about.missing_ranges.get(name, [])
+    ranges = metadata.missing_ranges.get(name, [])
     return np.any([(values >= each["lo"]) & (values <= each["hi"]) for each in ranges], axis=0)
 
 
-def _blank_out_declared(dataframe: pd.DataFrame, about: Any) -> list[str]:
+def _mask_declared_missing(dataframe: pd.DataFrame, metadata: Any) -> list[str]:
     counts = {}
-    for name in about.missing_ranges:
-        if (missing := _is_declared(dataframe[name], about, name)).any():
+    for name in metadata.missing_ranges:
+        if (missing := _is_declared(dataframe[name], metadata, name)).any():
             dataframe[name], counts[name] = dataframe[name].mask(missing), int(missing.sum())
     cells = counted(sum(counts.values()), "cell")
     return (
@@ -154,14 +156,14 @@ def _blank_out_declared(dataframe: pd.DataFrame, about: Any) -> list[str]:
     )
 
 
-def _blank_out_no_answers(
+def _mask_nonresponse(
     dataframe: pd.DataFrame, variables: Mapping[str, Variable], categories: set[str]
 ) -> tuple[set[float], list[str]]:
     """Returns the codes that were found, and a note."""
     counts, labels = {}, dict[tuple[float, str], None]()
     for name, each in variables.items():
         progress.report("Reading")
-        codes = each.no_answers | (set() if name in categories else each.off_the_scale)
+        codes = each.nonresponse_codes | (set() if name in categories else each.out_of_range_codes)
         if (missing := np.isin(each.values, list(codes))).any():
             dataframe[name], counts[name] = (
                 np.where(missing, np.nan, each.values),
@@ -169,8 +171,8 @@ def _blank_out_no_answers(
             )
             labels |= {(code, each.labels[code]): None for code in each.levels if code in codes}
     note = (
-        f"Took the values labelled {named([*dict.fromkeys(text for _, text in labels)])} for "
-        f"missing, in {counted(sum(counts.values()), 'cell')} of {named([*counts])}."
+        f"The values labelled {named([*dict.fromkeys(text for _, text in labels)])} were read as "
+        f"missing. They are in {counted(sum(counts.values()), 'cell')} of {named([*counts])}."
     )
     return {code for code, _ in labels}, [note] if counts else []
 

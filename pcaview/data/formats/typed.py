@@ -181,9 +181,9 @@ def read_parquet(data: Bytes, asked: Reading) -> RawTable:
     dataframe, encoding = _decoded(dataframe, asked.encoding)
     found = from_frame(dataframe)
     numbers = {at for at in range(levels) if dataframe.dtypes.iloc[at].kind in "fiu"}
-    guesses = {at: roles.infer_code_role(found.grid.numbers[:, at]) for at in numbers}
+    declared_roles = {at: roles.infer_code_role(found.grid.numbers[:, at]) for at in numbers}
     header = replace(found.header, codes=frozenset(range(levels)) - numbers)
-    return replace(found, header=header, roles=guesses, reading=Reading(encoding=encoding))
+    return replace(found, header=header, roles=declared_roles, reading=Reading(encoding=encoding))
 
 
 def from_frame(
@@ -198,23 +198,23 @@ def from_frame(
         labels = pd.Series(row_names, dataframe.index, object)
         dataframe = pd.concat([labels, dataframe], axis=1)
         text_columns = [0, *(at + 1 for at in text_columns)]
-    plain = np.array([kind.kind in "fiu" for kind in dataframe.dtypes.tolist()], bool)
+    numeric = np.array([kind.kind in "fiu" for kind in dataframe.dtypes.tolist()], bool)
     numbers = np.full(dataframe.shape, np.nan, order="F")
-    numbers[:, plain] = dataframe.loc[:, plain].to_numpy(float, na_value=np.nan)
-    others = dataframe.loc[:, ~plain]
-    words = text_cells_among(
-        as_strings(others.to_numpy(object)), others.notna().to_numpy(bool), np.flatnonzero(~plain)
+    numbers[:, numeric] = dataframe.loc[:, numeric].to_numpy(float, na_value=np.nan)
+    others = dataframe.loc[:, ~numeric]
+    text_cells = text_cells_among(
+        as_strings(others.to_numpy(object)), others.notna().to_numpy(bool), np.flatnonzero(~numeric)
     )
     # A row of missing values is still a sample, which a blank line in a text file is not.
     empty = np.flatnonzero(np.isnan(numbers[:, 0])) if dataframe.shape[1] else np.empty(0, int)
-    empty = empty[np.bincount(words.rows, minlength=len(dataframe))[empty] == 0]
+    empty = empty[np.bincount(text_cells.rows, minlength=len(dataframe))[empty] == 0]
     empty = empty[np.isnan(numbers[empty]).all(axis=1)]
-    if len(empty) and plain.any():
-        words = TextCells.joined(
-            [words, TextCells.of((int(row), int(plain.argmax()), "NA") for row in empty)]
+    if len(empty) and numeric.any():
+        text_cells = TextCells.joined(
+            [text_cells, TextCells.of((int(row), int(numeric.argmax()), "NA") for row in empty)]
         )
     header = Header(names, codes=frozenset(text_columns))
-    return RawTable(header, CellGrid(numbers, words), Reading())
+    return RawTable(header, CellGrid(numbers, text_cells), Reading())
 
 
 def _only_count(names: Sequence[str]) -> bool:

@@ -47,7 +47,7 @@ class Variable:
         return sorted(levels[~np.isnan(levels)].tolist())
 
     @cached_property
-    def no_answers(self) -> set[float]:
+    def nonresponse_codes(self) -> set[float]:
         """The codes whose labels say that there is no answer."""
         texts = {code: _OWN_CODE.sub("", label) for code, label in self.labels.items()}
         among_initials = any(len(t) == 2 and t.isupper() for t in {*texts.values()} - _INITIALS)
@@ -63,9 +63,9 @@ class Variable:
         found = {code for code in found if code in apart or endings[code] not in answers}
         return {code for code in found if not self._is_midpoint(code, found)}
 
-    def _is_midpoint(self, code: float, no_answers: set[float]) -> bool:
+    def _is_midpoint(self, code: float, nonresponse_codes: set[float]) -> bool:
         """As "no opinion" is between "disagree" and "agree"."""
-        answers = {*self.labels, *self.levels} - no_answers - self._unsure
+        answers = {*self.labels, *self.levels} - nonresponse_codes - self._unsure
         below, above = (
             next(n for n in count(1) if code + n * step not in answers) for step in (-1, 1)
         )
@@ -79,10 +79,10 @@ class Variable:
         return set() if any(map(_CERTAINTY.search, others)) else found
 
     @cached_property
-    def off_the_scale(self) -> set[float]:
+    def out_of_range_codes(self) -> set[float]:
         """Labelled codes, such as -1 or 98, that lie apart from the answers, in any language."""
         labelled = {c for c, label in self.labels.items() if not _is_open_end(c, label)}
-        known = {*self.labels, *self.levels} - self.no_answers
+        known = {*self.labels, *self.levels} - self.nonresponse_codes
         unsure = {code for code in self._unsure if not {code - 1, code + 1} <= known}
         known -= unsure
         high = {code for code in labelled & known if _SURVEY_CODE.fullmatch(f"{code:g}")}
@@ -101,15 +101,17 @@ class Variable:
     @cached_property
     def points(self) -> list[float]:
         """The values that are answers, whether or not anyone gave them."""
-        return sorted({*self.labels, *self.levels} - self.no_answers - self.off_the_scale)
+        return sorted(
+            {*self.labels, *self.levels} - self.nonresponse_codes - self.out_of_range_codes
+        )
 
     @cached_property
-    def wording(self) -> tuple[str, ...]:
+    def answer_labels(self) -> tuple[str, ...]:
         return tuple(self.labels[code] for code in self.points if code in self.labels)
 
     @property
     def is_coded(self) -> bool:
-        return len(self.labels) > 1 and len(self.wording) >= max(
+        return len(self.labels) > 1 and len(self.answer_labels) >= max(
             2, _MOSTLY_LABELLED * len(self.points)
         )
 
@@ -148,16 +150,16 @@ def categorical(variables: Mapping[str, Variable], measures: Collection[str]) ->
     rated = {name for name, each in variables.items() if each.has_ordered_labels}
     if len(rated) < _ITEMS_OF_A_SCALE:  # a lone "low, medium, high" is a factor of an experiment
         rated = {name for name in rated if len(variables[name].points) >= _LEAST_POINTS}
-    doubtful = {
+    candidates = {
         name: each
         for name, each in variables.items()
         if (name in nominal or (each.measure != "ordinal" and each.is_coded)) and name not in rated
     }
-    items = _items(doubtful, nominal, measurements=len(measures) - len(doubtful))
-    for name, each in doubtful.items():
+    items = _items(candidates, nominal, measurements=len(measures) - len(candidates))
+    for name, each in candidates.items():
         # SPSS calls any short column of whole numbers nominal, also "1 calm, 2, 3, 4, 5 tense".
-        ends_named = each.is_short_scale and not each.is_coded and len(each.wording) > 1
-        counted = not each.wording and bool(each.no_answers) and each.is_short_scale
+        ends_named = each.is_short_scale and not each.is_coded and len(each.answer_labels) > 1
+        counted = not each.answer_labels and bool(each.nonresponse_codes) and each.is_short_scale
         if name not in items and not ends_named and not counted:
             yield name
 
@@ -172,12 +174,12 @@ def _items(variables: Mapping[str, Variable], nominal: set[str], measurements: i
     for members in scales.values():
         if len(members) < _ITEMS_OF_A_SCALE:
             continue
-        shared = Counter(variables[name].wording for name in members)
+        shared = Counter(variables[name].answer_labels for name in members)
         related = _correlated({name: variables[name] for name in members})
         most = len(members) > measurements
         for name in members:
             each = variables[name]
-            alike = shared[each.wording] >= _ITEMS_OF_A_SCALE
+            alike = shared[each.answer_labels] >= _ITEMS_OF_A_SCALE
             if name in nominal:
                 is_item = most and (alike or name in related)
             else:
