@@ -201,6 +201,7 @@ def from_frame(
     numeric = np.array([kind.kind in "fiu" for kind in dataframe.dtypes.tolist()], bool)
     numbers = np.full(dataframe.shape, np.nan, order="F")
     numbers[:, numeric] = dataframe.loc[:, numeric].to_numpy(float, na_value=np.nan)
+    numbers[np.isnan(numbers)] = np.nan  # R's NA is a signalling NaN, which makes numpy warn
     others = dataframe.loc[:, ~numeric]
     text_cells = text_cells_among(
         as_strings(others.to_numpy(object)), others.notna().to_numpy(bool), np.flatnonzero(~numeric)
