@@ -125,10 +125,10 @@ class TableModel(QAbstractTableModel):
         return tooltip(" ".join(said).strip())
 
     def _row_title(self, row: int) -> str:
-        """With the row's label if the table is so wide that its column will be out of sight."""
+        """The row's number, or its label if the table is so wide that its column will be out of sight."""
         table, label = self.snapshot.table, self.snapshot.label_column
         name = clipped(table.cell(row, label)) if label and len(table.names) > _WIDE else ""
-        return f"{name}   {row + 1:,}".strip()
+        return name or f"{row + 1:,}"
 
     def _correction(self, row: int, name: str, role: int) -> Any:
         snapshot, theme = self.snapshot, self._style.theme

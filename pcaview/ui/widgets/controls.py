@@ -107,7 +107,9 @@ class LineEdit(QLineEdit):
     chosen = Signal(object)
 
     def __init__(self, example: str) -> None:
-        super().__init__(placeholderText=example and f"e.g. {example}", clearButtonEnabled=True)
+        # Grey numbers alone would look like the current value.
+        prompt = f"e.g. {example}" if example[:1].isdigit() else example
+        super().__init__(placeholderText=prompt, clearButtonEnabled=True)
         self._shown = ""
         self.editingFinished.connect(self._finish)
         self.textEdited.connect(lambda text: None if text else self._finish())
