@@ -6,7 +6,10 @@ xvfb-run -s "-screen 0 1920x1080x24" .venv/bin/python -m docs.pictures.make
 import math
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import numpy as np
+import pandas as pd
 from PIL import Image, ImageQt
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
@@ -44,6 +47,23 @@ def learning(app: Driver) -> None:
     save_figure(Figure.of(app.snapshot, "map"), HERE / "figure.png", column)
 
 
+def spectra(app: Driver) -> None:
+    """Simulated, with noise at the long wavelengths."""
+    random, x = np.random.default_rng(0), np.arange(900, 1701, 4)
+    grain = np.arange(60) // 20
+    peaks = np.exp(-(((x - np.array([[1200], [1450]])) / 45) ** 2))
+    heights = np.column_stack([random.normal(0.12, 0.02, 60), 0.25 + 0.06 * grain])
+    values = (0.4 + x / 3000 + heights @ peaks) * random.normal(1, 0.08, (60, 1))
+    values += random.normal(0, 0.002, values.shape) * np.where(x > 1630, 9, 1)
+    table = pd.DataFrame(values.round(4), columns=[f"{at} nm" for at in x])
+    table.insert(0, "grain", np.array(["barley", "rye", "wheat"])[grain])
+    with TemporaryDirectory() as folder:
+        table.to_csv(path := Path(folder, "grain.csv"), index=False)
+        app.open(path, "table").workspace.set_options(normalise="snv", range=(1000.0, 1600.0))
+        app.settle().window.view_host.grab().save(str(HERE / "data-tab.png"))
+        app.window.autosave.discard_all()
+
+
 def main() -> None:
     app = open_window()
     learning(app)
@@ -58,6 +78,8 @@ def main() -> None:
     app.open("penguins", "overview").window.resize(840, 600)
     first, *rest = steering(app.settle())
     first.save(HERE / "steering.gif", save_all=True, append_images=rest, duration=70, loop=0)
+    app.window.resize(900, 760)
+    spectra(app)
     app.close()
 
 

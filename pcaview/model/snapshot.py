@@ -16,6 +16,7 @@ from pcaview.model.document.recipe import AUTOMATIC
 from pcaview.model.document.rows import NO_ROWS, RowSet
 from pcaview.model.document.scene import Scene
 from pcaview.model.editing.edited_table import edited
+from pcaview.model.editing.references import following_reload
 from pcaview.model.kind_defaults import asking_for, with_kind_defaults
 from pcaview.model.kinds import MEASUREMENTS
 from pcaview.model.new_rows import NewRows, held_out, opened
@@ -182,7 +183,7 @@ def resolve(
     if previous and document.source != previous.document.source:
         table = read(document)
         if document.source.opening == previous.document.source.opening:
-            document = document.renamed(previous.analysis.table, table)
+            document = following_reload(document, previous.analysis.table, table)
         previous = None
     table = previous.analysis.table if previous else table or read(document)
     if previous and document.recipe.edits != previous.analysis.recipe.edits:

@@ -62,6 +62,16 @@ def test_the_keyboard_moves_the_range_and_cannot_empty_it(spectra):
     assert len(spectra.snapshot.features) == 3 and not spectra.error
 
 
+def test_a_long_spectrum_keeps_its_narrow_peaks(app, tmp_path):
+    random = np.random.default_rng(0)
+    rows = random.normal(5, 1, (6, 1)) + random.normal(0, 0.01, (6, 3001))
+    rows[2, 1234] = 20
+    app.open(saved(tmp_path / "s.csv", [f"{at + 400} nm" for at in range(3001)], rows), "table")
+    curves = page(app).plot.preview.before
+    assert curves.values.shape == (6, 500) and curves.values[2].max() == 20
+    assert curves.positions[curves.values[2].argmax()] == pytest.approx(1634, abs=12)
+
+
 def test_counts_have_a_box_for_each_sample(app, tmp_path):
     random = np.random.default_rng(0)
     depths = np.array([1, 2, 4, 8, 1, 2, 4, 8])[:, None]
@@ -81,6 +91,11 @@ def test_an_ordinary_table_has_a_box_for_each_feature(penguins):
     assert shown.after.quantiles[2, 3] == pytest.approx((4050 - 4201.754) / 800.781, abs=1e-4)
     assert not penguins.press("Show plots").board.isVisible()
     assert penguins.press("Show plots").board.isVisible()
+
+
+def test_many_features_are_cut_down_to_the_most_variable(app):
+    columns = page(app.open("breast-cancer", "table")).plot.preview.before.columns
+    assert len(columns) == 15 and "worst area" in columns and "mean smoothness" not in columns
 
 
 def test_a_cell_is_corrected_marked_and_undone(penguins):
@@ -103,6 +118,8 @@ def test_the_order_of_the_levels_is_the_legends(penguins):
     dialog = dialog_of_column(penguins.tab("table"), 0, "Rename, merge")
     QTest.keyClick(dialog.table, Qt.Key.Key_F2)
     QTest.keyClicks(dialog.table.findChild(QLineEdit), "<5")
+    QTest.keyClick(dialog.table.findChild(QLineEdit), Qt.Key.Key_Return)
+    assert penguins.settle() and dialog.isVisible()
     penguins.press(dialog.down).press(dialog.apply)
     assert "Chinstrap <5 Gentoo" in penguins.tab("overview").texts()
 

@@ -11,8 +11,8 @@ from pcaview.model.analysis import Analysis
 from pcaview.model.column_names import number_in
 from pcaview.model.preprocessing.survey import ScoreWords
 
-MOST_CURVES, MOST_BOXES = 60, 60
-_MOST_POINTS = 1200  # along a curve, since a screen has no more pixels
+_MOST_ROWS, _MOST_FEATURES = 60, 15
+_MOST_POINTS = 500  # along a curve, which is about the width of its plot in pixels
 _MOST_VALUES = 20_000  # behind one box
 _QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 
@@ -32,14 +32,14 @@ class Boxes:
 
 
 @dataclass(frozen=True, eq=False)
-class Preview:
+class PreprocessingPreview:
     analysis: Analysis
     drawn: Indices  # the rows that are shown, as places in `analysis.data.rows`
     before: Curves | Boxes
     after: Curves | Boxes
 
 
-def preview(analysis: Analysis) -> Preview | None:
+def preview(analysis: Analysis) -> PreprocessingPreview | None:
     """None if no feature is numeric."""
     if not analysis.data.numeric:
         return None
@@ -49,16 +49,15 @@ def preview(analysis: Analysis) -> Preview | None:
     return _row_boxes(analysis) if kind in ("counts", "intensities") else _column_boxes(analysis)
 
 
-def _curves(analysis: Analysis) -> Preview | None:
+def _curves(analysis: Analysis) -> PreprocessingPreview | None:
     table, data = analysis.table, analysis.data
-    drawn = _evenly(len(data.rows), MOST_CURVES)
+    drawn = _evenly(len(data.rows), _MOST_ROWS)
 
     def along(names: Sequence[str], matrix: Matrix, rows: Indices, places: Sequence[int]) -> Curves:
         positions = np.array([number_in(name) for name in names], float)
         order = np.argsort(positions)[: np.isfinite(positions).sum()]
-        some = order[_evenly(len(order), _MOST_POINTS)]
-        values = matrix[np.ix_(rows, np.array(places, np.intp)[some])]
-        return Curves(positions[some], values, positions[order])
+        values = matrix[np.ix_(rows, np.array(places, np.intp)[order])]
+        return _reduced(positions[order], values)
 
     features = [it for it in analysis.recipe.columns(table, Role.FEATURE) if it in table.positions]
     before = along(
@@ -66,12 +65,22 @@ def _curves(analysis: Analysis) -> Preview | None:
     )
     after = along(data.numeric, data.x, drawn, range(len(data.numeric)))
     enough = min(len(np.unique(each.positions)) for each in (before, after)) > 1
-    return Preview(analysis, drawn, before, after) if enough else None
+    return PreprocessingPreview(analysis, drawn, before, after) if enough else None
 
 
-def _row_boxes(analysis: Analysis) -> Preview:
+def _reduced(positions: Vector, values: Matrix) -> Curves:
+    """A long spectrum keeps the least and the greatest value of each bin, and so its peaks."""
+    if len(positions) <= _MOST_POINTS:
+        return Curves(positions, values, positions)
+    edges = _evenly(len(positions) + 1, _MOST_POINTS // 2 + 1)
+    extremes = [each.reduceat(values, edges[:-1], axis=1) for each in (np.fmin, np.fmax)]
+    ends = np.column_stack([edges[:-1], edges[1:] - 1]).ravel()
+    return Curves(positions[ends], np.stack(extremes, axis=2).reshape(len(values), -1), positions)
+
+
+def _row_boxes(analysis: Analysis) -> PreprocessingPreview:
     data = analysis.data
-    drawn = _evenly(len(data.rows), MOST_BOXES)
+    drawn = _evenly(len(data.rows), _MOST_ROWS)
     inputs = [data.inputs[at] for at in _evenly(len(data.inputs), _MOST_VALUES)]
     before = _cells(analysis, data.rows[drawn], inputs)
     # Intensities that are logarithms already span little, or have negative values.
@@ -80,19 +89,21 @@ def _row_boxes(analysis: Analysis) -> Preview:
     if log:
         before = np.log10(np.where(before > 0, before, np.nan))
     after = data.x[np.ix_(drawn, _evenly(len(data.numeric), _MOST_VALUES))]
-    return Preview(
+    return PreprocessingPreview(
         analysis, drawn, Boxes(_quantiles(before.T), log=log), Boxes(_quantiles(after.T))
     )
 
 
-def _column_boxes(analysis: Analysis) -> Preview:
+def _column_boxes(analysis: Analysis) -> PreprocessingPreview:
     """Here the scaling is included, because it is all that happens to most tables."""
     data, pca = analysis.data, analysis.pca
-    drawn, places = _evenly(len(data.rows), _MOST_VALUES), _evenly(len(data.numeric), MOST_BOXES)
+    drawn = _evenly(len(data.rows), _MOST_VALUES)
+    spreads = (np.sqrt(pca.variances) * pca.scale)[: len(data.numeric)]
+    places = np.sort(np.argsort(-spreads)[:_MOST_FEATURES])
     names = [data.numeric[at] for at in places]
     before = _cells(analysis, data.rows[drawn], names)
     after = (data.x[np.ix_(drawn, places)] - pca.mean[places]) / pca.scale[places]
-    return Preview(
+    return PreprocessingPreview(
         analysis, drawn, Boxes(_quantiles(before), names), Boxes(_quantiles(after), names)
     )
 

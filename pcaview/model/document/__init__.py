@@ -114,28 +114,6 @@ class Document:
         others = {other: held for other, held in self.groups.items() if other != name}
         return replace(self, groups={**others, name: rows | self.groups.get(name, NO_ROWS)})
 
-    def renamed(self, before: Table, after: Table) -> "Document":
-        """With the choices about columns following any that kept their place but changed name."""
-        # A column that was ticked while it held numbers must not become a categorical feature.
-        now_text = before.positions.keys() & after.texts.keys()
-        self = self.with_recipe(
-            roles={
-                n: r
-                for n, r in self.recipe.roles.items()
-                if n not in now_text or r is not Role.FEATURE
-            }
-        )
-        if len(before.names) != len(after.names):
-            return self
-        pairs = zip(before.names, after.names, strict=True)
-        names = {
-            old: new for old, new in pairs if old not in after.roles and new not in before.roles
-        }
-        roles = {names.get(name, name): role for name, role in self.recipe.roles.items()}
-        shown = {key: self.value(OPTIONS[key]) for key in ("color", "shape", "size", "labels")}
-        shown = {key: names.get(name, name) for key, name in shown.items()}
-        return self.with_recipe(roles=roles).with_options(**shown)
-
     def on(self, table: Table) -> "Document":
         """With its sets of rows found again in `table`, which may be a new reading of the file."""
         groups, clusters = (

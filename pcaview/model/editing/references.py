@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from pcaview.data.table import Table
+from pcaview.data.table import Role, Table
 from pcaview.model.column_names import column_names
 from pcaview.model.display.point_mapping import limits_name
 from pcaview.model.document import OPTIONS, Document
@@ -12,6 +12,20 @@ from pcaview.model.query import rewritten
 from pcaview.runtime.errors import UserError
 
 _NAME_ONE_COLUMN = ("color", "shape", "size", "labels", "known", "target", "batch")
+
+
+def following_reload(document: Document, before: Table, after: Table) -> Document:
+    """For a new reading of the file, in which a column may keep its place but change its name."""
+    # A column that was ticked while it held numbers must not become a categorical feature.
+    now_text, roles = before.positions.keys() & after.texts.keys(), document.recipe.roles
+    document = document.with_recipe(
+        roles={n: it for n, it in roles.items() if n not in now_text or it is not Role.FEATURE}
+    )
+    if len(before.names) != len(after.names):
+        return document
+    pairs = zip(before.names, after.names, strict=True)
+    names = {old: new for old, new in pairs if old not in after.roles and new not in before.roles}
+    return following_columns(document, before, names) if names else document
 
 
 def following_columns(document: Document, table: Table, names: Mapping[str, str]) -> Document:

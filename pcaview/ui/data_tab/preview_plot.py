@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector
 from pcaview.live.workspace import Workspace
 from pcaview.model.display.point_mapping import Grouping
-from pcaview.model.display.preprocessing_preview import Boxes, Curves, Preview, preview
+from pcaview.model.display.preprocessing_preview import Boxes, Curves, PreprocessingPreview, preview
 from pcaview.model.document.rows import RowSet
 from pcaview.plotting.annotations.text import LINE
 from pcaview.plotting.axes.axis_item import NUMBERS, Ticks, widest
@@ -38,7 +38,9 @@ _QUANTILE_NAMES = (
 class PreviewPlot(Renderer):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.preview: Preview | None = None  # the last one stays while the next is computed
+        self.preview: PreprocessingPreview | None = (
+            None  # the last one stays while the next is computed
+        )
         self._legend = Legend(workspace)
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
@@ -82,7 +84,7 @@ class PreviewPlot(Renderer):
         return color if isinstance(color, Grouping) else None
 
     def _draw_curves(
-        self, canvas: Canvas, area: QRectF, name: str, shown: Preview, curves: Curves
+        self, canvas: Canvas, area: QRectF, name: str, shown: PreprocessingPreview, curves: Curves
     ) -> Plot:
         x, values = curves.positions, curves.values
         bounds = (*bounds_of(x[None], 0.03), *_limits(values))
@@ -103,13 +105,14 @@ class PreviewPlot(Renderer):
         def tip(at: QPointF) -> Tooltip:
             curve, column = nearest(at)
             value = number(values[curve, column])
-            return Tooltip(self._row_name(shown, curve), [(f"At {x[column]:g}", value)])
+            where = "At" if len(x) == len(curves.every_position) else "Near"
+            return Tooltip(self._row_name(shown, curve), [(f"{where} {x[column]:g}", value)])
 
         plot.add_gestures(tip=tip, click=lambda it: self._select(shown, nearest(it.at)[0], it))
         return plot
 
     def _draw_boxes(
-        self, canvas: Canvas, area: QRectF, name: str, shown: Preview, boxes: Boxes
+        self, canvas: Canvas, area: QRectF, name: str, shown: PreprocessingPreview, boxes: Boxes
     ) -> None:
         quantiles, count = boxes.quantiles, boxes.quantiles.shape[1]
         names = boxes.columns or [self._row_name(shown, at) for at in range(count)]
@@ -140,7 +143,9 @@ class PreviewPlot(Renderer):
         if not boxes.columns:
             plot.add_gestures(click=lambda it: self._select(shown, nearest(it.at), it))
 
-    def _colored_rows(self, canvas: Canvas, shown: Preview) -> Iterator[tuple[Mask, Color, bool]]:
+    def _colored_rows(
+        self, canvas: Canvas, shown: PreprocessingPreview
+    ) -> Iterator[tuple[Mask, Color, bool]]:
         """The rows of each colour, and whether they are selected. The selected come last."""
         snapshot, theme, rows = self.snapshot, canvas.theme, shown.analysis.data.rows[shown.drawn]
         groups, selection = self._groups, snapshot.scene.selection
@@ -154,10 +159,10 @@ class PreviewPlot(Renderer):
                 dimmed = selected.any() and not front
                 yield (chosen, blend(theme.background, color, 0.3) if dimmed else color, front)
 
-    def _row_name(self, shown: Preview, at: int) -> str:
+    def _row_name(self, shown: PreprocessingPreview, at: int) -> str:
         return self.snapshot.row_name(int(shown.analysis.data.rows[shown.drawn[at]]))
 
-    def _select(self, shown: Preview, at: int, pointer: Pointer) -> None:
+    def _select(self, shown: PreprocessingPreview, at: int, pointer: Pointer) -> None:
         rows = RowSet(shown.analysis.data.rows[shown.drawn[[at]]], shown.analysis.table)
         select(self.workspace, rows, pointer, toggle=True)
 
@@ -187,17 +192,15 @@ def _limits(values: Matrix) -> Vector:
     return bounds_of(finite[None] if len(finite) else np.array([[0.0, 1.0]]))
 
 
-def _caption(shown: Preview) -> str:
+def _caption(shown: PreprocessingPreview) -> str:
     data, before = shown.analysis.data, shown.before
     if isinstance(before, Boxes) and before.columns:
-        count, total, noun = len(before.columns), len(data.numeric), "features"
-        said = "Each box is a feature, with whiskers from 5% to 95% of its values."
-    else:
-        count, total, noun = len(shown.drawn), len(data.rows), "rows"
-        said = "Each curve is a row. The right plot is not yet centred or scaled."
-        if isinstance(before, Boxes):
-            said = (
-                "Each box is a row."
-                + " The left plot has a log scale and omits zeros." * before.log
-            )
-    return f"{count:,} of {total:,} {noun} are shown. " * (count < total) + said
+        count, total = len(before.columns), len(data.numeric)
+        if count < total:
+            return f"The boxes are the {count} most variable of the {total:,} features."
+        return "Each box is a feature, with whiskers from 5% to 95% of its values."
+    count, total = len(shown.drawn), len(data.rows)
+    said = "Each curve is a row. The right plot is not yet centred or scaled."
+    if isinstance(before, Boxes):
+        said = "Each box is a row." + " The left plot has a log scale and omits zeros." * before.log
+    return f"{count:,} of {total:,} rows are shown. " * (count < total) + said

@@ -125,7 +125,7 @@ class TableModel(QAbstractTableModel):
         return tooltip(" ".join(said).strip())
 
     def _row_title(self, row: int) -> str:
-        """The row's number, or its label if the table is so wide that its column will be out of sight."""
+        """Its number; or its label in a wide table, whose label column scrolls out of sight."""
         table, label = self.snapshot.table, self.snapshot.label_column
         name = clipped(table.cell(row, label)) if label and len(table.names) > _WIDE else ""
         return name or f"{row + 1:,}"

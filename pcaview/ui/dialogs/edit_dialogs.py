@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QTableView, QWidget
 
 from pcaview.data.phrases import quoted
@@ -104,6 +104,12 @@ class _PairTable(QTableView):
     def pairs(self) -> dict[str, str]:
         cell = self.items.index
         return {cell(at, 0).data(): cell(at, 1).data() for at in range(self.items.rowCount())}
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        editing = self.state() is QTableView.State.EditingState
+        super().keyPressEvent(event)
+        if editing:
+            event.accept()  # Enter ends the editing of the cell, and must not also close the dialog
 
     def move_row(self, by: int) -> None:
         at = self.currentIndex().row()
