@@ -8,7 +8,7 @@ from pcaview.lessons.course.how_many import HowMany
 from pcaview.lessons.course.kept_and_lost import KeptAndLost
 from pcaview.lessons.course.leakage import Leakage
 from pcaview.lessons.course.many_dimensions import ManyDimensions
-from pcaview.lessons.course.outliers import OutliersView
+from pcaview.lessons.course.outliers import OutliersLesson
 from pcaview.lessons.course.reading_components import ReadingComponents
 from pcaview.lessons.course.recipe import Procedure
 from pcaview.lessons.course.units_and_codes import UnitsAndCodes
@@ -25,7 +25,7 @@ LESSONS: dict[str, type[Lesson]] = {
         ReadingComponents,
         HowMany,
         UnitsAndCodes,
-        OutliersView,
+        OutliersLesson,
         FlatPictures,
         Leakage,
         ManyDimensions,

@@ -26,7 +26,7 @@ def _angle(x: Matrix) -> float:
     return math.atan2(*fit(x, Scaling.CENTER).components[0, ::-1])
 
 
-class OutliersView(LineLesson):
+class OutliersLesson(LineLesson):
     name, title = "outliers", "Outliers and strips"
     question = "Is the most variance what matters?"
     yours = ("outliers", "Your table's rows: far along the components, or far off them?")

@@ -20,7 +20,7 @@ from pcaview.plotting.theme import Color
 
 
 @dataclass(frozen=True, eq=False)
-class Profile:
+class FeatureProfile:
     name: str
     heights: Vector
     values: Vector  # what a tip says, which may be in other units
@@ -28,7 +28,7 @@ class Profile:
     dashed: bool = False
 
 
-def draw_profile_legend(canvas: Canvas, area: QRectF, profiles: Sequence[Profile]) -> QRectF:
+def draw_profile_legend(canvas: Canvas, area: QRectF, profiles: Sequence[FeatureProfile]) -> QRectF:
     """Along the top of `area`. Returns the room below."""
     symbols = [
         LegendSymbol(each.name, partial(draw_line_symbol, canvas, each.color, each.dashed))
@@ -43,7 +43,7 @@ def draw_profiles(
     area: QRectF,
     names: Sequence[str],
     scale: OrderedFeatures | None,
-    profiles: Sequence[Profile],
+    profiles: Sequence[FeatureProfile],
     write: Callable[[float], str],
     span: Matrix,
     named: bool = True,

@@ -16,7 +16,7 @@ from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.bars import draw_bars, room_for
 from pcaview.plotting.charts.heat_map import draw_heat_map
 from pcaview.plotting.charts.images import add_gallery, draw_image
-from pcaview.plotting.charts.profiles import Profile, draw_profile_legend, draw_profiles
+from pcaview.plotting.charts.profiles import FeatureProfile, draw_profile_legend, draw_profiles
 from pcaview.plotting.layout import grid, stacked
 from pcaview.plotting.rendering.memo import Memo
 from pcaview.plotting.theme import GAP, TextStyle
@@ -130,15 +130,15 @@ class LoadingPlots(FeatureLayoutRenderer):
             written = canvas.text(at, title, None, TextStyle.SMALL, 0.5, cell.width())
             self.explain_component(canvas, written, index)
 
-    def _profiles(self, canvas: Canvas, indices: list[int]) -> list[Profile]:
+    def _profiles(self, canvas: Canvas, indices: list[int]) -> list[FeatureProfile]:
         colors, title = (canvas.theme.accent, canvas.theme.contrast), self.snapshot.components.title
         several = len(indices) == 2
         return [
-            Profile(title(index), values, values, colors[at * several], bool(at * several))
+            FeatureProfile(title(index), values, values, colors[at * several], bool(at * several))
             for at, (index, values) in enumerate(zip(indices, self.values(indices), strict=True))
         ]
 
-    def _draw_profiles(self, canvas: Canvas, area: QRectF, profiles: list[Profile]) -> None:
+    def _draw_profiles(self, canvas: Canvas, area: QRectF, profiles: list[FeatureProfile]) -> None:
         assert isinstance(self.layout, OrderedFeatures)
         span = np.zeros(len(self.snapshot.features))
         zoom = self.zoom("curves", y="")

@@ -9,7 +9,7 @@ from pcaview.model.statistics.reconstruction import Reconstruction
 from pcaview.plotting.annotations.text import LINE
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.images import add_gallery, draw_image
-from pcaview.plotting.charts.profiles import Profile, draw_profile_legend, draw_profiles
+from pcaview.plotting.charts.profiles import FeatureProfile, draw_profile_legend, draw_profiles
 from pcaview.plotting.layout import stacked
 from pcaview.plotting.theme import GAP, TextStyle
 from pcaview.runtime.formatting import number
@@ -56,7 +56,7 @@ class RowPlots(FeatureLayoutRenderer):
                     left - area.left() - GAP,
                 )
         else:
-            profile = Profile("Value", self._heights(row), row, theme.accent)
+            profile = FeatureProfile("Value", self._heights(row), row, theme.accent)
             usual = self._heights(self._some_rows())
             zoom = self.zoom("probed row", x="profiles", y="")
             draw_profiles(canvas, zoom, area, features, self._scale, [profile], number, usual)
@@ -122,14 +122,14 @@ class RowPlots(FeatureLayoutRenderer):
         )
         span = np.vstack([each[:count] for each in (*heights.values(), scaled_differences)])
 
-        def profiles(row: int) -> list[Profile]:
+        def profiles(row: int) -> list[FeatureProfile]:
             each = [
-                Profile(k, heights[k][row], kinds[k][row], colors[k])
+                FeatureProfile(k, heights[k][row], kinds[k][row], colors[k])
                 for k in sorted(kinds, key=lambda k: k != "With noise")
             ]
             return [
                 *each,
-                Profile(
+                FeatureProfile(
                     "Difference", scaled_differences[row], differences[row], theme.contrast, True
                 ),
             ]
