@@ -3,7 +3,7 @@
 import os
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -98,6 +98,11 @@ class Source:
     def names_a_project(self) -> bool:
         """Whether `path` is a project, yet to be opened, and not a table."""
         return bool(self.path and self.path.suffix.lower() == PROJECT and not self.embedded)
+
+    def holding(self, table: Any) -> "Source":
+        """With `table`, which was read from it, so that the file is no longer needed."""
+        plain = replace(self, project=None, embedded=None)
+        return replace(plain, embedded=EmbeddedTable(plain, table))
 
     def fingerprints(self) -> dict[str, str]:
         """Of the files, by their fields' names. Unlike its date, a file's is the same in a copy."""

@@ -129,6 +129,9 @@ def _sources(value: object) -> Iterator[Source]:
         yield value
         if value.embedded:
             yield value.embedded.source
+    elif isinstance(value, tuple):
+        for each in value:
+            yield from _sources(each)
     elif is_dataclass(value):
         for field in fields(value):
             yield from _sources(getattr(value, field.name))

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from pcaview.live.worker import wait_for
 from pcaview.model.document import OPTIONS, Document
-from pcaview.model.document.scene import Scene
 from pcaview.model.snapshot import Snapshot, resolve
 from pcaview.runtime.errors import UserError
 
@@ -28,7 +27,7 @@ class Request:
         """This Document or a follower, with what the fit changed in it, such as the signs."""
         if document is self.document:
             return snapshot.document
-        return with_scene_changes(snapshot.document, self.document.scene, document.scene)
+        return with_scene_changes(snapshot.document, self.document, document)
 
 
 @dataclass(frozen=True)
@@ -59,17 +58,21 @@ class FutureSnapshot:
 
 
 def differ_only_in_scene(one: Document, other: Document) -> bool:
-    return one.source.opening == other.source.opening and replace(one, scene=other.scene) == other
+    """Or in their pins, which leave the fit as it is too."""
+    same = replace(one, scene=other.scene, pins=other.pins) == other
+    return same and one.source.opening == other.source.opening
 
 
-def with_scene_changes(document: Document, before: Scene, after: Scene) -> Document:
-    """`document` with the changes that lead from `before` to `after`."""
-    old, new = (replace(document, scene=scene) for scene in (before, after))
+def with_scene_changes(document: Document, before: Document, after: Document) -> Document:
+    """`document` with the changes of Scene and of pins that lead from `before` to `after`."""
+    if after.pins is not before.pins:
+        document = replace(document, pins=after.pins)
+    old, new = (replace(document, scene=each.scene) for each in (before, after))
     # By identity, because to keep 1 component is not to keep a share of 1.0.
     changes = {
         key: new.value(each)
         for key, each in OPTIONS.items()
         if new.value(each) is not old.value(each)
     }
-    flips = document.scene.flips ^ before.flips ^ after.flips
+    flips = document.scene.flips ^ before.scene.flips ^ after.scene.flips
     return document.with_options(**changes | {"flips": flips})

@@ -124,6 +124,7 @@ class Workspace(TaskManager):
                 # Coming back to a sheet, or transposing back, finds the work as it was left.
                 self._other_readings[self._reading_key(self.document)] = self.document
                 document = self._other_readings.get(self._reading_key(document), document)
+                document = replace(document, pins=self.document.pins)
             self.submit(document, step)
         elif self.has_document() and differ_only_in_scene(
             new := edit(self.document), self.document
@@ -133,6 +134,13 @@ class Workspace(TaskManager):
     def submit(self, document: Document, step: UndoStep = UndoStep.WHOLE) -> None:
         _record(self.history, document, step)
         self._request(document, step, keep_signs=True)
+
+    def restore(self, document: Document) -> None:
+        """Go back to earlier choices, with the signs that the components had then."""
+        if document.source.opening != self.document.source.opening:
+            self._other_readings[self._reading_key(self.document)] = self.document
+        self.history.push(document)
+        self._request(document, UndoStep.WHOLE, keep_signs=False)
 
     def step_history(self, by: int) -> None:
         """Undo (-1) or redo (1)."""
@@ -171,9 +179,7 @@ class Workspace(TaskManager):
         request, snapshot, document = self._pending, self._snapshot, self.document
         if not (request and snapshot and differ_only_in_scene(document, request.document)):
             return False
-        shown = with_scene_changes(
-            request.preview or snapshot.document, before.scene, document.scene
-        )
+        shown = with_scene_changes(request.preview or snapshot.document, before, document)
         if shown == document and not snapshot.provisional:
             return False  # the new change replaces the very one that the worker is busy with
         request.followers.append(document)

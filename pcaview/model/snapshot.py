@@ -16,7 +16,7 @@ from pcaview.model.document.recipe import AUTOMATIC
 from pcaview.model.document.rows import NO_ROWS, RowSet
 from pcaview.model.document.scene import Scene
 from pcaview.model.editing.edited_table import edited
-from pcaview.model.editing.references import following_reload
+from pcaview.model.editing.references import following_reload, with_pins_on
 from pcaview.model.kind_defaults import asking_for, with_kind_defaults
 from pcaview.model.kinds import MEASUREMENTS
 from pcaview.model.new_rows import NewRows, held_out, opened
@@ -188,7 +188,7 @@ def resolve(
     table = previous.analysis.table if previous else table or read(document)
     if previous and document.recipe.edits != previous.analysis.recipe.edits:
         table = edited(table, document.recipe.edits.on(table))
-    document = with_kind_defaults(document.on(table), table)
+    document = with_kind_defaults(with_pins_on(document.on(table), table), table)
     scene = document.scene
 
     if previous and _fit_serves(previous.analysis, document):

@@ -1,8 +1,9 @@
 """One drawing of a pyqtgraph scene: its plots, the text around them, and their handles."""
 
 import math
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pyqtgraph as pg
@@ -43,6 +44,7 @@ class Canvas(AnnotationLayer):
     zooms: set[str] = field(default_factory=set)  # the keys of `Scene.zoom` that the plots use
     pools: list[ItemPool] = field(default_factory=list)  # those inside the plots
     outdated: list[Any] = field(default_factory=list)  # point layers that a worker must rasterise
+    _scope: str = ""
 
     def finish(self) -> None:
         """Hide every item that this drawing did not use."""
@@ -53,6 +55,21 @@ class Canvas(AnnotationLayer):
         """Returns whether it is hot."""
         self.handles.append(handle)
         return self.hot == handle.key
+
+    @contextmanager
+    def scoped(self, scope: str) -> Iterator[None]:
+        """For a second view in one drawing, whose handles have the same keys as the first's."""
+        hot, earlier = self.hot, self.handles
+        self.hot = hot[1] if isinstance(hot, tuple) and hot[:1] == (scope,) else None
+        self._scope, self.handles = scope, []
+        try:
+            yield
+        finally:
+            earlier += [replace(each, key=self.scoped_key(each.key)) for each in self.handles]
+            self._scope, self.hot, self.handles = "", hot, earlier
+
+    def scoped_key(self, key: Hashable) -> Hashable:
+        return (self._scope, key) if self._scope else key
 
     def pen(self, color: Color | None, width: float = 1, dashed: bool = False) -> QPen:
         """For pyqtgraph's items. It is cosmetic, so a zoom leaves its width alone."""
@@ -139,7 +156,7 @@ class Canvas(AnnotationLayer):
         item, changed = self.items.take(_Grip, edge, size, self.theme)
         if changed:
             item.restyle(edge, brush(self.theme.background), size)
-        item.key = key
+        item.key = self.scoped_key(key)
         item.setPos(at)
 
     def _link(self, word: QRectF, term: str, type_: TextStyle) -> None:

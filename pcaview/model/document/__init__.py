@@ -46,6 +46,23 @@ def _replaced(holder: Any, path: tuple[str, ...], changes: Mapping[str, Any]) ->
     return replace(holder, **changes)
 
 
+@dataclass(frozen=True, eq=False)
+class Pin:
+    """A pinned view. Its Document has no pins, and its sources hold their tables."""
+
+    title: str
+    caption: str
+    document: "Document"
+
+    @property
+    def table(self) -> Table:
+        assert self.document.source.embedded
+        return self.document.source.embedded.table
+
+
+PinSlide = tuple[Pin, ...]  # one pin, or two side by side
+
+
 @dataclass(frozen=True)
 class Document:
     source: Source
@@ -55,6 +72,7 @@ class Document:
     clusters: Mapping[str, RowSet] = field(default_factory=dict)  # as they were when kept
     new_rows: Source | None = None  # a second table, to be scored by the fit
     held_out: RowSet = NO_ROWS  # those of the rows left out that are shown as new ones
+    pins: tuple[PinSlide, ...] = ()
     # How the numbers differ from those that an older project was saved with.
     corrections: tuple[str, ...] = field(default=(), compare=False)
 
@@ -99,7 +117,7 @@ class Document:
         """New work on the same file: another of its sheets, or the same one transposed."""
         source = self.source
         new = Source(source.path, source.example, source.pasted, reading, embedded=source.embedded)
-        return Document.of(new).with_scene(view=self.scene.view)
+        return replace(Document.of(new), pins=self.pins).with_scene(view=self.scene.view)
 
     def with_roles(self, roles: Mapping[str, Role]) -> "Document":
         return self.with_recipe(roles={**self.recipe.roles, **roles})

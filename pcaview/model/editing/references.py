@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from pcaview.data.source import Source
 from pcaview.data.table import Role, Table
 from pcaview.model.column_names import column_names
 from pcaview.model.display.point_mapping import limits_name
-from pcaview.model.document import OPTIONS, Document
+from pcaview.model.document import OPTIONS, Document, Pin
 from pcaview.model.preprocessing.survey import rating_key
 from pcaview.model.query import rewritten
 from pcaview.runtime.errors import UserError
@@ -26,6 +27,28 @@ def following_reload(document: Document, before: Table, after: Table) -> Documen
     pairs = zip(before.names, after.names, strict=True)
     names = {old: new for old, new in pairs if old not in after.roles and new not in before.roles}
     return following_columns(document, before, names) if names else document
+
+
+def with_pins_on(document: Document, table: Table) -> Document:
+    """Pins that show an earlier reading of `table` follow it. The others keep their own tables."""
+    source, table = document.source, table.unedited
+
+    def followed(pin: Pin) -> Pin:
+        state, old = pin.document, pin.table
+        if old is table or _identity(state.source, old) != _identity(source, table):
+            return pin
+        if (old.fingerprints, old.reading) != (table.fingerprints, table.reading):
+            state = following_reload(state.with_source(), old, table)
+        return replace(pin, document=replace(state, source=source.holding(table)).on(table))
+
+    pins = tuple(tuple(map(followed, slide)) for slide in document.pins)
+    return document if pins == document.pins else replace(document, pins=pins)
+
+
+def _identity(source: Source, table: Table) -> tuple[object, ...]:
+    """What all the readings of one table have in common."""
+    files = replace(source, reading=Source().reading, reloads=0, project=None, embedded=None)
+    return files, table.reading.sheet, table.reading.transpose, table.reading.dropped
 
 
 def following_columns(document: Document, table: Table, names: Mapping[str, str]) -> Document:

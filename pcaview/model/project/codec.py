@@ -52,22 +52,31 @@ def encode(snapshot: Snapshot, archive: ZipFile) -> tuple[Any, list[Any]]:
             tables.append(record(table))
         return places[key]
 
+    def source(value: Source) -> dict[str, Any]:
+        table = read.get(value) or (value.embedded and value.embedded.table)  # a pin holds its own
+        assert table
+        return {**record(value), "table": place(table)}
+
+    def with_options(value: Document) -> dict[str, Any]:
+        data = record(value)
+        for (*way, last), option in OPTION_PATHS.items():
+            holder = reduce(lambda holder, key: holder.setdefault(key, {}), way, data)
+            holder[last] = json(value.value(option), option.type)
+        return data
+
     converter = Converter(unstruct_collection_overrides={frozenset: partial(sorted, key=repr)})
     json, register = converter.unstructure, converter.register_unstructure_hook
     for each in RECORDS:
         register(each, record)
     register(Table, place)
-    register(Source, lambda source: {**record(source), "table": place(read[source])})
+    register(Source, source)
+    register(Document, with_options)
     register(Path, lambda path: stored_path(path, folder_of(archive)))
     converter.register_unstructure_hook_func(_ARRAYS.__contains__, partial(write_array, archive))
     converter.register_unstructure_hook_func(_has_pairs_as_keys, lambda it: list(it.items()))
 
     place(snapshot.analysis.table)
-    data = record(document)
-    for (*way, last), option in OPTION_PATHS.items():
-        holder = reduce(lambda holder, key: holder.setdefault(key, {}), way, data)
-        holder[last] = json(document.value(option), option.type)
-    return data, tables
+    return with_options(document), tables
 
 
 def decode(data: Any, stored_tables: Any, archive: ZipFile) -> Document:
@@ -86,6 +95,16 @@ def decode(data: Any, stored_tables: Any, archive: ZipFile) -> Document:
         table = read(_exactly(data, dict).pop("table"), Table)
         found = record(data, Source)
         return replace(found, embedded=EmbeddedTable(found, table, checksum(archive)))
+
+    def with_options(data: Any, _: Any) -> Document:
+        sections = {path[0] for path in OPTION_PATHS}
+        others = {k: v for k, v in _exactly(data, dict).items() if k not in sections}
+        document = record(others, Document)
+        values = {
+            OPTION_PATHS[at].declared.key: read(value, OPTION_PATHS[at].type)
+            for at, value in _options({key: data[key] for key in sections & data.keys()})
+        }
+        return validated(document.with_options(**values))
 
     def array(name: Any, kind: Any) -> Any:
         # Read once, however often it is named: only the members' own sizes were checked.
@@ -108,6 +127,7 @@ def decode(data: Any, stored_tables: Any, archive: ZipFile) -> Document:
     register(StrEnum, lambda value, kind: kind(value))
     register(Table, lambda number, _: tables[read(number, int)])
     register(Source, source)
+    register(Document, with_options)
     register(Path, path)
     converter.register_structure_hook_func(_ARRAYS.__contains__, array)
     converter.register_structure_hook_func(
@@ -116,15 +136,7 @@ def decode(data: Any, stored_tables: Any, archive: ZipFile) -> Document:
     )
 
     tables += [record(table, Table) for table in stored_tables]
-    sections = {path[0] for path in OPTION_PATHS}
-    document = record(
-        {k: v for k, v in _exactly(data, dict).items() if k not in sections}, Document
-    )
-    options = dict(_options({key: data[key] for key in sections & data.keys()}))
-    values = {
-        OPTION_PATHS[at].declared.key: read(it, OPTION_PATHS[at].type) for at, it in options.items()
-    }
-    return validated(document.with_options(**values))
+    return read(data, Document)
 
 
 def _options(data: Any, *way: str) -> Iterator[tuple[tuple[str, ...], Any]]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, get_type_hints
 
 from pcaview.data.source import Reading, Source
 from pcaview.data.table import Table
-from pcaview.model.document import OPTIONS, PARTS, Document
+from pcaview.model.document import OPTIONS, PARTS, Document, Pin
 from pcaview.model.document.edits import Edits
 from pcaview.model.document.rows import RowSet
 from pcaview.model.document.scene import Plane
@@ -22,7 +22,9 @@ RECORDS: dict[type, dict[str, str]] = {
         "clusters": "clusters",
         "new_rows": "new_rows",
         "held_out": "held_out",
+        "pins": "pins",
     },
+    Pin: {"title": "title", "caption": "caption", "document": "document"},
     Source: {
         "path": "path",
         "sample": "example",

@@ -6,7 +6,7 @@ import numpy as np
 
 from pcaview.data.source import Reading
 from pcaview.data.table import Role, Table
-from pcaview.model.document import OPTIONS, Document
+from pcaview.model.document import OPTIONS, Document, Pin
 from pcaview.model.document.edits import Edits
 from pcaview.model.document.rows import RowSet
 from pcaview.model.document.view_states import FAR, AxisState
@@ -38,6 +38,10 @@ def _is_valid(value: object) -> bool:
             return all(
                 it.declared.accepts(getattr(value, it.attribute)) for it in options_of(Reading)
             )
+        case Pin():
+            return not value.document.pins
+        case Document(pins=pins) if not all(len(slide) in (1, 2) for slide in pins):
+            return False
         case Document():
             options = all(each.declared.accepts(value.value(each)) for each in OPTIONS.values())
             embedded = value.source.embedded

@@ -141,7 +141,7 @@ class Plot(Viewport):
         pen = self.canvas.pen(color, width, dashed)
         item, changed = self.items.take(_Line, place, degrees, pen, key)
         if changed:
-            item.key = key
+            item.key = self.canvas.scoped_key(key)
             item.setAngle(degrees)
             item.setPos(place)
             item.viewTransformChanged()  # a new angle alone would leave its ends where they were

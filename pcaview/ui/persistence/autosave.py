@@ -32,8 +32,8 @@ class SaveState:
     left: Document | None = None  # as it left the screen, if it has
 
     def lacks(self, document: Document) -> bool:
-        """Whether `document` has choices, on the user's own data, that no file has."""
-        if document.source.example and not (self.path or self.saving_to):
+        """Whether `document` has pins, or choices on the user's own data, that no file has."""
+        if document.source.example and not (self.path or self.saving_to or document.pins):
             return False
         return self.saved is None or self.choices(self.saved) != self.choices(document)
 
@@ -157,6 +157,8 @@ class Autosave(QObject):
                 left = "" if self.state.saving_to else self._opening
             self.write_draft()
             first = None if source.opening in self.drafts.held else latest.shown.document
+            if first and not source.project:  # the pins came along from another sheet
+                first = replace(first, pins=())
             checksum = source.embedded.checksum if source.embedded else None
             state = self._states.pop(source.opening, SaveState(first, source.project, checksum))
             state.left = None
