@@ -15,6 +15,7 @@ from benchmarks.window import cell, open_window, timed
 from pcaview.core.learning.clustering import Clusterer
 from pcaview.core.learning.embedding import Embedder, has_umap
 from pcaview.core.learning.prediction import Predictor
+from pcaview.core.rotation import RotationMethod
 from pcaview.data.source import Source
 from pcaview.export.figure import Figure, save_figure
 from pcaview.export.files import save_project
@@ -59,7 +60,7 @@ def exporting(space: Workspace) -> Jobs:
 
 def analysing(space: Workspace) -> Jobs:
     plain = space.document
-    yield "Varimax", partial(space.submit, plain.with_scene(varimax=True))
+    yield "Varimax", partial(space.submit, plain.with_scene(rotation=RotationMethod.VARIMAX))
     yield "Robust fit", partial(space.submit, plain.with_recipe(robust=True))
     yield "Add noise", partial(space.submit, plain.with_options(view="rebuild", noise=0.5))
     for method in Clusterer:

@@ -26,6 +26,7 @@ VIEW_NAMES = (
     "loadings",
     "variance",
     "rebuild",
+    "groups",
     "outliers",
     "cluster",
     "predict",
@@ -115,6 +116,18 @@ def _add_options(parser: ArgumentParser, draws: bool) -> None:
         if option.declared.flags and (draws or not shows):
             add = reading if option.owner is Reading else appearance if shows else analysis
             add(*option.declared.flags.split(), **_settings(option))
+            for name in option.declared.shortcuts:
+                same = {
+                    "dest": option.declared.key,
+                    "const": option.from_text(name),
+                    "default": SUPPRESS,
+                }
+                add(
+                    f"--{name}",
+                    action="store_const",
+                    help=f"The same as {option.declared.flags} {name}.",
+                    **same,
+                )
     reading("--join", metavar="FILE", type=Path, help="Add sample information from this file.")
     columns("--features", metavar="A,B", help="Use exactly these columns as the features.")
     columns("--exclude", metavar="A,B", help="Leave these columns out of the fit.")

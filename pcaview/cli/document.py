@@ -41,6 +41,8 @@ def _with_options(document: Document, options: Namespace) -> Document:
     given = _given(options)
     if given.get("transpose"):
         given["dropped"] = _runs(options.exclude or "")
+    if "rotation" in given and "keep" not in given:
+        document = document.with_rotation(given["rotation"])
     if kind := given.pop("kind", None):
         document = asking_for(document, kind)
     if any(OPTIONS[key].owner is Reading for key in given):
@@ -90,6 +92,9 @@ def _with_columns(document: Document, table: Table, options: Namespace) -> Docum
     if color := getattr(options, "color", None):
         names = with_user_columns(table, document.on(table)).names
         document = document.with_changes(PointState, color=column_name(color, names))
+    if tested := getattr(options, "test", None):
+        names = with_user_columns(table, document.on(table)).names
+        document = document.with_options(test=column_name(tested, names))
     if batch := getattr(options, "batch", None):
         document = document.with_recipe(batch=column_name(batch, table.names))
     return document.with_roles(roles)

@@ -5,8 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from pcaview.core.inference.bootstrap import Intervals
 from pcaview.model.findings import findings
 from pcaview.model.snapshot import Snapshot
+from pcaview.model.statistics.group_tests import (
+    ASSUMPTION,
+    GroupTests,
+    describe_tests,
+    reported_tests,
+)
+from pcaview.model.statistics.intervals import intervals
 from pcaview.model.statistics.new_row_diagnostics import describe_new_rows, diagnose_new_rows
 from pcaview.runtime.formatting import counted, percent
 
@@ -27,11 +35,21 @@ def as_object(snapshot: Snapshot) -> dict[str, Any]:
         "ratios": analysis.pca.explained_variance_ratio.tolist(),
         "components_kept": k,
         "loadings": components.loadings[:k].tolist(),
+        "pattern": components.pattern[:k].tolist(),
         "reconstruction_mse": analysis.mean_squared_error(k),
         "notes": notes,
     }
     if components.rotated:
         answer["rotated_variances"] = components.variances[: components.rotated].tolist()
+    if components.rotation and components.is_oblique:
+        answer["component_correlations"] = components.rotation.correlations.tolist()
+    if isinstance(ends := intervals(snapshot), Intervals):
+        answer["ratio_intervals"] = ends.ratios.T[:k].tolist()
+    if isinstance(tests := reported_tests(snapshot), GroupTests):
+        overall, spread = tests.overall, tests.dispersion
+        figures = {"f": overall.f, "r2": overall.r2, "p": overall.p}
+        answer["tests"] = {tests.column: figures | {"dispersion_p": spread and spread.p}}
+    notes += _test_sentences(snapshot)
     if snapshot.new:
         found, rows = diagnose_new_rows(snapshot), snapshot.new.data.rows
         answer["new_rows_scored"] = len(rows)
@@ -51,7 +69,7 @@ def as_text(snapshot: Snapshot) -> str:
     shown = min(len(pca.explained_variance_ratio), _COMPONENTS)
     for at in range(shown):
         shares = f"{pca.explained_variance_ratio[at]:9.1%}{pca.cumulative[at]:12.1%}"
-        lines.append(f"PC{at + 1:<4}{pca.eigenvalues[at]:12.6g}{shares}")
+        lines.append(f"PC{at + 1:<4}{pca.eigenvalues[at]:12.6g}{shares}{_interval(snapshot, at)}")
     lines += _more(pca.possible - shown)
     lines += [
         "",
@@ -71,10 +89,27 @@ def as_text(snapshot: Snapshot) -> str:
         if snapshot.new
         else []
     )
+    said += [("-", text) for text in _test_sentences(snapshot)]
     lines.append("")
     for sign, text in [*said, *(("-", note) for note in analysis.notes)]:
         lines += textwrap.wrap(_plain(text), 88, initial_indent=f"{sign} ", subsequent_indent="  ")
     return "\n".join(lines).rstrip()
+
+
+def _interval(snapshot: Snapshot, at: int) -> str:
+    found = None if snapshot.components.rotated else intervals(snapshot)
+    if not isinstance(found, Intervals) or at >= found.ratios.shape[1]:
+        return ""
+    return "   95% interval {:.1%} to {:.1%}".format(*found.ratios[:, at])
+
+
+def _test_sentences(snapshot: Snapshot) -> list[str]:
+    tests = reported_tests(snapshot)
+    return (
+        [*describe_tests(tests), ASSUMPTION]
+        if isinstance(tests, GroupTests)
+        else [tests] * bool(tests)
+    )
 
 
 def _loadings(snapshot: Snapshot) -> list[str]:

@@ -3,10 +3,15 @@
 import numpy as np
 
 from pcaview import __version__
+from pcaview.core.inference.bootstrap import Intervals
+from pcaview.core.rotation import RotationMethod
+from pcaview.core.rotation.oblique import PROMAX_POWER
 from pcaview.core.scaling import Convention, Scaling
 from pcaview.model.editing.edited_table import describe_edits
 from pcaview.model.preprocessing.missing import observations_were
 from pcaview.model.snapshot import Snapshot
+from pcaview.model.statistics.group_tests import GroupTests, methods_of_tests, reported_tests
+from pcaview.model.statistics.intervals import intervals
 from pcaview.runtime.formatting import counted, listed, percent
 
 _SCALED = {
@@ -14,6 +19,13 @@ _SCALED = {
     Scaling.CENTER: "centred but not scaled",
     Scaling.PARETO: "centred and divided by the square root of its standard deviation (Pareto)",
     Scaling.ROBUST: "centred and divided by its interquartile range",
+}
+_ROTATIONS = {
+    RotationMethod.VARIMAX: "varimax with Kaiser normalisation",
+    RotationMethod.PROMAX: (
+        f"promax of power {PROMAX_POWER}, after varimax with Kaiser normalisation"
+    ),
+    RotationMethod.OBLIMIN: "direct oblimin (δ = 0) with Kaiser normalisation",
 }
 _CONVENTIONS = {
     Convention.SKLEARN: "As in scikit-learn, standard deviations use n and component variances "
@@ -50,9 +62,19 @@ def methods(snapshot: Snapshot) -> list[str]:
     )
     if components.rotation:
         said.append(
-            f"The first {components.rotated} were rotated by varimax with Kaiser normalisation"
+            f"The first {components.rotated} were rotated by "
+            f"{_ROTATIONS[components.rotation.method]}"
             + ("." if components.rotation.converged else ", which did not converge.")
         )
+    if isinstance(intervals(snapshot), Intervals):
+        said.append(
+            f"95% percentile intervals came from {snapshot.scene.resamples:,} bootstrap "
+            "resamples of "
+            "the preprocessed observations, matched by Procrustes rotation; those of the explained "
+            "variance were centred on the estimate."
+        )
+    if isinstance(tests := reported_tests(snapshot), GroupTests):
+        said.append(methods_of_tests(tests))
     flipped = [components.name(at) for at in sorted(components.flips) if at < max(k, 2)]
     return [
         *said,
@@ -72,7 +94,7 @@ def method_in_brief(snapshot: Snapshot) -> str:
         f"{'Robust ' * analysis.recipe.robust}PCA of {counted(len(snapshot.features), 'feature')} "
         f"on {f'{used:,} of ' * (used < rows)}{counted(rows, 'row')} "
         f"({'; '.join(analysis.preprocessing)})."
-        + f" The first {rotated} components were rotated by varimax."
+        + f" The first {rotated} components were rotated by {snapshot.scene.rotation}."
         * bool(rotated)
     )
 

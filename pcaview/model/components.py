@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from pcaview.core import varimax
 from pcaview.core.arrays import Matrix, Vector
 from pcaview.core.indexing import subset
+from pcaview.core.pca import PCA
+from pcaview.core.rotation import Rotation, RotationMethod, rotate
 from pcaview.model.analysis import Analysis
 from pcaview.runtime.formatting import percent
 
@@ -30,14 +31,24 @@ class Components:
     flips: frozenset[int]
     unit: float  # of all that is drawn: 1, unless float32 could not hold the scores
     ready: Matrix  # (a few components, rows), float32, in `unit`s
-    rotation: varimax.Rotation | None = None
+    rotation: Rotation | None = None
 
     def __len__(self) -> int:
         return len(self.loadings)
 
     @cached_property
     def shares(self) -> Vector:
-        return self.variances / self.analysis.pca.total_variance
+        explained = explained_variances(self.loadings, self.variances, self.rotation)
+        return explained / self.analysis.pca.total_variance
+
+    @property
+    def pattern(self) -> Matrix:
+        """The loadings times the standard deviation of their scores."""
+        return self.loadings * np.sqrt(self.variances[:, None].clip(0))
+
+    @property
+    def is_oblique(self) -> bool:
+        return bool(self.rotation and self.rotation.method.is_oblique)
 
     def name(self, index: int) -> str:
         return f"{'RC' if index < self.rotated else 'PC'}{index + 1}"
@@ -61,9 +72,9 @@ class Components:
         in_order = indices == tuple(range(start, start + len(indices)))
         return self.ready[start : start + len(indices)] if in_order else self.ready[list(indices)]
 
-    def along(self, loadings: Matrix) -> Matrix:
+    def along(self, directions: Matrix) -> Matrix:
         """Coordinates to draw along any directions of the scaled space: (directions, rows)."""
-        return _drawable(self.analysis, loadings, self.unit)
+        return _drawable(self.analysis, directions, self.unit)
 
     def share_along(self, loadings: Matrix, points: Matrix | None = None) -> float:
         """The share of the variance in perpendicular `loadings`, with that of missing cells.
@@ -84,6 +95,14 @@ class Components:
         """Of each feature with these components: (components, features)."""
         deviations = np.sqrt(self.analysis.pca.variances)
         loadings = self.loadings[indices] * np.sqrt(self.variances[indices, None])
+        if self.rotation and self.is_oblique:  # the structure matrix
+            structure = self.rotation.correlations @ self.pattern[: self.rotated]
+            loadings = np.array(
+                [
+                    structure[at] if at < self.rotated else own
+                    for at, own in zip(indices, loadings, strict=True)
+                ]
+            )
         return (loadings / np.where(deviations > 0, deviations, np.inf)).clip(-1, 1)
 
     def on(self, analysis: Analysis) -> "Components":
@@ -102,6 +121,7 @@ class Components:
             loadings=loadings,
             ready=self.ready * signs[: len(self.ready)].astype(np.float32),
             flips=flips,
+            rotation=self.rotation and self.rotation.flipped(signs[: self.rotated, 0]),
         )
 
     def flips_to_follow(self, before: "Components") -> frozenset[int]:
@@ -118,18 +138,33 @@ class Components:
         return frozenset(flips)
 
 
-def components_of(analysis: Analysis, rotated: int) -> Components:
-    pca = analysis.pca
-    weights = loadings = pca.components
-    variances = pca.eigenvalues[: len(loadings)]
-    rotation = None
-    if rotated:
-        weights, loadings, variances = weights.copy(), loadings.copy(), variances.copy()
-        first = slice(rotated)
-        rotation = varimax.varimax(loadings[first], variances[first])
-        weights[first], loadings[first], variances[first] = varimax.rotated(
-            loadings[first], variances[first], rotation.matrix
-        )
+def rotated_components(
+    pca: PCA, count: int, method: RotationMethod
+) -> tuple[Matrix, Matrix, Vector, Rotation | None]:
+    """The weights, loadings and variances of all the components, with the first `count` rotated."""
+    loadings, variances = pca.components, pca.eigenvalues[: len(pca.components)]
+    if not count:
+        return loadings, loadings, variances, None
+    rotation = rotate(loadings[:count], variances[:count], method)
+    return (
+        np.vstack([rotation.weights, loadings[count:]]),
+        np.vstack([rotation.loadings, loadings[count:]]),
+        np.r_[rotation.variances, variances[count:]],
+        rotation,
+    )
+
+
+def explained_variances(loadings: Matrix, variances: Vector, rotation: Rotation | None) -> Vector:
+    """Correlated components share some variance. It is divided so that the total stays the same."""
+    if not (rotation and rotation.method.is_oblique):
+        return variances
+    count = len(rotation.variances)
+    pattern = loadings[:count] * np.sqrt(variances[:count, None])
+    return np.r_[(rotation.correlations * (pattern @ pattern.T)).sum(axis=1), variances[count:]]
+
+
+def components_of(analysis: Analysis, rotated: int, method: RotationMethod) -> Components:
+    weights, loadings, variances, rotation = rotated_components(analysis.pca, rotated, method)
     magnitude = np.floor(np.log10(variances[0]) / 2)
     unit = 1.0 if -4 <= magnitude <= 5 else float(10**magnitude)
     count = min(max(_READY_CELLS // len(analysis.data.rows), _FEWEST_READY), _MOST_READY)

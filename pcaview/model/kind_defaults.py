@@ -1,18 +1,14 @@
 """Gives a Document the defaults of its kind of table."""
 
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from typing import Any
 
 from pcaview.data.table import Role, Table
-from pcaview.model.analysis import analyse
 from pcaview.model.document import OPTIONS, Document
 from pcaview.model.document.recipe import AUTOMATIC, Recipe
 from pcaview.model.kinds import KINDS, MEASUREMENTS
 from pcaview.model.kinds.kind import Evidence, TableProfile
 from pcaview.model.preprocessing.normalizations import NORMALIZATIONS
-from pcaview.model.statistics.component_rules import parallel_analysis
-from pcaview.runtime.errors import UserError
 
 # All that any kind sets. Choosing another kind resets them.
 _SET_BY_KINDS = (
@@ -57,13 +53,8 @@ def with_kind_defaults(document: Document, table: Table, given: Collection[str] 
         kind_inferred=wanted == AUTOMATIC,
         kind_roles={} if "kind_roles" in given else roles,
     )
-    if kind.uses_parallel_analysis and "keep" not in fixed:
-        with suppress(UserError):  # it is reported when the Document is resolved
-            rule = parallel_analysis(analyse(table, document.recipe, 1.0).pca)
-            document = (
-                document if isinstance(rule, str) else document.with_scene(keep=max(rule.k, 1))
-            )
-    return document
+    wanted_k = kind.uses_parallel_analysis and "keep" not in fixed
+    return document.with_scene(keep_by_parallel_analysis=True) if wanted_k else document
 
 
 def profile_of(table: Table, recipe: Recipe) -> TableProfile:

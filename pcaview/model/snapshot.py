@@ -20,6 +20,7 @@ from pcaview.model.editing.references import following_reload, with_pins_on
 from pcaview.model.kind_defaults import asking_for, with_kind_defaults
 from pcaview.model.kinds import MEASUREMENTS
 from pcaview.model.new_rows import NewRows, held_out, opened
+from pcaview.model.statistics.component_rules import kaiser, parallel_analysis
 from pcaview.model.user_columns import with_user_columns
 from pcaview.runtime import progress
 from pcaview.runtime.errors import UserError
@@ -154,7 +155,8 @@ def try_reuse(
             _fit_serves(previous.analysis, document)
             or (provisional and _same_score_plot(previous, document))
         )
-        and _rotated(previous.analysis, document.scene) == previous.components.rotated
+        and not document.scene.keep_by_parallel_analysis
+        and _has_rotation(previous, document.scene)
         and document.scene.flips == previous.scene.flips
         and _mapping_key(document) == _mapping_key(previous.document)
         and (selected_in is None or selected_in.numbers is previous.table.unedited.numbers)
@@ -198,11 +200,15 @@ def resolve(
         provisional = provisional and not previous and _needs_only_two_components(document)
         analysis = analyse(table, document.recipe, scene.keep, before, provisional)
 
-    rotated = _rotated(analysis, scene)
-    if previous and analysis is previous.analysis and rotated == previous.components.rotated:
+    if scene.keep_by_parallel_analysis:
+        return resolve(_with_parallel_k(document, analysis), previous, keep_signs, table)
+
+    if previous and analysis is previous.analysis and _has_rotation(previous, scene):
         components = previous.components.flipped(scene.flips)
     else:
-        components = components_of(analysis, rotated).flipped(scene.flips)
+        components = components_of(analysis, _rotated(analysis, scene), scene.rotation).flipped(
+            scene.flips
+        )
         if previous and keep_signs:
             components = components.flipped(components.flips_to_follow(previous.components))
             document = document.with_scene(flips=components.flips)
@@ -252,7 +258,9 @@ def _new_rows(document: Document, analysis: Analysis, previous: Snapshot | None)
 def _needs_only_two_components(document: Document) -> bool:
     """Whether it shows a score plot that would be the same for any k."""
     scene = document.scene
-    usual = scene.axes == Scene().axes and not (scene.varimax or any(_new_row_sources(document)))
+    usual = scene.axes == Scene().axes and not (
+        scene.rotation != "none" or any(_new_row_sources(document))
+    )
     return usual and scene.view in ("overview", "map")
 
 
@@ -275,9 +283,22 @@ def _fit_serves(analysis: Analysis, document: Document) -> bool:
     return analysis.recipe == document.recipe and analysis.pca.covers(document.scene.keep)
 
 
+def _with_parallel_k(document: Document, analysis: Analysis) -> Document:
+    rule, least = parallel_analysis(analysis.pca), 1 + (document.scene.rotation != "none")
+    k = max((kaiser(analysis.pca) if isinstance(rule, str) else rule).k, least)
+    return document.with_scene(keep=k, keep_by_parallel_analysis=False)
+
+
+def _has_rotation(snapshot: Snapshot, scene: Scene) -> bool:
+    count, rotation = _rotated(snapshot.analysis, scene), snapshot.components.rotation
+    return count == snapshot.components.rotated and (
+        not rotation or rotation.method is scene.rotation
+    )
+
+
 def _rotated(analysis: Analysis, scene: Scene) -> int:
     count = min(max(analysis.pca.count(scene.keep), 2), analysis.pca.rank)
-    return count if scene.varimax and count > 1 else 0
+    return count if scene.rotation != "none" and count > 1 else 0
 
 
 def _mapping_key(document: Document) -> tuple[object, ...]:

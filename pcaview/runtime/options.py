@@ -38,6 +38,7 @@ class Declaration:
     applies: Callable[[Any], object] = lambda snapshot: True
     choices: Mapping[Any, str] = field(default_factory=dict)  # value → label
     flags: str = ""  # on the command line, separated by spaces
+    shortcuts: tuple[str, ...] = ()  # choices that are also flags of their own
     example: str = ""  # of the text to type
     parse: Callable[[str], Any] | None = None  # from that text; raises ValueError
     format: Callable[[Any], str] = str  # back to that text

@@ -3,14 +3,17 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 from PySide6.QtCore import QRectF
 
+from pcaview.core.inference.bootstrap import Intervals
 from pcaview.live.cached_result import STOPPED
 from pcaview.live.workspace import Workspace
 from pcaview.model.document.scene import Scene
 from pcaview.model.snapshot import Snapshot
+from pcaview.model.statistics.intervals import intervals
 from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.viewport import Zoom
 from pcaview.plotting.canvas import Canvas, Pending
@@ -74,6 +77,16 @@ class Renderer:
         key = "component", index, area.left(), area.top()
         tip = component_tooltip(self.snapshot.components, index)
         canvas.add_handle(Handle(key, area, Cursor.WhatsThisCursor, tip))
+
+    @property
+    def intervals(self) -> Intervals | None:
+        """From the bootstrap, once it has finished."""
+        snapshot = self.snapshot
+        if not snapshot.scene.resamples:
+            return None
+        key, work = (snapshot.scene.resamples, snapshot.k), partial(intervals, snapshot)
+        found = self.workspace.cached("bootstrap", snapshot.components, key, work).value
+        return None if isinstance(found, str) else found
 
     def waiting(self, canvas: Canvas, area: QRectF, doing: str = "Calculating…") -> None:
         canvas.paragraph(area, STOPPED if self.workspace.stopped else doing, centred=True)

@@ -4,6 +4,7 @@ from pcaview.views.axis import AxisView
 from pcaview.views.base import View
 from pcaview.views.cluster import ClusterView
 from pcaview.views.compare import CompareView
+from pcaview.views.groups import GroupsView
 from pcaview.views.loadings import LoadingsView
 from pcaview.views.outliers import OutliersView
 from pcaview.views.overview import OverviewView
@@ -26,6 +27,7 @@ VIEWS: dict[str, type[View]] = {
             LoadingsView,
             ScreeView,
             ReconstructionView,
+            GroupsView,
             OutliersView,
         ),
         *(ClusterView, PredictView, CompareView),

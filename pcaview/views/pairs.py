@@ -51,7 +51,7 @@ class _SharedZoom(Zoom):
 
 class PairsView(View):
     name, title = "pairs", "Pairs"
-    options = (*MARK_OPTIONS, "varimax")
+    options = MARK_OPTIONS
     has_points = True
 
     def __init__(self, workspace: Workspace) -> None:

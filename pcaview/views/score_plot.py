@@ -47,7 +47,7 @@ class _Projection:
 
 class ScorePlotView(AnimatedView):
     name, title = "map", "Score plot"
-    options = ("x", "y", *MARK_OPTIONS, "labels", "outline", "arrows", "varimax", "equal_aspect")
+    options = ("x", "y", *MARK_OPTIONS, "labels", "outline", "arrows", "equal_aspect")
     has_points = True
 
     def __init__(self, workspace: Workspace) -> None:

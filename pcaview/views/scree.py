@@ -16,6 +16,7 @@ from pcaview.plotting.annotations.text import LINE, wrapped
 from pcaview.plotting.axes.axis_item import PERCENTAGES, WHOLE_NUMBERS
 from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.charts.bars import draw_error_bars
 from pcaview.plotting.interaction.handle import Cursor, Handle
 from pcaview.plotting.layout import beside, grid
 from pcaview.plotting.theme import GAP, ROOM, TextStyle
@@ -132,12 +133,16 @@ class ScreeView(View):
         numbers = in_sight(left, right, len(pca.explained_variance_ratio))
         tops = heights(pca.explained_variance_ratio)
         high = tops[min(max(math.ceil(left - 0.38), 1), len(tops)) - 1]  # of the first bar in sight
+        found = None if self.snapshot.components.rotated else self.intervals
+        ends = heights(found.ratios) if found else None
+        high = high if ends is None or left > 1 else max(high, ends.max())
         # A component with no variance, but for rounding, does not stretch the axis.
         low = tops[numbers - 1].min(
             where=tops[numbers - 1] > tops[0] - _DECADES + 0.01, initial=high
         )
         span = (low - 0.3, high + 0.04 * (high - low) + 0.04) if log else (0, high * 1.06)
         subtitle = f"Each bar is a component's share of the variance{' (log scale)' * log}."
+        subtitle += " Error bars are 95% bootstrap intervals." * bool(found)
         view = add_plot(
             canvas,
             zoom,
@@ -149,6 +154,8 @@ class ScreeView(View):
             limits=(*whole, *span),
         )
         draw_columns(view, tops, self.snapshot.k)
+        if ends is not None:
+            draw_error_bars(view, np.arange(ends.shape[1]) + 1, ends, 0.15)
         for rule in rules:
             _, group, dashed = _RULES[rule.name]
             color, hot = canvas.theme.group(group), canvas.hot == ("rule", rule.name)

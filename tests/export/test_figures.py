@@ -12,6 +12,7 @@ import pytest
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage
 
+from pcaview.core.rotation import RotationMethod
 from pcaview.core.scaling import Scaling
 from pcaview.export.figure import Figure, save_figure
 from pcaview.export.methods import methods
@@ -149,7 +150,7 @@ def test_impossible_figures_are_refused(snapshot, tmp_path):
 
 
 def test_the_methods_say_each_choice():
-    scene = {"varimax": True, "keep": 2, "flips": frozenset({1})}
+    scene = {"rotation": RotationMethod.VARIMAX, "keep": 2, "flips": frozenset({1})}
     snapshot = snapshot_of(
         "penguins", [0, 1], scene, log=True, scaling=Scaling.PARETO, filter="Adelie"
     )

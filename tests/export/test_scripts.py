@@ -12,19 +12,21 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pcaview.core.rotation import RotationMethod
 from pcaview.core.scaling import Convention, Scaling
 from pcaview.data.table import Role
 from pcaview.export.script import save_script
 from pcaview.model.kinds import KINDS
 from pcaview.model.preprocessing.missing import Missing
 from pcaview.model.preprocessing.normalizations import NORMALIZATIONS
+from pcaview.model.statistics.group_tests import group_tests
 from tests.export.made import AWKWARD, GROUPS, snapshot_of, values, write_table
 from tests.model import made_kinds as kinds
 from tests.model.made import two_pairs
 
 needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
 _R_RESULTS = """
-for (name in c("scores", "loadings", "variances", "shares"))
+for (name in c("scores", "loadings", "variances", "shares", if (exists("pseudo_f")) "f"))
   writeBin(as.double(get(name)), paste0(name, ".bin"))
 """
 
@@ -53,11 +55,11 @@ def run_r(code, path):
 def reproduce(request, tmp_path):
     """Checks a Snapshot's script, and says whether it read the user's own file."""
 
-    def check(snapshot):
+    def check(snapshot, tolerance=1e-6):
         path = tmp_path / f"analysis{request.param}"
         beside = save_script(snapshot, path)
         code = path.read_text("utf-8")
-        result = (run_r if request.param == ".R" else run_python)(code, path)
+        check.result = result = (run_r if request.param == ".R" else run_python)(code, path)
         components, k = snapshot.components, len(result("variances"))
         assert k >= snapshot.k
         for name, wanted in {
@@ -66,7 +68,9 @@ def reproduce(request, tmp_path):
             "variances": components.variances[:k],
             "shares": components.shares[:k],
         }.items():
-            np.testing.assert_allclose(result(name), wanted.ravel("F"), 1e-7, 1e-6, err_msg=name)
+            np.testing.assert_allclose(
+                result(name), wanted.ravel("F"), 1e-7, tolerance, err_msg=name
+            )
         assert ("beside this script" in code) == ("-data" in beside)
         assert len(code.splitlines()) < 110 + len(snapshot.features) // 10
         assert str(tmp_path) not in code
@@ -96,9 +100,12 @@ def test_missing_cells_with_rows_left_out(reproduce, gappy, missing, log):
     "choices",
     [
         {"scene": {"flips": frozenset({0, 2}), "axes": (2, 4), "keep": 1}},
-        {"scene": {"varimax": True, "keep": 3, "flips": frozenset({1})}},
-        {"scene": {"varimax": True, "keep": 2, "axes": (0, 3)}, "scaling": Scaling.PARETO},
-        {"scene": {"varimax": True}, "convention": Convention.FACTOMINER},
+        {"scene": {"rotation": RotationMethod.VARIMAX, "keep": 3, "flips": frozenset({1})}},
+        {
+            "scene": {"rotation": RotationMethod.VARIMAX, "keep": 2, "axes": (0, 3)},
+            "scaling": Scaling.PARETO,
+        },
+        {"scene": {"rotation": RotationMethod.VARIMAX}, "convention": Convention.FACTOMINER},
         {"scene": {"color": "b", "arrows": 1}},
         {"scene": {"color": "", "arrows": 0}},
         {"left_out": range(0, 60, 2), "missing": Missing.MEAN},
@@ -109,7 +116,11 @@ def test_missing_cells_with_rows_left_out(reproduce, gappy, missing, log):
         {"robust": True},
         {"robust": True, "missing": Missing.EM, "scaling": Scaling.ROBUST},
         {"normalization": "total", "log": True, "missing": Missing.EM},
-        {"scene": {"varimax": True, "keep": 3}, "missing": Missing.EM, "convention": Convention.R},
+        {
+            "scene": {"rotation": RotationMethod.VARIMAX, "keep": 3},
+            "missing": Missing.EM,
+            "convention": Convention.R,
+        },
         {"log": True, "log_offset": 0.5},
         {"robust": True, "missing": Missing.MEAN},
         *({"normalization": name, "left_out": [2, 30]} for name in NORMALIZATIONS),
@@ -122,6 +133,21 @@ def test_missing_cells_with_rows_left_out(reproduce, gappy, missing, log):
 )
 def test_other_choices(reproduce, gappy, choices):
     reproduce(snapshot_of(gappy, **choices))
+
+
+@pytest.mark.parametrize("method", [RotationMethod.PROMAX, RotationMethod.OBLIMIN])
+def test_oblique_rotations(reproduce, method):
+    reproduce(
+        snapshot_of("wine", scene={"rotation": method, "keep": 3, "flips": frozenset({1})}), 1e-4
+    )
+
+
+@pytest.mark.parametrize(
+    "choices", [{}, {"left_out": [0, 7], "missing": Missing.EM, "scaling": Scaling.CENTER}]
+)
+def test_permanova(reproduce, gappy, choices):
+    reproduce(snapshot := snapshot_of(gappy, scene={"test": "group"}, **choices))
+    assert reproduce.result("f") == pytest.approx(group_tests(snapshot).overall.f)
 
 
 @pytest.mark.parametrize("kind", [name for name in KINDS if name != "measurements"])
@@ -157,13 +183,18 @@ def test_log_offsets(reproduce, tmp_path, normalise):
 
 
 def test_varimax_on_two_pairs_of_items(reproduce, tmp_path):
-    snapshot = snapshot_of(numbers(tmp_path, two_pairs(0)), scene={"varimax": True, "keep": 2})
+    snapshot = snapshot_of(
+        numbers(tmp_path, two_pairs(0)), scene={"rotation": RotationMethod.VARIMAX, "keep": 2}
+    )
     assert snapshot.components.rotation.plain and reproduce(snapshot)
 
 
 def test_varimax_from_another_start(reproduce, tmp_path):
     noise = (np.random.default_rng(seed).normal(size=(40, 14)) for seed in range(50))
-    frames = (snapshot_of(numbers(tmp_path, x), scene={"varimax": True, "keep": 6}) for x in noise)
+    frames = (
+        snapshot_of(numbers(tmp_path, x), scene={"rotation": RotationMethod.VARIMAX, "keep": 6})
+        for x in noise
+    )
     assert reproduce(
         next(snapshot for snapshot in frames if not snapshot.components.rotation.plain)
     )

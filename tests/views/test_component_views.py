@@ -57,7 +57,7 @@ def test_pixels_are_images_and_wavelengths_are_curves(app, tmp_path):
 
 def test_varimax_renames_the_axes(app):
     app.open("wine").expand_options()
-    texts = app.settle().press(app.window.options.controls["varimax"]).texts()
+    texts = app.settle().choose("rotation.advanced", "Varimax").texts()
     assert "RC1 (" in texts
     assert "PC1 (" not in texts
 

@@ -5,11 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pcaview.core.inference.bootstrap import Intervals
 from pcaview.export import tables
 from pcaview.export.figure import Figure
 from pcaview.export.methods import methods
 from pcaview.model.findings import findings
 from pcaview.model.snapshot import Snapshot
+from pcaview.model.statistics.group_tables import component_table, permanova_table
+from pcaview.model.statistics.group_tests import (
+    ASSUMPTION,
+    component_tests,
+    describe_tests,
+    reported_tests,
+)
+from pcaview.model.statistics.intervals import intervals
 from pcaview.model.statistics.outliers import outliers
 from pcaview.runtime.formatting import counted, fixed, listed, number, percent
 
@@ -85,6 +94,7 @@ def contents(snapshot: Snapshot) -> Report:
         *others,
         Heading("Outliers"),
         _outliers(snapshot),
+        *_groups(snapshot),
     ]
     return Report(
         f"Principal components of {snapshot.table.title}", snapshot.analysis.summary(), blocks
@@ -119,6 +129,19 @@ def _data(snapshot: Snapshot) -> list[Block]:
     ]
 
 
+def _groups(snapshot: Snapshot) -> list[Block]:
+    if not (tests := reported_tests(snapshot)):
+        return []
+    if isinstance(tests, str):
+        return [Heading("Groups"), tests]
+    both = permanova_table(tests), component_table(snapshot, component_tests(snapshot))
+    return [
+        Heading("Groups"),
+        " ".join([*describe_tests(tests), ASSUMPTION]),
+        *(ReportTable(f"{it.title}. {it.meaning}", it.header, it.rows) for it in both if it.rows),
+    ]
+
+
 def _named(snapshot: Snapshot, rows: list[int]) -> str:
     return listed([*map(snapshot.row_name, rows[:_NAMES]), *[""] * (len(rows) - _NAMES)], _NAMES)
 
@@ -130,9 +153,16 @@ def _variance(snapshot: Snapshot) -> ReportTable:
         for name, variance, share, total in table.head(_COMPONENTS).itertuples(index=False)
     ]
     which = f"the first {_COMPONENTS} components" if len(table) > _COMPONENTS else "each component"
-    return ReportTable(
-        f"Table 1. The variance of {which}.", ["", "Variance", "Explained", "Cumulative"], rows
-    )
+    header = ["", "Variance", "Explained", "Cumulative"]
+    if isinstance(found := intervals(snapshot), Intervals):
+        ends = [f"{percent(low)} to {percent(high)}" for low, high in found.ratios.T] + [""] * len(
+            rows
+        )
+        header, rows = (
+            [*header, "95% interval"],
+            [[*row, end] for row, end in zip(rows, ends, strict=False)],
+        )
+    return ReportTable(f"Table 1. The variance of {which}.", header, rows)
 
 
 def _loadings(snapshot: Snapshot) -> ReportTable:

@@ -22,6 +22,7 @@ from pcaview.model.preprocessing.prepare import filtered
 from pcaview.model.preprocessing.source_code import numerals
 from pcaview.model.preprocessing.step import Step
 from pcaview.model.snapshot import Snapshot
+from pcaview.model.statistics.group_tests import GroupTests, reported_tests
 
 IN_FIT = "in the fit"
 DATA, COMPLETE, ROTATED = "data", "complete", "rotated"
@@ -55,6 +56,7 @@ class Plan:
     features: list[str]
     color: str | None
     steps: tuple[Step, ...]  # those that the script takes itself
+    tested: str | None  # the column of groups
     batch: str | None  # the column that a step needs
     supplementary: list[int] | None  # data rows, from 0, outside the fit; None if IN_FIT marks them
 
@@ -132,6 +134,12 @@ class Plan:
                 lines, fitted = lines + fitted, []
         return lines + fitted
 
+    @property
+    def oblique(self) -> str:
+        """The rotation that the script computes after varimax, if it does."""
+        method = self.snapshot.scene.rotation
+        return method if self.snapshot.components.is_oblique and ROTATED not in self.more else ""
+
     def explain(self, step: str) -> str:
         """In the same words for every language."""
         supplementary = " Rows left out of the fit are still scored." * (self.supplementary != [])
@@ -140,6 +148,9 @@ class Plan:
             "components to the loadings that it found."
             if ROTATED in self.more
             else "Each pair is rotated by its best angle (Kaiser's method), until none moves."
+        )
+        rotate += f" The oblique {self.oblique} rotation starts from that result." * bool(
+            self.oblique
         )
         return {
             "complete": "Missing cells hold their best estimates, which vary less than real "
@@ -153,6 +164,8 @@ class Plan:
             "sign": "The sign of a component is arbitrary. Make the largest loading "
             f"of each positive{', then flip as was done in the window' * bool(self.flips)}.",
             "show": "Print the explained variance ratios, the loadings and the scores.",
+            "test": "PERMANOVA: are the groups further apart than shuffled groups would be? The "
+            "permutations are random, so the p-value varies a little.",
             "plot": "The score plot. Both axes have the same scale, so distances are correct.",
         }[step]
 
@@ -164,10 +177,14 @@ def plan_of(snapshot: Snapshot, for_r: bool, may_read_original: bool) -> Plan:
     repeatable = _can_repeat_steps(snapshot, rows)
     steps, inputs = (data.steps, data.inputs) if repeatable else ((), data.features)
     batch = [analysis.recipe.batch] * bool(repeatable and analysis.recipe.batch)
-    others = [name for name in dict.fromkeys(color + batch) if name not in inputs]
+    tests = reported_tests(snapshot)
+    tested = [tests.column] if isinstance(tests, GroupTests) else []
+    others = [name for name in dict.fromkeys(color + batch + tested) if name not in inputs]
     # Where the fit has a table of its own, no row of this one needs marking.
     supplementary = (
-        snapshot.rows[:0] if analysis.pca.uncertainty else snapshot.rows[~analysis.fitted]
+        snapshot.rows[:0]
+        if analysis.pca.uncertainty and not tested
+        else snapshot.rows[~analysis.fitted]
     )
     few, whole = len(supplementary) <= _MOST_LISTED, len(rows) == analysis.table.rows
     in_file = may_read_original and set(others) <= set(analysis.table.names)
@@ -185,6 +202,7 @@ def plan_of(snapshot: Snapshot, for_r: bool, may_read_original: bool) -> Plan:
                 names,
                 shown,
                 steps,
+                next(iter(tested), None),
                 next(iter(batch), None),
                 supplementary.tolist(),
             )
@@ -203,13 +221,17 @@ def plan_of(snapshot: Snapshot, for_r: bool, may_read_original: bool) -> Plan:
     names = distinct([escape_formula(" ".join(name.split())) for name in given])
     features = names[1 : 1 + len(inputs)]
     table = pd.DataFrame(values, columns=features)
-    for name, written in zip([*others, *labels], names[1 + len(features) :], strict=True):
+    for name, heading in zip([*others, *labels], names[1 + len(features) :], strict=True):
         numeric = name in snapshot.table.positions
         column = snapshot.table.values(name) if numeric else as_text(snapshot.table, name)
-        table.insert(0, written, column[rows])
+        table.insert(0, heading, column[rows])
     if not few:
         table[IN_FIT] = np.isin(rows, snapshot.rows[analysis.fitted]).astype(int)
-    shown = names[given.index(color[0], 1)] if color else None
+
+    def written(column: list[str]) -> str | None:
+        return names[given.index(column[0], 1)] if column else None
+
+    shown = written(color)
     listed = np.searchsorted(rows, supplementary).tolist() if few else None
     return Plan(
         snapshot,
@@ -219,7 +241,8 @@ def plan_of(snapshot: Snapshot, for_r: bool, may_read_original: bool) -> Plan:
         features,
         shown,
         steps,
-        names[given.index(batch[0], 1)] if batch else None,
+        written(tested),
+        written(batch),
         listed,
     )
 

@@ -13,7 +13,7 @@ sizes = ((stretched @ rotation) ** 2).sum(axis=0).round(12)
 rotation = rotation[:, np.argsort(-sizes, kind="stable")]
 variances[:r] = ((stretched @ rotation) ** 2).sum(axis=0)
 eigenvectors[:, :r] = stretched @ rotation / np.sqrt(variances[:r])
-points[:, :r] = points[:, :r] / spreads @ rotation * np.sqrt(variances[:r])"""
+points[:, :r] = points[:, :r] / spreads @ np.linalg.inv(rotation).T * np.sqrt(variances[:r])"""
 
 _SWEEPS = """\
 unit = stretched / np.linalg.norm(stretched, axis=1, keepdims=True).clip(1e-14 * spreads[0])
@@ -30,8 +30,38 @@ for _ in range(2000):
         break"""
 _PROCRUSTES = """\
 rotated = pd.read_csv({place}).to_numpy()
-left, _, right = np.linalg.svd((eigenvectors[:, :r] / spreads).T @ rotated)
-rotation = left @ right"""
+rotation = (eigenvectors[:, :r] / spreads).T @ rotated"""
+_OBLIQUE = {
+    "promax": """
+simple = stretched @ rotation
+further = np.linalg.lstsq(simple, simple * abs(simple) ** 3, rcond=None)[0]
+rotation = rotation @ further * np.linalg.norm(np.linalg.inv(further), axis=1)""",
+    "oblimin": """
+from scipy.optimize import minimize
+def oblique(values):
+    axes = values.reshape(r, r)
+    return rotation @ np.linalg.inv(axes / np.linalg.norm(axes, axis=0)).T
+def quartimin(values):
+    squares = (unit @ oblique(values)) ** 2
+    return (squares.sum(axis=1) ** 2).sum() - (squares**2).sum()
+rotation = oblique(minimize(quartimin, np.eye(r).ravel(), jac="3-point", tol=1e-10).x)""",
+}
+_SHARED_VARIANCE = """\
+correlations = np.linalg.inv(rotation.T @ rotation)  # of the components
+explained = variances.copy()
+explained[:r] = (correlations * (rotation.T * spreads**2 @ rotation)).sum(axis=1)"""
+_PERMANOVA = """\
+groups = data.loc[X.index, {column}]{fitted}.dropna()
+groups = groups[groups.groupby(groups).transform("size") > 1]
+scaled = {scaled}
+def pseudo_f(labels):
+    within = ((scaled - scaled.groupby(labels).transform("mean")) ** 2).sum().sum()
+    between = ((scaled - scaled.mean()) ** 2).sum().sum() - within
+    return between / (groups.nunique() - 1) / (within / (len(groups) - groups.nunique()))
+f, random = pseudo_f(groups.to_numpy()), np.random.default_rng(0)
+shuffled = [pseudo_f(random.permutation(groups.to_numpy())) for _ in range(999)]
+p = (1 + sum(each >= f - 1e-9 for each in shuffled)) / 1000
+print(f"PERMANOVA: F = {{f:.4g}}, p = {{p}}")"""
 
 
 def sections(plan: Plan, paths: dict[str, str], notebook: bool) -> list[ScriptSection]:
@@ -39,6 +69,7 @@ def sections(plan: Plan, paths: dict[str, str], notebook: bool) -> list[ScriptSe
     # A notebook runs in its own folder.
     places = {name: "folder / " * (not notebook) + literal(path) for name, path in paths.items()}
     search = _PROCRUSTES.format(place=places[ROTATED]) if ROTATED in places else _SWEEPS
+    search += _OBLIQUE.get(plan.oblique, "")
     (scaler, scaling), rotated = _scaler(plan), plan.snapshot.components.rotated
     imports = [
         *["from pathlib import Path", ""] * (not notebook),
@@ -57,8 +88,9 @@ def sections(plan: Plan, paths: dict[str, str], notebook: bool) -> list[ScriptSe
         "complete": [f"complete = pd.read_csv({places[COMPLETE]})"] if COMPLETE in places else [],
         "fit": [*scaling, *_fit(plan, scaler)],
         "rotate": _VARIMAX.format(rotated=rotated, search=search).splitlines() * bool(rotated),
-        "sign": _sign(plan),
+        "sign": _SHARED_VARIANCE.splitlines() * plan.snapshot.components.is_oblique + _sign(plan),
         "show": [r'print(shares.round(4), loadings.round(3), scores.head(), sep="\n\n")'],
+        "test": _test(plan, scaler),
         "plot": _plot(plan),
     }
     return [ScriptSection(plan.explain(step), code) for step, code in steps.items() if code]
@@ -142,7 +174,8 @@ def _fit(plan: Plan, scaler: str) -> list[str]:
 
 
 def _sign(plan: Plan) -> list[str]:
-    rotated = plan.snapshot.components.rotated
+    components = plan.snapshot.components
+    rotated, explained = components.rotated, "explained" if components.is_oblique else "variances"
     prefix = "PC" if not rotated else "RC" if rotated == plan.count else "{'RC' if i < r else 'PC'}"
     return [
         f'names = [f"{prefix}{{i + 1}}" for i in range({plan.count})]',
@@ -151,8 +184,17 @@ def _sign(plan: Plan) -> list[str]:
         *[f"signs[{_value(plan.flips)}] *= -1"] * bool(plan.flips),
         "loadings = loadings * signs",
         "scores = pd.DataFrame(points, index=X.index, columns=names) * signs",
-        "shares = pd.Series(variances / total, index=names)",
+        f"shares = pd.Series({explained} / total, index=names)",
     ]
+
+
+def _test(plan: Plan, scaler: str) -> list[str]:
+    if not plan.tested:
+        return []
+    rows = "X.loc[groups.index]"
+    scaled = f'pd.DataFrame(pipeline["scale"].transform({rows}))' if scaler else rows
+    fitted = "[fitted]" * (plan.supplementary != [])
+    return _PERMANOVA.format(column=literal(plan.tested), fitted=fitted, scaled=scaled).splitlines()
 
 
 def _plot(plan: Plan) -> list[str]:

@@ -12,7 +12,8 @@ stretched <- loadings[, r] %*% diag(spreads)
 rotation <- rotation[, order(-round(colSums((stretched %*% rotation)^2), 12))]
 variances[r] <- colSums((stretched %*% rotation)^2)
 loadings[, r] <- stretched %*% rotation %*% diag(1 / sqrt(variances[r]))
-scores[, r] <- scores[, r] %*% diag(1 / spreads) %*% rotation %*% diag(sqrt(variances[r]))
+scores[, r] <- scores[, r] %*% diag(1 / spreads) %*% t(solve(rotation))
+scores[, r] <- scores[, r] %*% diag(sqrt(variances[r]))
 colnames(loadings)[r] <- colnames(scores)[r] <- paste0("RC", r)"""
 
 # R's own varimax() can stop far from the maximum.
@@ -32,7 +33,42 @@ for (step in 1:2000) {
 }"""
 _PROCRUSTES = """\
 rotated <- as.matrix(read.csv({place}))
-rotation <- with(svd(t(loadings[, r]) %*% rotated / spreads), u %*% t(v))"""
+rotation <- t(loadings[, r]) %*% rotated / spreads"""
+_OBLIQUE = {
+    "promax": """
+simple <- stretched %*% rotation
+further <- qr.solve(simple, simple * abs(simple)^3)
+rotation <- rotation %*% further %*% diag(sqrt(rowSums(solve(further)^2)))""",
+    "oblimin": """
+oblique <- function(values) {
+  axes <- matrix(values, length(r))
+  rotation %*% t(solve(sweep(axes, 2, sqrt(colSums(axes^2)), "/")))
+}
+quartimin <- function(values) {
+  squares <- (unit %*% oblique(values))^2
+  sum(rowSums(squares)^2) - sum(squares^2)
+}
+settings <- list(reltol = 1e-16, maxit = 5000, ndeps = rep(1e-6, length(r)^2))
+rotation <- oblique(optim(diag(length(r)), quartimin, method = "BFGS", control = settings)$par)""",
+}
+_SHARED_VARIANCE = """\
+correlations <- solve(crossprod(rotation))  # of the components
+shares[r] <- rowSums(correlations * crossprod(stretched %*% rotation)) / total"""
+_PERMANOVA = """\
+groups <- as.character(data[[{column}]])
+tested <- {fitted}!is.na(groups) & groups != ""
+tested <- tested & groups %in% names(which(table(groups[tested]) > 1))
+scaled <- scale(x[tested, ], TRUE, pca$scale)
+groups <- groups[tested]
+pseudo_f <- function(labels) {{
+  between <- sum(rowsum(scaled, labels)^2 / as.vector(rowsum(rep(1, length(labels)), labels)))
+  count <- length(unique(labels))
+  between / (count - 1) / ((sum(scaled^2) - between) / (length(labels) - count))
+}}
+set.seed(1)
+f <- pseudo_f(groups)
+p <- (1 + sum(replicate(999, pseudo_f(sample(groups))) >= f - 1e-9)) / 1000
+cat("PERMANOVA: F =", f, ", p =", p, "\\n")"""
 _FOLDER = """\
 sourced <- rev(unlist(lapply(sys.frames(), function(frame) frame$ofile)))
 started <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
@@ -44,6 +80,7 @@ def sections(plan: Plan, paths: dict[str, str]) -> list[ScriptSection]:
     """`paths` are those of the tables to read, from the script's folder."""
     places = {name: f"file.path(folder, {literal(path)})" for name, path in paths.items()}
     search = _PROCRUSTES.format(place=places[ROTATED]) if ROTATED in places else _SWEEPS
+    search += _OBLIQUE.get(plan.oblique, "")
     complete = [
         f"complete <- as.matrix(read.csv({places.get(COMPLETE)}))",
         "colnames(complete) <- features",
@@ -61,10 +98,12 @@ def sections(plan: Plan, paths: dict[str, str]) -> list[ScriptSection]:
         "sign": _sign(plan),
         "show": [
             "shares <- setNames(variances / total, colnames(loadings))",
+            *_SHARED_VARIANCE.splitlines() * plan.snapshot.components.is_oblique,
             "print(round(shares, 4))",
             "print(round(loadings, 3))",
             "print(head(scores))",
         ],
+        "test": _test(plan),
         "plot": _plot(plan),
     }
     rest = (ScriptSection(plan.explain(step), code) for step, code in steps.items() if code)
@@ -149,6 +188,15 @@ def _sign(plan: Plan) -> list[str]:
         'loadings <- sweep(loadings, 2, signs, "*")',
         'scores <- sweep(scores, 2, signs, "*")',
     ]
+
+
+def _test(plan: Plan) -> list[str]:
+    fitted = "fitted & " * (plan.supplementary != [])
+    return (
+        _PERMANOVA.format(column=literal(plan.tested), fitted=fitted).splitlines()
+        if plan.tested
+        else []
+    )
 
 
 def _plot(plan: Plan) -> list[str]:

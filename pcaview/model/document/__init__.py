@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, Concatenate, ParamSpec, TypeVar, get_type_hints
 
+from pcaview.core.rotation import RotationMethod
 from pcaview.data.examples import EXAMPLES
 from pcaview.data.source import Reading, Source
 from pcaview.data.table import Role, Table
@@ -118,6 +119,11 @@ class Document:
         source = self.source
         new = Source(source.path, source.example, source.pasted, reading, embedded=source.embedded)
         return replace(Document.of(new), pins=self.pins).with_scene(view=self.scene.view)
+
+    def with_rotation(self, method: RotationMethod) -> "Document":
+        """Rotating all the components of the default 95% would rotate noise too."""
+        wanted = method is not RotationMethod.NONE and self.scene.keep == Scene().keep
+        return self.with_scene(rotation=method, keep_by_parallel_analysis=wanted)
 
     def with_roles(self, roles: Mapping[str, Role]) -> "Document":
         return self.with_recipe(roles={**self.recipe.roles, **roles})

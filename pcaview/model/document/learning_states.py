@@ -1,4 +1,4 @@
-"""The parts of the Scene that belong to clustering, prediction and nonlinear embeddings."""
+"""The parts of the Scene that belong to tests, clustering, prediction and embeddings."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -19,6 +19,19 @@ def _clusterer_is(*methods: Clusterer) -> Callable[[Any], bool]:
 
 def _embedder_is(*methods: Embedder) -> Callable[[Any], bool]:
     return lambda snapshot: snapshot.scene.compare.embedding.method in methods
+
+
+@dataclass(frozen=True)
+class GroupsState:
+    tested: str | None = option(  # None is automatic, and leaves the tests out of reports
+        None,
+        "test",
+        "Groups to test",
+        "The column whose groups are compared by PERMANOVA, a permutation test on all the "
+        "features.",
+        flags="--test",
+        example="COLUMN",
+    )
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,13 @@ import numpy as np
 
 from pcaview.core.arrays import Matrix
 from pcaview.core.pca import Keep
-from pcaview.model.document.learning_states import ClusterState, CompareState, PredictState
+from pcaview.core.rotation import RotationMethod
+from pcaview.model.document.learning_states import (
+    ClusterState,
+    CompareState,
+    GroupsState,
+    PredictState,
+)
 from pcaview.model.document.rows import NO_ROWS, RowSet
 from pcaview.model.document.view_states import (
     AxisState,
@@ -62,14 +68,29 @@ class Scene:
         example="3|0.95",
         parse=_parse_keep,
     )
-    varimax: bool = option(
-        False,
-        "varimax",
-        "Varimax rotation",
-        "Rotate the kept components so that each has large loadings on fewer features. The "
-        "rotated components are called RC1, RC2 and so on.",
+    # Whether parallel analysis is still to choose `keep`, once there is a fit.
+    keep_by_parallel_analysis: bool = option(False, "keep_by_parallel_analysis")
+    rotation: RotationMethod = option(
+        RotationMethod.NONE,
+        "rotation",
+        "Rotation",
+        "Rotate the kept components so that each has large loadings on fewer features. They are "
+        "then called RC1, RC2 and so on. Varimax keeps them uncorrelated. Promax and oblimin are "
+        "oblique: they allow the components to be correlated.",
+        choices={each: each.capitalize() for each in RotationMethod},
+        kinds=("ratings",),
+        flags="--rotation",
+        shortcuts=("varimax", "promax", "oblimin"),
+    )
+    resamples: int = option(
+        0,
+        "bootstrap",
+        "Bootstrap",
+        "The number of bootstrap resamples. They give 95% intervals for the explained variance "
+        "and the loadings, which are drawn as error bars.",
+        limits=(0, 100_000),
         advanced=True,
-        flags="--varimax",
+        flags="--bootstrap",
     )
     axes: tuple[int, ...] = option((0, 1, 2), "axes")
     flips: frozenset[int] = option(frozenset(), "flips")  # components whose sign is reversed
@@ -94,6 +115,7 @@ class Scene:
     scree: ScreeState = field(default_factory=ScreeState)
     loadings: LoadingsState = field(default_factory=LoadingsState)
     reconstruction: ReconstructionState = field(default_factory=ReconstructionState)
+    groups: GroupsState = field(default_factory=GroupsState)
     cluster: ClusterState = field(default_factory=ClusterState)
     predict: PredictState = field(default_factory=PredictState)
     compare: CompareState = field(default_factory=CompareState)

@@ -12,7 +12,7 @@ from pcaview.model.preprocessing.survey import rating_key
 from pcaview.model.query import rewritten
 from pcaview.runtime.errors import UserError
 
-_NAME_ONE_COLUMN = ("color", "shape", "size", "labels", "known", "target", "batch")
+_NAME_ONE_COLUMN = ("color", "shape", "size", "labels", "known", "target", "batch", "test")
 
 
 def following_reload(document: Document, before: Table, after: Table) -> Document:

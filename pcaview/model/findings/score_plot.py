@@ -7,6 +7,7 @@ import numpy as np
 
 from pcaview.core.arrays import Indices, Mask, Vector
 from pcaview.core.association import group_means
+from pcaview.core.rotation import RotationMethod
 from pcaview.model.display.point_mapping import Grouping
 from pcaview.model.findings.finding import (
     Finding,
@@ -119,7 +120,9 @@ def similar_eigenvalues(snapshot: Snapshot) -> Iterator[Finding]:
 
 def _together(snapshot: Snapshot, first: int) -> SuggestedFix | None:
     if {first, first + 1} == set(plotted_components(snapshot)):
-        rotate = SuggestedFix("Rotate them (varimax)", lambda d: d.with_scene(varimax=True, keep=2))
+        rotate = SuggestedFix(
+            "Rotate them (varimax)", lambda d: d.with_scene(rotation=RotationMethod.VARIMAX, keep=2)
+        )
         return rotate if first == 0 and len(snapshot.features) > 2 else None
     x, y = snapshot.axes[:2]
     z = first + 1 if first in (x, y) else first

@@ -13,7 +13,7 @@ from pcaview.data.phrases import quoted
 from pcaview.model.document import Document
 from pcaview.model.project.archive import check_size, read_json
 from pcaview.model.project.codec import NewerFormat, decode, encode
-from pcaview.model.project.migration import from_version_1
+from pcaview.model.project.migration import from_version_1, with_current_keys
 from pcaview.model.snapshot import Snapshot
 from pcaview.runtime.errors import UserError
 
@@ -54,7 +54,7 @@ def read_project(path: Path) -> Document:
                 raise ValueError("another program's file")
             if index["version"] > VERSION:
                 raise NewerFormat
-            document = decode(index["document"], index["tables"], archive)
+            document = decode(with_current_keys(index["document"]), index["tables"], archive)
     except NewerFormat:
         raise UserError(
             f"{name} was saved by a newer pcaview. Update pcaview to open it."

@@ -4,10 +4,11 @@ Where those numbers were wrong, it gives the right ones and says so.
 """
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from pcaview.core import varimax
+from pcaview.core.rotation import RotationMethod, varimax
 from pcaview.data.table import Role
 from pcaview.model.document import Document
 from pcaview.model.preprocessing.log_transform import LogTransform
@@ -18,6 +19,13 @@ from pcaview.runtime.errors import UserError
 
 _MOST_DROPPED = 0.1
 _CHANGED = "The numbers differ from those that this project was saved with."
+
+
+def with_current_keys(stored: Any) -> Any:
+    """Varimax was once the only rotation, and was stored as true or false."""
+    if (scene := stored.get("scene", {})).pop("varimax", False):
+        scene["rotation"] = "varimax"
+    return stored
 
 
 def from_version_1(document: Document) -> Document:
@@ -74,7 +82,7 @@ def _logarithm(document: Document) -> Document:
 
 def _rotation(document: Document) -> Document:
     """Version 1 used the SVD iteration alone."""
-    if document.corrections or not document.scene.varimax:
+    if document.corrections or document.scene.rotation is RotationMethod.NONE:
         return document
     if not (components := resolve(document).components).rotation:
         return document
@@ -82,7 +90,7 @@ def _rotation(document: Document) -> Document:
     first = pca.components[:count], pca.eigenvalues[:count]
     old = varimax.svd_iteration(varimax.normalised_loadings(*first))
     # Each old component is one of the new, unless they changed by more than rounding shows.
-    if np.abs(old @ components.rotation.matrix.T).max(axis=1).min() > np.cos(1e-3):
+    if np.abs(old @ varimax.varimax(*first)[0].T).max(axis=1).min() > np.cos(1e-3):
         return document
     return _corrected(document, "Its varimax rotation had not reached the best solution.")
 

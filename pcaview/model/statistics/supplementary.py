@@ -17,6 +17,8 @@ class Association:
     column: str
     is_group: bool
     values: Vector  # one a component: η² for a group, r for a number; NaN if there is none
+    rows: int  # that have a value
+    fitted_parameters: int  # the groups, or an intercept and a slope
 
     @property
     def explained(self) -> Vector:
@@ -65,7 +67,20 @@ def _associations(snapshot: Snapshot, indices: list[int], *roles: Role) -> tuple
         if snapshot.role(name) is Role.GROUP:
             groups = grouping(table, name, rows)
             strengths = eta_squared(scores, groups.codes, len(groups.levels))
-            found.append(Association(name, True, strengths))
+            found.append(
+                Association(
+                    name,
+                    True,
+                    strengths,
+                    int(groups.counts[:-1].sum()),
+                    int(np.count_nonzero(groups.counts[:-1])),
+                )
+            )
         else:
-            found.append(Association(name, False, correlations(scores, table.values(name)[rows])))
+            values = table.values(name)[rows]
+            found.append(
+                Association(
+                    name, False, correlations(scores, values), int(np.isfinite(values).sum()), 2
+                )
+            )
     return tuple(found)

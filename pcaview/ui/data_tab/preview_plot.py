@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.core.arrays import Indices, Mask, Matrix, Vector
+from pcaview.core.arrays import Mask, Matrix, Vector
 from pcaview.live.workspace import Workspace
 from pcaview.model.display.point_mapping import Grouping
 from pcaview.model.display.preprocessing_preview import Boxes, Curves, PreprocessingPreview, preview
@@ -17,6 +17,7 @@ from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.axes.viewport import bounds_of
 from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.charts.box_plots import draw_box_plots
 from pcaview.plotting.interaction.handle import Pointer, Tooltip
 from pcaview.plotting.layout import beside
 from pcaview.plotting.theme import GAP, Color, TextStyle, blend, faded
@@ -123,12 +124,12 @@ class PreviewPlot(Renderer):
             labels = Ticks(names=names[::-1])
             bounds = (*_limits(quantiles), -0.6, count - 0.4)
             plot = add_plot(canvas, name, area, bounds, x_ticks=values, y_ticks=labels, inner=inner)
-            _draw_box_plots(plot, np.arange(count)[::-1], quantiles, canvas.theme.accent, True)
+            draw_box_plots(plot, np.arange(count)[::-1], quantiles, canvas.theme.accent, True)
         else:
             bounds = (-0.6, count - 0.4, *_limits(quantiles))
             plot = add_plot(canvas, name, area, bounds, x_ticks=labels, y_ticks=values)
             for chosen, color, _ in self._colored_rows(canvas, shown):
-                _draw_box_plots(plot, np.flatnonzero(chosen), quantiles[:, chosen], color, False)
+                draw_box_plots(plot, np.flatnonzero(chosen), quantiles[:, chosen], color, False)
 
         def nearest(at: QPointF) -> int:
             x, y = plot.data(at)
@@ -165,26 +166,6 @@ class PreviewPlot(Renderer):
     def _select(self, shown: PreprocessingPreview, at: int, pointer: Pointer) -> None:
         rows = RowSet(shown.analysis.data.rows[shown.drawn[[at]]], shown.analysis.table)
         select(self.workspace, rows, pointer, toggle=True)
-
-
-def _draw_box_plots(
-    plot: Plot, places: Indices, quantiles: Matrix, color: Color, lying: bool
-) -> None:
-    def points(offset: float, values: Matrix) -> Matrix:
-        return np.array([places + offset, values])[:: -1 if lying else 1]
-
-    filled = np.isfinite(quantiles[0])
-    places, (low, lower, median, upper, high) = places[filled], quantiles[:, filled]
-    if len(places):
-        plot.segments(points(0, low), points(0, high), color)
-        plot.bars(
-            points(-0.32, lower),
-            points(0.32, upper),
-            blend(plot.canvas.theme.background, color, 0.6),
-        )
-        plot.segments(
-            points(-0.32, median), points(0.32, median), plot.canvas.theme.foreground, 1.5
-        )
 
 
 def _limits(values: Matrix) -> Vector:

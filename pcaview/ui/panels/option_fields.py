@@ -15,7 +15,7 @@ from pcaview.model.document.view_states import AxisState
 from pcaview.model.kind_defaults import asking_for
 from pcaview.model.kinds import KINDS
 from pcaview.model.snapshot import Snapshot
-from pcaview.model.statistics import clusters, predict
+from pcaview.model.statistics import clusters, group_tests, predict
 from pcaview.runtime.options import Option, Section, options_of
 from pcaview.ui.panels.fields import Control, Field, KeepControl
 from pcaview.ui.widgets.controls import CheckBox, ComboBox, Items, LineEdit, SpinBox
@@ -130,6 +130,11 @@ def _offsets(snapshot: Snapshot) -> Items:
     return [("Automatic", None), *((f"{offset:g}", offset) for offset in offsets)]
 
 
+def _resamples(snapshot: Snapshot) -> Items:
+    counts = sorted({200, 1000, 5000, snapshot.scene.resamples or 200})
+    return [("Off", 0), *((f"{count:,} resamples", count) for count in counts)]
+
+
 def _embedders() -> ComboBox:
     absent = {} if has_umap() else {Embedder.UMAP: "UMAP (pip install umap-learn)"}
     return ComboBox([(absent.get(method, method), method) for method in Embedder])
@@ -158,6 +163,13 @@ _ADJUSTED: dict[str, dict[str, Any]] = {
             *_named(it.document.recipe.columns(it.analysis.table, Role.GROUP)),
         ],
         "applies": lambda it: it.document.recipe.batch or it.mapping.groupings or it.table.group,
+    },
+    "rotation": {"put": lambda _, document, method: document.with_rotation(method)},
+    "bootstrap": {"make": ComboBox, "items": _resamples, "basis": lambda it: it.scene.resamples},
+    "test": {
+        "items": lambda it: _named(group_tests.group_columns(it)),
+        "get": lambda it, _: group_tests.tested_column(it),
+        "applies": group_tests.group_columns,
     },
     "log_offset": {"items": _offsets},
     "color": {
@@ -220,10 +232,10 @@ FIELDS = {
         for key, field in _fields(option).items()
     },
 }
-_IN_RECIPE = {option.declared.key for option in options_of(Recipe)}
+_ANALYSIS = {"rotation", "bootstrap", *(option.declared.key for option in options_of(Recipe))}
 # These change the fit, so they show in every view. Each view lists the others that it uses.
 IN_EVERY_VIEW = {
     "sheet",
     "keep",
-    *(key for key in FIELDS if key.removesuffix(".advanced") in _IN_RECIPE),
+    *(key for key in FIELDS if key.removesuffix(".advanced") in _ANALYSIS),
 }

@@ -17,7 +17,7 @@ TABS = {
     "axis": "Rotate an axis through two features to see how PCA finds PC1.",
     "variance": "The eigenvalues, with rules for choosing how many components to keep.",
     "loadings": "The loadings (eigenvectors): how much each feature contributes to a component.",
-    "outliers": "The rows that are far from the others, or that the components describe badly.",
+    "groups": "Whether the groups differ: box plots of their scores, and statistical tests.",
 }
 OTHER_VIEWS = [name for name in VIEWS if name not in TABS]
 TITLES = {"table": "Data"} | {name: view.title for name, view in VIEWS.items()}

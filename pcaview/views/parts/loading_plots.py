@@ -155,6 +155,16 @@ class LoadingPlots(FeatureLayoutRenderer):
             len(profiles) == 1,
         )
 
+    def _ends(self, indices: list[int], features: Indices) -> Matrix | None:
+        """Of the bootstrap intervals: (2, indices, features), with NaN for later components."""
+        if not (found := self.intervals):
+            return None
+        ends = (found.correlations if self.scene.loadings.correlations else found.loadings)[
+            ..., features
+        ]
+        padded = np.pad(ends, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
+        return padded[:, np.minimum(indices, ends.shape[1])]
+
     def _draw_bars(
         self,
         canvas: Canvas,
@@ -173,6 +183,7 @@ class LoadingPlots(FeatureLayoutRenderer):
                 ScorePlotState, pinned=self.scene.score_plot.pinned ^ {names[row]}
             )
 
+        ends = self._ends(indices, order)
         advice = "Click to pin its arrow in the biplot"
         draw_bars(
             canvas,
@@ -181,9 +192,11 @@ class LoadingPlots(FeatureLayoutRenderer):
             titles,
             values[:, order],
             _write(among),
-            [-np.abs(among).max()] * len(indices),
+            [-np.nanmax(np.abs(np.r_[among.ravel(), [] if ends is None else ends.ravel()]))]
+            * len(indices),
             pin,
             advice,
+            ends,
         )
 
 

@@ -14,6 +14,7 @@ from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.axes.viewport import Viewport
 from pcaview.plotting.canvas import Canvas
+from pcaview.plotting.charts.bars import draw_error_bars
 from pcaview.plotting.interaction.handle import Cursor, Drag, Tooltip
 from pcaview.plotting.theme import blend
 from pcaview.runtime.formatting import counted, number, percent
@@ -53,6 +54,8 @@ class ScreePlot(Renderer):
             limits=(*whole, 0, 1.06),
         )
         draw_columns(view, pca.explained_variance_ratio, k)
+        if (found := self.intervals) and not self.snapshot.components.rotated:
+            draw_error_bars(view, np.arange(found.ratios.shape[1]) + 1, found.ratios, 0.15)
         numbers = in_sight(view.left, view.right, len(pca.explained_variance_ratio))
         view.curve(line := [numbers, pca.cumulative[numbers - 1]], theme.foreground, 1.4)
         if view.scale[0] > 9:

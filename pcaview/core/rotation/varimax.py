@@ -1,11 +1,8 @@
 """The varimax rotation, with Kaiser's normalisation."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from pcaview.core.arrays import Mask, Matrix, Vector
-from pcaview.core.pca import signed
 from pcaview.runtime import progress
 
 # Sizes are components² × features, to which the cost of a sweep or an SVD step is proportional.
@@ -13,44 +10,24 @@ _SMALL, _FOR_STARTS, _FOR_SWEEPS, _FOR_STEPS = 1e6, 3e5, 4e8, 6e9
 _MOST_STARTS, _MOST_SWEEPS, _FEWEST_STEPS, _MOST_STEPS = 20, 1000, 4, 1000
 
 
-@dataclass(frozen=True, eq=False)
-class Rotation:
-    matrix: Matrix  # orthogonal; times the loadings, (components, features), it rotates them
-    converged: bool
-    plain: bool  # whether sweeps from the unrotated components are all that is needed to find it
+def varimax(directions: Matrix, eigenvalues: Vector) -> tuple[Matrix, bool, bool]:
+    """Maximises the variance of the squared, normalised loadings within each component.
 
-
-def varimax(directions: Matrix, eigenvalues: Vector) -> Rotation:
-    """Maximises the variance of the squared, normalised loadings within each component."""
+    It gives the orthogonal matrix that multiplies the loadings, whether that converged, and whether
+    sweeps from the unrotated components were enough to find it.
+    """
     unit = normalised_loadings(directions, eigenvalues)
     k, size = len(unit), len(unit) * unit.size
     if size > _SMALL:
         rotations, converged = _pairwise_sweeps(unit, svd_iteration(unit)[None], 1e-5)
-        return Rotation(rotations[0], bool(converged[0]), plain=False)
+        return rotations[0], bool(converged[0]), False
     # With three components or more, the criterion can have several local maxima.
     others = int(min(_FOR_STARTS // size, _MOST_STARTS - 1)) if k > 2 else 0
     starts = np.linalg.qr(np.random.default_rng(0).normal(size=(others, k, k))).Q
     rotations, converged = _pairwise_sweeps(unit, np.concatenate([np.eye(k)[None], starts]), 1e-10)
     criteria = ((rotations @ unit) ** 2).var(axis=2).sum(axis=1)
     best = int(np.argmax(criteria >= criteria.max() - 1e-10))
-    return Rotation(rotations[best], bool(converged[best]), best == 0 and bool(converged[0]))
-
-
-def rotated(
-    directions: Matrix, eigenvalues: Vector, rotation: Matrix
-) -> tuple[Matrix, Matrix, Vector]:
-    """Weights, unit directions and variances of the rotated components, largest first.
-
-    Scores made with the weights are uncorrelated, and times the directions give the same rows back.
-    """
-    deviations = np.sqrt(eigenvalues / eigenvalues[0])[:, None]
-    loadings = rotation @ (directions * deviations)
-    lengths = np.linalg.norm(loadings, axis=1, keepdims=True)
-    result = signed(loadings / lengths)
-    # Each row's dot product with its own direction is its length, with the sign it was given.
-    weights = (rotation * np.vecdot(result, loadings)[:, None]) @ (directions / deviations)
-    order = np.argsort(-lengths[:, 0], kind="stable")
-    return weights[order], result[order], lengths[order, 0] ** 2 * eigenvalues[0]
+    return rotations[best], bool(converged[best]), best == 0 and bool(converged[0])
 
 
 def normalised_loadings(directions: Matrix, eigenvalues: Vector) -> Matrix:

@@ -1,0 +1,1 @@
+"""Tests and intervals by resampling. All are seeded."""
