@@ -20,7 +20,7 @@ from pcaview.model.statistics.group_tests import (
     group_tests,
     tested_column,
 )
-from pcaview.plotting.axes.axis_item import Ticks
+from pcaview.plotting.axes.axis_item import Ticks, widest
 from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.axes.viewport import bounds_of
 from pcaview.plotting.canvas import Canvas
@@ -33,6 +33,8 @@ from pcaview.views.parts.async_view import AsyncView
 from pcaview.views.parts.component_tooltip import component_tooltip
 
 _MOST_DOTS = 150  # in one group
+_TALLEST, _FOOT = 150, 40  # pixels for a group, and for the ticks and the title
+_MOST_TABLE_ROWS = 7
 _WIDE = 800  # pixels, from which the two tables stand side by side
 
 
@@ -75,7 +77,7 @@ class GroupsView(AsyncView[_Result]):
             return super().commands()
         included = self.scene.groups.tested is not None
         toggle = partial(self.workspace.update, GroupsState, tested=None if included else column)
-        return [ViewAction("Include in reports", toggle, "check", included)]
+        return [ViewAction("Include in reports", toggle, "", included)]
 
     def remarks(self) -> list[str]:
         if not (found := self.outcome.value):
@@ -100,7 +102,7 @@ class GroupsView(AsyncView[_Result]):
         """Along the bottom. Returns the room above."""
         if not tables:
             return area
-        heights = [(len(table.rows) + 3) * ROW_HEIGHT for table in tables]
+        heights = [(min(len(table.rows), _MOST_TABLE_ROWS) + 3) * ROW_HEIGHT for table in tables]
         wide = area.width() > _WIDE
         height = min(max(heights) if wide else sum(heights), area.height() * 0.55)
         room = area.adjusted(0, area.height() - height, 0, 0)
@@ -119,27 +121,33 @@ class GroupsView(AsyncView[_Result]):
             canvas.paragraph(area, str(found.tests), centred=True)
             return
         theme, components = canvas.theme, self.snapshot.components
-        names = Ticks(names=[group.name for group in groups])
-        for which, place in enumerate(beside(area, 1, 1)):
+        names, count = [group.name for group in reversed(groups)], len(groups)
+        margin = min(widest(names) + 2 * GAP, area.width() * 0.3)
+        area.setHeight(min(area.height(), count * _TALLEST + _FOOT))
+        for which, place in enumerate(beside(area.adjusted(margin, 0, 0, 0), 1, 1)):
             axis = self.snapshot.axes[which]
             values = np.concatenate(
                 [np.r_[it.dots[which], it.quantiles[:, which]] for it in groups]
             )
-            bounds = (-0.6, len(groups) - 0.4, *bounds_of(values[None]))
-            titles = "", components.title(axis)
-            plot = add_plot(canvas, f"groups {which}", place, bounds, titles, x_ticks=names)
-            plot.explain_titles("", component_tooltip(components, axis))
-            for at, group in enumerate(groups):
+            plot = add_plot(
+                canvas,
+                f"groups {which}",
+                place.adjusted(0 if which else -margin, 0, 0, 0),
+                (*bounds_of(values[None]), -0.6, count - 0.4),
+                (components.title(axis), ""),
+                y_ticks=None if which else Ticks(names=names),
+                inner=place.adjusted(0, 2, -1, -_FOOT),
+            )
+            plot.explain_titles(component_tooltip(components, axis))
+            for at, group in enumerate(reversed(groups)):
                 color, dots = theme.group(group.code), group.dots[which]
-                draw_box_plots(
-                    plot,
-                    np.array([at]),
-                    group.quantiles[:, [which]],
-                    blend(theme.background, color, 0.6),
-                    False,
-                )
+                dots = dots[
+                    : 0 if len(dots) > 2.5 * abs(plot.scale[1]) else None
+                ]  # or they hide the box
+                pale = blend(theme.background, color, 0.6)
+                draw_box_plots(plot, np.array([at]), group.quantiles[:, [which]], pale, lying=True)
                 jitter = np.random.default_rng(at).uniform(-0.22, 0.22, len(dots))
-                plot.dots([at + jitter, dots], 2.2, faded(color, 0.8))
+                plot.dots([dots, at + jitter], 2.2 + (len(dots) < 15), faded(color, 0.8))
 
 
 def _computed(snapshot: Snapshot) -> _Result:

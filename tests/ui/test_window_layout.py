@@ -37,7 +37,7 @@ def test_eight_tabs_fit_and_the_last_names_the_open_view(penguins):
     bar = penguins.window.tabs.bar
     penguins.window.resize(1024, 768)
     assert [bar.tabText(at) for at in range(bar.count())] == [
-        *("Data", "Overview", "3D", "Axis", "Scree", "Loadings", "Outliers", "More ▾")
+        *("Data", "Overview", "3D", "Axis", "Scree", "Loadings", "Groups", "More ▾")
     ]
     assert set(OTHER_VIEWS) >= {"map", "pairs", "rebuild", "cluster", "predict", "compare"}
     for name in ("map", "rebuild"):

@@ -21,7 +21,10 @@ def draw_table(
     """The first column holds names. Rows and columns that do not fit are left out, and counted."""
     theme, room = canvas.theme, max(int(area.height() // ROW_HEIGHT) - 1, 2)
     shown = rows if len(rows) <= room else rows[: room - 1]
-    widths = [max(map(text_width, column)) + 2 * GAP for column in zip(header, *shown, strict=True)]
+    widths = [
+        max(text_width(it, TextStyle.STRONG) for it in column) + 2 * GAP
+        for column in zip(header, *shown, strict=True)
+    ]
     widths[0] = min(widths[0], max(area.width() * 0.3, area.width() - sum(widths[1:])))
     while sum(widths) > area.width() + 1 and len(widths) > 2:
         widths.pop()

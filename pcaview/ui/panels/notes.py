@@ -61,6 +61,7 @@ class NotesPanel(QWidget):
             snapshot.mapping,
             snapshot.axes[:2],
             snapshot.custom_plane is None,
+            snapshot.scene.resamples and (snapshot.scene.resamples, snapshot.k),
         )
         found = self._workspace.cached(
             "findings", snapshot.analysis, key, partial(findings, snapshot), self._follow
