@@ -16,6 +16,7 @@ from PySide6.QtTest import QTest
 
 from benchmarks.window import open_window
 from pcaview.data.table import Role
+from pcaview.export.animation import as_gif
 from pcaview.export.figure import Figure, save_figure
 from pcaview.export.rendering import PAGE_SIZES
 from pcaview.model.document.scene import Scene
@@ -34,8 +35,7 @@ def steering(app: Driver) -> list[Image.Image]:
         QTest.mouseMove(app.board.viewport(), (start + offset).toPoint())
         frames.append(ImageQt.fromqpixmap(app.settle().board.grab()).convert("RGB"))
     QTest.mouseRelease(app.board.viewport(), LEFT, PLAIN, start.toPoint())
-    palette = frames[10].quantize(96)
-    return [snapshot.quantize(palette=palette, dither=Image.Dither.NONE) for snapshot in frames]
+    return frames
 
 
 def learning(app: Driver) -> None:
@@ -76,8 +76,8 @@ def main() -> None:
     app.workspace.change(lambda old: old.with_roles({"bill length (mm)": Role.IGNORED}))
     app.settle().tab("3d").press("Original features").board.grab().save(str(HERE / "3d.png"))
     app.open("penguins", "overview").window.resize(840, 600)
-    first, *rest = steering(app.settle())
-    first.save(HERE / "steering.gif", save_all=True, append_images=rest, duration=70, loop=0)
+    frames = steering(app.settle())
+    (HERE / "steering.gif").write_bytes(as_gif(frames, frames[::10], 70))
     app.window.resize(900, 760)
     spectra(app)
     app.close()

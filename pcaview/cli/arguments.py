@@ -34,7 +34,7 @@ VIEW_NAMES = (
 )
 TABLE_NAMES = ("scores", "loadings", "variance", "diagnostics", "rebuilt")
 _OUTPUTS = {
-    "plot": "F.png|svg|pdf",
+    "plot": "F.png|svg|pdf|gif",
     "tables": "F.xlsx|csv",
     "report": "F.html|pdf",
     "script": "F.py|ipynb|R",
@@ -43,7 +43,7 @@ _OUTPUTS = {
 _COMMANDS = {
     "lesson": "list the lessons, or open one",
     "analyze": "print a summary, and write scores or loadings",
-    "plot": "draw a view to a file",
+    "plot": "draw a view to a file, or animate it as a GIF",
     "tables": "write the results as a workbook, or one of them as CSV",
     "report": "write the figures, findings, tables and methods as one document",
     "script": "write a Python or R script that gives the same numbers",
@@ -60,9 +60,10 @@ class _Parser(ArgumentParser):
 def parse(arguments: list[str]) -> Namespace:
     command = arguments[0] if arguments[:1] and arguments[0] in _COMMANDS else None
     others = "\n".join(f"  pcaview {name:8} {does}" for name, does in _COMMANDS.items())
+    does = _COMMANDS.get(command or "", "open the window")
     parser = _Parser(
         prog=f"pcaview {command or ''}".strip(),
-        description=_COMMANDS.get(command or "", "open the window").capitalize() + ".",
+        description=does[0].upper() + does[1:] + ".",
         epilog=None if command else f"other commands:\n{others}",
         formatter_class=RawDescriptionHelpFormatter,
     )
@@ -97,7 +98,7 @@ def parse(arguments: list[str]) -> Namespace:
         add("--view", choices=VIEW_NAMES)
     if command == "plot":
         add("--size", metavar="column|page|slide|WxH", type=_size, default="page", help="in mm")
-        add("--dpi", metavar="N", type=_positive, help="of a PNG")
+        add("--dpi", metavar="N", type=_positive, help="of a PNG or a GIF")
         add("--no-caption", action="store_true")
         add("--theme", choices=("light", "dark"), default="light")
     _add_options(parser, draws=command not in ("analyze", "tables"))

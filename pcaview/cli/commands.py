@@ -85,7 +85,11 @@ def plot(options: Namespace) -> None:
             paper = PAGE_SIZES[options.size]
         else:
             paper = replace(PAGE_SIZES["page"], width=options.size[0], height=options.size[1])
-        save_figure(
+        if animated := options.output.suffix.lower() == ".gif":
+            from pcaview.export.animation import gif_size, save_animation
+
+            paper = gif_size(paper)
+        (save_animation if animated else save_figure)(
             Figure(reading.result(), not options.no_caption),
             options.output,
             replace(paper, dpi=options.dpi or paper.dpi),

@@ -62,10 +62,8 @@ def snapshot_of(options: Namespace) -> Snapshot:
         document = with_new_rows(document, Source(new_rows.expanduser().absolute()))
     table = read(document)
     # A window goes on to fit the rest, and a map alone never needs them.
-    provisional = options.command == "window" or (options.command, document.scene.view) == (
-        "plot",
-        "map",
-    )
+    still = options.command == "plot" and options.output.suffix.lower() != ".gif"
+    provisional = options.command == "window" or (still and document.scene.view == "map")
     given = [*_given(options), *["kind_roles"] * (options.features is not None)]
     document = with_kind_defaults(_with_columns(document, table, options), table, given)
     snapshot = resolve(document, table=table, provisional=provisional)

@@ -50,15 +50,18 @@ class Figure:
         return self.snapshot.scene.view if self.snapshot.scene.view in VIEWS else "map"
 
     @property
-    def caption(self) -> str:
-        snapshot = self.snapshot
+    def subject(self) -> str:
         subject = _SUBJECTS.get(self.view, VIEWS[self.view].title)
-        if self.view == "map" and snapshot.scene.score_plot.arrows:
+        if self.view == "map" and self.snapshot.scene.score_plot.arrows:
             subject = "Biplot"
-        if self.view in ("map", "overview") and snapshot.custom_plane is not None:
+        if self.view in ("map", "overview") and self.snapshot.custom_plane is not None:
             subject += ", on a manually rotated plane"
-        hidden = " Some groups are hidden." * (snapshot.visible is not None)
-        return f"{subject}. {method_in_brief(snapshot)}{hidden}"
+        return subject
+
+    @property
+    def caption(self) -> str:
+        hidden = " Some groups are hidden." * (self.snapshot.visible is not None)
+        return f"{self.subject}. {method_in_brief(self.snapshot)}{hidden}"
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         area = area.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN / 2)
@@ -66,11 +69,15 @@ class Figure:
             area = canvas.footnote(area, self.caption, canvas.theme.foreground).adjusted(
                 0, 0, 0, -TIGHT
             )
-        self._renderer.draw(canvas, area)
+        self.renderer.draw(canvas, area)
 
     @cached_property
-    def _renderer(self) -> View:
-        return VIEWS[self.view](ExportWorkspace(self.snapshot))
+    def workspace(self) -> ExportWorkspace:
+        return ExportWorkspace(self.snapshot)
+
+    @cached_property
+    def renderer(self) -> View:
+        return VIEWS[self.view](self.workspace)
 
 
 def save_figure(

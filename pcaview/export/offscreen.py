@@ -29,21 +29,27 @@ class ExportWorkspace(Workspace):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot, inline=True)
         self._results: list[tuple[str, object, Hashable, Any]] = []
+        self._used: set[int] = set()
 
     def cached(
         self, name: str, basis: object, key: Hashable, work: Callable[[], T], *_: Any, **__: Any
     ) -> Outcome[T]:
-        for old_name, old_basis, old_key, value in self._results:
+        for at, (old_name, old_basis, old_key, value) in enumerate(self._results):
             if name == old_name and basis is old_basis and key == old_key:
+                self._used.add(at)
                 return Outcome(value)
         raise Pending(work=lambda: self._results.append((name, basis, key, work())))
+
+    def forget_unused(self) -> None:
+        """Keep only the results that were asked for since the last call."""
+        self._results, self._used = [self._results[at] for at in self._used], set()
 
 
 def record_drawing(draw: Drawing, area: QRectF, theme: Theme) -> list[PaintCommand]:
     """On any thread. Only the items are arranged on the GUI thread, as Qt demands."""
     while True:
         try:
-            return _on_gui_thread(partial(_record, draw, area, theme))
+            return on_gui_thread(partial(_record, draw, area, theme))
         except Pending as pending:
             assert pending.work
             pending.work()
@@ -71,7 +77,7 @@ def _hidden_view() -> tuple[pg.GraphicsView, ItemPool]:
     return view, ItemPool(view.addItem)
 
 
-def _on_gui_thread(work: Callable[[], T]) -> T:
+def on_gui_thread(work: Callable[[], T]) -> T:
     if QThread.isMainThread():
         return work()
     result: Future[T] = Future()

@@ -10,6 +10,7 @@ from pcaview.core import projection_plane
 from pcaview.core.arrays import Indices, Matrix, Vector
 from pcaview.live.workspace import UndoStep, Workspace
 from pcaview.model.document.scene import Plane, Scene
+from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.annotations.label_placer import LabelPlacer
 from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.view_box import add_plot
@@ -20,6 +21,7 @@ from pcaview.plotting.points.style import PointStyle
 from pcaview.plotting.rendering.animation import Tween
 from pcaview.plotting.rendering.memo import Memo
 from pcaview.plotting.theme import GAP, TextStyle, faded
+from pcaview.runtime import progress
 from pcaview.runtime.formatting import counted, percent
 from pcaview.views.base import MOST_ROWS, AnimatedView, ViewAction
 from pcaview.views.parts.component_tooltip import component_tooltip
@@ -45,6 +47,13 @@ class _Projection:
     share: float = 0  # of the variance, for a custom plane
 
 
+def tour_space(snapshot: Snapshot) -> Matrix:
+    """Orthonormal directions for a grand tour, of which the first two are the plane on screen."""
+    loadings, plane = snapshot.components.loadings, snapshot.custom_plane
+    start = loadings[list(snapshot.axes[:2])] if plane is None else plane
+    return projection_plane.orthonormal(np.vstack([start, loadings[:_TOURED]]))[: _TOURED + 1]
+
+
 class ScorePlotView(AnimatedView):
     name, title = "map", "Score plot"
     options = ("x", "y", *MARK_OPTIONS, "labels", "outline", "arrows", "equal_aspect")
@@ -60,6 +69,7 @@ class ScorePlotView(AnimatedView):
         self._points, self._basis, self._bounds = Tween(), Tween(), Tween()
         self._rows: Indices | None = None
         self.view: Viewport | None = None
+        self.tour_planes: list[Matrix] = []  # of an exported tour, whose axes must hold them all
 
     def hint(self) -> str:
         if self.snapshot.custom_plane is not None or self._motion.running:
@@ -106,7 +116,9 @@ class ScorePlotView(AnimatedView):
         points = self._points.points(canvas, shown.points, following)
         basis = self._basis.toward(canvas, shown.basis, following)
         # The axes stay still during a drag or a tour.
-        if following and self._bounds.drawn is not None and shown is not pca_plane:
+        if self.tour_planes:
+            target = self._tour_bounds(arrows)
+        elif following and self._bounds.drawn is not None and shown is not pca_plane:
             target = self._bounds.drawn
         else:
             tips = np.hstack([arrows.tips(shown.basis), arrows.tips(pca_plane.basis)]) * 1.12
@@ -235,12 +247,20 @@ class ScorePlotView(AnimatedView):
         return card
 
     def _toured(self) -> Matrix:
-        start = (
-            self._pca_basis if self.snapshot.custom_plane is None else self.snapshot.custom_plane
-        )
-        leading = self.snapshot.components.loadings[:_TOURED]
-        space = projection_plane.orthonormal(np.vstack([start, leading]))[: _TOURED + 1]
-        return projection_plane.tour(space, self._motion.seconds)
+        return projection_plane.tour(tour_space(self.snapshot), self._motion.seconds)
+
+    def _tour_bounds(self, arrows: LoadingArrows) -> Vector:
+        snapshot, planes = self.snapshot, self.tour_planes
+
+        def enclose() -> Vector:
+            reached = [arrows.tips(basis) * 1.12 for basis in planes]
+            for basis in planes:
+                progress.report("Following the tour")
+                bounds = plot_bounds(snapshot, snapshot.components.along(basis))
+                reached.append(bounds.reshape(2, 2))
+            return bounds_of(np.hstack(reached), 0)
+
+        return self.cached("tour bounds", enclose, snapshot.components)
 
     def _back_to_pca(self) -> None:
         self._set_plane(UndoStep.WHOLE, None)

@@ -58,7 +58,10 @@ class Recorder(QPaintEngine):
         """Record any painting, with the present clip and transform."""
         source = self.painter()
         transform = source.combinedTransform()
-        clip = transform.mapRect(source.clipBoundingRect()) if source.hasClipping() else None
+        # In a rotated item's own coordinates, the bounds of the clip would be too wide.
+        source.resetTransform()
+        clip = source.clipBoundingRect() if source.hasClipping() else None
+        source.setTransform(transform)
         self.commands.append(PaintCommand(clip, QTransform() if on_page else transform, paint))
 
     def begin(self, device: QPaintDevice) -> bool:

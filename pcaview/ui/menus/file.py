@@ -52,6 +52,13 @@ def menu(
         Action("save_as", "Save the project &as…", saver.save_as, "Ctrl+Shift+S", savable),
         None,
         Action("export_figure", "Export the &figure…", exporter.figure, "Ctrl+E", ready),
+        Action(
+            "export_animation",
+            "Export the animation as a &GIF…",
+            exporter.animation,
+            "",
+            lambda: ready() and exporter.can_animate(),
+        ),
         Submenu("Export &tables", [workbook, None, *exported]),
         Action("export_report", "&Export a report…", exporter.report, "", ready),
         Action("export_script", "Export a P&ython or R script…", exporter.script, "", ready),

@@ -62,6 +62,18 @@ class Exporter:
 
         self._copy_image(self._current(), Figure, self._screen())
 
+    def animation(self) -> None:
+        from pcaview.export.animation import gif_size, save_animation
+        from pcaview.export.figure import Figure
+
+        def write(snapshot: Snapshot, path: Path) -> None:
+            save_animation(Figure(snapshot), path, gif_size())
+
+        self._export(self._workspace.document.scene.view, {".gif": "Animated GIF"}, write)
+
+    def can_animate(self) -> bool:
+        return bool((view := self._view_host.view) and view.plays)
+
     def tables(self, only: str | None = None) -> None:
         from pcaview.export.tables import save_tables
 

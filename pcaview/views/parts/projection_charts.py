@@ -64,7 +64,9 @@ def draw_variance_curve(
 ) -> None:
     """The share that a line keeps, at every angle."""
     theme, degrees = canvas.theme, math.degrees(angle) % 180
-    area = canvas.heading(area, "Explained variance", f"The line is at {degrees:.0f}°.")
+    # Padded with spaces as wide as digits, so that it wraps in the same way at every angle.
+    subtitle = f"The line is at {degrees:.0f}°.".ljust(20, "\N{FIGURE SPACE}")
+    area = canvas.heading(area, "Explained variance", subtitle)
     titles, bounds = ("Angle of the line" * (area.height() > 100), ""), (-6, 186, 0, 1.12)
     view = add_plot(
         canvas, zoom, area, bounds, titles, x_ticks=DEGREES, y_ticks=PERCENTAGES, limits=bounds
