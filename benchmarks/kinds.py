@@ -1,6 +1,6 @@
-"""Counts and mixed tables as whole processes, beside the tools of their fields.
+"""Counts, mixed tables and PERMANOVA, beside the tools of their fields.
 
-The peers are optional: R with DESeq2, and prince.
+The peers are optional: R with DESeq2, prince and scikit-bio.
 """
 
 import subprocess
@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.common import FOLDER, best_times, duration, heading, line, numbers, race
+from pcaview.core.inference.permutation import permanova
 
 DESEQ2 = """
 suppressMessages(library(DESeq2))
@@ -58,9 +59,19 @@ def compare(title: str, ours: list[object], peer: list[object] | None, target: i
         line(title, duration(*best_times(analyze, repeats=3)), "not installed", "", "")
 
 
+def race_permanova(rows: int, columns: int, groups: int) -> None:
+    from scipy.spatial.distance import pdist
+    from skbio.stats import distance
+
+    x, codes = numbers(rows, columns), np.arange(rows) % groups
+    distances = distance.DistanceMatrix(pdist(x))
+    times = best_times(partial(permanova, x, codes), partial(distance.permanova, distances, codes))
+    race(f"PERMANOVA, {rows:,} × {columns}, {groups} groups (scikit-bio)", *times, 10)
+
+
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
-    heading("File to summary", "pcaview", "Peer", "Speed-up", "Target")
+    heading("Job", "pcaview", "Peer", "Speed-up", "Target")
     (script := FOLDER / "deseq2.R").write_text(DESEQ2)
     loads = ["Rscript", "-e", "library(DESeq2)"]
     deseq2 = which("Rscript") and not subprocess.run(loads, capture_output=True).returncode
@@ -73,6 +84,9 @@ def main() -> None:
         peer = [sys.executable, "-c", PRINCE, path] if find_spec("prince") else None
         title = f"{rows:,} rows, {columns} numbers and {columns} categories (prince)"
         compare(title, [path, "--features", names], peer, 3)
+    if find_spec("skbio"):
+        race_permanova(2000, 30, 3)
+        race_permanova(6000, 100, 5)
 
 
 if __name__ == "__main__":
