@@ -39,7 +39,8 @@ def _given(options: Namespace) -> dict[str, Any]:
 def _with_options(document: Document, options: Namespace) -> Document:
     """Whatever is not given stays as it is: the default, or a project's own choice."""
     given = _given(options)
-    if given.get("transpose"):
+    inferred = options.exclude and not (document.source.names_a_project or document.source.project)
+    if given.get("transpose", inferred):
         given["dropped"] = _runs(options.exclude or "")
     if "rotation" in given and "keep" not in given:
         document = document.with_rotation(given["rotation"])

@@ -1,5 +1,6 @@
 """Adds a table of sample information, matched on the labels."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -16,6 +17,8 @@ from pcaview.runtime.errors import UserError
 
 _LISTED = 10
 _MOST_KEYS = 8
+_MOST_MANGLED = 100_000  # labels that are compared in R's spelling too
+_R_START, _NOT_IN_R = re.compile(r"[^\W\d_]|\.(?!\d)"), re.compile(r"[^\w.]")
 
 
 def joined(table: Table, sheets: Iterable[Table], title: str) -> Table:
@@ -83,13 +86,17 @@ def _best_pair(table: Table, other: Table) -> tuple[float, str, str]:
     ours = _label_columns(table)
     theirs = [name for name in other.names if other.roles[name] is not Role.FEATURE]
     keys = {n: set(_folded(_labels(other, n))) for n in [*theirs[:_MOST_KEYS], other.names[0]]}
+    in_r = {n: set(_as_in_r(known)) for n, known in keys.items() if len(known) <= _MOST_MANGLED}
     scores = {}
     for label in ours[:_MOST_KEYS]:
         sample = {table.cell(row, label).casefold() for row in sample_indices(table.rows)} - {""}
         for key, known in keys.items():
             # Any two tables' row numbers match, so names come first.
             counting = table.reasons[label] == "a row number" and label.lower() != key.lower()
-            scores[label, key] = len(sample & known) / (table.rows + 1 if counting else 1)
+            count = max(
+                len(sample & known), len(in_r.get(key, set()).intersection(_as_in_r(sample)))
+            )
+            scores[label, key] = count / (table.rows + 1 if counting else 1)
     best = max(scores, key=scores.__getitem__)
     return scores[best] / len(sample_indices(table.rows)), *best
 
@@ -113,7 +120,21 @@ def _matches(ours: Texts, theirs: Texts) -> Indices:
         first = np.flatnonzero(~index.duplicated() & (others != ""))
         found = np.append(first, -1)[index[first].get_indexer(pd.Index(mine, dtype=object))]
         rows = np.where(found >= 0, found, rows)
+    if (rows < 0).any() and max(len(ours), len(theirs)) <= _MOST_MANGLED:
+        mine, others = (np.array(_as_in_r(each), object) for each in (ours, theirs))
+        index = pd.Index(others, dtype=object)
+        single = np.flatnonzero(~index.duplicated(keep=False) & (theirs != ""))
+        found = np.append(single, -1)[index[single].get_indexer(pd.Index(mine, dtype=object))]
+        # "A+" and "A-" are the same to R, so one of the two names must be R's own.
+        from_r = (mine == _folded(ours)) | (others == _folded(theirs))[found]
+        rows = np.where((rows < 0) & from_r & ~np.isin(found, rows), found, rows)
     return rows
+
+
+def _as_in_r(labels: Iterable[str]) -> list[str]:
+    """As R's `make.names` changes them, in lower case: "1-cold" becomes "x1.cold"."""
+    names = (label if not label or _R_START.match(label) else "X" + label for label in labels)
+    return [_NOT_IN_R.sub(".", name).casefold() for name in names]
 
 
 def _title(other: Table) -> str:

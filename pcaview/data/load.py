@@ -7,13 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
+from pcaview.data.alternatives import Alternatives, real_sheet
+from pcaview.data.cells.detection_limits import with_low_values
 from pcaview.data.examples import EXAMPLES
 from pcaview.data.formats import read_file, read_text
 from pcaview.data.join import joined
 from pcaview.data.phrases import quoted
 from pcaview.data.raw_table import RawTable
+from pcaview.data.shapes import shaped
 from pcaview.data.source import EmbeddedTable, Reading, Source
 from pcaview.data.structure.assemble import assemble
+from pcaview.data.structure.stacked_tables import chosen_table
 from pcaview.data.table import Table
 from pcaview.runtime import progress
 from pcaview.runtime.errors import UserError
@@ -29,7 +33,7 @@ def load(source: Source) -> Table:
         # A guess may overflow or divide by zero on odd numbers; it then simply fails to match.
         with np.errstate(all="ignore"):
             fingerprints = source.fingerprints()
-            table = assemble(*_found(source), source.reading)
+            table = _table(source)
             return replace(_with_information(table, source), fingerprints=fingerprints)
     except MemoryError:
         raise UserError("There is not enough free memory to read the table.") from None
@@ -54,30 +58,36 @@ def _embedded(source: Source, embedded: EmbeddedTable) -> Table | None:
     return None
 
 
-def _found(source: Source) -> tuple[RawTable, str]:
+def _table(source: Source) -> Table:
+    asked = source.reading
+    found, title = _raw_table(source, replace(asked, sheet=real_sheet(asked.sheet)))
+    alternatives = Alternatives(asked.sheet, found.sheets, found.reading.sheet)
+    found = chosen_table(found, alternatives, lambda reading: _raw_table(source, reading)[0])
+    table = shaped(assemble(found, title, alternatives), asked, alternatives)
+    return alternatives.recorded_in(table)
+
+
+def _raw_table(source: Source, reading: Reading) -> tuple[RawTable, str]:
     """The cells, and a title for them."""
     if source.path is not None:
-        found = read_file(source.path, source.reading)
-        if source.reading.sheet is not None and not found.sheets:
-            raise UserError(
-                f"The file is not a workbook, so it has no sheet {quoted(source.reading.sheet)}."
-            )
-        return found, source.path.name
+        return read_file(source.path, reading), source.path.name
     if source.example is not None:
         if source.example not in EXAMPLES:
             raise UserError(f"There is no example data called {quoted(source.example)}.")
         example = EXAMPLES[source.example]
-        return read_file(example.path, source.reading), example.title
+        return read_file(example.path, reading), example.title
     if not source.pasted or source.pasted.isspace():
         raise UserError("The clipboard is empty. Copy some cells first.")
-    return read_text(source.pasted, source.reading), "Pasted cells"
+    return read_text(source.pasted, reading), "Pasted cells"
 
 
 def _with_information(table: Table, source: Source) -> Table:
     if not (path := source.joined):
         return table
     itself = source.path and source.path.resolve() == path.resolve()
-    return joined(table, _tables(path, table.reading.sheet if itself else None), path.name)
+    return joined(
+        table, _tables(path, real_sheet(table.reading.sheet) if itself else None), path.name
+    )
 
 
 def _tables(path: Path, open_sheet: str | None) -> Iterator[Table]:
@@ -85,7 +95,7 @@ def _tables(path: Path, open_sheet: str | None) -> Iterator[Table]:
     try:
         found = read_file(path, Reading())
         if not found.sheets[1:] and not open_sheet:
-            yield assemble(found, path.name, Reading())
+            yield _as_written(found, path.name)
             return
     except UserError as error:
         raise UserError(f"The file {quoted(path.name)} cannot be joined. {error}") from None
@@ -94,7 +104,12 @@ def _tables(path: Path, open_sheet: str | None) -> Iterator[Table]:
             with suppress(UserError):  # an empty sheet, or a cover
                 read = sheet == found.reading.sheet
                 cells = found if read else read_file(path, Reading(sheet))
-                yield assemble(cells, path.name, Reading())
+                yield _as_written(cells, path.name)
+
+
+def _as_written(found: RawTable, title: str) -> Table:
+    draft = assemble(found, title, Alternatives())
+    return with_low_values(draft.finished(), draft.limits, draft.descriptions)
 
 
 def _check(reading: Reading) -> None:

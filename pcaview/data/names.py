@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from pcaview.data.vocabulary import pattern, word_set
 
-_WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
+_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
 _BRACKETED = re.compile(r"\(.*?\)|\[.*?\]")
 
 
@@ -52,6 +52,12 @@ _TOTAL_STEMS = [a for a in _TOTALS if not any(b != a and b in a for b in _TOTALS
 def words(name: str) -> list[str]:
     """The words of `PassengerId (new)` are "passenger" and "id"."""
     return [word.lower() for word in _WORD.findall(_BRACKETED.sub("", name))]
+
+
+def consists_of(name: str, heads: frozenset[str], modifiers: frozenset[str]) -> bool:
+    """Whether a name has one of the `heads`, and otherwise only such words and `modifiers`."""
+    found = set(words(name))
+    return bool(found & heads) and found - heads <= modifiers
 
 
 def informative(names: Iterable[str]) -> set[str]:

@@ -22,7 +22,12 @@ class Reading:
     """How a file is read. `None` leaves the matter to be inferred."""
 
     sheet: str | None = option(
-        None, "sheet", "Sheet", "The sheet of a workbook to read.", flags="--sheet", example="NAME"
+        None,
+        "sheet",
+        "Sheet",
+        "The sheet of a workbook to read, or another table or part that the file offers.",
+        flags="--sheet",
+        example="NAME",
     )
     encoding: str | None = option(
         None,
@@ -58,8 +63,8 @@ class Reading:
         limits=(0, 2**31 - 1),
         flags="--header-row",
     )
-    transpose: bool = option(
-        False,
+    transpose: bool | None = option(
+        None,
         "transpose",
         "Transpose",
         "Swap the rows and the columns. Use this when each sample is a column of the file.",
@@ -67,6 +72,10 @@ class Reading:
     )
     # Columns of the file that do not become rows when it is transposed.
     dropped: tuple[str, ...] = option((), "dropped")
+
+    def of_sheet(self, sheet: str) -> "Reading":
+        """Keeps the choices that hold for the whole file."""
+        return Reading(sheet, self.encoding, self.separator, self.decimal)
 
 
 @dataclass(frozen=True)

@@ -121,8 +121,10 @@ class Workspace(TaskManager):
         if self.has_table():
             document = edit(self.document)
             if document.source.opening != self.document.source.opening:
-                # Coming back to a sheet, or transposing back, finds the work as it was left.
-                self._other_readings[self._reading_key(self.document)] = self.document
+                # Coming back to a sheet, or transposing again, finds the work as it was left.
+                transpose = self.snapshot.table.reading.transpose  # which may have been inferred
+                for each in (self.document, self.document.with_reading(transpose=transpose)):
+                    self._other_readings[self._reading_key(each)] = self.document
                 document = self._other_readings.get(self._reading_key(document), document)
                 document = replace(document, pins=self.document.pins)
             self.submit(document, step)

@@ -119,11 +119,11 @@ class Snapshot:
     def transposed(self) -> Document:
         """With rows and columns swapped. Columns taken out of the fit do not become rows."""
         document, table = self.document, self.analysis.table
-        transposing = not document.source.reading.transpose
+        transpose = not table.reading.transpose
         taken_out = (name for name in document.recipe.roles if name in table.positions)
-        dropped = tuple(n for n in taken_out if transposing and self.role(n) is not Role.FEATURE)
+        dropped = tuple(n for n in taken_out if transpose and self.role(n) is not Role.FEATURE)
         dropped = tuple(map(document.recipe.edits.name_in_file, dropped))
-        reading = replace(document.source.reading, transpose=transposing, dropped=dropped)
+        reading = replace(document.source.reading, transpose=transpose, dropped=dropped)
         recipe = replace(document.recipe, roles={}, filter="", left_out=NO_ROWS)
         recipe = replace(recipe, edits=NO_EDITS, range=None, reversed_items="", batch="")
         document = replace(document.reopened(reading), recipe=recipe)
@@ -249,7 +249,10 @@ def _new_rows(document: Document, analysis: Analysis, previous: Snapshot | None)
     if previous and previous.new and same:
         return opened(analysis, previous.new.table)
     try:
-        table = read(Document(document.new_rows))
+        source = Document(document.new_rows)
+        if analysis.table.reading.transpose and source.source.reading.transpose is None:
+            source = source.with_reading(transpose=True)  # a few new samples are little evidence
+        table = read(source)
     except UserError as error:
         raise UserError(f"The new rows were not opened. {error}") from None
     return opened(analysis, table)

@@ -102,7 +102,7 @@ def test_always_three_decimals_or_none_are_thousands(read):
 
 def test_flagged_numbers_do_not_turn_a_column_to_text(column):
     table = column(["1.5", "2.5 p", "3", "4.1 p", "8", "2.2 p", "7"])
-    assert len(table.original_texts["x"]) == 3
+    assert table.values("x").tolist() == [1.5, 2.5, 3, 4.1, 8, 2.2, 7] and "flag" in table.notes[0]
 
 
 def test_each_column_may_have_its_own_decimal_mark(read):

@@ -15,7 +15,6 @@ from pcaview.data.cells.grid import TextCells, count_by_column, sample_indices
 from pcaview.data.cells.notation import CellType, cell_type
 from pcaview.data.table import Texts
 
-_FLAGGED = re.compile(r"^[-\d.,]+(?= [a-z]$)")  # 12.5 p and 7.1 p count as one word
 _SURE_MARK = re.compile(r"lo[dq]|dl|detect|\.", re.IGNORECASE)
 _EXACT_DIGITS = 15  # that a float can hold
 _DISTINCT_CODES = 0.9  # of a column's cells
@@ -105,8 +104,6 @@ def _too_many(non_numeric: TextCells, filled: Mask, limits: Indices, undetected:
     numbers = count_by_column(filled, np.flatnonzero(count)) - limits
     numbers += undetected * (numbers > 0)
     codes, texts = pd.factorize(non_numeric.texts)
-    alike, texts = pd.factorize(np.array([_FLAGGED.sub("", text) for text in texts], object))
-    codes = alike[codes]
     different = np.bincount(
         np.unique(non_numeric.columns * len(texts) + codes) // max(len(texts), 1), minlength=width
     )

@@ -92,6 +92,25 @@ class CellGrid:
     long: tuple[int, ...] = ()  # rows with more, which are left blank
     block_rows: int | None = None  # the height of each block, if they stood side by side
 
+    def cells(self, column: int, rows: Indices) -> Texts:
+        """Some cells of a column as text. `rows` must be in rising order."""
+        values = self.numbers[rows, column].tolist()
+        cells = np.array(["" if value != value else f"{value:.15g}" for value in values], object)
+        words = self.text_cells[self.text_cells.columns == column]
+        words = words[np.isin(words.rows, rows)]
+        cells[rows.searchsorted(words.rows)] = words.texts
+        return cells
+
+    def between(self, start: int, stop: int) -> "CellGrid":
+        words = self.text_cells
+        return CellGrid(
+            np.asfortranarray(self.numbers[start:stop]),
+            words[(words.rows >= start) & (words.rows < stop)].moved(-start),
+            self.first_line + start,
+            tuple(row - start for row in self.short if start <= row < stop),
+            tuple(row - start for row in self.long if start <= row < stop),
+        )
+
     def lines(self, rows: Indices) -> Indices:
         """Where these rows are in the file."""
         return (rows % self.block_rows if self.block_rows else rows) + self.first_line

@@ -1,11 +1,14 @@
 """Numbers that stand for a missing value, such as -999."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from pcaview.core.arrays import Indices, Mask, Matrix, Vector, blocks
+from pcaview.data.cells import cell_notes
 from pcaview.data.cells.grid import TextCells, sample_indices
+from pcaview.data.table import Table
 from pcaview.runtime import progress
 
 _NINES = [10.0**digits - 1 for digits in range(2, 10)]
@@ -30,14 +33,25 @@ _COST_OF_A_CELL = 40  # which makes the sample smaller
 _FAR_RANGES, _FAR_FACTOR = 4, 3  # how far above the highest value a positive code must be
 
 
-def blank_out_codes(
-    numbers: Matrix, declared: Collection[float], transposed: bool
-) -> tuple[TextCells, TextCells, TextCells]:
-    """Makes infinities, and codes such as -999, missing in place.
+def with_codes_missing(table: Table, declared: Collection[float], infer: bool = True) -> Table:
+    """Makes infinities and codes such as -999 missing, in the table's own matrix.
 
-    Returns the cells of each, and the cells that may be codes but were left as they are.
     `declared` are the codes that the file itself names for some of its columns.
     """
+    infinite, codes, doubtful = _set_codes_missing(table.numbers, declared, infer)
+    if not (len(infinite) or len(codes) or len(doubtful)):
+        return table
+    names, original = list(table.positions), dict(table.original_texts)
+    for name, cells in cell_notes.by_column(TextCells.joined([infinite, codes]), names).items():
+        original[name] = {**original.get(name, {}), **cells}
+    notes = cell_notes.code_notes(infinite, codes, doubtful, names)
+    return replace(table, original_texts=original, notes=(*table.notes, *notes))
+
+
+def _set_codes_missing(
+    numbers: Matrix, declared: Collection[float], infer: bool
+) -> tuple[TextCells, TextCells, TextCells]:
+    """The infinities, the codes, and the cells that may be codes but were left as they are."""
     infinite, codes, doubtful = list[TextCells](), list[TextCells](), list[TextCells]()
     low, high = np.empty((2, numbers.shape[1]))
     for block in blocks(numbers.shape[1], len(numbers), "Reading"):
@@ -46,19 +60,19 @@ def blank_out_codes(
         if np.isinf(low[block]).any() or np.isinf(high[block]).any():
             infinite.append(_set_missing(part, np.isinf(part), np.arange(block.start, block.stop)))
             low[block], high[block] = _extremes(part)
-    variables = numbers.T if transposed else numbers
+    if not infer:
+        return TextCells.joined(infinite), TextCells.of(), TextCells.of()
 
     def settle(code: float, taken: Indices, doubted: Indices) -> None:
         for found, columns in ((doubtful, doubted), (codes, taken)):
-            rows, places = np.nonzero(variables[:, columns] == code)
-            down, across = (columns[places], rows) if transposed else (rows, columns[places])
-            found.append(TextCells.at(down, across, np.full(len(rows), f"{code:.15g}", object)))
-        numbers[down, across] = np.nan
+            rows, places = np.nonzero(numbers[:, columns] == code)
+            texts = np.full(len(rows), f"{code:.15g}", object)
+            found.append(TextCells.at(rows, columns[places], texts))
+        numbers[rows, columns[places]] = np.nan
 
     # These come first, because a 98 that stayed would make a 99 look ordinary.
     known = set(declared)
-    extremes = _extremes(variables) if transposed else (low, high)
-    for code, taken, doubted in [*_survey_codes(variables, *extremes)]:
+    for code, taken, doubted in [*_survey_codes(numbers, low, high)]:
         settle(code, taken, doubted)
         if len(taken) and not -_HIGHEST_SHORT_CODE < code <= _HIGHEST_SHORT_CODE:
             known.add(code)
@@ -69,7 +83,7 @@ def blank_out_codes(
         numbers[far.rows, far.columns] = np.nan
         known.update(map(float, set(far.texts)))
     for code in sorted(known, key=abs, reverse=True):
-        settle(code, *_same_code(variables, code, known))
+        settle(code, *_same_code(numbers, code, known))
     left = TextCells.joined(doubtful)
     return (
         TextCells.joined(infinite),

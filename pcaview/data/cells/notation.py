@@ -40,7 +40,9 @@ _ABOVE = pattern("cells", "above", r"{} ?(?=[.,]?\d)")
 _LIMIT_NAME = pattern("cells", "limit", "(?={}$)")
 # What follows a value without being part of it.
 UNCERTAINTY = re.compile(r" ?(?:±|\+/-) ?[0-9.,]*[0-9](?:[eE][-+]?[0-9]+)?(?: ?%| ?[a-e]{1,3}$)?")
-FOOTNOTE_MARKS = re.compile(r" ?[*†‡§ᵃᵇᶜᵈᵉ]+$")
+FOOTNOTE_MARKS = re.compile(r" ?[*†‡§ᵃᵇᶜᵈᵉ]+$| ?[(\[][bepr][)\]]$", re.IGNORECASE)
+# Statistical offices write “12.5 p” for a provisional value, and papers “12.5 ab” for a group.
+FLAG = re.compile(r"(?<=\d) (?:[a-fpru]{1,2}|[nsz])$")
 _PLAIN = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _CURRENCY = "|".join(section("cells")["currencies"])
 _DECORATED = re.compile(

@@ -64,6 +64,11 @@ def _read_in_columns(
         flagged = (units == "U")[unit_codes] & plain[words.columns] & (types <= CellType.LIMIT)
         values[flagged & (types == CellType.NUMBER)] /= 2
         types[flagged], unit_codes[flagged] = CellType.LIMIT, 0
+        # Letters are flags unless the column has real units too.
+        lettered = np.array([bool(notation.FLAG.search(text)) for text in texts])
+        lettered = np.append(lettered, np.zeros(len(written) - len(texts), bool))[codes]
+        with_units = np.unique(words.columns[(unit_codes > 0) & ~lettered])
+        unit_codes[lettered & ~np.isin(words.columns, with_units)] = 0
         limits = types == CellType.LIMIT
         values[~_in_column_unit(words, unit_codes, units, values, filled, limits)] = np.nan
     types[np.isnan(values) & (types <= CellType.LIMIT)] = CellType.WORD

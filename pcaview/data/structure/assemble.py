@@ -1,7 +1,7 @@
 """From the cells that a reader found to a table: numbers, rows, columns, roles."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,18 +16,17 @@ from pcaview.core.arrays import (
 )
 from pcaview.data import names as naming
 from pcaview.data import phrases
+from pcaview.data.alternatives import Alternatives
 from pcaview.data.cells import cell_notes, column_types, detection_limits, groups, notation
 from pcaview.data.cells.grid import TextCells
-from pcaview.data.cells.missing_codes import blank_out_codes
+from pcaview.data.cells.missing_codes import with_codes_missing
 from pcaview.data.cells.notation import CellType
 from pcaview.data.cells.numbers import ParsedCells, read_numbers
 from pcaview.data.raw_table import RawTable
-from pcaview.data.source import Reading
 from pcaview.data.structure import duplicates, repeated_headers
-from pcaview.data.structure.roles import with_roles
+from pcaview.data.structure.roles import InferredRole, with_roles
 from pcaview.data.structure.rows import RowSelection, find_rows
 from pcaview.data.structure.side_by_side import stacked
-from pcaview.data.structure.transpose import stated_in_columns, transposed
 from pcaview.data.table import Table, Texts
 from pcaview.runtime.errors import UserError
 
@@ -36,21 +35,39 @@ Annotation = dict[str, str]  # a row of words, by column
 _MOST_ANNOTATIONS = 50
 
 
-def assemble(found: RawTable, title: str, asked: Reading) -> Table:
+@dataclass(frozen=True, eq=False)
+class DraftTable:
+    """A table as the file has it, before its shape is settled and its columns have roles."""
+
+    table: Table
+    annotations: list[Annotation]  # under the header and among the rows
+    rows_above: list[Annotation]  # above the header
+    limits: detection_limits.StatedLimits
+    notes: list[str]  # on the layout of the file; they come after those on its cells
+    marks: Annotation  # the last row of the header
+    declared: dict[str, InferredRole]
+    missing_codes: frozenset[float]
+    has_header: bool
+
+    @property
+    def descriptions(self) -> list[str]:
+        return [text for row in self.annotations for text in row.values()]
+
+    def with_roles(self, table: Table) -> Table:
+        declared = {name: role for name, role in self.declared.items() if name in table.names}
+        return with_roles(table, self.has_header, self.marks, declared)
+
+    def finished(self) -> Table:
+        """The table with its samples in the rows."""
+        table = groups.filled_down(with_codes_missing(self.table, self.missing_codes))
+        table = groups.with_spellings_merged(self.with_roles(table))
+        notes = [*table.notes, *duplicates.row_notes(table), *self.notes]
+        return replace(table, notes=phrases.important_first(notes))
+
+
+def assemble(found: RawTable, title: str, alternatives: Alternatives) -> DraftTable:
     """The matrix of `found` is too large to copy, so the table takes it over."""
-    table, annotations, stated = _as_written(found, title, asked.transpose)
-    descriptions = [text for row in annotations for text in row.values()]
-    if asked.transpose:
-        stated, descriptions = stated_in_columns(table)
-        table = transposed(table, annotations, asked.dropped)
-    return detection_limits.with_low_values(table, stated, descriptions)
-
-
-def _as_written(
-    found: RawTable, title: str, to_transpose: bool
-) -> tuple[Table, list[Annotation], detection_limits.StatedLimits]:
-    """The table, the rows of words that describe its columns, and their detection limits."""
-    grid, header, restacked = stacked(found.grid, found.header)
+    grid, header, restacked = stacked(found.grid, found.header, alternatives)
     grid, moved = repeated_headers.aligned(grid, header)
     found = replace(found, header=header)
     cells = read_numbers(grid, found.reading.decimal or ".", header.codes)
@@ -83,14 +100,11 @@ def _as_written(
     inside = np.isin(words.columns, columns)
     words, types = words[inside], types[inside]
     words = replace(words, columns=np.searchsorted(columns, words.columns))
-    infinite, codes, doubtful = blank_out_codes(numbers, found.missing_codes, to_transpose)
-    words = TextCells.joined([words, infinite])
-    types = np.concatenate([types, np.full(len(infinite), CellType.ERROR)])
-    odd = TextCells.joined([words[~np.isin(types, (CellType.NUMBER, CellType.MISSING))], codes])
+    changed = words[~np.isin(types, (CellType.NUMBER, CellType.MISSING))]
 
     lines = grid.lines(kept)
     notes = [*found.notes, *restacked, *moved]
-    notes += cell_notes.report(words, types, codes, doubtful, numbers, number_names, lines)
+    notes += cell_notes.report(words, types, numbers, number_names, lines)
     notes += column_types.mixed_column_notes(texts) + text_notes
     table = Table(
         title,
@@ -101,20 +115,28 @@ def _as_written(
         roles={},
         reasons={},
         notes=tuple(notes),
-        reading=found.reading,
+        reading=replace(found.reading, transpose=False),
         sheets=found.sheets,
-        original_texts=cell_notes.by_column(odd, number_names),
+        original_texts=cell_notes.by_column(changed, number_names),
     )
-    above = [{name: row[column] for column, name in names.items()} for row in header.rows[1:]]
-    worded = map(cells.text_cells.in_row, rows.annotations[:_MOST_ANNOTATIONS])
-    within = [{name: row.get(column, "") for column, name in names.items()} for row in worded]
-    declared = {names[column]: guess for column, guess in found.roles.items() if column in names}
-    marks = above[-1] if above else {}
-    table = with_roles(groups.filled_down(table), any(header.names), marks, declared)
-    table = groups.with_spellings_merged(table)
-    notes = [*table.notes, *duplicates.row_notes(table)]
-    notes += [*header.notes, *rows.notes]
-    return replace(table, notes=phrases.important_first(notes)), above + within, stated
+
+    def annotation(row: Mapping[int, str]) -> Annotation:
+        return {name: row.get(column, "") for column, name in names.items()}
+
+    under = [annotation(dict(enumerate(row))) for row in header.rows[1:]]
+    within = map(cells.text_cells.in_row, rows.annotations[:_MOST_ANNOTATIONS])
+    above = [row for row in header.above[-_MOST_ANNOTATIONS:] if len(row) == len(header.names)]
+    return DraftTable(
+        table,
+        annotations=[*under, *map(annotation, within)],
+        rows_above=[annotation(dict(enumerate(row))) for row in above],
+        limits=stated,
+        notes=[*header.notes, *rows.notes],
+        marks=under[-1] if under else {},
+        declared={names[at]: role for at, role in found.roles.items() if at in names},
+        missing_codes=found.missing_codes,
+        has_header=any(header.names),
+    )
 
 
 def _stated_limits(

@@ -1,16 +1,16 @@
 """Names the columns, and says what the rows below the header are expected to hold."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import groupby
 
 import numpy as np
 
 from pcaview.data import phrases
 from pcaview.data.cells import column_types
-from pcaview.data.cells.notation import MISSING_TEXT, CellType
-from pcaview.data.names import is_description
+from pcaview.data.cells.notation import MISSING_TEXT, CellType, cell_type
+from pcaview.data.names import is_description, is_label
 from pcaview.data.phrases import MinorNote
 from pcaview.data.structure import layout
 from pcaview.data.structure.layout import Preview, Row, filled_length
@@ -19,7 +19,8 @@ from pcaview.runtime.formatting import counted
 
 _SPLIT_DECIMALS = (
     "The rows have {cells} cells but the header has {names}. The file seems to use commas both as "
-    "separators and as decimal marks. Save it with semicolons between the columns."
+    "separators and as decimal marks. Save it with semicolons between the columns, "
+    "or set the header row if the first line is not the header."
 )
 _FITTING_ROWS = 0.25  # the share of rows as long as the header that shows its length to be right
 
@@ -66,6 +67,9 @@ def read_header(
         if chosen is None
         else _chosen_row(preview, lines, chosen)
     )
+    above = preview.rows[: row or 0]
+    if chosen and row:  # another table may stand above, with other types of column
+        preview = Preview([*([] for _ in above), *preview.rows[row:]])
     start = _first_data_row(preview, block, row)
     data = [at for at in np.flatnonzero(preview.data).tolist() if at >= start]
     body = [preview.rows[at] for at in data] or [
@@ -74,10 +78,11 @@ def read_header(
     names, notes = _fitted(preview.rows[row] if row is not None else [], body, separator)
     rows = [] if row is None else [cells for cells in preview.rows[row:start] if any(cells)]
     rows = [_padded(cells, len(names), shift=not names[0]) for cells in rows]
-    if row is None:
+    if row is None and chosen is None:
         _refuse_split_decimals(preview, start, separator)
-    else:
-        names = _completed_names(names, preview.rows[row - 1] if row else [], rows[1:])
+    if row is not None:
+        names = _completed_names(names, above[-1] if above else [], rows[1:])
+        names = _spanning_names(names, body)
     if chosen is None:
         notes += _inference_notes(preview, lines, row, start)
     if len(rows) > 1:
@@ -95,9 +100,7 @@ def read_header(
             )
         ],
     )
-    return Header(
-        names, row, start, rows, texts | codes, codes, marks, notes, preview.rows[: row or 0]
-    )
+    return Header(names, row, start, rows, texts | codes, codes, marks, notes, above)
 
 
 def _chosen_row(preview: Preview, lines: Sequence[int], chosen: int) -> int | None:
@@ -153,6 +156,8 @@ def _fitted(header: Row, body: Sequence[Row], separator: str | None) -> tuple[li
         return _padded(names, max(len(names), len(header) or width)), []
     used = max(filled_length(cells) for cells in body if len(cells) == width)
     if len(header) + 1 == used and len({cells[0] for cells in body}) > len(body) / 2:
+        if separator == "," and _has_split_decimals(names, body):
+            raise UserError(_SPLIT_DECIMALS.format(cells=used, names=len(names)))
         return _padded(["", *names], width), []  # as R writes row names
     notes = []
     if len(names) > width or len(header) < used:
@@ -165,6 +170,19 @@ def _fitted(header: Row, body: Sequence[Row], separator: str | None) -> tuple[li
     return _padded(names, width if separator == " " else max(width, len(names))), notes
 
 
+def _has_split_decimals(names: Sequence[str], body: Sequence[Row]) -> bool:
+    """Whether rows have one cell too many because of a decimal comma, and not of row names."""
+    columns = list(zip(*body, strict=False))
+    digits = [all(cell.lstrip("-").isdigit() for cell in cells) for cells in columns]
+    pairs = [at for at in range(1, len(columns)) if digits[at - 1] and digits[at]]
+    fractions = (cell for at in pairs for cell in columns[at])
+    labelled = is_label(names[0]) and not digits[0] and cell_type(columns[1][0]) is CellType.NUMBER
+    padded = any(len(cell) > 1 and cell[0] == "0" for cell in fractions)
+    return bool(pairs) and (
+        len(names) == 1 or padded or (labelled and pairs[-1] > 1 and _all_whole(body))
+    )
+
+
 def _all_whole(rows: Sequence[Row]) -> bool:
     return not any("." in cell for cells in rows for cell in cells)
 
@@ -172,7 +190,8 @@ def _all_whole(rows: Sequence[Row]) -> bool:
 def _refuse_split_decimals(preview: Preview, start: int, separator: str | None) -> None:
     if separator == "," and start and _all_whole(preview.rows[start:]):
         names, cells = len(preview.rows[start - 1]), layout.usual_length(preview.rows[start:])
-        if names > 1 and names + 1 < cells <= 2 * names:
+        one_word = names == 1 and preview.rows[start - 1][0].isidentifier() and cells == 2
+        if (names > 1 and names + 1 < cells <= 2 * names) or (one_word and start == 1):
             raise UserError(_SPLIT_DECIMALS.format(cells=cells, names=names))
 
 
@@ -189,15 +208,38 @@ def _completed_names(names: list[str], above: Row, below: Sequence[Row]) -> list
     )
     if below and (len(set(given)) < len(given) or merged):
         upper, lower = names, below[0]
-    elif len(set(given)) < len(given) and sum(map(bool, above)) > 1:
+    elif (len(set(given)) < len(given) or _fills_blanks(above, names)) and sum(
+        map(bool, above)
+    ) > 1:
         upper, lower = _padded(above, len(names)), names
     else:
         return names
-    spanning: Iterator[str] = accumulate(upper, lambda left, name: name or left)
     return [
         f"{span} {under}".strip() if under else over
-        for span, over, under in zip(spanning, upper, lower, strict=True)
+        for span, over, under in zip(layout.filled_right(upper), upper, lower, strict=True)
     ]
+
+
+def _fills_blanks(above: Row, names: list[str]) -> bool:
+    """Whether the row above names the columns that the header leaves blank, as in a survey."""
+    blank = [at for at, name in enumerate(names) if not name]
+    return (
+        len(above) == len(names) and bool(blank) and all(above[at] for at in blank) and "" in above
+    )
+
+
+def _spanning_names(names: list[str], body: Sequence[Row]) -> list[str]:
+    """A name before several unnamed columns with data names them all, as a question does."""
+    if "" not in names[1:]:
+        return names
+    used = {at for cells in body for at, cell in enumerate(cells) if cell}
+    names, start = list(names), 0
+    for unnamed, run in groupby([not name and at in used for at, name in enumerate(names)]):
+        count = len([*run])
+        if unnamed and count > 1 and start and (name := names[start - 1]):
+            names[start - 1 : start + count] = [f"{name} {at + 1}" for at in range(count + 1)]
+        start += count
+    return names
 
 
 def _inference_notes(

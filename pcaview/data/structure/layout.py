@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
 from pcaview.core.arrays import Indices, Mask
-from pcaview.data.cells.notation import CellType, cell_type, parse, with_sign
+from pcaview.data.cells.notation import FLAG, CellType, cell_type, parse, with_sign
 from pcaview.data.names import is_label
 
 Row = Sequence[str]
@@ -59,7 +60,7 @@ class Preview:
         types[(types == CellType.ERROR) | (types == CellType.AMBIGUOUS)] = CellType.MISSING
         # "400 nm" is a name above plain numbers, and a number among others like it.
         numbers = types == CellType.NUMBER
-        united = numbers & np.array([[c[-1:].isalpha() for c in row] for row in self.cells], bool)
+        united = numbers & np.array([[*map(_ends_in_unit, row)] for row in self.cells], bool)
         types[united & (2 * united.sum(axis=0) <= numbers.sum(axis=0))] = CellType.WORD
         # "LOD" and "under 5" may be names too, but not if they recur in a column of numbers.
         for at in np.flatnonzero(
@@ -107,6 +108,10 @@ class Preview:
         return self.full & ~self.heading
 
 
+def _ends_in_unit(cell: str) -> bool:
+    return cell[-1:].isalpha() and not FLAG.search(cell)
+
+
 @dataclass(frozen=True)
 class RowBlock:
     """A run of data rows, and the headings above it."""
@@ -149,6 +154,11 @@ def filled_length(row: Row) -> int:
     return length
 
 
+def filled_right(cells: Row) -> list[str]:
+    """Blank cells take the text to their left, as if they were merged with it."""
+    return list(accumulate(cells, lambda left, cell: cell or left, initial=""))[1:]
+
+
 def is_comment(row: Row) -> bool:
     return bool(row) and row[0].startswith(("#", "//", "%")) and row[0] != "%"
 
@@ -168,12 +178,23 @@ def find_header(preview: Preview, block: RowBlock) -> int | None:
             }
         )
 
+    any_comment = any(is_comment(preview.rows[row]) for row in block.headings)
+
     def merit(row: int) -> tuple[int, ...]:
         cells = preview.rows[row]
         comment = is_comment(cells) and cells[0] != "#"
         fits = filled_length(cells) <= width + (cells[0] == "#")
         unbroken = all(any(above) for above in preview.cells[row : block.headings[-1]])
-        return fits, distinct_names(row), not comment, unbroken, row if is_comment(cells) else -row
+        # A comment is the header only if no other row names every column.
+        complete = not comment and _names_every_column(cells, width)
+        return (
+            fits,
+            complete and any_comment,
+            distinct_names(row),
+            not comment,
+            unbroken,
+            row if is_comment(cells) else -row,
+        )
 
     candidates = [
         row
@@ -182,9 +203,34 @@ def find_header(preview: Preview, block: RowBlock) -> int | None:
     ]
     best = max(candidates, key=merit, default=None)
     if best is None:
-        return first if _names_columns(preview, block) or _is_scale(preview, block) else None
+        if _names_columns(preview, block) or _is_scale(preview, block):
+            return first
+        return _partial_header(preview, first, width)
     doubtful = distinct_names(best) < preview.numeric.sum() - 1 or not any(preview.cells[first - 1])
     return first if doubtful and _is_scale(preview, block) else best
+
+
+def _names_every_column(cells: Row, width: int) -> bool:
+    """With different names, which a row of units in brackets or of short symbols does not do."""
+    names = {cell for cell in cells if cell[:1].isalpha()}
+    return len(names) == len(cells) == width and 2 * sum(len(name) > 2 for name in names) > width
+
+
+def _partial_header(preview: Preview, first: int, width: int) -> int | None:
+    """A row as wide as the data that has only words, although it leaves most columns unnamed."""
+    for row in range(first):
+        cells, types = preview.rows[row], preview.types[row]
+        words = types == CellType.WORD
+        if (
+            len(cells) == width
+            and not is_comment(cells)
+            and CellType.NUMBER not in types
+            and words.sum() > 1
+            and words[preview.numeric].any()
+            and all(any(below) for below in preview.rows[row:first])
+        ):
+            return row
+    return None
 
 
 def _fullest_row(preview: Preview) -> int | None:
@@ -243,12 +289,14 @@ def _is_scale(preview: Preview, block: RowBlock) -> bool:
     chance = np.prod(((whole[1:] | np.isnan(rest)).sum(axis=0) + 1) / (len(rest) + 1))
     unusually_whole = whole[0].all() and len(set(first)) == len(first) and chance < _UNLIKELY
     beyond = ((first > high) | (first < low)).any()
+    repeated = any(preview.cells[row] == preview.cells[top] for row in block.rows[1:])
     return bool(
         (years[0] and ordered[0] and years[1:].mean() < _FEW_ROWS)
         or (
             unusual_order
             and (len(first) >= _LONG_SCALE or (regular and len(first) >= _SHORT_SCALE and beyond))
         )
+        or (ordered[0] and repeated and 2 * outside > 1)
         or (unusually_whole and (regular or chance < _VERY_UNLIKELY or first.tolist() == [0, 1]))
         or (outside > _MOSTLY_OUTSIDE and (unusually_whole or unusual_order or regular))
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pcaview.core.arrays import Indices, Matrix
+from pcaview.core.arrays import Indices
 from pcaview.data import phrases
 from pcaview.data.cells.grid import CellGrid, TextCells
 from pcaview.data.cells.notation import CellType, cell_type, parse
@@ -23,19 +23,23 @@ _COMPARED_COLUMNS = 20
 def repeated_header_rows(cells: ParsedCells, header: Header, columns: Indices) -> Indices:
     found = [_rows_with_words(cells.text_cells, np.array(row, object)) for row in header.rows]
     found += [
-        _rows_with_numbers(cells.numbers, row, columns[-_COMPARED_COLUMNS:])
-        for row in header.rows[:1]
+        _rows_with_numbers(cells, row, columns[-_COMPARED_COLUMNS:]) for row in header.rows[:1]
     ]
     return np.unique(np.concatenate([np.empty(0, int), *found]))
 
 
-def _rows_with_numbers(numbers: Matrix, row: Row, columns: Indices) -> Indices:
+def _rows_with_numbers(cells: ParsedCells, row: Row, columns: Indices) -> Indices:
     """Rows whose numbers are those of a header of years or wavelengths."""
     written = {column: parse(row[column]) for column in columns.tolist()}
     names = {column: name for column, name in written.items() if name.kind is CellType.NUMBER}
-    if len(names) <= max(2, len(columns) / 2):
+    words, numbers = cells.text_cells, cells.numbers
+    if len(names) > max(2, len(columns) / 2):
+        same = np.arange(len(numbers))
+    elif names:  # a few numbers may agree by chance, so a word of the header must be there too
+        words = words.matching(set(row).intersection)
+        same = np.unique(words.rows[words.texts == np.array(row, object)[words.columns]])
+    else:
         return np.empty(0, int)
-    same = np.arange(len(numbers))
     for column, name in names.items():
         same = same[np.isin(numbers[same, column], (name.with_point, name.with_comma))]
     return same

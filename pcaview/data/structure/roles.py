@@ -218,6 +218,13 @@ def infer_code_role(values: Vector) -> InferredRole:
     return CATEGORY if _are_few(len(np.unique(sample)), len(sample)) else _IDENTIFIER
 
 
+def infer_description_role(values: Vector, what: str) -> InferredRole:
+    """For numbers that describe the samples and are not measured with the features."""
+    codes = _whole(values[:, None])[0] and infer_code_role(values) is CATEGORY
+    varies = np.fmin.reduce(values) < np.fmax.reduce(values)
+    return InferredRole(Role.GROUP if codes and varies else Role.EXTRA, f"information {what}")
+
+
 def _counts_rows(values: Vector, first: bool) -> bool:
     """Outside the first column, a short run of 1, 2, 3 may be chance and a shuffled one ranks."""
     from_start = first and values.min() in (0, 1)

@@ -1,5 +1,6 @@
 """Finds the rows of standard deviations, extremes and the like beside a total or an average."""
 
+import re
 from collections.abc import Collection
 from typing import Final
 
@@ -10,7 +11,9 @@ from pcaview.data import names
 from pcaview.data.cells.grid import TextCells
 from pcaview.runtime import progress
 
-_LONGEST_RUN = 10
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_LONGEST_RUN, _MOST_GROUP_ROWS = 10, 60
+_MOST_LABELS = 200_000  # among which the members of a group are looked for
 # Programs calculate quantiles in different ways.
 _QUANTILE_METHODS: Final = ("linear", "weibull", "hazen", "averaged_inverted_cdf")
 HALF_STEP = 0.51  # of the last digit, which rounding may add
@@ -51,6 +54,49 @@ def statistics_beside(
                 if any(holds_statistic(label[rows[i]], values[i], values[s]) for s in sections)
             ]
     return found
+
+
+def group_statistics(
+    numbers: Matrix, tested: Indices, labels: TextCells, rows: Indices
+) -> list[int]:
+    """The last rows, if each names a statistic and a group and holds that, as "Mean north" may."""
+    foot, wanted = labels[labels.rows >= rows[-_MOST_GROUP_ROWS:][0]], {}
+    for row in rows[::-1][:_MOST_GROUP_ROWS].tolist():
+        words = set(_WORD.findall(" ".join(foot.in_row(row).values()).casefold()))
+        if not (statistic := set(filter(names.is_statistic, words))):
+            break
+        wanted[row] = statistic, words - statistic
+    totals = [
+        row for row, (name, group) in wanted.items() if group and any(map(names.is_total, name))
+    ]
+    if not totals or len(tested) < 2 or len(labels) > _MOST_LABELS:
+        return []
+    members: dict[str, set[int]] = {}
+    above = labels[np.isin(labels.rows, rows[rows < min(wanted)])]
+    for row, text in zip(above.rows.tolist(), above.texts, strict=True):
+        for word in _WORD.findall(text.casefold()):
+            members.setdefault(word, set()).add(row)
+    found = []
+    for row, (statistic, group) in wanted.items():
+        sets = [members[word] for word in group if word in members]
+        values = numbers[:, tested][sorted(set.intersection(*sets)) if sets else []]
+        if len(values) > 1 and not statistic & members.keys():
+            own = numbers[row, tested]
+            if is_sum_or_mean(own, values) or (
+                row not in totals and holds_statistic(" ".join(statistic), own, values)
+            ):
+                found.append(row)
+    return found if set(found) & set(totals) else []
+
+
+def is_sum_or_mean(row: Vector, values: Matrix) -> bool:
+    """In every filled cell, to its rounding. The values must vary in two of those columns."""
+    filled = ~np.isnan(row)
+    row, values = row[filled], values[:, filled]
+    if len(values) < 2 or np.count_nonzero(np.fmax.reduce(values) > np.fmin.reduce(values)) < 2:
+        return False
+    total = np.nansum(values, axis=0)
+    return any(as_rounded(row, each).all() for each in (total, total / np.isfinite(values).sum(0)))
 
 
 def as_rounded(row: Vector, exact: Vector) -> Mask:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -13,7 +13,9 @@ from pcaview.data.structure.summary_rows import (
     HALF_STEP,
     MOST_COLUMNS,
     as_rounded,
+    group_statistics,
     holds_statistic,
+    is_sum_or_mean,
     statistics_beside,
 )
 from pcaview.data.table import Table
@@ -22,12 +24,16 @@ from pcaview.runtime import progress
 _MOST_SUSPECT_COLUMNS = 40
 _TESTED_COLUMNS = 6
 _FOOT_ROWS = 20
+_LONGEST_LABEL = 6  # words; a longer text is a sentence that mentions a total
+_MOST_USES = 3  # of one statistic's name at an end of the table
 _MOST_UNLABELLED = 8  # rows of statistics
 _LONGEST_ABBREVIATION = 5  # letters; a longer name, such as Median, is not a sample's
 _LEAST_ROWS = 5  # for a summary without a label to be recognised
 _EXACT, _CLOSE, _NEAR = 1e-3, 0.005, 0.02  # relative differences
 _COST_OF_A_CELL = 20  # which makes the sample smaller
 _SAME = 1e-6
+_MOST_SUBTOTALS = 200  # without a label
+_FINE_ROUNDING, _COLUMNS_FOR_A_MEAN = 0.02, 3  # the first is in standard deviations
 _LEAST_ERROR, _MOST_ERROR = 0.01, 0.2  # allowed in a total column, in standard deviations
 _AGREEING_ROWS = 0.9
 
@@ -45,6 +51,8 @@ def total_rows(numbers: Matrix, columns: Indices, labels: TextCells, kept: Mask)
     data[list(named)] = False
     statistics = _statistics_at_foot(numbers, tested, labels, rows, named)
     statistics += statistics_beside(numbers, tested, labels, rows, named)
+    statistics += group_statistics(numbers, tested, labels, rows)
+    statistics += _unlabelled_subtotals(numbers, tested, labels, rows)
     data[statistics] = False
     if not data.any():
         return []
@@ -59,7 +67,25 @@ def total_rows(numbers: Matrix, columns: Indices, labels: TextCells, kept: Mask)
 def _totals_among(texts: list[str]) -> set[str]:
     if not names.may_be_total(" ".join(texts)):
         return set()
-    return set(filter(names.is_total, filter(names.may_be_total, set(texts))))
+    found = filter(names.is_total, filter(names.may_be_total, set(texts)))
+    return {text for text in found if len(text.split()) <= _LONGEST_LABEL}
+
+
+def _unlabelled_subtotals(
+    numbers: Matrix, tested: Indices, labels: TextCells, rows: Indices
+) -> list[int]:
+    """Rows without any text, if each one holds the sum or mean of the labelled rows above it."""
+    if 2 * len(labels) < len(rows):
+        return []
+    bare = np.flatnonzero(np.bincount(labels.rows, minlength=rows[-1] + 1)[rows] == 0).tolist()
+    if not 1 < len(bare) <= _MOST_SUBTOTALS:
+        return []
+    found = [
+        int(rows[at])
+        for above, at in pairwise([-1, *bare])
+        if is_sum_or_mean(numbers[rows[at], tested], numbers[rows[above + 1 : at, None], tested])
+    ]
+    return found if len(found) >= max(2, len(bare) - 1) else []  # the last may be a grand total
 
 
 def _statistics_at_foot(
@@ -68,6 +94,9 @@ def _statistics_at_foot(
     """A last run of rows such as Mean, SD, Max. They may also be South Dakota, or a person."""
     foot = labels[labels.rows >= rows[-_FOOT_ROWS:][0]]
     foot = foot[np.array([names.is_statistic(text) for text in foot.texts], bool)]
+    # A text that is repeated there is a category, such as "n" for no.
+    uses = Counter(foot.texts.tolist())
+    foot = foot[np.array([uses[text] <= _MOST_USES for text in foot.texts], bool)]
     label = dict(zip(foot.rows.tolist(), foot.texts, strict=True))
     run = [*takewhile(label.__contains__, rows[:0:-1][:_FOOT_ROWS].tolist())][::-1]
     if len(run) < 2 and not named.keys() & run:
@@ -122,17 +151,18 @@ def _confirmed(numbers: Matrix, tested: Indices, data: Mask, named: dict[int, st
     first, last = np.flatnonzero(data)[[0, -1]]
     values = numbers[:, tested]
     bounds = [-1, *sorted(named), len(data)]
-    whole = _summaries(values[data])
+    whole, uses = _summaries(values[data]), Counter(named.values())
     found = []
     for above, row, below in zip(bounds, bounds[1:], bounds[2:], strict=False):
         progress.report("Reading")
         sections = (slice(above + 1, row), slice(row + 1, below))
         summaries = whole + [s for at in sections for s in _summaries(values[at][data[at]])]
         at_end = not first < row < last and names.is_plain_total(named[row])
+        at_end = at_end and uses[named[row]] <= _MOST_USES
         if at_end or any(_agrees(values[row], each, _CLOSE, rounded=True) for each in summaries):
             found.append(row)
     # Where a name is on many rows, a few of them will add up by chance.
-    uses, agreeing = Counter(named.values()), Counter(named[row] for row in found)
+    agreeing = Counter(named[row] for row in found)
     return [row for row in found if 2 * agreeing[named[row]] >= uses[named[row]]]
 
 
@@ -163,7 +193,9 @@ def _unlabelled(numbers: Matrix, columns: Indices, data: Mask, labels: TextCells
         nameless = len(labels) >= len(rows) - 1 and row not in labels.rows
         apart = nameless or (row == rows[-1] and not data[row - 1])
         rest = totals - np.nan_to_num(numbers[row, tested])
-        if apart or np.isclose(numbers[row, tested], rest, rtol=_EXACT, atol=0).any():
+        if row == rows[-1] and _is_rounded_mean(numbers, columns, rows, totals):
+            yield row
+        elif apart or np.isclose(numbers[row, tested], rest, rtol=_EXACT, atol=0).any():
             wide = columns[sample_indices(len(columns))]
             values, others = numbers[row, wide], numbers[:, wide][rows[rows != row]]
             total, mean = _summaries(others)
@@ -175,6 +207,18 @@ def _unlabelled(numbers: Matrix, columns: Indices, data: Mask, labels: TextCells
             )
             if agrees and informative.sum() > 1:
                 yield row
+
+
+def _is_rounded_mean(numbers: Matrix, columns: Indices, rows: Indices, totals: Vector) -> bool:
+    """Whether the last row is the mean of the others in so many columns that it is no sample."""
+    last = numbers[rows[-1]]
+    near = as_rounded(last[columns[-len(totals) :]], totals / len(rows))
+    if len(columns) < _COLUMNS_FOR_A_MEAN or not near.all():
+        return False
+    wide = columns[sample_indices(len(columns))]
+    others = numbers[:, wide][rows[:-1]]
+    exact = np.abs(last[wide] - others.mean(axis=0)) < _FINE_ROUNDING * others.std(axis=0)
+    return bool(exact.all() and not (others == last[wide]).any(axis=0).all())
 
 
 def _sum(values: Vector) -> float:

@@ -215,7 +215,7 @@ FIELDS = {
     "sheet": replace(
         _field(OPTIONS["sheet"]),
         get=lambda snapshot, _: snapshot.table.reading.sheet,
-        put=lambda _, document, sheet: document.reopened(Reading(sheet)),
+        put=lambda _, document, sheet: document.reopened(document.source.reading.of_sheet(sheet)),
         items=lambda snapshot: _named(snapshot.table.sheets),
         applies=lambda snapshot: len(snapshot.table.sheets) > 1,
         section=Section.DATA,

@@ -77,7 +77,7 @@ class ReadingForm(QWidget):
             choice.set_items([(automatic, None), *((text, value) for value, text in names.items())])
             choice.show_value(given)
             self._layout.setRowVisible(choice, not found or guess is not None)
-        self.transposed.show_value(asked.transpose)
+        self.transposed.show_value(bool((found or asked).transpose))
 
     def _choose(self, **change: Any) -> None:
         self.chosen.emit(replace(self._asked, **change))

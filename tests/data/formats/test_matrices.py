@@ -96,7 +96,8 @@ def test_a_sparse_matrix_that_is_too_large_in_full(read):
 def test_matrix_market(read, kind):
     assert_array_equal(read(mtx(kind(COUNTS))).numbers, COUNTS)
     symmetric = COUNTS @ COUNTS.T
-    assert_array_equal(read(mtx(kind(symmetric), symmetry="symmetric")).numbers, symmetric)
+    table = read(mtx(kind(symmetric), symmetry="symmetric"), transpose=False)
+    assert_array_equal(table.numbers, symmetric)
 
 
 @pytest.mark.parametrize("prefix", ["", "GSM1_"])
