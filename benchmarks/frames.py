@@ -125,12 +125,12 @@ def gestures(app: Driver) -> dict[str, tuple[float, float]]:
 
 def slowest_step(app: Driver, name: str) -> float:
     """The slowest of a lesson's moving steps, on a projector."""
-    player, times = app.act(f"lesson {name}").window.lesson_page.player, []
-    for _ in player.steps:
-        if player.can_play:
-            player.play()
+    show, times = app.act(f"lesson {name}").window.lesson_page.slide_show, []
+    for _ in show.slides:
+        if show.can_play:
+            show.play()
             times.append(frame_time(lambda _: app.board.viewport().repaint(), 0.5))
-        player.go(1)
+        show.go(1)
     return max(times)
 
 

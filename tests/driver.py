@@ -39,10 +39,10 @@ class Driver:
         """Whichever is in front."""
         window = self.window
         if "presenter" in vars(window) and window.presenter.active:
-            return window.presenter.board
+            return window.presenter.plot_widget
         if window.view_host.data_page and not window.lesson_page.name:
             return window.view_host.data_page.plot_widget
-        return window.lesson_page.board if window.lesson_page.name else window.view_host.plot_widget
+        return (window.lesson_page if window.lesson_page.name else window.view_host).plot_widget
 
     @property
     def snapshot(self):
@@ -64,8 +64,8 @@ class Driver:
     @property
     def busy_worker(self):
         """On the open table, or on a lesson's copy of it."""
-        player = self.window.lesson_page.player
-        own = player and player.own and player.own.busy_worker
+        show = self.window.lesson_page.slide_show
+        own = show and any(workspace.busy_worker for workspace in show.workspaces)
         return self.workspace.busy_worker or own or self.board.rasteriser.busy
 
     def settle(self, seconds=120):

@@ -64,9 +64,20 @@ def spectra(app: Driver) -> None:
         app.window.autosave.discard_all()
 
 
+def lesson(app: Driver) -> None:
+    show = app.act("lesson best-line").act("present").window.lesson_page.slide_show
+    app.window.presenter.audience.setFixedSize(960, 540)
+    while show.slide.key != "score":
+        show.go(1)
+    app.settle().board.grab().save(str(HERE / "lesson.png"))
+    app.window.presenter.stop()
+    app.act("leave_lesson")
+
+
 def main() -> None:
     app = open_window()
     learning(app)
+    lesson(app)
     app.tab("overview")
     app.window.resize(1280, 760)
     app.workspace.update(ScorePlotState, outline=Outline.DATA)

@@ -1,1 +1,1 @@
-"""The lessons: one file each, of steps that drive the ordinary views."""
+"""The course. A lesson is a file of code here, and a file of text in `resources/lessons/`."""

@@ -1,33 +1,30 @@
 """Every lesson, by name, in the order of teaching."""
 
-from pcaview.lessons.course.best_line import BestLine
-from pcaview.lessons.course.best_shadow import BestShadow
-from pcaview.lessons.course.eigenvectors import Eigenvectors
-from pcaview.lessons.course.flat_pictures import FlatPictures
-from pcaview.lessons.course.how_many import HowMany
-from pcaview.lessons.course.kept_and_lost import KeptAndLost
-from pcaview.lessons.course.leakage import Leakage
-from pcaview.lessons.course.many_dimensions import ManyDimensions
-from pcaview.lessons.course.outliers import OutliersLesson
-from pcaview.lessons.course.reading_components import ReadingComponents
-from pcaview.lessons.course.recipe import Procedure
-from pcaview.lessons.course.units_and_codes import UnitsAndCodes
+from pcaview.lessons.foundations.best_line import BestLine
+from pcaview.lessons.foundations.best_projection import BestProjection
+from pcaview.lessons.foundations.covariance import CovarianceMatrix
+from pcaview.lessons.foundations.eigenvectors import Eigenvectors
+from pcaview.lessons.foundations.first_look import FirstLook
+from pcaview.lessons.foundations.how_many import HowMany
+from pcaview.lessons.foundations.kept_and_lost import KeptAndLost
+from pcaview.lessons.foundations.reading_components import ReadingComponents
+from pcaview.lessons.foundations.recipe import StepByStep
 from pcaview.lessons.lesson import Lesson
+from pcaview.lessons.practice.checklist import Checklist
+from pcaview.lessons.practice.curved import CurvedData
+from pcaview.lessons.practice.images import ImageCompression
+from pcaview.lessons.practice.leakage import Leakage
+from pcaview.lessons.practice.many_dimensions import ManyDimensions
+from pcaview.lessons.practice.outliers import OutliersAndStrips
+from pcaview.lessons.practice.overlap import Overlap
+from pcaview.lessons.practice.units_and_codes import UnitsAndCodes
 
 LESSONS: dict[str, type[Lesson]] = {
     lesson.name: lesson
     for lesson in (
-        BestLine,
-        KeptAndLost,
-        Eigenvectors,
-        Procedure,
-        BestShadow,
-        ReadingComponents,
-        HowMany,
-        UnitsAndCodes,
-        OutliersLesson,
-        FlatPictures,
-        Leakage,
-        ManyDimensions,
+        *(FirstLook, BestLine, KeptAndLost, CovarianceMatrix, Eigenvectors, StepByStep),
+        *(BestProjection, ReadingComponents, HowMany),
+        *(UnitsAndCodes, OutliersAndStrips, Overlap, CurvedData, Leakage, ManyDimensions),
+        *(ImageCompression, Checklist),
     )
 }

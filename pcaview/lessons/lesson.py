@@ -1,110 +1,117 @@
 """What a lesson is made of."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar
 
-from PySide6.QtCore import QRectF
+import numpy as np
 
-from pcaview.core.arrays import Matrix, Vector
+from pcaview.lessons.text import AttributeFormatter, SlideKind, SlideText, read_text
 from pcaview.live.workspace import Workspace
-from pcaview.model.document import Document
-from pcaview.plotting.annotations.formula import FormulaPart
-from pcaview.plotting.axes.plot import Plot
-from pcaview.plotting.axes.view_box import add_plot
-from pcaview.plotting.axes.viewport import bounds_of
-from pcaview.plotting.canvas import Canvas, Drawing
-from pcaview.plotting.rendering.animation import Tween
-from pcaview.views.base import Renderer
-from pcaview.views.points.legend import Legend
-from pcaview.views.points.scatter import ScatterPlot
-
-Figures = Sequence[tuple[str, str]]
+from pcaview.plotting.canvas import Drawing
 
 
-class SlideKind(StrEnum):
-    PREDICT = "Predict"
-    TRY = "Try"
-    REVEAL = "Reveal"
-    YOURS = "Your data"
+def percentages(low: int = 0) -> list[float]:
+    return (np.arange(low, 101) / 100).tolist()
 
 
 @dataclass(frozen=True)
-class Knob:
-    """A slider under the picture. Its value, the lesson's `values[name]`, starts at `low`."""
+class Slider:
+    """Sets an attribute of the lesson to one of `values`, and starts at the first."""
 
-    name: str
-    low: float
-    high: float
-    step: float
-    write: Callable[[float], str]
-    changed: Callable[[float], object] | None = None
-    answer: float | None = None  # if given, the knob is a guess, now locked beside this
-    gap: Callable[[float], str] | None = None  # how to write a difference, if not as a value
-
-    def beside(self, answer: float) -> "Knob":
-        return replace(self, answer=answer)
+    attribute: str
+    values: Sequence[float]
 
 
-def percent_guess(low: float = 0) -> Knob:
-    def points(gap: float) -> str:
-        return f"{gap * 100:.1f} points"
+PROGRESS_SLIDER = Slider("progress", np.linspace(0, 1, 201).tolist())
 
-    return Knob("guess", low, 1, 0.01, "{:.1%}".format, gap=points)
+
+@dataclass(frozen=True)
+class Question:
+    """It is asked on the slide called `key`, and answered on any other slide that is given it.
+
+    Without `values` it is multiple choice, and `answer` is an index into the slide's choices.
+    """
+
+    key: str
+    answer: float
+    values: Sequence[float] = ()
+    form: str = "{:.0%}"
 
 
 @dataclass(frozen=True)
 class Slide:
-    kind: SlideKind
-    caption: str | Callable[[], str]  # two lines of some fifty letters
+    key: str  # of its words, in the lesson's text file
     picture: Drawing
-    notes: str  # for the teacher's screen
-    figures: Callable[[], Figures] = tuple
-    aside: Drawing | None = None  # under the figures
-    knob: Knob | None = None
-    formula: Callable[[Canvas], Sequence[FormulaPart]] | None = None
+    control: Slider | Question | None = None
+    # A function of the time from 0 to 1. A Try slide waits to be played; others start at once.
+    animation: Callable[[float], object] | None = None
+    seconds: float = 3
     enter: Callable[[], object] | None = None
-    # What the hand would do, as a function of progress from 0 to 1. A knob needs none.
-    # For a guess it runs to and fro until it is stopped. One that returns True is over at once.
-    demo: Callable[[float], object] | None = None
+    workspace: Workspace | None = None  # if the picture is one of the window's views
 
 
-class Lesson(Renderer):
-    """It has a Workspace of its own, so it can do nothing to the user's."""
+class Lesson:
+    """All its state is in its attributes, which are replaced and never changed in place.
+
+    A shallow copy of them is therefore enough to return to a slide. The text can name any of them.
+    """
 
     name: ClassVar[str]
     title: ClassVar[str]
     question: ClassVar[str]
-    yours: ClassVar[tuple[str, str] | None] = None  # a view for the open table, and its caption
+    view: ClassVar[str]  # the one that shows the user's table
 
-    def __init__(self) -> None:
-        super().__init__(Workspace(inline=True))
-        self.values: dict[str, Any] = {}  # all that the user has set, outside the Document
-        self._scatter, self._legend = ScatterPlot(self.workspace), Legend(self.workspace)
-        self._points, self._bounds = Tween(0.9), Tween(0.9)
+    guesses: Mapping[str, float] = {}  # by the key of the question, if one was made
+    progress = 1.0  # of the slide's animation
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls):
+            cls.title, cls.question = read_text("course")[cls.name]
 
     def prepare(self) -> None:
-        """Work out the lesson's numbers. This runs on a worker: it must not use the workspace."""
+        """Compute the lesson's numbers. This runs on a worker, so it must make no Qt objects."""
 
-    def steps(self) -> list[Slide]:
+    def slides(self) -> list[Slide]:
+        """The last is the takeaway. The slide of the user's table is put in before it."""
         raise NotImplementedError
 
-    def use(self, document: Document, **options: Any) -> None:
-        self.workspace.submit(document.with_options(**{"arrows": 0, **options}))
+    def animated(
+        self, key: str, picture: Drawing, control: Question | None = None, seconds: float = 3
+    ) -> Slide:
+        """A slide whose picture is a function of `progress`."""
+        return Slide(key, picture, control, partial(setattr, self, "progress"), seconds)
 
-    def plot(
-        self,
-        canvas: Canvas,
-        area: QRectF,
-        points: Matrix,
-        titles: Sequence[str],
-        bounds: Vector | None = None,
-    ) -> Plot:
-        """The rows of the table in use, gliding to other coordinates: (2, rows)."""
-        bounds = bounds_of(points) if bounds is None else bounds
-        shown = self._bounds.toward(canvas, bounds)
-        area, zoom = self._legend.draw(canvas, area), self.zoom("lesson")
-        view = add_plot(canvas, zoom, area, shown, (titles[0], titles[1]), equal=True)
-        self._scatter.draw(view, self._points.points(canvas, points))
-        return view
+    def phase(self, start: float, end: float) -> float:
+        """From 0 to 1, while `progress` runs from `start` to `end`."""
+        return min(max((self.progress - start) / (end - start), 0), 1)
+
+    def guess(self, key: str, value: float) -> None:
+        self.guesses = {**self.guesses, key: value}
+
+    def label(self, key: str) -> Any:
+        """Words for a picture: a string, or a list of them."""
+        return AttributeFormatter(self).fill(read_text(self.name)["labels"][key])
+
+    def kind(self, key: str) -> SlideKind:
+        return SlideKind(read_text(self.name)[key]["kind"])
+
+    def field(self, key: str, name: str) -> Any:
+        """One part of a slide's words, with the present numbers in it."""
+        return AttributeFormatter(self).fill(read_text(self.name)[key][name])
+
+    def text(self, key: str) -> SlideText:
+        fields = {name: self.field(key, name) for name in read_text(self.name)[key]}
+        return SlideText(**fields | {"kind": self.kind(key)})
+
+    def options(self, control: Slider | Question) -> Sequence[float]:
+        if isinstance(control, Question) and not control.values:
+            return range(len(self.field(control.key, "choices")))
+        return control.values
+
+    def written(self, question: Question, value: float) -> str:
+        """A guess, or the answer."""
+        if question.values:
+            return AttributeFormatter(self).format(question.form, value)
+        return self.field(question.key, "choices")[int(value)]

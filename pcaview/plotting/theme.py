@@ -23,7 +23,6 @@ class TextStyle(Enum):
     SMALL = (11, False)
     BODY = (12, False)
     STRONG = (12, True)
-    CAPTION = (15, False)
     FIGURE = (16, True)
 
 
@@ -81,11 +80,14 @@ DARK = Theme(
         *("#bd7f6c", "#ff8124", "#c9bc80", "#7d8393", "#92dadd"),
     ),
 )
+# For the colours of groups that are too pale on a white screen.
+_DARKER = {"#f59e0b": "#c98000", "#94a4a2": "#7c8e8c", "#b9ac70": "#998b49", "#5cc3c8": "#2b9ba1"}
 
 
-def for_projector(theme: Theme, two_classes: bool) -> Theme:
-    """With 7:1 contrast for all text, and Okabe and Ito's pair for two classes."""
-    groups = ("#0072b2", "#d55e00", *theme.groups[2:]) if two_classes else theme.groups
+def for_projector(theme: Theme, two_classes: bool = False) -> Theme:
+    """With 7:1 contrast for text and 3:1 for marks, and Okabe and Ito's pair for two classes."""
+    groups = theme.groups if theme.dark else tuple(_DARKER.get(each, each) for each in theme.groups)
+    groups = ("#0072b2", "#d55e00", *groups[2:]) if two_classes else groups
     if theme.dark:
         return replace(theme, groups=groups, border="#697283", grid="#303644")
     stronger = {"muted": "#474e59", "accent": "#1552ad", "contrast": "#953a00", "border": "#8d94a0"}

@@ -24,8 +24,8 @@ from pcaview.plotting.points.rasteriser import Rasteriser
 from pcaview.plotting.rendering.item_pool import ItemPool
 from pcaview.plotting.theme import GAP, LIGHT, ROOM, brush
 
-# At 720 lines this much room makes captions 32 pixels high, and tick labels 24.
-PROJECTOR = (467, 329)
+# At 720 lines this much room makes text 28 pixels high, and tick labels 26.
+PROJECTOR = (436, 306)
 _FRAME = 16  # milliseconds
 
 

@@ -131,13 +131,13 @@ class MainWindow(QMainWindow):
             change.connect(self.commands.refresh)
         self.autosave.changed.connect(self._update_title)
         self.autosave.saved.connect(self.browser.remember)
-        self.lesson_page.moved.connect(self._follow_lesson)
+        self.lesson_page.slide_changed.connect(self._follow_lesson)
         self.messages.retry_requested.connect(self.files.retry)
         self.messages.status_changed.connect(self.status.show_message)
         self.browser.open_requested.connect(self.files.open)
         self.browser.source_chosen.connect(self._open_listed)
         self.browser.lesson_chosen.connect(self.lesson_page.open)
-        for widget in (self.lesson_page.board, self.selection_panel.details):
+        for widget in (self.lesson_page.plot_widget, self.selection_panel.details):
             widget.term_clicked.connect(self.look_up)
         self.view_host.term_clicked.connect(self.look_up)
         self._follow_lesson()

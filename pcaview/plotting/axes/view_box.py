@@ -257,6 +257,7 @@ def _show_axes(
         elif not which:
             labels = spaced(labels, low, length / (high - low), length if tight else math.inf)
         labels = [(value / item.box.unit[which], text) for value, text in labels]
+        axis.setVisible(True)  # first, because pyqtgraph gives a hidden axis no room
         axis.show_ticks(plot.canvas, place, labels, title, not matrix, upright)
     for axis in item.axes.values():
         axis.setVisible(axis in shown)

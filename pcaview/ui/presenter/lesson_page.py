@@ -7,22 +7,22 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
 from pcaview.lessons.catalogue import LESSONS
-from pcaview.lessons.lesson import Lesson, SlideKind
-from pcaview.lessons.page import draw_page
-from pcaview.lessons.player import Player
+from pcaview.lessons.layout import draw_slide
+from pcaview.lessons.lesson import Lesson
+from pcaview.lessons.slide_show import SlideShow
 from pcaview.live.workspace import Workspace
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.theme import ROOM
+from pcaview.plotting.theme import ROOM, for_projector
 from pcaview.plotting.widget import PlotWidget
 from pcaview.ui.settings import setting
 from pcaview.ui.style import Style
 from pcaview.ui.widgets import button, column, frame, row, separator
 
-_LARGEST = 1.8  # magnification: beyond this, a desk is better served by a larger plot
+_MAX_MAGNIFICATION = 1.8  # beyond this, the room is better spent on a larger plot
 
 
 class LessonPage(QFrame):
-    moved = Signal()  # to another lesson or step, or in or out of the classroom
+    slide_changed = Signal()  # also when a lesson is opened or left
     redraw = Signal()
 
     def __init__(
@@ -31,28 +31,43 @@ class LessonPage(QFrame):
         super().__init__()
         self._workspace, self._style, self._settings = workspace, style, settings
         self.name: str | None = None  # of the lesson that is open, or being prepared
-        self.player: Player | None = None
-        self._before: Player | None = None  # of the lesson that led to this one
-        self.board = PlotWidget(self.draw, _LARGEST)
-        self.board.setAccessibleName("The lesson's picture")
-        self.leave_button, self.present = button("Leave", self.leave), button("Present", present)
-        self.reset = button("Reset", lambda: self.player.reset() if self.player else None)
-        self.show_me = button("Show me", lambda: self.player.play() if self.player else None)
+        self.slide_show: SlideShow | None = None
+        self._previous: SlideShow | None = None  # of the lesson that led to this one
+        self.plot_widget = PlotWidget(self.draw, _MAX_MAGNIFICATION)
+        self.plot_widget.setAccessibleName("The slide of the lesson")
+        self.leave_button, self.present = (
+            button("Leave the lesson", self.leave),
+            button("Present", present),
+        )
+        self.reset = button(
+            "Reset slide", lambda: self.slide_show.reset() if self.slide_show else None
+        )
+        self.play_button = button(
+            "Play", lambda: self.slide_show.play() if self.slide_show else None
+        )
         self.back = button("Back", lambda: self.step(-1))
         self.next = button("Next", lambda: self.step(1), "primary")
         self.next.setMinimumWidth(104)
         buttons = row(
-            self.leave_button, self.present, None, self.reset, self.show_me, self.back, self.next
+            self.leave_button,
+            self.present,
+            None,
+            self.reset,
+            self.play_button,
+            self.back,
+            self.next,
         )
         buttons.setContentsMargins(ROOM, 8, ROOM, 8)
-        self.setLayout(layout := column(self.board, separator(), frame(buttons, "panel"), gap=0))
+        self.setLayout(
+            layout := column(self.plot_widget, separator(), frame(buttons, "panel"), gap=0)
+        )
         layout.setStretch(0, 1)
         for key, by in ((Qt.Key.Key_PageDown, 1), (Qt.Key.Key_PageUp, -1)):
             QShortcut(QKeySequence(key), self).activated.connect(lambda by=by: self.click(by))
         self.redraw.connect(self._refresh)
-        self.moved.connect(self.redraw)
+        self.slide_changed.connect(self.redraw)
         style.changed.connect(self._refresh)
-        workspace.changed.connect(self._make_way)
+        workspace.changed.connect(self._leave_for_new_table)
         workspace.progressed.connect(self._check_preparing)
 
     @property
@@ -60,47 +75,51 @@ class LessonPage(QFrame):
         return set(setting(self._settings, "lessons/finished", "").split())
 
     def open(self, name: str) -> None:
-        self._close_player()
+        self._close_slide_show()
         self.name, lesson = name, LESSONS[name]()
 
         def prepare() -> Lesson:
             lesson.prepare()
             return lesson
 
-        self._workspace.run_task("lesson", prepare, self._begin)
-        self.moved.emit()
-        self.board.setFocus()
+        self._workspace.run_task("lesson", prepare, self._start)
+        self.slide_changed.emit()
+        self.plot_widget.setFocus()
 
     def leave(self) -> None:
         if self.name:
-            self._close_player()
+            self._close_slide_show()
             self.name = None
             self._workspace.run_task("lesson", lambda: None, lambda _: None)  # ends any preparing
-            self.moved.emit()
+            self.slide_changed.emit()
 
     def step(self, by: int) -> None:
-        if not self.player or not self.name:
+        if not self.slide_show or not self.name:
             return
-        if by < 0 and self.player.at == 0 and self._before:
-            self.player.close()
-            self.name, self.player, self._before = self._before.lesson.name, self._before, None
-            self.moved.emit()
-        elif by < 0 or not self.player.is_last:
-            self.player.go(by)
+        if by < 0 and self.slide_show.index == 0 and self._previous:
+            self.slide_show.close()
+            self.name, self.slide_show, self._previous = (
+                self._previous.lesson.name,
+                self._previous,
+                None,
+            )
+            self.slide_changed.emit()
+        elif by < 0 or not self.slide_show.is_last:
+            self.slide_show.go(by)
             self._note_progress()
         elif self.following:
-            before, self.player = self.player, None
+            before, self.slide_show = self.slide_show, None
             self.open(self.following)
-            self._before = before
+            self._previous = before
         else:
             self.leave()
 
     def click(self, by: int) -> None:
-        player = self.player
-        if player and (player.is_last and not player.holds_click if by > 0 else player.at == 0):
+        show = self.slide_show
+        if show and (show.is_last and not show.holds_click if by > 0 else show.index == 0):
             self.step(by)
-        elif self.player:
-            self.player.click(by)
+        elif self.slide_show:
+            self.slide_show.click(by)
             self._note_progress()
 
     @property
@@ -109,57 +128,57 @@ class LessonPage(QFrame):
         return names[names.index(self.name) + 1] if self.name else None
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
-        if self.player:
-            draw_page(canvas, area, self.player)
+        if self.slide_show:
+            self.slide_show.advance(canvas)
+            draw_slide(canvas, area, self.slide_show)
         elif self.name:
-            canvas.paragraph(area, f"Preparing “{LESSONS[self.name].title}”…", centred=True)
+            canvas.paragraph(
+                area, f"Preparing the lesson “{LESSONS[self.name].title}”…", centred=True
+            )
             worker, theme = self._workspace.busy_worker, canvas.theme
             bar = QRectF(area.center().x() - 80, area.center().y() + 18, 160, 5)
             canvas.box(bar, theme.border, radius=2)
             bar.setWidth(160 * ((worker and worker.fraction) or 0))
             canvas.box(bar, theme.accent, radius=2)
 
-    def _begin(self, lesson: Lesson) -> None:
-        own = self._workspace.snapshot if self._workspace.has_table() else None
-        self.player = Player(lesson, own, self.redraw.emit)
-        self.moved.emit()
+    def _start(self, lesson: Lesson) -> None:
+        table = self._workspace.snapshot if self._workspace.has_table() else None
+        self.slide_show = SlideShow(lesson, table, self.redraw.emit)
+        self.slide_changed.emit()
 
-    def _make_way(self) -> None:
-        """For a table that is being opened."""
+    def _leave_for_new_table(self) -> None:
         if self._workspace.ready and not self._workspace.has_table():
             self.leave()
 
     def _check_preparing(self) -> None:
         """If the preparing was cancelled, or failed, there is no lesson to show."""
-        if self.name and not self.player and not self._workspace.busy_worker:
+        if self.name and not self.slide_show and not self._workspace.busy_worker:
             self.name = None
-            self.moved.emit()
-        elif self.name and not self.player:
+            self.slide_changed.emit()
+        elif self.name and not self.slide_show:
             self.redraw.emit()
 
     def _note_progress(self) -> None:
-        if self.player and self.player.is_last:
-            finished = self.finished | {self.player.lesson.name}
+        if self.slide_show and self.slide_show.is_last:
+            finished = self.finished | {self.slide_show.lesson.name}
             self._settings.setValue("lessons/finished", " ".join(sorted(finished)))
-        self.moved.emit()
+        self.slide_changed.emit()
 
-    def _close_player(self) -> None:
-        for player in filter(None, (self.player, self._before)):
-            player.close()
-        self.player = self._before = None
+    def _close_slide_show(self) -> None:
+        for show in filter(None, (self.slide_show, self._previous)):
+            show.close()
+        self.slide_show = self._previous = None
 
     def _refresh(self) -> None:
-        self.board.theme, player = self._style.theme, self.player
-        self.board.animated = self._style.animated
-        self.board.shows(player, player and player.at)
-        self.board.refresh()
-        self.back.setEnabled(bool(player and (player.at or self._before)))
-        self.show_me.setEnabled(
-            bool(player and player.can_play and player.step.kind is not SlideKind.PREDICT)
-        )
+        self.plot_widget.theme, show = for_projector(self._style.theme), self.slide_show
+        self.plot_widget.animated = self._style.animated
+        self.plot_widget.shows(show, show and show.index)
+        self.plot_widget.refresh()
+        self.back.setEnabled(bool(show and (show.index or self._previous)))
+        self.play_button.setEnabled(bool(show and show.can_play and not show.question))
         for each in (self.next, self.reset):
-            each.setEnabled(player is not None)
+            each.setEnabled(show is not None)
         last = "Next lesson" if self.following else "Finish"
-        self.next.setText(last if player and player.is_last else "Next")
-        if player:
-            self.board.setAccessibleDescription(player.caption)
+        self.next.setText(last if show and show.is_last else "Next")
+        if show:
+            self.plot_widget.setAccessibleDescription(show.text.caption.replace("*", ""))

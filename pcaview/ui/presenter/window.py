@@ -15,6 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QWidget
 
 from pcaview.lessons.catalogue import LESSONS
+from pcaview.lessons.text import SlideKind
 from pcaview.live.workspace import UndoStep, Workspace
 from pcaview.model.document.scene import Scene
 from pcaview.plotting.canvas import Canvas
@@ -27,19 +28,24 @@ from pcaview.ui.widgets import column, label
 from pcaview.views.catalogue import VIEWS
 
 KEYS = {
-    "forward": ("PgDown Right Down", "Play this step, or go to the next step or view"),
+    "forward": ("PgDown Right Down", "Play this slide, or go to the next one"),
     "back": ("PgUp Left Up", "Go back"),
-    "blank": ("B .", "Blank the screen"),
-    "spotlight": ("S", "Spotlight under the pointer"),
-    "act": ("P", "Play or stop the view's motion: tour, spin, or find PC1"),
+    "blank": ("B .", "Make the screen black"),
+    "spotlight": ("S", "Put a spotlight under the pointer"),
+    "play": ("P", "Play the animation again"),
     "swap": ("X", "Swap the two screens"),
     "stop": ("Esc F5", "Stop presenting"),
 }
-_SLIDES = [name for name in VIEWS if name != "map"]
-_SPOT = 46
+_ON_A_COPY = "This is a copy of the open table. Nothing that you do here changes the original."
+_HOW_TO_GUESS = (
+    "Press PageDown to start the marker, and press it again when the class says “stop”. "
+    "To go on without a guess, press it twice quickly."
+)
+_PRESENTED_VIEWS = [name for name in VIEWS if name != "map"]
+_SPOTLIGHT_RADIUS = 46
 
 
-class _Screenful(QFrame):
+class _FullScreenWindow(QFrame):
     def __init__(self, parent: QWidget, closed: Callable[[], None]) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setObjectName("paper")
@@ -70,25 +76,26 @@ class Presenter(QObject):
     ) -> None:
         super().__init__(window)
         self._window, self._workspace, self._style = window, workspace, style
-        self._stage, self._classroom = view_host, lesson_page
+        self._view_host, self._lesson_page = view_host, lesson_page
         self.active = self.blank = self.spotlight = self._swapped = False
-        self.board = PlotWidget(self._draw, math.inf)
-        self.board.setAccessibleName("The picture for the class")
-        self.audience, self.desk = _Screenful(window, self.stop), _Screenful(window, self.stop)
-        self.audience.setLayout(column(self.board))
+        self.plot_widget = PlotWidget(self._draw, math.inf)
+        self.plot_widget.setAccessibleName("The slide that the audience sees")
+        self.audience, self.console = (
+            _FullScreenWindow(window, self.stop),
+            _FullScreenWindow(window, self.stop),
+        )
+        self.audience.setLayout(column(self.plot_widget))
         self.now, self.notes, self.upcoming = (
             label(style=name, wrap=True) for name in ("cue", "script", "cue")
         )
-        keys = "     ".join(
-            f"{keys.split()[0]}: {does.split(',')[0].split(':')[0]}" for keys, does in KEYS.values()
-        )
+        keys = "     ".join(f"{keys.split()[0]}: {does}." for keys, does in KEYS.values())
         parts = (self.now, self.notes, None, self.upcoming, label(keys, "muted", wrap=True))
-        self.desk.setLayout(column(*parts, margin=3 * ROOM, gap=2 * ROOM))
-        for screenful in (self.audience, self.desk):
-            screenful.setWindowTitle("pcaview: presenting")
+        self.console.setLayout(column(*parts, margin=3 * ROOM, gap=2 * ROOM))
+        for screen in (self.audience, self.console):
+            screen.setWindowTitle("pcaview: presenting")
             for name, (sequences, _) in KEYS.items():
-                shortcut = QShortcut(screenful)
-                shortcut.setKeys([QKeySequence(each) for each in sequences.split()])
+                shortcut = QShortcut(screen)
+                shortcut.setKeys([QKeySequence(key) for key in sequences.split()])
                 shortcut.activated.connect(lambda name=name: self._do(name))
         application = QGuiApplication.instance()
         assert isinstance(application, QGuiApplication)
@@ -105,8 +112,8 @@ class Presenter(QObject):
     def stop(self) -> None:
         self.active = False
         self.audience.hide()
-        self.desk.hide()
-        self.board.clear()
+        self.console.hide()
+        self.plot_widget.clear()
         self._pause_window(False)
         self._window.activateWindow()
 
@@ -116,8 +123,8 @@ class Presenter(QObject):
 
     def _pause_window(self, paused: bool) -> None:
         """The picture behind would draw every frame again, and at another size."""
-        for board in (self._stage.plot_widget, self._classroom.board):
-            board.setUpdatesEnabled(not paused)
+        for plot_widget in (self._view_host.plot_widget, self._lesson_page.plot_widget):
+            plot_widget.setUpdatesEnabled(not paused)
 
     def _do(self, name: str) -> None:
         if name == "stop":
@@ -129,45 +136,45 @@ class Presenter(QObject):
         elif name == "swap":
             self._swapped = not self._swapped
             self._arrange()
-        elif name == "act":
-            self._act()
+        elif name == "play":
+            self._play()
         else:
             self._step(1 if name == "forward" else -1)
         self._refresh()
 
     def _step(self, by: int) -> None:
-        if self._classroom.name:
-            self._classroom.click(by)
-        elif view := self._stage.view:
+        if self._lesson_page.name:
+            self._lesson_page.click(by)
+        elif view := self._view_host.view:
             view.settle()
-            self._workspace.update(Scene, UndoStep.QUIET, view=self._neighbour(by))
+            self._workspace.update(Scene, UndoStep.QUIET, view=self._neighboring_view(by))
 
-    def _act(self) -> None:
-        if player := self._classroom.player:
-            player.play()
-        elif view := self._stage.view:
+    def _play(self) -> None:
+        if show := self._lesson_page.slide_show:
+            show.play()
+        elif view := self._view_host.view:
             view.play()
 
-    def _neighbour(self, by: int) -> str:
-        at = _SLIDES.index(self._view_name) if self._view_name in _SLIDES else 0
-        return _SLIDES[min(max(at + by, 0), len(_SLIDES) - 1)]
+    def _neighboring_view(self, by: int) -> str:
+        at = _PRESENTED_VIEWS.index(self._view_name) if self._view_name in _PRESENTED_VIEWS else 0
+        return _PRESENTED_VIEWS[min(max(at + by, 0), len(_PRESENTED_VIEWS) - 1)]
 
     def _place(self) -> None:
         if self.active:
             self._arrange()
 
     def _arrange(self) -> None:
-        screens, own = QGuiApplication.screens(), self._window.screen()
-        other = next((screen for screen in screens if screen is not own), None)
+        screens, current = QGuiApplication.screens(), self._window.screen()
+        other = next((screen for screen in screens if screen is not current), None)
         if other:
-            theirs, ours = (own, other) if self._swapped else (other, own)
-            self.desk.fill(ours)
+            theirs, ours = (current, other) if self._swapped else (other, current)
+            self.console.fill(ours)
         else:
-            theirs = own
-            self.desk.hide()
+            theirs = current
+            self.console.hide()
         self.audience.fill(theirs)
         self.audience.activateWindow()
-        self.board.setFocus()
+        self.plot_widget.setFocus()
         self._refresh()
 
     def _draw(self, canvas: Canvas, area: QRectF) -> None:
@@ -176,44 +183,53 @@ class Presenter(QObject):
             canvas.box(everything, "black")
             return
         canvas.explain = None
-        if self._classroom.name:
-            self._classroom.draw(canvas, area)
-        elif view := self._stage.view:
+        if self._lesson_page.name:
+            self._lesson_page.draw(canvas, area)
+        elif view := self._view_host.view:
             view.draw_large(canvas, area)
-        if self.spotlight and (pointer := self.board.gestures.pointer) is not None:
+        if self.spotlight and (pointer := self.plot_widget.gestures.pointer) is not None:
             shade = QPainterPath()
             shade.addRect(everything)
-            shade.addEllipse(pointer, _SPOT, _SPOT)
+            shade.addEllipse(pointer, _SPOTLIGHT_RADIUS, _SPOTLIGHT_RADIUS)
             canvas.path(shade, faded("black", 0.55))
 
     def _refresh(self) -> None:
         if not self.active:
             return
-        if not self._classroom.name and self._view_name not in (*VIEWS, ""):  # the Table
+        if not self._lesson_page.name and self._view_name not in (*VIEWS, ""):  # the Table
             self._workspace.update(Scene, UndoStep.QUIET, view="overview")
-        player, view = self._classroom.player, self._stage.view
-        snapshot = player.lesson.snapshot if player else self._workspace.snapshot if view else None
+        show, view = self._lesson_page.slide_show, self._view_host.view
+        snapshot = self._workspace.snapshot if view and not self._lesson_page.name else None
         groups = snapshot.mapping.groups if snapshot else None
-        self.board.theme = for_projector(
+        self.plot_widget.theme = for_projector(
             self._style.theme, bool(groups and len(groups.levels) == 2)
         )
-        self.board.animated = self._style.animated
-        self.board.shows(
-            *(player, player.at) if player else (view, snapshot and snapshot.analysis.data)
+        self.plot_widget.animated = self._style.animated
+        self.plot_widget.shows(
+            *(show, show.index) if show else (view, snapshot and snapshot.analysis.data)
         )
-        self.board.refresh()
-        if player:
-            following = self._classroom.following
-            upcoming = player.upcoming or (LESSONS[following].title if following else "the end")
-            texts = f"{player.step.kind}: {player.caption}", player.step.notes, upcoming
+        self.plot_widget.refresh()
+        if show:
+            following = self._lesson_page.following
+            upcoming = show.upcoming or (
+                LESSONS[following].title if following else "the end of the course"
+            )
+            text = show.text
+            now = f"{text.kind}: {text.caption}".replace("*", "")
+            notes = _ON_A_COPY if text.kind is SlideKind.YOUR_DATA else text.notes
+            texts = now, f"{notes} {_HOW_TO_GUESS}" if show.question else notes, upcoming
         elif view:
             texts = (
                 view.title,
                 " ".join([view.hint(), *(view.remarks() or ())]),
-                VIEWS[self._neighbour(1)].title,
+                VIEWS[self._neighboring_view(1)].title,
             )
         else:
             return
-        self.now.setText("The screen is blank." if self.blank else texts[0])
+        self.now.setText(
+            "The audience's screen is black. Press PageDown to show the slide again."
+            if self.blank
+            else texts[0]
+        )
         self.notes.setText(texts[1])
         self.upcoming.setText(f"Next: {texts[2]}")

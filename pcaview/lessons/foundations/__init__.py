@@ -1,0 +1,1 @@
+"""The first half of the course: what PCA does, and how to read its results."""

@@ -1,0 +1,1 @@
+"""The pictures that several lessons draw, with large marks and large type."""

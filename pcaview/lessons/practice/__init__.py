@@ -1,0 +1,1 @@
+"""The second half of the course: where PCA misleads, and what it is used for."""
