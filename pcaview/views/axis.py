@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from enum import Flag
 from functools import partial
 
 import numpy as np
@@ -35,20 +34,8 @@ from pcaview.views.score_plot import MARK_OPTIONS
 
 _MOST_RESIDUALS = 2500
 _FOUR_PANELS = 440  # pixels wide. A journal column has room for only three
+_THREE_PANELS = (400, 280)  # pixels. A slide with a caption has room for only the plot
 _VARIANCE_BAR = 32  # pixels, for the bar of kept against lost
-
-
-class AxisElements(Flag):
-    """What is drawn with the points. A lesson brings these in one at a time."""
-
-    NONE = 0
-    LINE = 1
-    GRIPS = 2
-    PROJECTIONS = 4
-    RESIDUALS = 8
-    MOVABLE_POINTS = 16
-    NEW_POINTS = 32
-    ALL = 63
 
 
 class AxisView(View):
@@ -117,10 +104,10 @@ class AxisView(View):
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         if area.width() < _FOUR_PANELS:
-            self.draw_large(canvas, area)
+            self._draw_three_panels(canvas, area)
             return
         main, rotated, histogram, curve = main_and_sides(area, 1, 1, 1)
-        self.draw_plane(canvas, main.adjusted(0, 0, 0, -_VARIANCE_BAR))
+        self._draw_plane(canvas, main.adjusted(0, 0, 0, -_VARIANCE_BAR))
         projection_charts.draw_variance_bar(
             canvas, main.adjusted(0, main.height() - _VARIANCE_BAR, 0, 0), self.kept
         )
@@ -128,18 +115,18 @@ class AxisView(View):
         self._draw_charts(canvas, histogram, curve)
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
+        if area.width() >= _THREE_PANELS[0] and area.height() >= _THREE_PANELS[1]:
+            self._draw_three_panels(canvas, area)
+        else:
+            self._draw_plane(canvas, projection_charts.draw_variance_bar(canvas, area, self.kept))
+
+    def _draw_three_panels(self, canvas: Canvas, area: QRectF) -> None:
         main, side = beside(area, 1.6, 1, gap=ROOM)
-        self.draw_plane(canvas, main)
+        self._draw_plane(canvas, main)
         side = projection_charts.draw_variance_bar(canvas, side, self.kept)
         self._draw_charts(canvas, *stacked(side, 0.8, 1, gap=GAP))
 
-    def draw_plane(
-        self,
-        canvas: Canvas,
-        area: QRectF,
-        parts: AxisElements = AxisElements.ALL,
-        bounds: Vector | None = None,
-    ) -> Plot:
+    def _draw_plane(self, canvas: Canvas, area: QRectF) -> None:
         pair, snapshot, theme = self.pair, self.snapshot, canvas.theme
         style = self._style(pair)
         outlined = self._outlined.get(partial(_outlined, style), style)
@@ -157,7 +144,7 @@ class AxisView(View):
                 f"{snapshot.features[snapshot.pair[0]]} (both axes {note})",
                 snapshot.features[snapshot.pair[1]],
             )
-        bounds = self._bounds_of(canvas, pair) if bounds is None else bounds
+        bounds = self._bounds_of(canvas, pair)
         area = self._legend.draw(canvas, area)
         self.view = view = add_plot(canvas, self.zoom("axis"), area, bounds, (x, y), equal=True)
 
@@ -171,7 +158,7 @@ class AxisView(View):
         def rotate(drag: Drag) -> None:
             self._rotate_to(drag, math.atan2(*(view.data(drag.at) - pair.mean)[::-1]))
 
-        if AxisElements.RESIDUALS in parts and len(style) <= _MOST_RESIDUALS:
+        if len(style) <= _MOST_RESIDUALS:
             seen = slice(None) if style.visible is None else np.flatnonzero(style.visible)
             starts, ends = (
                 np.hstack([points[seen], added]),
@@ -180,31 +167,21 @@ class AxisView(View):
             view.segments(starts, ends, faded(theme.contrast, 0.8 if len(style) < 70 else 0.35))
         view.points(points, style)
         draw_added(view, added)
-        if AxisElements.LINE in parts:
-            view.line(pair.mean, math.degrees(self.angle), theme.accent, 2)
-        if AxisElements.PROJECTIONS in parts:
-            view.points(projections, outlined, shrink=0.62)
-            draw_added(view, added_projections[:], 2.6)
+        view.line(pair.mean, math.degrees(self.angle), theme.accent, 2)
+        view.points(projections, outlined, shrink=0.62)
+        draw_added(view, added_projections[:], 2.6)
         if self.scene.axis.revealed:
             self._draw_components(view)
-        if AxisElements.NEW_POINTS in parts:
-            self._editor.draw_summary(view, pair)
+        self._editor.draw_summary(view, pair)
         editing = self._editable and self.workspace.tool is Tool.MOVE
-        add = (
-            partial(self._editor.add, view)
-            if editing and AxisElements.NEW_POINTS in parts
-            else None
-        )
-        self.scatter.add_gestures(
-            view, points, style.visible, rotate if AxisElements.GRIPS in parts else None, add
-        )
-        if editing and AxisElements.MOVABLE_POINTS in parts:
+        add = partial(self._editor.add, view) if editing else None
+        self.scatter.add_gestures(view, points, style.visible, rotate, add)
+        if editing:
             self._editor.add_gestures(view, pair, style.visible)
         reach = 0.45 * min(view.area.width(), view.area.height())
-        for end in (1, -1) if AxisElements.GRIPS in parts else ():
+        for end in (1, -1):
             if view.area.contains(at := centre + heading * reach * end):
                 canvas.grip(("line", end), at, rotate, "Drag to rotate the line.", radius=7.5)
-        return view
 
     def _bounds_of(self, canvas: Canvas, pair: FeaturePair) -> Vector:
         """That hold the added and moved points too. They keep still under a drag."""

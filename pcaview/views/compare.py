@@ -116,7 +116,10 @@ class CompareView(AsyncView[NonlinearEmbedding]):
             comparison = "With only two features, PCA just rotates the data, so it loses nothing."
         return [comparison, _TRAITS[found.how.method][2]]
 
-    def draw(self, canvas: Canvas, area: QRectF) -> None:
+    def draw_large(self, canvas: Canvas, area: QRectF) -> None:
+        self.draw(canvas, area, metrics=2)
+
+    def draw(self, canvas: Canvas, area: QRectF, metrics: int = _METRICS) -> None:
         snapshot, found, pca = self.snapshot, self.outcome.value, self.pca_embedding
         some = self.workspace.cached(
             "compared", snapshot.components, snapshot.mapping, lambda: compared_rows(snapshot)
@@ -129,17 +132,19 @@ class CompareView(AsyncView[NonlinearEmbedding]):
         count, rows = len(shown.rows), snapshot.analysis.pca.rows
         sample = f"A random {count:,} of the {rows:,} rows are shown." if count < rows else ""
 
-        plot, foot = above_metrics(canvas.heading(left, "PCA", sample), _METRICS)
+        plot, foot = above_metrics(canvas.heading(left, "PCA", sample), metrics)
         titles = snapshot.components.title(0), snapshot.components.title(1)
         self.explain_axes(self._draw_points(canvas, plot, "flat", pca.points.T, titles), (0, 1))
-        draw_metrics(canvas, foot, "flat", _metrics(pca, "Yes", "Yes"))
+        draw_metrics(canvas, foot, "flat", _metrics(pca, "Yes", "Yes")[:metrics])
 
         method = found.how.method if found else self.scene.compare.embedding.method
         right = canvas.heading(right, method, sample)
         if found:
-            plot, foot = above_metrics(right, _METRICS)
+            plot, foot = above_metrics(right, metrics)
             self._draw_embedding(canvas, plot, pca, found)
-            draw_metrics(canvas, foot, "curved", _metrics(found.embedded, *_TRAITS[method][:2]))
+            draw_metrics(
+                canvas, foot, "curved", _metrics(found.embedded, *_TRAITS[method][:2])[:metrics]
+            )
         return self.draw_state(canvas, right)
 
     def _draw_embedding(
