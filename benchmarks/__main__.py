@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.common import FOLDER
 
 SUITES = ("launch", "fitting", "frames", "gestures", "endurance", "reading", "jobs", "exporting")
-SUITES += ("lessons", "kinds")
+SUITES += ("lessons", "kinds", "pictures")
 SUITES += ("bundle",) * Path("dist/pcaview").is_dir()  # it needs a build
 
 compileall.compile_dir("pcaview", quiet=1)

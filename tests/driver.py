@@ -86,9 +86,9 @@ class Driver:
         self.settle()
         return self.tab(view) if view else self
 
-    def drop(self, path):
+    def drop(self, *paths):
         data = QMimeData()
-        data.setUrls([QUrl.fromLocalFile(str(path))])
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         for event, at in ((QDragEnterEvent, QPoint(400, 300)), (QDropEvent, QPointF(400, 300))):
             made = event(at, Qt.DropAction.CopyAction, data, LEFT, PLAIN)
             QApplication.sendEvent(self.window, made)

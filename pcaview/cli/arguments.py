@@ -80,8 +80,10 @@ def parse(arguments: list[str]) -> Namespace:
         "source",
         metavar="SOURCE",
         nargs=None if command else "?",
-        help="a table, a project, the name of an example, or - for standard input",
+        help="a table, a project, a picture or a folder of them, the name of an example, "
+        "or - for standard input",
     )
+    add("more", metavar="MORE", nargs="*", default=[], help="further pictures, or folders of them")
     if command is None:
         add("--version", action="version", version=f"pcaview {__version__}")
         add("--view", choices=(*VIEW_NAMES, "table"))

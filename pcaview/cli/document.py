@@ -23,7 +23,13 @@ def first_document(options: Namespace) -> Document:
     name = options.source or "penguins"
     is_example = name in EXAMPLES and not Path(name).is_file()
     source = Source(example=name) if is_example else Source(Path(name).expanduser().absolute())
-    if name == "-":
+    if options.more:
+        paths = [Path(each).expanduser() for each in (name, *options.more)]
+        if not (source := Source.of(paths)).pictures:
+            raise UserError(
+                "Name one table. Only pictures, or folders of them, can be opened together."
+            )
+    elif name == "-":
         from pcaview.data.formats.standard_input import read_standard_input
 
         source = Source(pasted=read_standard_input(getattr(options, "encoding", None)))

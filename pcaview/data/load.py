@@ -13,6 +13,7 @@ from pcaview.data.examples import EXAMPLES
 from pcaview.data.formats import read_file, read_text
 from pcaview.data.join import joined
 from pcaview.data.phrases import quoted
+from pcaview.data.picture_files import holds_pictures
 from pcaview.data.raw_table import RawTable
 from pcaview.data.shapes import shaped
 from pcaview.data.source import EmbeddedTable, Reading, Source
@@ -51,7 +52,7 @@ def _embedded(source: Source, embedded: EmbeddedTable) -> Table | None:
                 **Source(joined=source.joined).fingerprints(),
             }
             return replace(_with_information(embedded.table, source), fingerprints=fingerprints)
-    if source.path and not source.path.is_file():
+    if source.path and not (source.path.is_file() or source.path.is_dir()):
         raise UserError(
             f"That needs the project's original file, which is no longer at “{source.path}”."
         )
@@ -59,6 +60,10 @@ def _embedded(source: Source, embedded: EmbeddedTable) -> Table | None:
 
 
 def _table(source: Source) -> Table:
+    if source.path and holds_pictures(source.path):
+        from pcaview.data.formats.pictures import read_pictures
+
+        return read_pictures(source)
     asked = source.reading
     found, title = _raw_table(source, replace(asked, sheet=real_sheet(asked.sheet)))
     alternatives = Alternatives(asked.sheet, found.sheets, found.reading.sheet)

@@ -2,11 +2,13 @@
 
 import os
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from pcaview.data.picture_files import may_hold_pictures
 from pcaview.runtime.options import option
 
 PROJECT = ".pcaview"
@@ -15,6 +17,11 @@ _FINGERPRINTED = 1 << 21  # bytes at each end of a file
 
 def _separator(text: str) -> str:
     return {"tab": "\t", "\\t": "\t", "space": " "}.get(text, text)
+
+
+def _size(text: str) -> tuple[int, int]:
+    width, height = map(int, text.lower().replace("×", "x").split("x"))
+    return width, height
 
 
 @dataclass(frozen=True)
@@ -72,6 +79,29 @@ class Reading:
     )
     # Columns of the file that do not become rows when it is transposed.
     dropped: tuple[str, ...] = option((), "dropped")
+    picture_size: tuple[int, int] | None = option(
+        None,
+        "picture_size",
+        "Picture size",
+        "The width and the height to which every picture is resized, such as 64x48. A picture "
+        "can have as many pixels as one of 512x512.",
+        valid=lambda it: not it or (min(it) > 0 and it[0] * it[1] <= 512**2),
+        flags="--picture-size",
+        example="64x48",
+        parse=_size,
+        format=lambda it: "x".join(map(str, it or ())),
+    )
+    greyscale: bool | None = option(
+        None,
+        "greyscale",
+        "Greyscale",
+        "Use only the brightness of the pictures, and not their colour.",
+        flags="--greyscale --grayscale",
+    )
+    # The width and the height of a single picture, whose patches are the rows.
+    photograph: tuple[int, int] | None = option(
+        None, "photograph", valid=lambda it: not it or min(it) > 0
+    )
 
     def of_sheet(self, sheet: str) -> "Reading":
         """Keeps the choices that hold for the whole file."""
@@ -80,18 +110,30 @@ class Reading:
 
 @dataclass(frozen=True)
 class Source:
-    """One of a file, the name of example data or pasted cells."""
+    """One of a file, a folder of pictures, the name of example data or pasted cells."""
 
     path: Path | None = None
     example: str | None = None
     pasted: str | None = None
     reading: Reading = field(default_factory=Reading)
     joined: Path | None = None  # a table of sample information, matched on the labels
+    pictures: tuple[Path, ...] = ()  # if only these files and folders of `path` were chosen
     reloads: int = 0  # a higher count makes this another source, so the file is read again
     project: Path | None = None  # that it was opened from
     embedded: "EmbeddedTable | None" = None
     # Tells one piece of work from another that was begun on the same file.
     opening: str = field(default_factory=lambda: os.urandom(8).hex(), compare=False)
+
+    @staticmethod
+    def of(paths: Sequence[Path]) -> "Source":
+        """Pictures and folders of them are opened together. Of other files, the first is opened."""
+        if sum(map(may_hold_pictures, set(paths))) < 2:
+            return Source(paths[0])
+        paths = [Path(os.path.normpath(path.absolute())) for path in paths]
+        try:
+            return Source(Path(os.path.commonpath(paths)), pictures=tuple(paths))
+        except ValueError:  # they are on different drives
+            return Source(paths[0].parent, pictures=tuple(paths))
 
     @property
     def file(self) -> Path | None:

@@ -121,14 +121,14 @@ def _of_texts(texts: Texts, order: tuple[str, ...]) -> Categories:
     for rows in blocks(len(texts), 2, "Finding the groups"):
         some, found = pd.factorize(texts[rows])
         codes[rows] = np.take([places.setdefault(text, len(places)) for text in found], some)
-    levels = sorted(filter(None, places), key=_natural)
+    levels = sorted(filter(None, places), key=natural_key)
     levels = list(dict.fromkeys([*filter(places.__contains__, filter(None, order)), *levels]))
     ranks = np.full(len(places), -1, np.int32)
     ranks[[places[level] for level in levels]] = np.arange(len(levels))
     return Categories(ranks.take(codes), tuple(levels))
 
 
-def _natural(text: str) -> str:
+def natural_key(text: str) -> str:
     """A key that puts "plot 2" before "Plot 10"."""
     parts = _DIGITS.split(text.casefold())
     parts[1::2] = [digits.zfill(20) for digits in parts[1::2]]

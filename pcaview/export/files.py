@@ -12,6 +12,7 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 from pcaview.data.examples import EXAMPLES
+from pcaview.data.picture_files import files_in, may_hold_pictures
 from pcaview.data.source import PROJECT, Source
 from pcaview.model.document import Document
 from pcaview.model.snapshot import Snapshot
@@ -64,6 +65,8 @@ def replacing(path: Path, document: Document, project: bool = False) -> Iterator
         for original in [*_tables(document), None if project else document.source.project]:
             if original and path.exists() and same_file(original, path):
                 raise UserError(f"“{path.name}” is the table itself. Choose another name.")
+        if path.is_file() and may_hold_pictures(path) and _is_among_pictures(path, document):
+            raise UserError(f"“{path.name}” is one of the pictures. Choose another name.")
         if path.exists() and not path.is_file() and not path.is_dir():
             yield path  # a pipe or a device, which must not be replaced
             return
@@ -122,6 +125,11 @@ def _tables(document: Document) -> Iterator[Path]:
             yield path
             if project and not sample:  # the table may have been copied along with the project
                 yield project.parent / path.name
+
+
+def _is_among_pictures(path: Path, document: Document) -> bool:
+    chosen = (each for it in _sources(document) for each in it.pictures or [it.path] if each)
+    return any(same_file(each, path) for each in files_in(list(chosen)))
 
 
 def _sources(value: object) -> Iterator[Source]:

@@ -44,6 +44,7 @@ def methods(snapshot: Snapshot) -> list[str]:
         f"Principal component analysis was carried out in pcaview {__version__} on "
         f"{counted(analysis.pca.rows, 'observation')} of {counted(len(features), 'variable')}"
         + (f": {listed(features, 12)}." if len(features) <= 12 else "."),
+        *_pictures(snapshot),
         *describe_edits(recipe.edits),
         *_rows(snapshot),
         *filter(None, (step.methods() for step in analysis.data.steps)),
@@ -97,6 +98,19 @@ def method_in_brief(snapshot: Snapshot) -> str:
         + f" The first {rotated} components were rotated by {snapshot.scene.rotation}."
         * bool(rotated)
     )
+
+
+def _pictures(snapshot: Snapshot) -> list[str]:
+    reading = snapshot.table.reading
+    if not reading.picture_size:
+        return []
+    what = "a patch of one picture" if reading.photograph else "a picture"
+    values = "grey levels" if reading.greyscale else "red, green and blue values"
+    width, height = reading.picture_size
+    return [
+        f"Each observation was {what}, at a size of {width} × {height} pixels, and the variables "
+        f"were its {values} on a scale from 0 to 255."
+    ]
 
 
 def _rows(snapshot: Snapshot) -> list[str]:

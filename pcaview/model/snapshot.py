@@ -248,11 +248,13 @@ def _new_rows(document: Document, analysis: Analysis, previous: Snapshot | None)
         return held_out(analysis, document.held_out) if document.held_out else None
     if previous and previous.new and same:
         return opened(analysis, previous.new.table)
+    source, fitted = document.new_rows, analysis.table.reading
+    if fitted.picture_size and not (fitted.photograph or source.embedded):
+        source = replace(source, reading=fitted)  # new pictures get the size of the fitted ones
+    if fitted.transpose and source.reading.transpose is None:  # a few samples are little evidence
+        source = replace(source, reading=replace(source.reading, transpose=True))
     try:
-        source = Document(document.new_rows)
-        if analysis.table.reading.transpose and source.source.reading.transpose is None:
-            source = source.with_reading(transpose=True)  # a few new samples are little evidence
-        table = read(source)
+        table = read(Document(source))
     except UserError as error:
         raise UserError(f"The new rows were not opened. {error}") from None
     return opened(analysis, table)

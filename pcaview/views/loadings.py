@@ -39,7 +39,7 @@ _EXPLAINED = {
 
 class LoadingsView(View):
     name, title = "loadings", "Loadings"
-    options = ("x", "y", "image_width")
+    options = ("x", "y", "image_width", "pixel_values")
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

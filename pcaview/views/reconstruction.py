@@ -21,6 +21,7 @@ from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.theme import GAP, ROOM, TextStyle
 from pcaview.runtime.formatting import counted, number, percent
 from pcaview.views.base import View
+from pcaview.views.parts.photograph import PhotographRenderer
 from pcaview.views.parts.row_plots import RowPlots
 from pcaview.views.parts.scree_plot import add_k_line
 from pcaview.views.points.scatter import ScatterPlot
@@ -31,19 +32,25 @@ _MOST_ROWS, _MOST_NOISE = 10, 2.0
 
 class ReconstructionView(View):
     name, title = "rebuild", "Reconstruction"
-    options = ("x", "y", *MARK_OPTIONS, "image_width")
+    options = ("x", "y", *MARK_OPTIONS, "image_width", "pixel_values")
     has_points = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._scatter, self._rows = ScatterPlot(workspace), RowPlots(workspace)
+        self._photograph = PhotographRenderer(workspace)
 
     def hint(self) -> str:
+        if self._photograph.applies:
+            return "Drag the slider to change k. The Loadings tab shows the components."
         return (
             "Drag the line on the error curve to change k. Select points to reconstruct those rows."
         )
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
+        if self._photograph.applies:
+            self._photograph.draw(canvas, area)
+            return
         top, foot = stacked(area, 1.35, 1)
         self._scatter.prepare()
         scores = self._scatter.scores()
@@ -56,6 +63,9 @@ class ReconstructionView(View):
             self._rows.draw_one(canvas, canvas.heading(probed, "Row at that point"), row)
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
+        if self._photograph.applies:
+            self._photograph.draw(canvas, area)
+            return
         top, foot = stacked(area, 2, 1, gap=GAP)
         if made := self._draw_rows(canvas, top):
             self.draw_errors(canvas, foot, made)

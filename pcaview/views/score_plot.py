@@ -32,6 +32,7 @@ from pcaview.views.points.levels import LevelPoints
 from pcaview.views.points.new_rows import NewRowPoints
 from pcaview.views.points.outlines import OutlineRenderer
 from pcaview.views.points.scatter import ScatterPlot, plot_bounds
+from pcaview.views.points.thumbnails import Thumbnails
 
 MARK_OPTIONS = ("color", "shape", "size")
 _TOURED = 5
@@ -56,7 +57,7 @@ def tour_space(snapshot: Snapshot) -> Matrix:
 
 class ScorePlotView(AnimatedView):
     name, title = "map", "Score plot"
-    options = ("x", "y", *MARK_OPTIONS, "labels", "outline", "arrows", "equal_aspect")
+    options = ("x", "y", *MARK_OPTIONS, "thumbnails", "labels", "outline", "arrows", "equal_aspect")
     has_points = True
 
     def __init__(self, workspace: Workspace) -> None:
@@ -64,6 +65,7 @@ class ScorePlotView(AnimatedView):
         self.scatter, self.labels = ScatterPlot(workspace), PointLabels(workspace, "map")
         self._legend, self._outlines = Legend(workspace), OutlineRenderer(workspace)
         self.new, self._levels = NewRowPoints(workspace), LevelPoints(workspace)
+        self._thumbnails = Thumbnails(workspace)
         self._directions: Memo[Matrix] = Memo()
         self._arrows: Memo[LoadingArrows] = Memo()
         self._points, self._basis, self._bounds = Tween(), Tween(), Tween()
@@ -148,9 +150,14 @@ class ScorePlotView(AnimatedView):
         if points.start is None:
             self._outlines.draw(view, outlines)
         self.scatter.draw(view, points)
+        thumbnails = self._thumbnails.draw(view, points)
         self.new.draw(view, new, following)
 
         placer, tips = LabelPlacer(view.area, view.pixels(points[:601])), arrows.tips(basis)
+        for place in thumbnails:
+            placer.take(place)
+        if thumbnails and not self.scene.points.labels:
+            named = named[:0]  # a picture says more than the name of its file
         labels = arrows.draw(view, tips, placer) + self._levels.draw(view, *levels, placer)
         if shown is not pca_plane:
             placer.take(self._draw_explained(canvas, view.area, shown.share))

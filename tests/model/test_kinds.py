@@ -60,7 +60,8 @@ def test_ordinary_tables_stay_measurements(name, table):
 def test_no_example_looks_like_another_kind(name):
     snapshot = sample(name)
     profile = profile_of(snapshot.table, snapshot.analysis.recipe)
-    assert Evidence.STRONG not in dict(evidence_for(profile)).values()
+    strong = [kind for kind, evidence in evidence_for(profile) if evidence is Evidence.STRONG]
+    assert strong == ["images"] * (name == "digits")
 
 
 @pytest.mark.parametrize("kind", ["counts", "intensities"])

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_digits
 
-from pcaview.model.display.feature_layout import _ordered, _width, layout
+from pcaview.data.pixels import shape_of
+from pcaview.model.display.feature_layout import _ordered, layout
 from tests.model.made import sample
 
 
@@ -34,9 +35,9 @@ def test_a_stray_column_is_passed_over():
 
 
 def test_widths():
-    assert _width(named("pixel{}", range(784))) == 28
-    assert _width(named("pixel{}", range(50))) == 0
-    assert _width([f"{row}x{column}" for row in range(1, 4) for column in range(1, 6)]) == 5
+    assert shape_of(named("pixel{}", range(784))) == (28, 28, 1)
+    assert shape_of(named("pixel{}", range(50))) is None
+    assert shape_of([f"{r}x{c}" for r in range(1, 4) for c in range(1, 6)]) == (3, 5, 1)
 
 
 def test_an_image_has_its_constant_pixels_back():

@@ -9,6 +9,7 @@ _EXPORT = "Export its table as CSV, and open that."
 _COPY = "Copy the table in it, and paste it into pcaview."
 _UNPACK = "Unpack it, and open the table inside."
 _MEASURE = "Open a table of measurements, with one row for each sample."
+_PICTURE = "Open the picture file itself, or a folder of pictures."
 _COUNT = "Open a table of counts or of other numbers that were computed from the sequences."
 _GENOTYPES = "Convert the genotypes to numbers with “plink --recode A”, and open the .raw file."
 
@@ -68,11 +69,11 @@ _FORMATS = (
     (rb"%PDF-\d", "a PDF document", _COPY),
     (rb"\{\\rtf1", "an RTF document", _COPY),
     (rb"PK.{28}mimetypeapplication/vnd\.oasis\.opendocument\.(text|pres)", "a document", _COPY),
-    (rb"\x89PNG\r\n", "a PNG image", _MEASURE),
-    (rb"\xff\xd8\xff", "a JPEG image", _MEASURE),
-    (rb"GIF8[79]a", "a GIF image", _MEASURE),
-    (rb"II[*+]\0|MM\0[*+]", "a TIFF image", _MEASURE),
-    (rb"BM.{4}\0{4}|RIFF.{4}WEBP|.{4}ftyp(heic|avif)", "an image", _MEASURE),
+    (rb"\x89PNG\r\n", "a PNG image", _PICTURE),
+    (rb"\xff\xd8\xff", "a JPEG image", _PICTURE),
+    (rb"GIF8[79]a", "a GIF image", _PICTURE),
+    (rb"II[*+]\0|MM\0[*+]", "a TIFF image", _PICTURE),
+    (rb"BM.{4}\0{4}|RIFF.{4}WEBP|.{4}ftyp(heic|avif)", "an image", _PICTURE),
     (rb".{128}DICM\x02\0|.{344}n\+1\0", "a medical image (DICOM or NIfTI)", _MEASURE),
     (rb"RIFF.{4}(WAVE|AVI )|ID3[\x02-\x04]\0|\0.{3}ftyp", "a sound or video recording", _MEASURE),
     (rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd", "a 7z, RAR or Zstandard archive", _UNPACK),
@@ -110,4 +111,5 @@ def check_ole(data: bytes) -> None:
 
 
 def _refusal(what: str, advice: str) -> UserError:
-    return UserError(f"This is {what}, which pcaview does not read. {advice}")
+    how = " in this way" * (advice == _PICTURE)  # joined, compressed or piped
+    return UserError(f"This is {what}, which pcaview does not read{how}. {advice}")

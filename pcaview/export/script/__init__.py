@@ -16,7 +16,7 @@ from pcaview.runtime.formatting import listed
 def save_script(snapshot: Snapshot, path: Path) -> str:
     """Returns a sentence about the tables that were written beside it, if any had to be."""
     kind, folder = kind_of(path, "A script", [".py", ".ipynb", ".R"]), path.resolve().parent
-    source = snapshot.document.source.path
+    source = None if snapshot.table.reading.picture_size else snapshot.document.source.path
     original = (
         relative_path(source, folder) if source and not snapshot.document.recipe.edits else None
     )

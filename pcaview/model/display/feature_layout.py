@@ -1,6 +1,5 @@
 """How the columns are laid out, as far as their names tell: along a scale, or as an image."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,19 +7,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcaview.core.arrays import Indices, Matrix, Vector
-from pcaview.data.table import Role
+from pcaview.data.pixels import is_pixel, shape_of, square
+from pcaview.data.table import Role, Table
 from pcaview.model.column_names import NUMBERED
 from pcaview.model.preprocessing.unusable_columns import CONSTANT
 from pcaview.model.snapshot import Snapshot
 
-_FEWEST_ORDERED, _FEWEST_PIXELS = 5, 9
+_FEWEST_ORDERED = 5
+_SAMPLED_ROWS = 100
+_BLANK = 0.3  # the share of the pixels that have the lowest value, in a drawing on a blank page
+_DIM = 32  # of 255: pictures with no brighter pixel, such as 12-bit ones, are shown brighter
 _FIRST_FEW = 500  # of many names: if these are on no scale, the rest need not be read
 _SCALE = re.compile(
     r"\b(nm|µm|um|cm|ppm|k?hz|k?ev|mz|m/z|ms|s|min|h|t|wl|wave\w*|band|channel|freq\w*"
     r"|time|hour|day|week|month|year|yr|age|depth)\b"
 )
-_PIXEL = re.compile(r"(?:pixel|pix|px)[ _.]?\d+", re.IGNORECASE)
-_ROW_AND_COLUMN = re.compile(r"(?:pixel|pix|px|r)?[ _.]?(\d+)[ _.xc](\d+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,55 +35,85 @@ class ImageFeatures:
     width: int
     places: Indices  # of each feature in the image, row by row
     background: Vector  # of each pixel: a constant column's value, and NaN for any other
+    positions: Indices  # of each pixel among the table's numbers
+    channels: int = 1
+    levels: tuple[float, float] = (0, 1)  # the lowest and the highest value of a pixel
+    bright: bool = False  # whether a high value is a bright pixel. Otherwise it is ink
+
+    @property
+    def height(self) -> int:
+        return -(-len(self.background) // (self.width * self.channels))
 
     def image(self, values: Vector, fill: float | None = None) -> Matrix:
-        """One value a feature, as (height, width). Constant pixels show their own, or `fill`."""
-        pixels = self.background.copy()
-        if fill is not None:
-            pixels[:] = fill
-        pixels[self.places] = values
-        pixels = np.pad(pixels, (0, -len(pixels) % self.width), constant_values=np.nan)
-        return pixels.reshape(-1, self.width)
+        """One value a feature, as (height, width), or (height, width, 3) in colour.
+
+        Constant pixels show their own value, or `fill`.
+        """
+        return self._shaped(self.flat(values, fill))
+
+    def flat(self, values: Matrix, fill: float | None = None) -> Matrix:
+        """From the features to all the pixels, for one row or many."""
+        if len(self.places) == len(self.background):
+            return values
+        pixels = np.empty((*values.shape[:-1], len(self.background)))
+        pixels[:] = self.background if fill is None else fill
+        pixels[..., self.places] = values
+        return pixels
+
+    def of_row(self, table: Table, row: int) -> Matrix:
+        """The image of a row of the table as it was read, from 0 to 1."""
+        low, high = self.levels
+        return self._shaped((table.numbers[row, self.positions] - low) / (high - low))
+
+    def _shaped(self, pixels: Vector) -> Matrix:
+        line = (self.width, self.channels) if self.channels > 1 else (self.width,)
+        short = -len(pixels) % (self.width * self.channels)
+        return np.pad(pixels, (0, short), constant_values=np.nan).reshape(-1, *line)
 
 
 def layout(snapshot: Snapshot) -> OrderedFeatures | ImageFeatures | None:
-    table, data = snapshot.table, snapshot.analysis.data
-    width, spectra = snapshot.scene.loadings.image_width, data.recipe.kind == "spectra"
-    if width == 0 or (width is None and not all(map(_is_pixel, snapshot.features))):
-        return _ordered(snapshot.features, spectra)
+    def find() -> tuple[OrderedFeatures | ImageFeatures | None]:
+        spectra = snapshot.analysis.recipe.kind == "spectra"
+        return (_image(snapshot) or _ordered(snapshot.features, spectra),)
+
+    state = snapshot.scene.loadings
+    return snapshot.analysis.memoized(("layout", state.image_width, state.pixel_values), find)[0]
+
+
+def _image(snapshot: Snapshot) -> ImageFeatures | None:
+    table, data, state = snapshot.table, snapshot.analysis.data, snapshot.scene.loadings
+    width, named = state.image_width, all(map(is_pixel, snapshot.features))
+    if width == 0 or data.levels or not (width or named or data.recipe.kind == "images"):
+        return None
     # A pixel that was left out of the fit, for whatever reason, still holds its place.
     columns = [n for n in table.names if n in data.places or table.roles[n] is Role.FEATURE]
-    if width is None:
-        columns = list(filter(_is_pixel, columns))
-        if not (width := _width(columns)):
-            return _ordered(snapshot.features, spectra)
+    if not width:
+        columns = list(filter(is_pixel, columns)) if named else columns
+    if not width and not named and not square(len(columns)):
+        columns = [n for n in columns if snapshot.role(n) is Role.FEATURE]
+    shape = shape_of(columns) if named else square(len(columns))
+    if not (width := width or (shape and shape.width)):
+        return None
     places = {name: at for at, name in enumerate(columns)}
     background, fitted = np.full(len(columns), np.nan), snapshot.rows[data.fitted]
     for name, reason in data.left_out.items():
         if reason == CONSTANT and name in places:
             background[places[name]] = np.fmax.reduce(table.values(name)[fitted[:100]])
-    return ImageFeatures(width, np.array([places[name] for name in snapshot.features]), background)
+    positions = np.array([table.positions[name] for name in columns])
+    sample = table.numbers[:: table.rows // _SAMPLED_ROWS + 1][:, positions]
+    channels, from_files = shape.channels if shape else 1, bool(table.reading.picture_size)
+    low, high = float(np.fmin.reduce(sample, None)), float(np.fmax.reduce(sample, None))
+    automatic = from_files or np.mean(sample == low) < _BLANK
+    bright = {"brightness": True, "ink": False}.get(state.pixel_values, bool(automatic))
+    if not low < high or (from_files and low >= 0 and _DIM <= high <= 255):
+        low, high = 0, 255
+    features = np.array([places[name] for name in snapshot.features])
+    return ImageFeatures(
+        width, features, background, positions, channels, (low, high), bright or channels > 1
+    )
 
 
-def _is_pixel(name: str) -> bool:
-    return bool(_PIXEL.fullmatch(name) or _ROW_AND_COLUMN.fullmatch(name))
-
-
-def _width(names: Sequence[str]) -> int:
-    if len(names) < _FEWEST_PIXELS:
-        return 0
-    cells = [(int(at[1]), int(at[2])) for at in map(_ROW_AND_COLUMN.fullmatch, names) if at]
-    if len(cells) < len(names):
-        side = math.isqrt(len(names))
-        return side if side * side == len(names) and not cells else 0
-    (top, left), (bottom, right) = cells[0], cells[-1]
-    whole = (bottom - top + 1) * (right - left + 1) == len(cells)
-    # From 0 or 1, unlike 2020_01; and not bare decimals, which are positions on a scale.
-    grid = top == left <= 1 and bottom > top and not re.fullmatch(r"\d+\.\d+", names[0])
-    return right - left + 1 if whole and grid and cells == sorted(cells) else 0
-
-
-def _ordered(names: Sequence[str], spectra: bool) -> OrderedFeatures | None:
+def _ordered(names: Sequence[str], spectra: bool = False) -> OrderedFeatures | None:
     if len(names) > 2 * _FIRST_FEW and not _ordered(names[:_FIRST_FEW], spectra):
         return None
     parts = {at: match for at, name in enumerate(names) if (match := NUMBERED.fullmatch(name))}

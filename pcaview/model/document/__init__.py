@@ -118,6 +118,7 @@ class Document:
         """New work on the same file: another of its sheets, or the same one transposed."""
         source = self.source
         new = Source(source.path, source.example, source.pasted, reading, embedded=source.embedded)
+        new = replace(new, pictures=source.pictures)
         return replace(Document.of(new), pins=self.pins).with_scene(view=self.scene.view)
 
     def with_rotation(self, method: RotationMethod) -> "Document":

@@ -82,6 +82,14 @@ class ScorePlotState:
         "Without it, each axis is stretched to fill the plot.",
         advanced=True,
     )
+    thumbnails: bool = appearance(
+        True,
+        "thumbnails",
+        "Thumbnails",
+        "Show some of the rows as small pictures. Zoom in, or select rows, to see others.",
+        applies=lambda snapshot: snapshot.document.recipe.kind == "images",
+        flags="--thumbnails",
+    )
     pinned: frozenset[str] = option(frozenset(), "pinned")  # features that always have an arrow
 
 
@@ -143,6 +151,18 @@ class LoadingsState:
         "Use 0 if they are not pixels.",
         limits=(0, 10_000),
         advanced=True,
+    )
+    pixel_values: str = appearance(
+        "auto",
+        "pixel_values",
+        "Pixel values",
+        "In a photograph, a high value is a bright pixel. In handwriting, it is usually ink. If "
+        "the pictures look like negatives, choose the other meaning.",
+        choices={"auto": "Automatic", "brightness": "Brightness", "ink": "Ink"},
+        valid=lambda it: it in ("auto", "brightness", "ink"),
+        applies=lambda it: it.document.recipe.kind == "images" or it.scene.loadings.image_width,
+        advanced=True,
+        flags="--pixel-values",
     )
 
 

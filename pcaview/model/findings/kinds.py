@@ -30,7 +30,8 @@ _NORMALIZATION_FOR = {"spectra": ("snv", "Normalise by SNV"), "counts": ("vst", 
 
 def inferred_kind(snapshot: Snapshot) -> Iterator[Finding]:
     recipe = snapshot.analysis.recipe
-    if recipe.kind_inferred and recipe.kind != MEASUREMENTS:
+    evident = snapshot.table.reading.picture_size
+    if recipe.kind_inferred and recipe.kind != MEASUREMENTS and not evident:
         kind = KINDS[recipe.kind]
         yield Finding(
             f"The table was analysed as {recipe.kind}, because {kind.because}. "
@@ -57,7 +58,7 @@ def other_kind(snapshot: Snapshot) -> Iterator[Finding]:
 def follows_row_totals(snapshot: Snapshot) -> Iterator[Finding]:
     analysis, data, recipe = snapshot.analysis, snapshot.analysis.data, snapshot.analysis.recipe
     few = analysis.pca.rows < _FEWEST_ROWS or len(data.inputs) < _FEWEST_FEATURES
-    if few or recipe.kind in ("ratings", "categories"):
+    if few or recipe.kind in ("ratings", "categories", "images"):
         return
     rows = sampled(snapshot, len(data.inputs))
     raw = data.read(analysis.table, snapshot.rows[rows]).x

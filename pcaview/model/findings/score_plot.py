@@ -21,6 +21,7 @@ from pcaview.runtime.formatting import listed, percent
 
 _CLEANLY, _MOSTLY = 0.1, 0.3  # rows on the wrong side of a cut, as a share of the smaller side
 _LITTLE = 0.4
+_EVEN = 0.85  # the cosine between a component and the direction of equal loadings
 _OPPOSED = 0.5  # the size of a component's terms of one sign, as a share of those of the other
 _SEARCHED, _MOST_GROUPS = 12, 50
 
@@ -139,6 +140,12 @@ def _meaning(snapshot: Snapshot, axis: int) -> str:
 
     if snapshot.analysis.recipe.kind == "spectra":
         return _peaks(snapshot.features, weights)
+    if snapshot.analysis.recipe.kind == "images":  # the names of single pixels say nothing
+        even = abs(weights.sum()) >= _EVEN * np.sqrt(len(weights))
+        return (
+            f"{'increases' if weights.sum() > 0 else 'decreases'} with the mean pixel value"
+            * bool(even)
+        )
     if snapshot.analysis.data.levels:
         return _contrast_of_levels(weights, named)
     strong = np.abs(r) >= max(0.3, 0.6 * np.abs(r).max())

@@ -3,6 +3,7 @@
 from pcaview.model.kinds.categories import Categorical
 from pcaview.model.kinds.compositions import Compositions
 from pcaview.model.kinds.counts import Counts
+from pcaview.model.kinds.images import Images
 from pcaview.model.kinds.intensities import Intensities
 from pcaview.model.kinds.kind import Kind, Measurements
 from pcaview.model.kinds.ratings import Ratings
@@ -12,6 +13,7 @@ MEASUREMENTS = "measurements"
 # Where the evidence for two is equally strong, the earlier one is chosen.
 KINDS: dict[str, type[Kind]] = {
     MEASUREMENTS: Measurements,
+    "images": Images,
     "spectra": Spectra,
     "compositions": Compositions,
     "counts": Counts,

@@ -58,6 +58,17 @@ class TableProfile:
         low, high = np.quantile(means[means > 0], [0.05, 0.99])
         return float(np.log10(high / low))
 
+    def neighbour_correlation(self, columns: list[str]) -> float:
+        wanted = set(columns)
+        x = self.x[:, [name in wanted for name in self.numbers]]
+        with np.errstate(all="ignore"):
+            x = np.nan_to_num(x - np.nansum(x, axis=0) / np.isfinite(x).sum(axis=0))
+            # Pooled, so that the peaks count and the noise of the baseline does not.
+            products, squares = (x[:, 1:] * x[:, :-1]).sum(), np.square(x).sum()
+            if not np.square(x).sum(axis=0).max() < squares / 3:  # one column in another unit
+                return 0.0
+            return float(products / np.sqrt(np.square(x[:, 1:]).sum() * np.square(x[:, :-1]).sum()))
+
 
 class Kind:
     """A named set of defaults for ordinary options. The fit has no code of its own for any."""

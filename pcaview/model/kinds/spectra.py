@@ -38,7 +38,9 @@ class Spectra(Kind):
         if not physical and (other or _are_years(positions)):
             return Evidence.NONE
         counting = positions.min() <= 2 and abs(np.median(steps)) == 1 and not physical
-        smooth = self._neighbour_correlation() >= (_SMOOTH if counting else _SMOOTH_ON_A_SCALE)
+        smooth = self.profile.neighbour_correlation(self._on_the_scale) >= (
+            _SMOOTH if counting else _SMOOTH_ON_A_SCALE
+        )
         if smooth:
             return Evidence.STRONG
         return Evidence.WEAK if physical else Evidence.NONE
@@ -59,17 +61,6 @@ class Spectra(Kind):
         usual = Counter(wordings.values()).most_common(1)
         found = [name for name, wording in wordings.items() if wording == usual[0][0]]
         return found if len(found) >= max(_FEWEST_COLUMNS, _LEAST_SHARE * len(names)) else []
-
-    def _neighbour_correlation(self) -> float:
-        wanted = set(self._on_the_scale)
-        x = self.profile.x[:, [name in wanted for name in self.profile.numbers]]
-        with np.errstate(all="ignore"):
-            x = np.nan_to_num(x - np.nansum(x, axis=0) / np.isfinite(x).sum(axis=0))
-            # Pooled, so that the peaks count and the noise of the baseline does not.
-            products, squares = (x[:, 1:] * x[:, :-1]).sum(), np.square(x).sum()
-            if not np.square(x).sum(axis=0).max() < squares / 3:  # one column in another unit
-                return 0.0
-            return float(products / np.sqrt(np.square(x[:, 1:]).sum() * np.square(x[:, :-1]).sum()))
 
 
 def _are_years(positions: Vector) -> bool:

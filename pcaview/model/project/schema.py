@@ -31,6 +31,7 @@ RECORDS: dict[type, dict[str, str]] = {
         "pasted": "pasted",
         "reading": "reading",
         "joined": "joined",
+        "pictures": "pictures",
         "reloads": "reloads",
     },
     Table: {

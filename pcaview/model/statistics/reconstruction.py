@@ -42,12 +42,15 @@ class Reconstructor:
         original, noisy, reconstructed = map(
             data.inverse_transform, (data.x[rows], self.x[rows], reconstructed)
         )
+        cells = len(self.x) * self.analysis.cells_in_a_row
+        return Reconstruction(
+            k, original, noisy, reconstructed, float(self.errors[k]), self.stored(k), cells
+        )
+
+    def stored(self, k: int) -> int:
         n, p = len(self.x), self.analysis.cells_in_a_row
         scaled = self.analysis.recipe.scaling is not Scaling.CENTER
-        stored = k * (n + p) + p * (1 + scaled)
-        return Reconstruction(
-            k, original, noisy, reconstructed, float(self.errors[k]), stored, n * p
-        )
+        return k * (n + p) + p * (1 + scaled)
 
 
 def reconstructor(analysis: Analysis, noise: float) -> Reconstructor:

@@ -37,6 +37,7 @@ class Tooltip:
     lines: Sequence[tuple[str, str]] = ()
     ring: QPointF | None = None  # a point to highlight
     paragraphs: Sequence[str] = ()  # under the title
+    picture: Any = None  # an array of colours, shown under the title
 
 
 TooltipSource = str | Callable[[QPointF], Tooltip | None]  # which is given the pointer's position

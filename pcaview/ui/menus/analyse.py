@@ -22,6 +22,9 @@ def menu(workspace: Workspace, files: FileChooser, exporter: Exporter) -> Menu:
     def transpose() -> None:
         workspace.change(lambda _: workspace.snapshot.transposed())
 
+    def transposable() -> bool:
+        return ready() and not workspace.snapshot.table.reading.picture_size
+
     def normalization(name: str, text: str) -> Action:
         def chosen() -> bool:
             return ready() and workspace.document.recipe.normalization == name
@@ -46,7 +49,7 @@ def menu(workspace: Workspace, files: FileChooser, exporter: Exporter) -> Menu:
 
     normalizations = OPTIONS["normalise"].declared.choices
     return [
-        Action("transpose", "&Transpose the table", transpose, "", ready),
+        Action("transpose", "&Transpose the table", transpose, "", transposable),
         Submenu("Normalise &rows", [normalization(*each) for each in normalizations.items()]),
         None,
         Action("new_rows", "Project &new rows from a file…", open_new_rows, "Ctrl+Shift+N", ready),

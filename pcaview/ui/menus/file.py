@@ -38,6 +38,7 @@ def menu(
     figure = Action("copy_figure", "&Figure", exporter.copy_figure, "Ctrl+Shift+C", ready)
     return [
         Action("open", "&Open a table or project…", files.open, "Ctrl+O"),
+        Action("open_folder", "Open a fol&der of pictures…", files.open_folder),
         Action("paste", "&Paste a table", files.paste, "Ctrl+V"),
         Action(
             "reload",

@@ -107,7 +107,8 @@ class Browser(QWidget):
         self._source = source
         if self._own_table != (own := bool(source and not source.example)):
             self._own_table, self._expanded = own, set() if own else {_EXAMPLES, _LESSONS}
-        self.remember(source.file if source else None)
+        # The folder around some chosen pictures was not itself opened.
+        self.remember((source.project if source.pictures else source.file) if source else None)
 
     def _fill(self) -> None:
         shown = self._source if self._source and not self._lesson else Source()

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from pcaview.data.picture_files import holds_pictures
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
 from pcaview.model.snapshot import Snapshot
@@ -72,7 +73,9 @@ class MessageArea(QWidget):
             self.banner.show_message(message)
         else:
             about = f"{source.path.name} was not opened. " if source.path else ""
-            readable = bool(source.pasted) or bool(source.path and source.path.is_file())
+            readable = bool(source.pasted) or bool(
+                source.path and source.path.is_file() and not holds_pictures(source.path)
+            )
             fix = ("Change how it is read…", lambda: self.retry_requested.emit(document))
             self.banner.show_message(about + message, fix if readable else None)
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
+from pcaview.data.phrases import MinorNote
 from pcaview.live.workspace import Workspace
 from pcaview.model.findings import Finding, findings
 from pcaview.plotting.theme import GAP, ROOM, TIGHT
@@ -77,6 +78,8 @@ class NotesPanel(QWidget):
             if snapshot.scene.view == "table"
             else int(bool(snapshot.table.original_texts or snapshot.document.source.joined))
         )
+        if snapshot.table.reading.picture_size:  # which were skipped, and how they were resized
+            first = max(first, sum(not isinstance(it, MinorNote) for it in snapshot.table.notes))
         shown = notes[:first] + said[:2] + notes[first:] + said[2:]
         if (found is not None or self._workspace.stopped) and shown != self.shown:
             self.shown = shown

@@ -220,6 +220,25 @@ FIELDS = {
         applies=lambda snapshot: len(snapshot.table.sheets) > 1,
         section=Section.DATA,
     ),
+    "picture_size": replace(
+        _field(OPTIONS["picture_size"]),
+        get=lambda it, _: OPTIONS["picture_size"].declared.format(it.table.reading.picture_size),
+        applies=lambda it: it.table.reading.picture_size and not it.table.reading.photograph,
+        section=Section.DATA,
+        advanced=True,
+    ),
+    "greyscale": replace(
+        _field(OPTIONS["greyscale"]),
+        label="",
+        make=partial(CheckBox, "Greyscale"),
+        get=lambda snapshot, _: bool(snapshot.table.reading.greyscale),
+        put=lambda _, document, grey: document.with_reading(greyscale=grey or None),
+        applies=lambda it: (
+            it.table.reading.greyscale is False or it.document.source.reading.greyscale
+        ),
+        section=Section.DATA,
+        advanced=True,
+    ),
     "x": _component(0, "X axis"),
     "y": _component(1, "Y axis"),
     "z": _component(2, "Z axis"),
@@ -235,7 +254,6 @@ FIELDS = {
 _ANALYSIS = {"rotation", "bootstrap", *(option.declared.key for option in options_of(Recipe))}
 # These change the fit, so they show in every view. Each view lists the others that it uses.
 IN_EVERY_VIEW = {
-    "sheet",
-    "keep",
+    *("sheet", "picture_size", "greyscale", "keep"),
     *(key for key in FIELDS if key.removesuffix(".advanced") in _ANALYSIS),
 }

@@ -87,6 +87,7 @@ class OptionsPanel(QWidget):
         for box in self.sections.values():
             box.refresh(offered)
         self.reading.show_reading(snapshot.document.source.reading, snapshot.table.reading)
+        self.reading.transposed.setVisible(not snapshot.table.reading.picture_size)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.columns.fit_height(self.height() - _USUAL_CONTROLS)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QMimeData, QSettings, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
+from pcaview.data.picture_files import SUFFIXES
 from pcaview.data.source import Reading, Source
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
@@ -16,17 +17,18 @@ from pcaview.ui.settings import setting
 from pcaview.ui.widgets import column, label
 
 _TABLES = (
-    "Tables and projects (*.pcaview *.csv *.tsv *.txt *.tab *.dat *.data *.gz *.xlsx *.xlsm "
-    "*.xls *.ods *.npy *.sav *.dta *.parquet *.sas7bdat *.xpt *.rds *.rda *.RData *.mat *.mtx "
-    "*.arff *.json *.jsonl *.ndjson *.bz2 *.xz);;All files (*)"
+    "Tables, pictures and projects (*.pcaview *.csv *.tsv *.txt *.tab *.dat *.data *.gz *.xlsx "
+    "*.xlsm *.xls *.ods *.npy *.sav *.dta *.parquet *.sas7bdat *.xpt *.rds *.rda *.RData *.mat "
+    "*.mtx *.arff *.json *.jsonl *.ndjson *.bz2 *.xz "
+    f"{' '.join(f'*{it} *{it.upper()}' for it in SUFFIXES)});;All files (*)"
 )
 
 
 def source_in(data: QMimeData) -> Source | None:
-    """A file, or cells copied from a spreadsheet."""
+    """A file, some pictures, or cells copied from a spreadsheet."""
     if data.hasUrls():
         files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
-        return Source(Path(files[0])) if files else None
+        return Source.of([*map(Path, files)]) if files else None
     return Source(pasted=data.text()) if data.hasText() else None
 
 
@@ -36,8 +38,18 @@ class FileChooser:
         self._last_target = ""  # the folder
 
     def open(self) -> None:
-        if path := self.choose("Open a table or a project"):
-            self._workspace.open(Source(path))
+        folder, title = setting(self._settings, "folder", ""), "Open a table, pictures or a project"
+        if names := QFileDialog.getOpenFileNames(self._window, title, folder, _TABLES)[0]:
+            self._open([*map(Path, names)])
+
+    def open_folder(self) -> None:
+        folder, title = setting(self._settings, "folder", ""), "Open a folder of pictures"
+        if name := QFileDialog.getExistingDirectory(self._window, title, folder):
+            self._open([Path(name)])
+
+    def _open(self, paths: list[Path]) -> None:
+        self._settings.setValue("folder", str(paths[0].parent))
+        self._workspace.open(Source.of(paths))
 
     def paste(self) -> None:
         data = QGuiApplication.clipboard().mimeData()

@@ -81,7 +81,9 @@ def _outdated(source: Source, table: Table) -> list[Path]:
 
 
 def _stamps(source: Source | None) -> Stamps:
-    stamps: Stamps = dict.fromkeys(filter(None, (source.path, source.joined))) if source else {}
+    # The folder around some chosen pictures changes for other reasons too.
+    paths = (None if source.pictures else source.path, source.joined) if source else ()
+    stamps: Stamps = dict.fromkeys(filter(None, paths))
     for path in stamps:
         with suppress(OSError):
             status = path.stat()

@@ -8,7 +8,6 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.core.arrays import Indices, Matrix
-from pcaview.live.workspace import Workspace
 from pcaview.model.display.feature_layout import ImageFeatures, OrderedFeatures, layout
 from pcaview.model.document.view_states import ScorePlotState
 from pcaview.plotting.annotations.text import LINE
@@ -18,24 +17,20 @@ from pcaview.plotting.charts.heat_map import draw_heat_map
 from pcaview.plotting.charts.images import add_gallery, draw_image
 from pcaview.plotting.charts.profiles import FeatureProfile, draw_profile_legend, draw_profiles
 from pcaview.plotting.layout import grid, stacked
-from pcaview.plotting.rendering.memo import Memo
 from pcaview.plotting.theme import GAP, TextStyle
 from pcaview.runtime.formatting import fixed, number
 from pcaview.views.base import Renderer
+
+_IN_GREY = "Light is positive, dark is negative, and middle grey is zero."
+_IN_COLOUR = "A high score adds these colours. Middle grey is zero."
 
 
 class FeatureLayoutRenderer(Renderer):
     """A renderer that knows whether the columns are pixels, or lie along a scale."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self._layout: Memo[OrderedFeatures | ImageFeatures | None] = Memo()
-
     @property
     def layout(self) -> OrderedFeatures | ImageFeatures | None:
-        return self._layout.get(
-            lambda: layout(self.snapshot), self.snapshot.analysis, self.scene.loadings.image_width
-        )
+        return layout(self.snapshot)
 
 
 class LoadingPlots(FeatureLayoutRenderer):
@@ -113,18 +108,24 @@ class LoadingPlots(FeatureLayoutRenderer):
         pixels, indices = self.layout, indices or self.leading(24)
         assert isinstance(pixels, ImageFeatures)
         values, theme = self.values(indices), canvas.theme
-        key = QPointF(area.center().x(), area.bottom() - LINE / 2)
-        canvas.text(key - QPointF(GAP, 0), "■ positive", theme.accent, TextStyle.SMALL, 1)
-        canvas.text(key + QPointF(GAP, 0), "■ negative", theme.contrast, TextStyle.SMALL)
-        area = area.adjusted(0, 0, 0, -LINE - 4)
+        if pixels.bright:
+            area = canvas.footnote(area, _IN_COLOUR if pixels.channels > 1 else _IN_GREY)
+        else:
+            key = QPointF(area.center().x(), area.bottom() - LINE / 2)
+            canvas.text(key - QPointF(GAP, 0), "■ positive", theme.accent, TextStyle.SMALL, 1)
+            canvas.text(key + QPointF(GAP, 0), "■ negative", theme.contrast, TextStyle.SMALL)
+            area = area.adjusted(0, 0, 0, -LINE - 4)
+        aspect = pixels.height / pixels.width
         across = max(
             range(1, len(indices) + 1),
-            key=lambda n: min(area.width() / n, area.height() / math.ceil(len(indices) / n) - LINE),
+            key=lambda n: min(
+                aspect * area.width() / n, area.height() / math.ceil(len(indices) / n) - LINE
+            ),
         )
         cells, gallery = grid(area, len(indices), across, GAP), add_gallery(canvas, area)
         for index, loadings, cell in zip(indices, values, cells, strict=False):
             image = pixels.image(loadings / (np.abs(loadings).max() or 1), 0)
-            place = draw_image(gallery, cell.adjusted(0, LINE, 0, 0), image, signed=True)
+            place = draw_image(gallery, cell.adjusted(0, LINE, 0, 0), image, True, pixels.bright)
             at = QPointF(place.center().x(), place.top() - 9)
             title = self.snapshot.components.title(index)
             written = canvas.text(at, title, None, TextStyle.SMALL, 0.5, cell.width())

@@ -40,9 +40,9 @@ class RowPlots(FeatureLayoutRenderer):
     def draw_one(self, canvas: Canvas, area: QRectF, row: Vector) -> None:
         features, theme = self.snapshot.features, canvas.theme
         if isinstance(self.layout, ImageFeatures):
-            low, span = self._range()
+            low, span = self._range(self.layout)
             image = (self.layout.image(row) - low) / span
-            draw_image(add_gallery(canvas, area), area, image, signed=False)
+            draw_image(add_gallery(canvas, area), area, image, False, self.layout.bright)
         elif len(features) * LINE <= area.height() and self.layout is None:
             for at, (name, value) in enumerate(zip(features, row, strict=True)):
                 y = area.top() + (at + 0.5) * min(area.height() / len(features), 24)
@@ -74,7 +74,11 @@ class RowPlots(FeatureLayoutRenderer):
         data = self.snapshot.analysis.data
         return data.inverse_transform(data.x[:: len(data.x) // 20 + 1])
 
-    def _range(self) -> tuple[float, float]:
+    def _range(self, pixels: ImageFeatures) -> tuple[float, float]:
+        """The lowest value and the span. After some steps the rows are not in the file's units."""
+        recipe, (low, high) = self.snapshot.analysis.recipe, pixels.levels
+        if recipe.normalization == "none" and not recipe.savgol:
+            return low, high - low
         rows = self._some_rows()
         return float(rows.min()), float(np.ptp(rows)) or 1
 
@@ -86,22 +90,28 @@ class RowPlots(FeatureLayoutRenderer):
         names: list[str],
         kinds: dict[str, Matrix],
     ) -> None:
-        low, span = self._range()
+        low, span = self._range(pixels)
         kinds = {**kinds, "Difference": kinds["Original"] - kinds["Reconstructed"]}
         grid, gallery = area.adjusted(86, LINE, 0, 0), add_gallery(canvas, area)
-        side = min(grid.height() / len(kinds), grid.width() / min(len(names), 4))
-        for column, name in enumerate(names[: int(grid.width() / max(side, 1) + 1e-6)]):
-            at = grid.topLeft() + QPointF((column + 0.5) * side, -LINE / 2)
-            canvas.text(at, name, canvas.theme.muted, TextStyle.SMALL, 0.5, side - 2)
+        aspect = pixels.height / pixels.width
+        height = min(grid.height() / len(kinds), aspect * grid.width() / min(len(names), 4))
+        width = max(height / aspect, 1)
+        for column, name in enumerate(names[: int(grid.width() / width + 1e-6)]):
+            at = grid.topLeft() + QPointF((column + 0.5) * width, -LINE / 2)
+            canvas.text(at, name, canvas.theme.muted, TextStyle.SMALL, 0.5, width - 2)
             for row, (kind, values) in enumerate(kinds.items()):
-                cell = QRectF(grid.left() + column * side, grid.top() + row * side, side, side)
+                cell = QRectF(
+                    grid.left() + column * width, grid.top() + row * height, width, height
+                )
                 signed = kind == "Difference"
                 image = (
                     pixels.image(values[column] * 2, 0)
                     if signed
                     else pixels.image(values[column]) - low
                 )
-                draw_image(gallery, cell.adjusted(3, 3, -3, -3), image / span, signed)
+                draw_image(
+                    gallery, cell.adjusted(3, 3, -3, -3), image / span, signed, pixels.bright
+                )
                 if column == 0:
                     canvas.text(
                         QPointF(area.left(), cell.center().y()), kind, type_=TextStyle.SMALL

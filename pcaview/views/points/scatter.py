@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.core.arrays import Mask, Matrix, Vector
 from pcaview.live.workspace import Tool, Workspace
+from pcaview.model.display.feature_layout import ImageFeatures, layout
 from pcaview.model.document import Document
 from pcaview.model.document.rows import NO_ROWS, RowSet
 from pcaview.model.document.scene import Scene
@@ -15,12 +16,13 @@ from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.annotations.layer import polyline
 from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.viewport import MARGIN, bounds_of
+from pcaview.plotting.charts.images import as_picture
 from pcaview.plotting.interaction.handle import Cursor, Drag, Pointer, Tooltip
 from pcaview.plotting.layout import edges
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.picking import enclosed, nearest
 from pcaview.plotting.points.style import PointStyle
-from pcaview.plotting.theme import faded
+from pcaview.plotting.theme import Theme, faded
 from pcaview.runtime.formatting import counted, number
 from pcaview.views.base import Renderer
 
@@ -86,7 +88,10 @@ class ScatterPlot(Renderer):
 
         def tip(at: QPointF) -> Tooltip | None:
             drawn = nearest(pixels, at, visible)
-            return None if drawn is None else _tip(snapshot, drawn, pixels[[drawn]][:, 0])
+            if drawn is None:
+                return None
+            ring = QPointF(*pixels[[drawn]][:, 0].tolist())
+            return row_tooltip(snapshot, drawn, plot.canvas.theme, ring)
 
         def click(pointer: Pointer) -> None:
             drawn, before = nearest(pixels, pointer.at, visible), workspace.document
@@ -155,18 +160,22 @@ def _outline(drag: Drag, box: bool) -> Matrix:
     return np.array([(point.x(), point.y()) for point in drag.path]).T
 
 
-def _tip(snapshot: Snapshot, drawn: int, pixel: Vector) -> Tooltip:
+def row_tooltip(
+    snapshot: Snapshot, drawn: int, theme: Theme, ring: QPointF | None = None
+) -> Tooltip:
     row, table, mapping = int(snapshot.rows[drawn]), snapshot.table, snapshot.mapping
     mapped = [each.column for each in (mapping.color, mapping.shape, mapping.size) if each]
-    lines = []
-    for name in dict.fromkeys([*mapped, *snapshot.features[:_TIP_FEATURES]]):
+    lines, features, picture = [], snapshot.features, None
+    if isinstance(pixels := layout(snapshot), ImageFeatures):
+        features, picture = (), as_picture(pixels.of_row(table, row), theme, pixels.bright)
+    for name in dict.fromkeys([*mapped, *features[:_TIP_FEATURES]]):
         text = table.cell(row, name)
         shown = number(float(text), 6) if text and name in table.positions else text
         lines.append((name, shown or "missing"))
-    if (more := len(snapshot.features) - _TIP_FEATURES) > 0:
+    if (more := len(features) - _TIP_FEATURES) > 0:
         lines.append((f"Click to see {counted(more, 'more feature')}", ""))
     if not snapshot.analysis.fitted[drawn]:
         lines.append(("This row is not in the fit", ""))
     if snapshot.analysis.data.imputed[drawn]:
         lines.append(("Its missing values were imputed", ""))
-    return Tooltip(snapshot.row_name(row), lines, QPointF(*pixel.tolist()))
+    return Tooltip(snapshot.row_name(row), lines, ring, picture=picture)

@@ -107,7 +107,6 @@ REFUSED = {
     "Word": zipped("word/document.xml"),
     "a Word": b"\xd0\xcf\x11\xe0" + "WordDocument".encode("utf-16-le"),
     "npz": zipped("x.npy"),
-    "PNG": b"\x89PNG\r\n\x1a\n",
     "SQLite": b"SQLite format 3\0",
 }
 
