@@ -53,6 +53,11 @@ class Dataset:
         return self.pca.scaled(self.x).T
 
     @cached_property
+    def all_scores(self) -> Matrix:
+        """(rows, components)."""
+        return self.pca.transform(self.x)
+
+    @cached_property
     def scores(self) -> Matrix:
         """On PC1 and PC2: (2, rows)."""
         return self.pca.components[:2] @ self.z
@@ -85,7 +90,7 @@ class Dataset:
         return replace(self, x=self.x[rows], labels=self.groups[rows])
 
     def reconstruct(self, k: int, rows: Sequence[int] | slice = slice(None)) -> Matrix:
-        return self.pca.inverse_transform(self.z.T[rows] @ self.pca.components[:k].T)
+        return self.pca.inverse_transform(self.all_scores[rows, :k])
 
     def neighbor_accuracy(self, points: Matrix) -> float:
         """The share of `points`, (dimensions, rows), that their neighbours classify correctly."""

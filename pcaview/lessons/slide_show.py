@@ -87,7 +87,7 @@ class SlideShow:
         if self.is_last:
             return None
         key = self.slides[self.index + 1].key
-        return f"{self.lesson.kind(key)}: {self.lesson.field(key, 'title')}"
+        return f"{self.lesson.field(key, 'title')} ({self.lesson.kind(key)})"
 
     def go(self, by: int) -> None:
         """Going back finds a slide as it was left."""

@@ -1,18 +1,20 @@
 """The point of each lesson, its words, and every slide by clicker and by mouse."""
 
 import re
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 
+from pcaview.export.offscreen import record_drawing
 from pcaview.lessons.catalogue import LESSONS
 from pcaview.lessons.layout import draw_slide
 from pcaview.lessons.slide_show import SlideShow
 from pcaview.lessons.text import SlideKind, read_text
 from pcaview.model.glossary import glossary, terms_in
-from pcaview.plotting.theme import TextStyle
+from pcaview.plotting.theme import LIGHT, TextStyle
 from pcaview.ui.presenter import lesson_page
 
 # Given the readouts of each slide, by its key: one dictionary for each click on it.
@@ -21,7 +23,7 @@ POINTS = {
     "best-line": lambda s: (
         s["answer"][-1] == {"Variance kept": 93.4, "Answer": 45}
         and s["rotate"][0]["Variance kept"] == 50
-        and s["score"][0] == {"Area, z₁": 1.191, "Rooms, z₂": 1.671}
+        and s["score"][0] == {"Area, z₁": 1.564, "Rooms, z₂": 0.911}
     ),
     "kept-and-lost": lambda s: (
         all(e["Kept, a²"] + e["Lost, b²"] == e["Total, c²"] for e in s["pythagoras"])
@@ -194,7 +196,18 @@ def test_every_slide_fits_a_projector(penguins, monkeypatch, name, size):
     assert free == dict.fromkeys((slide.key for slide in show.slides), 0)
 
 
-@each_lesson(set(LESSONS) - {"kept-and-lost"})
+@each_lesson()
+def test_every_slide_can_be_drawn_for_a_file_at_any_size(qapp, name):
+    show = SlideShow(prepared(name), None, lambda: None)
+    for _ in show.slides:
+        show.finish()
+        for size in ((404, 286), (300, 700), (1500, 400)):
+            draw = partial(draw_slide, show=show)
+            assert len(record_drawing(draw, QRectF(0, 0, *size), LIGHT)) > 10
+        show.go(1)
+
+
+@each_lesson()
 def test_the_mouse_can_do_every_slide(penguins, name):
     page = penguins.act(f"lesson {name}").window.lesson_page
     show, work = page.slide_show, penguins.snapshot

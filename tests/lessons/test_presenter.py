@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from pcaview.lessons import slide_show
+from pcaview.lessons.catalogue import LESSONS
 from pcaview.model.document.scene import Scene
 from pcaview.model.glossary import glossary, terms_in
 from pcaview.plotting.theme import DARK, LIGHT, for_projector
@@ -75,19 +76,22 @@ def clock(monkeypatch):
         (30, "next", {}),
     ],
 )
-def test_only_a_marker_that_was_stopped_is_a_guess(penguins, clock, seconds, ending, guesses):
-    page = penguins.act("lesson recipe").window.lesson_page
-    penguins.key(Key.Key_PageDown)
+def test_only_a_marker_that_was_stopped_is_a_guess(clock, seconds, ending, guesses):
+    lesson = LESSONS["recipe"]()
+    lesson.prepare()
+    show = slide_show.SlideShow(lesson, None, lambda: None)
+    show.click(1)
     clock.now = seconds
-    penguins.texts()
-    page.click(1) if ending == "click" else page.step(1)
-    assert page.slide_show.lesson.guesses == guesses
-    go_to(penguins, "rotate")
-    assert ("Your guess" in penguins.texts()) == bool(guesses)
+    show.advance(SimpleNamespace(dragging=False))
+    show.click(1) if ending == "click" else show.go(1)
+    assert lesson.guesses == guesses
 
 
 def test_a_click_finishes_a_reveal_and_going_back_finds_the_guess(penguins, clock):
     show = go_to(penguins.act("animate").act("lesson covariance"), "guess")
+    go_to(penguins, "answer")
+    assert "Your guess" not in penguins.texts()
+    go_to(penguins, "guess")
     penguins.click(("choice", 1)).key(Key.Key_PageDown)
     clock.now = 2
     assert "It shrinks" in penguins.texts() and 0 < show.lesson.matrix[0, 1] < 4
@@ -124,6 +128,7 @@ def test_any_view_can_be_presented_by_clicker(penguins):
     assert not presenter.audience.isVisible()
 
 
+@pytest.mark.slow
 def test_with_two_screens_the_teacher_gets_the_notes(tmp_path, request):
 
     screens = [
@@ -151,7 +156,7 @@ app.close()
         check=False,
     )
     assert done.stdout.startswith("0 1\n1 0\nAsk which single number"), done.stderr
-    assert "Next: Learn: First, use one scale" in done.stdout
+    assert "Next: First, use one scale (Learn)" in done.stdout
 
 
 def test_text_on_a_projector_has_a_contrast_of_seven():

@@ -48,7 +48,7 @@ class BestLine(LineLesson):
             guess,
             self.rotating("rotate", self.draw_rotating),
             answer,
-            Slide("score", self.draw_score, Slider("house", [8, 6, 3, 0])),
+            Slide("score", self.draw_score, Slider("house", [9, 6, 3, 0])),
             Slide("size", partial(self.draw_table, scores=True)),
             Slide("takeaway", self.draw_result),
         ]

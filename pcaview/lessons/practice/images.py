@@ -29,7 +29,7 @@ class ImageCompression(Lesson):
         self.rows = Dataset(self.photograph.reshape(self.side, -1))
         self.needed = self.rows.pca.count(0.95)
         self.faces = Dataset(read_image("faces.png")[..., 0].reshape(-1, _FACE[0] * _FACE[1]))
-        _ = self.rows.z, self.faces.z
+        _ = self.rows.all_scores, self.faces.all_scores  # now, and not while drawing
 
     def slides(self) -> list[Slide]:
         question = Question("guess", self.needed, range(1, self.side), "{}")
