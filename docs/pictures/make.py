@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-from PIL import Image, ImageQt
+from PIL import Image, ImageDraw, ImageQt
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
@@ -64,6 +64,22 @@ def spectra(app: Driver) -> None:
         app.window.autosave.discard_all()
 
 
+def shapes(app: Driver) -> None:
+    """Drawn pictures of three shapes, in many sizes and colours."""
+    random = np.random.default_rng(0)
+    with TemporaryDirectory() as folder:
+        for at in range(150):
+            name, sides = (("triangles", 3), ("squares", 4), ("circles", 60))[at % 3]
+            image = Image.new("RGB", (128, 128), "white")
+            circle, color = (64, 64, random.uniform(30, 62)), f"hsl({random.integers(240)},70%,50%)"
+            ImageDraw.Draw(image).regular_polygon(circle, sides, fill=color)
+            Path(folder, name).mkdir(exist_ok=True)
+            image.save(Path(folder, name, f"{at}.png"))
+        app.window.resize(1000, 680)
+        app.open(Path(folder), "overview").window.view_host.grab().save(str(HERE / "shapes.png"))
+        app.window.autosave.discard_all()
+
+
 def lesson(app: Driver) -> None:
     show = app.act("lesson best-line").act("present").window.lesson_page.slide_show
     app.window.presenter.audience.setFixedSize(960, 540)
@@ -91,6 +107,7 @@ def main() -> None:
     (HERE / "steering.gif").write_bytes(as_gif(frames, frames[::10], 70))
     app.window.resize(900, 760)
     spectra(app)
+    shapes(app)
     app.close()
 
 

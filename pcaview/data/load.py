@@ -13,7 +13,7 @@ from pcaview.data.examples import EXAMPLES
 from pcaview.data.formats import read_file, read_text
 from pcaview.data.join import joined
 from pcaview.data.phrases import quoted
-from pcaview.data.picture_files import holds_pictures
+from pcaview.data.picture_files import holds_pictures, may_hold_pictures
 from pcaview.data.raw_table import RawTable
 from pcaview.data.shapes import shaped
 from pcaview.data.source import EmbeddedTable, Reading, Source
@@ -34,7 +34,7 @@ def load(source: Source) -> Table:
         # A guess may overflow or divide by zero on odd numbers; it then simply fails to match.
         with np.errstate(all="ignore"):
             fingerprints = source.fingerprints()
-            table = _table(source)
+            table = _table_or_pictures(source)
             return replace(_with_information(table, source), fingerprints=fingerprints)
     except MemoryError:
         raise UserError("There is not enough free memory to read the table.") from None
@@ -59,11 +59,20 @@ def _embedded(source: Source, embedded: EmbeddedTable) -> Table | None:
     return None
 
 
-def _table(source: Source) -> Table:
-    if source.path and holds_pictures(source.path):
-        from pcaview.data.formats.pictures import read_pictures
+def _table_or_pictures(source: Source) -> Table:
+    if not (source.path and holds_pictures(source.path)):
+        try:
+            return _table(source)
+        except UserError:
+            # A damaged picture can lack its signature, and should get the error of a picture.
+            if not (source.path and may_hold_pictures(source.path) and source.path.is_file()):
+                raise
+    from pcaview.data.formats.pictures import read_pictures
 
-        return read_pictures(source)
+    return read_pictures(source)
+
+
+def _table(source: Source) -> Table:
     asked = source.reading
     found, title = _raw_table(source, replace(asked, sheet=real_sheet(asked.sheet)))
     alternatives = Alternatives(asked.sheet, found.sheets, found.reading.sheet)

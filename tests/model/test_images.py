@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from sklearn.decomposition import PCA
 
 from pcaview.data.examples import EXAMPLES
@@ -86,6 +87,13 @@ def test_compression_agrees_with_scikit_learn(tmp_path):
     made = compressed(every, layout(every), whole)
     assert "not compressed at all" in made.sentences
     assert made.error == 0
+
+
+@pytest.mark.parametrize(("kind", "top", "white"), [(np.uint8, 20, 255), (np.uint16, 4096, 15.934)])
+def test_only_dim_16_bit_pictures_are_shown_brighter(tmp_path, kind, top, white):
+    x = np.arange(80 * 80).reshape(80, 80) % top
+    Image.fromarray(x.astype(kind)).save(tmp_path / "a.png")
+    assert layout(opened(tmp_path / "a.png")).levels == pytest.approx((0, white))
 
 
 def test_a_project_reopens_without_its_pictures_and_reloads_with_them(tmp_path):

@@ -16,7 +16,8 @@ from pcaview.model.snapshot import Snapshot
 _FEWEST_ORDERED = 5
 _SAMPLED_ROWS = 100
 _BLANK = 0.3  # the share of the pixels that have the lowest value, in a drawing on a blank page
-_DIM = 32  # of 255: pictures with no brighter pixel, such as 12-bit ones, are shown brighter
+# Of 255. 16-bit pictures with no brighter pixel, as from a 12-bit camera, are stretched.
+_DIM = 32
 _FIRST_FEW = 500  # of many names: if these are on no scale, the rest need not be read
 _SCALE = re.compile(
     r"\b(nm|µm|um|cm|ppm|k?hz|k?ev|mz|m/z|ms|s|min|h|t|wl|wave\w*|band|channel|freq\w*"
@@ -102,15 +103,21 @@ def _image(snapshot: Snapshot) -> ImageFeatures | None:
     positions = np.array([table.positions[name] for name in columns])
     sample = table.numbers[:: table.rows // _SAMPLED_ROWS + 1][:, positions]
     channels, from_files = shape.channels if shape else 1, bool(table.reading.picture_size)
-    low, high = float(np.fmin.reduce(sample, None)), float(np.fmax.reduce(sample, None))
-    automatic = from_files or np.mean(sample == low) < _BLANK
+    automatic = from_files or np.mean(sample == np.fmin.reduce(sample, None)) < _BLANK
     bright = {"brightness": True, "ink": False}.get(state.pixel_values, bool(automatic))
-    if not low < high or (from_files and low >= 0 and _DIM <= high <= 255):
-        low, high = 0, 255
+    levels = _levels(table, sample)
     features = np.array([places[name] for name in snapshot.features])
     return ImageFeatures(
-        width, features, background, positions, channels, (low, high), bright or channels > 1
+        width, features, background, positions, channels, levels, bright or channels > 1
     )
+
+
+def _levels(table: Table, sample: Matrix) -> tuple[float, float]:
+    values = table.numbers if table.reading.picture_size else sample
+    low, high = float(np.fmin.reduce(values, None)), float(np.fmax.reduce(values, None))
+    dim = high < _DIM and (sample % 1).any()  # an 8-bit picture has whole values
+    usual = table.reading.picture_size and low >= 0 and high <= 255 and not dim
+    return (0, 255) if usual or not low < high else (low, high)
 
 
 def _ordered(names: Sequence[str], spectra: bool = False) -> OrderedFeatures | None:

@@ -68,7 +68,7 @@ class PhotographRenderer(FeatureLayoutRenderer):
 
     def _draw_slider(self, canvas: Canvas, area: QRectF) -> None:
         """On a logarithmic scale, since the first few components make most of the difference."""
-        k, most = self.snapshot.k, max(len(self.snapshot.components), 2)
+        k, most = self.snapshot.k, max(self.snapshot.analysis.pca.possible, 2)
 
         def slide(share: float, done: bool) -> None:
             self.workspace.update(Scene, UndoStep.of_drag(done), keep=round(most**share))

@@ -1,6 +1,7 @@
 """Small pictures in the place of some of the points, when the rows are images."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -8,17 +9,19 @@ from PySide6.QtCore import QPointF, QRectF
 from pcaview.core.arrays import Indices, Matrix
 from pcaview.model.display.feature_layout import ImageFeatures
 from pcaview.model.display.point_mapping import Grouping
-from pcaview.plotting.annotations.picture import draw_picture, fitted
+from pcaview.model.snapshot import Snapshot
+from pcaview.plotting.annotations.picture import Picture, draw_picture, fitted
 from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.charts.images import as_picture
 from pcaview.plotting.interaction.handle import Handle
 from pcaview.plotting.layout import edges
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.markers import group_colors, palette
+from pcaview.plotting.theme import Theme
 from pcaview.views.parts.loading_plots import FeatureLayoutRenderer
 from pcaview.views.points.scatter import row_tooltip, select
 
-_CANDIDATES = 3000
+_CANDIDATES, _CACHED = 3000, 400
 _FEW = 60  # rows, which all get a thumbnail if there is room
 _SIDES = (26, 72)  # pixels
 _APART, _TOUCHING = 1.6, 1.05  # the least distance between two centres, in thumbnails
@@ -48,18 +51,19 @@ class Thumbnails(FeatureLayoutRenderer):
         # One at the edge is moved in, so that it is whole. It still covers its point.
         placed = np.minimum(np.maximum(centres, low + half + 2), high - half - 2)
         spacing = (2 * half + 4) * (_TOUCHING if len(inside) <= _FEW else _APART)
-        places = []
+        pictures = partial(_pictures, snapshot, pixels, canvas.theme)
+        places, picture = [], self._memos["pictures"].get(pictures, pixels, canvas.theme)
         for at in inside[_apart(placed[:, inside] / spacing)]:
             drawn, place = (
                 int(rows[at]),
                 QRectF(QPointF(*(placed[:, [at]] - half).round().flat), size),
             )
-            image = pixels.of_row(snapshot.table, snapshot.rows[drawn])
-            picture = as_picture(image, canvas.theme, pixels.bright)
             plot.overlay.box(
                 place.adjusted(-1.5, -1.5, 1.5, 1.5), self._frame(plot, drawn), radius=2
             )
-            draw_picture(plot.overlay, place, picture, canvas.density if canvas.live else None)
+            draw_picture(
+                plot.overlay, place, picture(drawn), canvas.density if canvas.live else None
+            )
             canvas.add_handle(
                 Handle(
                     ("thumbnail", drawn),
@@ -84,6 +88,16 @@ class Thumbnails(FeatureLayoutRenderer):
         if isinstance(groups, Grouping):
             return palette(theme)[group_colors(groups.codes[[drawn]])[0]]
         return theme.muted
+
+
+def _pictures(snapshot: Snapshot, pixels: ImageFeatures, theme: Theme) -> Callable[[int], Picture]:
+    """A row's values lie far apart in the table, so reading them for every frame is slow."""
+
+    @lru_cache(_CACHED)
+    def picture(drawn: int) -> Picture:
+        return as_picture(pixels.of_row(snapshot.table, snapshot.rows[drawn]), theme, pixels.bright)
+
+    return picture
 
 
 def _apart(points: Matrix) -> list[int]:

@@ -147,6 +147,12 @@ def test_folders_that_cannot_be_opened_say_why(tmp_path, monkeypatch):
         load(Source(tmp_path))
 
 
+def test_a_picture_without_its_signature_is_called_damaged(tmp_path):
+    (path := tmp_path / "a.jpg").touch()
+    with pytest.raises(UserError, match="cannot be read, because it is damaged"):
+        load(Source(path))
+
+
 def test_reading_reports_progress_and_can_be_cancelled(tmp_path):
     def listen(doing, fraction):
         if doing == "Reading the pictures" and fraction >= 0.5:
