@@ -76,7 +76,8 @@ def shapes(app: Driver) -> None:
             Path(folder, name).mkdir(exist_ok=True)
             image.save(Path(folder, name, f"{at}.png"))
         app.window.resize(1000, 680)
-        app.open(Path(folder), "overview").window.view_host.grab().save(str(HERE / "shapes.png"))
+        app.open(Path(folder), "overview").workspace.set_options(shape="")
+        app.settle().window.view_host.grab().save(str(HERE / "shapes.png"))
         app.window.autosave.discard_all()
 
 

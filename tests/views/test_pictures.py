@@ -30,11 +30,13 @@ def test_dropped_folders_show_thumbnails_that_do_not_overlap(app, tmp_path):
     assert app.snapshot.mapping.groups.levels == ("dark", "light")
     assert len(shown) > 1
     assert not any(a.region.intersects(b.region) for a, b in combinations(shown, 2))
-    row = shown[0].key[1]
-    tip = app.hover(shown[0].key)
+    covered = next(it.key for it in app.board.handles if it.key[0] == "covered point")
+    assert app.hover(covered).title not in [f"{it.key[1] + 1}.png" for it in shown]
+    row, corner = shown[0].key[1], shown[0].region.topLeft() + QPointF(3, 3)
+    tip = app.hover(corner)
     assert tip.title == f"{row + 1}.png"
     assert np.array_equal(tip.picture, x[row])
-    assert app.click(shown[0].key).scene.selection.rows.tolist() == [row]
+    assert app.click(corner).scene.selection.rows.tolist() == [row]
     assert len(thumbnails(app)) == 1
     assert not thumbnails(app.press(app.window.options.controls["thumbnails"]))
 

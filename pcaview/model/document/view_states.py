@@ -160,7 +160,10 @@ class LoadingsState:
         "the pictures look like negatives, choose the other meaning.",
         choices={"auto": "Automatic", "brightness": "Brightness", "ink": "Ink"},
         valid=lambda it: it in ("auto", "brightness", "ink"),
-        applies=lambda it: it.document.recipe.kind == "images" or it.scene.loadings.image_width,
+        applies=lambda it: (
+            it.table.reading.greyscale is not False
+            and (it.document.recipe.kind == "images" or it.scene.loadings.image_width)
+        ),
         advanced=True,
         flags="--pixel-values",
     )

@@ -13,7 +13,7 @@ from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.annotations.picture import Picture, draw_picture, fitted
 from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.charts.images import as_picture
-from pcaview.plotting.interaction.handle import Handle
+from pcaview.plotting.interaction.handle import Handle, around
 from pcaview.plotting.layout import edges
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.markers import group_colors, palette
@@ -52,28 +52,34 @@ class Thumbnails(FeatureLayoutRenderer):
         placed = np.minimum(np.maximum(centres, low + half + 2), high - half - 2)
         spacing = (2 * half + 4) * (_TOUCHING if len(inside) <= _FEW else _APART)
         pictures = partial(_pictures, snapshot, pixels, canvas.theme)
-        places, picture = [], self._memos["pictures"].get(pictures, pixels, canvas.theme)
-        for at in inside[_apart(placed[:, inside] / spacing)]:
-            drawn, place = (
-                int(rows[at]),
-                QRectF(QPointF(*(placed[:, [at]] - half).round().flat), size),
-            )
-            plot.overlay.box(
-                place.adjusted(-1.5, -1.5, 1.5, 1.5), self._frame(plot, drawn), radius=2
-            )
+        picture = self._memos["pictures"].get(pictures, pixels, canvas.theme)
+        chosen, places = inside[_apart(placed[:, inside] / spacing)], []
+        for at in chosen:
+            drawn, corner = int(rows[at]), (placed[:, [at]] - half).round()
+            places.append(place := QRectF(QPointF(*corner.flat), size))
+            frame = place.adjusted(-1.5, -1.5, 1.5, 1.5)
+            plot.overlay.box(frame, self._color(plot, drawn), radius=2)
             draw_picture(
                 plot.overlay, place, picture(drawn), canvas.density if canvas.live else None
             )
-            canvas.add_handle(
-                Handle(
-                    ("thumbnail", drawn),
-                    place,
-                    tip=lambda _, drawn=drawn: row_tooltip(snapshot, drawn, canvas.theme),  # type: ignore[misc]
-                    click=partial(select, self.workspace, snapshot.row_set([drawn]), toggle=True),
-                )
-            )
-            places.append(place)
+            self._add_handle(plot, "thumbnail", drawn, place)
+        # Thumbnails that touch would hide most of a few points, so those are drawn again on top.
+        for at in np.setdiff1d(inside, chosen) if len(inside) <= _FEW else ():
+            drawn, centre = int(rows[at]), QPointF(*centres[:, at])
+            if any(place.contains(centre) for place in places):
+                plot.overlay.circle(centre, 3.5, self._color(plot, drawn), canvas.theme.background)
+                self._add_handle(plot, "covered point", drawn, around(centre, 5))
         return places
+
+    def _add_handle(self, plot: Plot, name: str, drawn: int, place: QRectF) -> None:
+        snapshot, theme = self.snapshot, plot.canvas.theme
+        handle = Handle(
+            (name, drawn),
+            place,
+            tip=lambda _: row_tooltip(snapshot, drawn, theme),
+            click=lambda pointer: select(self.workspace, snapshot.row_set([drawn]), pointer, True),
+        )
+        plot.canvas.add_handle(handle)
 
     def _candidates(self) -> Indices:
         """In an order that never changes, so that the same rows keep their thumbnails."""
@@ -83,11 +89,11 @@ class Thumbnails(FeatureLayoutRenderer):
             rows = rows if mask is None else rows[mask[rows]]
         return rows[:_CANDIDATES]
 
-    def _frame(self, plot: Plot, drawn: int) -> str:
+    def _color(self, plot: Plot, drawn: int) -> str:
         groups, theme = self.snapshot.mapping.color, plot.canvas.theme
         if isinstance(groups, Grouping):
             return palette(theme)[group_colors(groups.codes[[drawn]])[0]]
-        return theme.muted
+        return theme.muted if groups else theme.groups[0]
 
 
 def _pictures(snapshot: Snapshot, pixels: ImageFeatures, theme: Theme) -> Callable[[int], Picture]:
