@@ -32,10 +32,10 @@ VIEW_NAMES = (
     "predict",
     "compare",
 )
-TABLE_NAMES = ("scores", "loadings", "variance", "diagnostics", "rebuilt")
+TABLE_NAMES = ("scores", "loadings", "variance", "diagnostics", "rebuilt", "data", "top", "groups")
 _OUTPUTS = {
     "plot": "F.png|svg|pdf|gif",
-    "tables": "F.xlsx|csv",
+    "tables": "F.xlsx|csv|html|tex|txt",
     "report": "F.html|pdf",
     "script": "F.py|ipynb|R",
     "save": "F.pcaview",
@@ -44,7 +44,7 @@ _COMMANDS = {
     "lesson": "list the lessons, or open one",
     "analyze": "print a summary, and write scores or loadings",
     "plot": "draw a view to a file, or animate it as a GIF",
-    "tables": "write the results as a workbook, or one of them as CSV",
+    "tables": "write the results as a workbook or CSV, or a table for a paper",
     "report": "write the figures, findings, tables and methods as one document",
     "script": "write a Python or R script that gives the same numbers",
     "save": "write a project, which holds the table and every choice",

@@ -35,8 +35,8 @@ _CONVENTIONS = {
 }
 
 
-def methods(snapshot: Snapshot) -> list[str]:
-    """Sentences."""
+def methods(snapshot: Snapshot, unit_loadings: bool = True) -> list[str]:
+    """Sentences. Without `unit_loadings`, the caller is to say what its loadings are."""
     analysis, components, k = snapshot.analysis, snapshot.components, snapshot.k
     recipe, data = analysis.recipe, analysis.data
     features, mixed = [*data.numeric, *data.categories], bool(data.categories)
@@ -77,9 +77,15 @@ def methods(snapshot: Snapshot) -> list[str]:
     if isinstance(tests := reported_tests(snapshot), GroupTests):
         said.append(methods_of_tests(tests))
     flipped = [components.name(at) for at in sorted(components.flips) if at < max(k, 2)]
+    vectors = "vectors" if components.rotated else "eigenvectors"
+    signed = (
+        f"Loadings are {vectors} of unit length,"
+        if unit_loadings
+        else f"The {'loading ' * bool(components.rotated)}{vectors} were"
+    )
     return [
         *said,
-        "Loadings are eigenvectors of unit length, signed so that the largest entry of each is "
+        f"{signed} signed so that the largest entry of each is "
         + (
             f"positive; the sign of {listed(flipped)} was then reversed."
             if flipped

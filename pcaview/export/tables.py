@@ -1,17 +1,18 @@
 """Results as tables."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from pcaview.core.arrays import Matrix
+from pcaview.core.arrays import Matrix, Vector
 from pcaview.core.distances import squared_distances
 from pcaview.data.table import Role, Table, Texts
 from pcaview.export.delimited import write_csv
 from pcaview.export.files import kind_of, replacing
+from pcaview.export.manuscript import MANUSCRIPT_TABLES, save_manuscript_table
 from pcaview.export.methods import methods
 from pcaview.export.workbook import fits_a_sheet, write_workbook
 from pcaview.model.preprocessing.missing import Impute
@@ -35,13 +36,16 @@ def loadings(snapshot: Snapshot) -> pd.DataFrame:
 
 def variance(snapshot: Snapshot) -> pd.DataFrame:
     components, pca = snapshot.components, snapshot.analysis.pca
+    shares = np.r_[components.shares, pca.explained_variance_ratio[len(components) :]]
     values = np.r_[components.variances, pca.eigenvalues[len(components) :]]
+    if components.is_oblique:  # the variances of correlated scores do not add up
+        values = shares * pca.total_variance
     return pd.DataFrame(
         {
             "component": list(map(components.name, range(len(values)))),
             "variance": values,
-            "share": values / pca.total_variance,
-            "cumulative share": np.cumsum(values) / pca.total_variance,
+            "share": shares,
+            "cumulative share": np.cumsum(shares),
         }
     )
 
@@ -85,22 +89,50 @@ def reconstruction(snapshot: Snapshot) -> pd.DataFrame:
     return _by_row(snapshot, values, snapshot.features)
 
 
+def data_with_scores(snapshot: Snapshot) -> pd.DataFrame:
+    """Every row and column of the table as it was read and edited, and then the scores."""
+    table, found = snapshot.table, scores(snapshot)[_kept(snapshot)]
+    columns = {
+        name: pd.Series(table.texts[name], dtype=object, copy=False)
+        if name in table.texts
+        else _whole_if_possible(table.values(name))
+        for name in table.names
+    }
+    taken = {*table.names, *found}
+    result = pd.DataFrame(columns)
+    result = result.rename(columns={name: _free(name, taken) for name in found if name in columns})
+    return pd.concat([result, found], axis=1)
+
+
 TABLES: dict[str, Callable[[Snapshot], pd.DataFrame]] = {
     "scores": scores,
     "loadings": loadings,
     "variance": variance,
     "diagnostics": diagnostics,
     "rebuilt": reconstruction,
+    "data": data_with_scores,
 }
-_BY_ROW = ("scores", "diagnostics", "rebuilt")
+WORKBOOK = ("scores", "loadings", "variance", "diagnostics", "rebuilt")
+_BY_ROW = ("scores", "diagnostics", "rebuilt", "data")
+_NUMBERS, _TEXTS = (".csv", ".xlsx"), (".html", ".tex", ".txt")
 
 
 def save_tables(snapshot: Snapshot, path: Path, only: str | None = None) -> str:
-    """A workbook of all, or `only` one; a CSV of the scores, or another. Returns any warning."""
-    if kind_of(path, "A table", [".csv", ".xlsx"]) == ".csv":
+    """A workbook of the results, a CSV of the scores, or the loading table as text.
+
+    `only` chooses one table instead. Returns any warning.
+    """
+    suffixes = [
+        *_NUMBERS * (not only or only in TABLES),
+        *_TEXTS * (not only or only in MANUSCRIPT_TABLES),
+    ]
+    if (suffix := kind_of(path, f"The {only} table" if only else "A table", suffixes)) in _TEXTS:
+        save_manuscript_table(snapshot, path, only or "loadings")
+        return ""
+    if suffix == ".csv":
         write_csv(snapshot, TABLES[only or "scores"](snapshot), path)
         return ""
-    wanted = [only] if only else list(TABLES)
+    wanted = [only] if only else list(WORKBOOK)
     too_long = () if fits_a_sheet(snapshot.table.rows, 1) else _BY_ROW
     tables = {name: TABLES[name](snapshot) for name in wanted if name not in too_long}
     sheets = {
@@ -141,7 +173,13 @@ def _kept(snapshot: Snapshot) -> list[str]:
     return list(map(snapshot.components.name, range(snapshot.k)))
 
 
-def _free(name: str, table: pd.DataFrame) -> str:
-    while name in table:
+def _whole_if_possible(values: Vector) -> Vector:
+    """So that an ID or a count is not written as 12.0."""
+    whole = ((np.abs(values) < 2**53) & (values == np.rint(values))).all()
+    return values.astype(np.int64) if whole else values
+
+
+def _free(name: str, taken: Container[str] | pd.DataFrame) -> str:
+    while name in taken:
         name += " (column)"
     return name

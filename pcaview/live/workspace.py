@@ -46,6 +46,7 @@ class Tool(StrEnum):
 
 class Workspace(TaskManager):
     changed = Signal()  # the Document or the Snapshot
+    table_requested = Signal(str)  # a view asks for the dialog of the table with this name
 
     def __init__(self, snapshot: Snapshot | None = None, *, inline: bool = False) -> None:
         """An `inline` workspace has no threads: it is for drawing to a file."""

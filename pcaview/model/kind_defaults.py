@@ -13,7 +13,7 @@ from pcaview.model.preprocessing.normalizations import NORMALIZATIONS
 # All that any kind sets. Choosing another kind resets them.
 _SET_BY_KINDS = (
     *("kind_roles", "rating_scores", "missing_codes", "normalise", "replace_zeros", "log"),
-    *("log_offset", "top", "scaling", "convention", "arrows"),
+    *("log_offset", "top", "scaling", "convention", "arrows", "correlations"),
 )
 
 

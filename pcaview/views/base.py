@@ -108,6 +108,11 @@ def run_again(workspace: Workspace) -> ViewAction:
     return ViewAction("Run again", workspace.rerun, "play", primary=True)
 
 
+def table_action(workspace: Workspace, name: str) -> ViewAction:
+    tip = "Copy these results as a table for a word processor, or as LaTeX."
+    return ViewAction("Table…", partial(workspace.table_requested.emit, name), tooltip=tip)
+
+
 class View(Renderer):
     """The renderer of a whole tab."""
 

@@ -10,7 +10,6 @@ from PySide6.QtCore import QRectF
 from pcaview.core.arrays import Indices, Matrix, subsample
 from pcaview.model.document.learning_states import GroupsState
 from pcaview.model.snapshot import Snapshot
-from pcaview.model.statistics.group_tables import TextTable, component_table, permanova_table
 from pcaview.model.statistics.group_tests import (
     ASSUMPTION,
     MOST_GROUPS,
@@ -20,6 +19,8 @@ from pcaview.model.statistics.group_tests import (
     group_tests,
     tested_column,
 )
+from pcaview.model.text_tables import TextTable
+from pcaview.model.text_tables.groups import component_table, permanova_table
 from pcaview.plotting.axes.axis_item import Ticks, widest
 from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.axes.viewport import bounds_of
@@ -28,7 +29,7 @@ from pcaview.plotting.charts.box_plots import draw_box_plots
 from pcaview.plotting.charts.text_table import ROW_HEIGHT, draw_table
 from pcaview.plotting.layout import beside, stacked
 from pcaview.plotting.theme import GAP, blend, faded
-from pcaview.views.base import ViewAction
+from pcaview.views.base import ViewAction, table_action
 from pcaview.views.parts.async_view import AsyncView
 from pcaview.views.parts.component_tooltip import component_tooltip
 
@@ -73,11 +74,12 @@ class GroupsView(AsyncView[_Result]):
 
     def commands(self) -> list[ViewAction]:
         found, column = self.outcome.value, tested_column(self.snapshot)
+        copy = [table_action(self.workspace, "groups")] * bool(found and found.tables)
         if not found or isinstance(found.tests, str):
-            return super().commands()
+            return super().commands() + copy
         included = self.scene.groups.tested is not None
         toggle = partial(self.workspace.update, GroupsState, tested=None if included else column)
-        return [ViewAction("Include in reports", toggle, "", included)]
+        return [ViewAction("Include in reports", toggle, "", included), *copy]
 
     def remarks(self) -> list[str]:
         if not (found := self.outcome.value):
@@ -112,8 +114,8 @@ class GroupsView(AsyncView[_Result]):
             else stacked(room, *heights, gap=0)
         )
         for table, place in zip(tables, places, strict=True):
-            place = canvas.heading(place, table.title, table.meaning)
-            draw_table(canvas, place, table.header, table.rows, table.significant)
+            place = canvas.heading(place, table.title, table.note)
+            draw_table(canvas, place, table.header, table.rows, table.bold)
         return area.adjusted(0, 0, 0, -height - GAP)
 
     def _draw_boxes(self, canvas: Canvas, area: QRectF, found: _Result) -> None:

@@ -12,7 +12,7 @@ from pcaview.plotting.annotations.text import text_width
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.interaction.handle import Cursor, Handle
 from pcaview.plotting.theme import GAP, TextStyle, faded
-from pcaview.views.base import View, ViewAction
+from pcaview.views.base import View, ViewAction, table_action
 from pcaview.views.parts.correlation_circle import CorrelationCircle
 from pcaview.views.parts.loading_plots import LoadingPlots
 from pcaview.views.parts.statistics_plots import StatisticsPlots
@@ -75,8 +75,9 @@ class LoadingsView(View):
         )
 
     def commands(self) -> list[ViewAction]:
+        table = table_action(self.workspace, "loadings")
         if self.shown not in _OF_LOADINGS:
-            return []
+            return [table]
         show, correlations = (
             partial(self.workspace.update, LoadingsState),
             self.scene.loadings.correlations,
@@ -85,14 +86,16 @@ class LoadingsView(View):
         return [
             ViewAction(label, partial(show, correlations=False), checked=not correlations),
             ViewAction("Correlations", partial(show, correlations=True), checked=correlations),
+            table,
         ]
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         area = self._draw_choices(canvas, area) if canvas.live else area
         if self.scene.loadings.correlations:
+            name = "the structure matrix" if self.snapshot.components.is_oblique else "loadings"
             meaning = (
                 "These are the correlations of the features with each component. SPSS calls them "
-                "loadings."
+                f"{name}."
             )
         else:
             meaning = (

@@ -10,6 +10,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from pcaview.cli import arguments
+from pcaview.export.manuscript import MANUSCRIPT_TABLES
 from pcaview.export.rendering import PAGE_SIZES
 from pcaview.export.tables import TABLES
 from pcaview.ui.persistence import exports
@@ -112,5 +113,6 @@ def test_a_project_is_a_source_for_every_command(cli, analyze, table, tmp_path):
 
 
 def test_the_lists_kept_for_a_quick_start_are_whole():
-    assert arguments.TABLE_NAMES == tuple(TABLES) == tuple(exports.TABLES)
+    assert tuple(TABLES | MANUSCRIPT_TABLES) == arguments.TABLE_NAMES
+    assert tuple(TABLES) == tuple(exports.TABLES)
     assert all(arguments.parse(["plot", "x", "-o", "f", "--size", name]) for name in PAGE_SIZES)

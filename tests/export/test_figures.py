@@ -167,7 +167,7 @@ def test_an_html_report_needs_nothing_else_and_runs_nothing(snapshot, tmp_path):
     assert not re.search("<script|<b>|<i>|http:|https:", page)
     assert "&lt;b&gt;mass&lt;/b&gt;" in page
     assert all(f"<h2>{part}</h2>" in page for part in ("Findings", "Methods", "Data"))
-    assert f"<td>{snapshot.analysis.pca.explained_variance_ratio[0]:.1%}</td>" in page
+    assert f">{snapshot.analysis.pca.explained_variance_ratio[0]:.1%}</td>" in page
     figures = re.findall(r'src="data:image/svg\+xml;base64,([^"]*)"', page)
     assert len([ElementTree.parse(io.BytesIO(base64.b64decode(each))) for each in figures]) == 3
 

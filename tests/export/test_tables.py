@@ -46,8 +46,8 @@ def test_the_workbook_holds_every_table_exactly(snapshot, tmp_path, engine):
     assert not tables.save_tables(snapshot, path)
     sheets = pd.read_excel(path, sheet_name=None, engine=engine)
     assert list(sheets) == ["Scores", "Loadings", "Variance", "Diagnostics", "Rebuilt", "Methods"]
-    for name, make in tables.TABLES.items():
-        wanted, read = make(snapshot), sheets[name.capitalize()]
+    for name in tables.WORKBOOK:
+        wanted, read = tables.TABLES[name](snapshot), sheets[name.capitalize()]
         assert read.to_csv() == wanted.to_csv()
 
 

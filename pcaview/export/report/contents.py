@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
@@ -9,9 +10,9 @@ from pcaview.core.inference.bootstrap import Intervals
 from pcaview.export import tables
 from pcaview.export.figure import Figure
 from pcaview.export.methods import methods
+from pcaview.model.document.table_states import TopFeaturesState
 from pcaview.model.findings import findings
 from pcaview.model.snapshot import Snapshot
-from pcaview.model.statistics.group_tables import component_table, permanova_table
 from pcaview.model.statistics.group_tests import (
     ASSUMPTION,
     component_tests,
@@ -20,9 +21,12 @@ from pcaview.model.statistics.group_tests import (
 )
 from pcaview.model.statistics.intervals import intervals
 from pcaview.model.statistics.outliers import outliers
-from pcaview.runtime.formatting import counted, fixed, listed, number, percent
+from pcaview.model.text_tables import TextTable
+from pcaview.model.text_tables.groups import component_table, permanova_table
+from pcaview.model.text_tables.loadings import LoadingTable, top_features
+from pcaview.runtime.formatting import counted, listed, number, percent
 
-_COMPONENTS, _COLUMNS, _FEATURES, _ROWS, _NAMES = 12, 6, 30, 10, 30
+_COMPONENTS, _ROWS, _NAMES = 12, 10, 30
 
 
 @dataclass(frozen=True)
@@ -37,22 +41,13 @@ class Note:
 
 
 @dataclass(frozen=True)
-class ReportTable:
-    """A first column of names, then numbers."""
-
-    caption: str
-    header: list[str]
-    rows: list[list[str]]
-
-
-@dataclass(frozen=True)
 class ReportFigure:
     caption: str
     figure: Figure
     aspect: float = 0.72  # height over width
 
 
-Block = str | Heading | Note | ReportTable | ReportFigure
+Block = str | Heading | Note | TextTable | ReportFigure
 
 
 @dataclass(frozen=True)
@@ -80,21 +75,28 @@ def contents(snapshot: Snapshot) -> Report:
         for at, figure in enumerate(figures, 1)
     )
     found = [Note(finding.text, finding.caution) for finding in findings(snapshot)]
+    loadings = LoadingTable(snapshot)
     blocks: list[Block] = [
         first,
         *[Heading("Findings")] * bool(found),
         *found,
         Heading("Methods"),
-        " ".join(methods(snapshot)),
+        " ".join([*methods(snapshot, unit_loadings=False), *loadings.methods()]),
         Heading("Data"),
         *_data(snapshot),
         Heading("Explained variance and loadings"),
         _variance(snapshot),
-        _loadings(snapshot),
+        *loadings.tables(),
+        *_top_features(snapshot),
         *others,
         Heading("Outliers"),
         _outliers(snapshot),
         *_groups(snapshot),
+    ]
+    numbers = count(1)
+    blocks = [
+        it._replace(title=f"Table {next(numbers)}. {it.title}") if isinstance(it, TextTable) else it
+        for it in blocks
     ]
     return Report(
         f"Principal components of {snapshot.table.title}", snapshot.analysis.summary(), blocks
@@ -138,7 +140,7 @@ def _groups(snapshot: Snapshot) -> list[Block]:
     return [
         Heading("Groups"),
         " ".join([*describe_tests(tests), ASSUMPTION]),
-        *(ReportTable(f"{it.title}. {it.meaning}", it.header, it.rows) for it in both if it.rows),
+        *(it for it in both if it.rows),
     ]
 
 
@@ -146,7 +148,7 @@ def _named(snapshot: Snapshot, rows: list[int]) -> str:
     return listed([*map(snapshot.row_name, rows[:_NAMES]), *[""] * (len(rows) - _NAMES)], _NAMES)
 
 
-def _variance(snapshot: Snapshot) -> ReportTable:
+def _variance(snapshot: Snapshot) -> TextTable:
     table = tables.variance(snapshot)
     rows = [
         [name, number(variance), percent(share), percent(total)]
@@ -162,19 +164,14 @@ def _variance(snapshot: Snapshot) -> ReportTable:
             [*header, "95% interval"],
             [[*row, end] for row, end in zip(rows, ends, strict=False)],
         )
-    return ReportTable(f"Table 1. The variance of {which}.", header, rows)
+    return TextTable(f"The variance of {which}", "", header, rows)
 
 
-def _loadings(snapshot: Snapshot) -> ReportTable:
-    loadings = snapshot.components.loadings[: min(max(snapshot.k, 2), _COLUMNS)]
-    shown = np.sort(np.argsort(-np.hypot(*loadings[:2]), kind="stable")[:_FEATURES])
-    rows = [[snapshot.features[at], *(fixed(each, 3) for each in loadings[:, at])] for at in shown]
-    which = f" of the {_FEATURES} features with the largest loadings" * (
-        len(shown) < len(snapshot.features)
-    )
-    kind = "unit vectors" if snapshot.components.rotated else "eigenvectors"
-    header = ["", *map(snapshot.components.name, range(len(loadings)))]
-    return ReportTable(f"Table 2. The loadings ({kind}){which}.", header, rows)
+def _top_features(snapshot: Snapshot) -> list[Block]:
+    """Only if the user has chosen a list, since the loading table has the strongest features."""
+    state = snapshot.scene.top_features
+    wanted = state != TopFeaturesState() and state.component <= len(snapshot.components)
+    return [top_features(snapshot)] if wanted else []
 
 
 def _outliers(snapshot: Snapshot) -> Block:
@@ -195,10 +192,11 @@ def _outliers(snapshot: Snapshot) -> Block:
     if not snapshot.analysis.fitted.all():
         new = (number(each.new_limit99) for each in distances.values())
         rows.append(["99% limit for supplementary rows", *new])
-    return ReportTable(
-        "Table 3. The "
+    return TextTable(
+        "The "
         f"{'most extreme of the ' * (len(flagged) > _ROWS)}{counted(len(flagged), 'row')} above "
-        f"the {limits}. About 1 row in 100 exceeds each limit by chance.",
+        f"the {limits}",
+        "About 1 row in 100 exceeds each limit by chance.",
         ["", *distances],
         rows,
     )

@@ -5,8 +5,10 @@ from html import escape
 from string import Template
 
 from pcaview.assets import asset
+from pcaview.export.manuscript.rich_text import html_table
 from pcaview.export.rendering import PageSize, as_png, as_svg
-from pcaview.export.report.contents import Block, Heading, Note, Report, ReportFigure, ReportTable
+from pcaview.export.report.contents import Block, Heading, Note, Report, ReportFigure
+from pcaview.model.text_tables import TextTable
 
 _MOST_VECTORS = 3000  # rows; with more, a browser scrolls a bitmap more smoothly
 
@@ -26,9 +28,8 @@ def _element(block: Block) -> str:
             return f"<h2>{escape(text)}</h2>"
         case Note(text, caution):
             return f'<p class="point{" caution" * caution}">{escape(text)}</p>'
-        case ReportTable(caption, header, rows):
-            lines = [_line("th", header), *(_line("td", row) for row in rows)]
-            return f"<table><caption>{escape(caption)}</caption>\n{''.join(lines)}</table>"
+        case TextTable():
+            return html_table(block)
         case ReportFigure(caption, figure, aspect):
             few = len(figure.snapshot.rows) <= _MOST_VECTORS
             kind, render = ("svg+xml", as_svg) if few else ("png", as_png)
@@ -38,7 +39,3 @@ def _element(block: Block) -> str:
                 f"<figcaption>{escape(caption)}</figcaption></figure>"
             )
     return f"<p>{escape(block)}</p>"
-
-
-def _line(tag: str, cells: list[str]) -> str:
-    return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>\n"

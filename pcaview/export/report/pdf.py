@@ -7,14 +7,16 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.export.rendering import PageSize, as_pages
-from pcaview.export.report.contents import Block, Heading, Note, Report, ReportFigure, ReportTable
+from pcaview.export.report.contents import Block, Heading, Note, Report, ReportFigure
+from pcaview.model.text_tables import TextTable
 from pcaview.plotting.annotations.text import LINE, text_width, wrapped
 from pcaview.plotting.canvas import Canvas, Drawing
 from pcaview.plotting.theme import GAP, LIGHT, ROOM, TextStyle
 
 _A4 = PageSize(210, 297, 300, 9)
 _TEXT = _A4.area.adjusted(68, 64, -68, -72)
-_WIDTH, _LEADING, _CELL = _TEXT.width(), LINE + 2, 72
+_WIDTH, _LEADING, _CELL = _TEXT.width(), LINE + 2, 64
+_MOST_KEPT_TOGETHER, _MOST_NAME_LINES = 25, 4
 
 
 @dataclass(frozen=True)
@@ -61,14 +63,8 @@ def _boxes(block: Block) -> Iterator[_Box]:
         case Note(text, caution):
             bar = LIGHT.caution if caution else LIGHT.border
             yield from _lines("Warning: " * caution + text, above=6, bar=bar)
-        case ReportTable(caption, header, rows):
-            whole = (len(rows) + 3) * (_LEADING + 2)
-            yield from _lines(caption, TextStyle.SMALL, LIGHT.muted, ROOM, needs=whole)
-            names = max(text_width(row[0][:200]) for row in rows) + ROOM
-            cell = max(_CELL, *(text_width(each, TextStyle.STRONG) + ROOM for each in header))
-            width = min(names + cell * (len(header) - 1), _WIDTH)
-            for row in (header, *rows):
-                yield _Box(_LEADING + 2, partial(_draw_row, row, row is header, width, cell))
+        case TextTable():
+            yield from _table(block)
         case ReportFigure(caption, figure, aspect):
             yield _Box(_WIDTH * aspect, figure.draw, ROOM, 3 * _LEADING)
             yield from _lines(caption, TextStyle.SMALL, LIGHT.muted)
@@ -97,14 +93,41 @@ def _lines(
         yield _Box(leading, partial(draw, line), *((0, 0) if at else (above, needs)))
 
 
-def _draw_row(
-    cells: list[str], is_header: bool, width: float, cell: float, canvas: Canvas, area: QRectF
-) -> None:
-    area = area.adjusted(0, 0, width - _WIDTH, 0)
-    name, *numbers = cells
-    type_, y = TextStyle.STRONG if is_header else TextStyle.BODY, area.center().y()
-    canvas.text(QPointF(area.left(), y), name, width=width - cell * len(numbers) - GAP)
-    for at, text in enumerate(reversed(numbers)):
-        canvas.text(QPointF(area.right() - at * cell, y), text, None, type_, 1)
-    rule = LIGHT.foreground if is_header else LIGHT.border
-    canvas.line(area.bottomLeft(), area.bottomRight(), rule, 0.5)
+def _table(table: TextTable) -> Iterator[_Box]:
+    every = [table.header, *table.rows]
+    names, *cells = (
+        max(text_width(text[:200], TextStyle.STRONG) for text in column) + GAP
+        for column in zip(*every, strict=True)
+    )
+    # The numbers get more room if the names can spare it, and less if the page is too narrow.
+    spare = (_WIDTH - names - sum(cells)) / len(cells)
+    cells = [max(cell, min(cell + spare, _CELL)) for cell in cells]
+    cells = [cell * min(0.85 * _WIDTH / sum(cells), 1) for cell in cells]
+    names = min(names, _WIDTH - sum(cells))
+
+    def draw(row: int, lines: list[str], canvas: Canvas, area: QRectF) -> None:
+        area = area.adjusted(0, 0, names + sum(cells) - _WIDTH, 0)
+        at = area.topLeft() + QPointF(0, _LEADING / 2)
+        for below, line in enumerate(lines):
+            style = TextStyle.STRONG if row < 0 else TextStyle.BODY
+            canvas.text(at + QPointF(0, below * LINE), line, None, style, width=names)
+        for column, text in enumerate(every[row + 1][1:], 1):
+            style = TextStyle.STRONG if row < 0 or (row, column) in table.bold else TextStyle.BODY
+            right = at + QPointF(names + sum(cells[:column]), 0)
+            canvas.text(right, text, None, style, 1, cells[column - 1])
+        if row in (-1, table.summary_start):
+            canvas.line(area.topLeft(), area.topRight(), LIGHT.foreground, 0.5)
+        if row in (-1, len(table.rows) - 1):
+            canvas.line(area.bottomLeft(), area.bottomRight(), LIGHT.foreground, 0.5)
+
+    rows = []
+    for row, (name, *_) in enumerate(every, -1):
+        lines = wrapped(name, names, TextStyle.BODY) or [""]
+        lines[_MOST_NAME_LINES - 1 :] = filter(None, [" ".join(lines[_MOST_NAME_LINES - 1 :])])
+        rows.append(_Box(_LEADING + LINE * (len(lines) - 1), partial(draw, row, lines)))
+    together = sum(box.height for box in rows[:_MOST_KEPT_TOGETHER]) + _LEADING
+    yield from _lines(
+        table.title, TextStyle.STRONG, above=ROOM, needs=min(together, _TEXT.height() / 2)
+    )
+    yield from rows
+    yield from _lines(table.note, TextStyle.SMALL, LIGHT.muted, 4)

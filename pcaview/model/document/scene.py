@@ -15,6 +15,7 @@ from pcaview.model.document.learning_states import (
     PredictState,
 )
 from pcaview.model.document.rows import NO_ROWS, RowSet
+from pcaview.model.document.table_states import LoadingTableState, TopFeaturesState
 from pcaview.model.document.view_states import (
     AxisState,
     LoadingsState,
@@ -114,6 +115,8 @@ class Scene:
     axis: AxisState = field(default_factory=AxisState)
     scree: ScreeState = field(default_factory=ScreeState)
     loadings: LoadingsState = field(default_factory=LoadingsState)
+    loading_table: LoadingTableState = field(default_factory=LoadingTableState)
+    top_features: TopFeaturesState = field(default_factory=TopFeaturesState)
     reconstruction: ReconstructionState = field(default_factory=ReconstructionState)
     groups: GroupsState = field(default_factory=GroupsState)
     cluster: ClusterState = field(default_factory=ClusterState)

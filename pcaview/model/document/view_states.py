@@ -142,7 +142,12 @@ class ScreeState:
 @dataclass(frozen=True)
 class LoadingsState:
     plot: str = option("", "loadings")  # which of its plots the view shows
-    correlations: bool = option(False, "correlations")
+    correlations: bool = option(
+        False,
+        "correlations",
+        help="Show the loadings as correlations, and not as eigenvectors.",
+        flags="--correlations",
+    )
     image_width: int | None = appearance(
         None,
         "image_width",

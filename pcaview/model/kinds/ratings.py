@@ -64,7 +64,11 @@ class Ratings(Kind):
         x = self.profile.x[:, [name in chosen for name in self.profile.numbers]]
         codes = np.unique(x[self._is_code(x)]) if self._numbered else np.empty(0)
         scores = self.scores if chosen & set(self._worded) else {}
-        return {"rating_scores": scores, "missing_codes": tuple(codes.tolist())}
+        return {
+            "rating_scores": scores,
+            "missing_codes": tuple(codes.tolist()),
+            "correlations": True,
+        }
 
     @cached_property
     def scores(self) -> dict[str, float | None]:

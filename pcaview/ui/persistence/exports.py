@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLocale, QSettings
+from PySide6.QtCore import QLocale, QMimeData, QSettings
 from PySide6.QtGui import QGuiApplication
 
 from pcaview.data.phrases import MinorNote
@@ -27,6 +27,7 @@ TABLES = {
     "variance": "Explained variance (eigenvalues)",
     "diagnostics": "Outlier diagnostics",
     "rebuilt": "Reconstructed data",
+    "data": "Original table with the scores",
 }
 _MOST_COPIED = 5_000_000  # cells
 
@@ -42,6 +43,7 @@ class Exporter:
     ) -> None:
         self._workspace, self._settings, self._view_host = workspace, settings, view_host
         self._files, self._outputs = files, outputs
+        workspace.table_requested.connect(self.paper_table)
 
     def figure(self) -> None:
         from pcaview.ui.dialogs.figure_dialog import FigureDialog
@@ -83,6 +85,13 @@ class Exporter:
             only or "tables", kinds, lambda snapshot, path: save_tables(snapshot, path, only)
         )
 
+    def paper_table(self, name: str = "") -> None:
+        from pcaview.ui.persistence.table_dialog import TableDialog
+
+        name = name or ("groups" if self._workspace.document.scene.view == "groups" else "loadings")
+        acts = self._copy_paper_table, self._save_paper_table
+        TableDialog(self._view_host.window(), self._workspace, name, *acts).open()
+
     def new_scores(self) -> None:
         from pcaview.export.delimited import write_csv
         from pcaview.export.tables import scores
@@ -117,6 +126,25 @@ class Exporter:
 
         kinds = {".py": "Python", ".ipynb": "Jupyter notebook", ".R": "R"}
         self._export("script", kinds, lambda snapshot, path: MinorNote(save_script(snapshot, path)))
+
+    def _copy_paper_table(self, name: str, latex: bool) -> None:
+        from pcaview.export.manuscript import clipboard_texts
+
+        def put(texts: tuple[str, str]) -> None:
+            data, (plain, rich) = QMimeData(), texts
+            data.setText(plain)
+            if rich:
+                data.setHtml(rich)
+            QGuiApplication.clipboard().setMimeData(data)
+
+        what = "names" if name == "top" and not latex else "table"
+        self._outputs.copy(what, self._current(), lambda it: clipboard_texts(it, name, latex), put)
+
+    def _save_paper_table(self, name: str) -> None:
+        from pcaview.export.manuscript import save_manuscript_table
+
+        kinds = {".html": "Web page, for a word processor", ".tex": "LaTeX", ".txt": "Plain text"}
+        self._export(name, kinds, lambda it, path: save_manuscript_table(it, path, name))
 
     def _save_figure(self, figure: "Figure", paper: "PageSize", suffix: str) -> None:
         from pcaview.export.figure import FORMATS, save_figure

@@ -1,20 +1,39 @@
-"""The tests of groups as tables of text, for the Groups view and the report."""
-
-from typing import NamedTuple
+"""The tests of groups as tables of text."""
 
 import numpy as np
 
 from pcaview.model.snapshot import Snapshot
-from pcaview.model.statistics.group_tests import ComponentTests, GroupTests, p_value
+from pcaview.model.statistics.group_tests import (
+    ASSUMPTION,
+    ComponentTests,
+    GroupTests,
+    component_tests,
+    describe_tests,
+    group_tests,
+    methods_of_tests,
+    p_value,
+)
+from pcaview.model.text_tables import TextTable
+from pcaview.runtime.errors import UserError
 from pcaview.runtime.formatting import fixed, number
 
+_BOLD = "Results with p ≤ 0.05 are in bold."
 
-class TextTable(NamedTuple):
-    title: str
-    meaning: str
-    header: list[str]
-    rows: list[list[str]]
-    significant: set[tuple[int, int]]  # (row, column)
+
+def group_tables(snapshot: Snapshot) -> list[TextTable]:
+    """With notes that let them stand alone in a manuscript."""
+    tests, by_component, tables = group_tests(snapshot), component_tests(snapshot), []
+    if isinstance(tests, GroupTests):
+        table = permanova_table(tests)
+        said = [methods_of_tests(tests), *describe_tests(tests), ASSUMPTION, _BOLD]
+        tables.append(table._replace(note=" ".join(said)))
+    if by_component.found:
+        table = component_table(snapshot, by_component)
+        untested = [tests] if isinstance(tests, str) else []
+        tables.append(table._replace(note=" ".join([table.note, _BOLD, *untested])))
+    if not tables:
+        raise UserError(str(tests))
+    return tables
 
 
 def permanova_table(found: GroupTests) -> TextTable:

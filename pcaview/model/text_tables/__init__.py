@@ -1,0 +1,15 @@
+"""Results as tables of rounded text, for a view, the report or a manuscript."""
+
+from collections.abc import Set
+from typing import NamedTuple
+
+
+class TextTable(NamedTuple):
+    """A first column of names, then numbers."""
+
+    title: str
+    note: str
+    header: list[str]
+    rows: list[list[str]]
+    bold: Set[tuple[int, int]] = frozenset()  # (row, column)
+    summary_start: int | None = None  # the first of the last rows, which a rule sets apart
