@@ -92,7 +92,7 @@ shoot 5-lesson
 press Next Next Next
 shoot 6-lesson-later
 expect "the lesson moves on" differ 5-lesson 6-lesson-later
-finish_lesson() { press Next; grep '^finished=best-line' "$home/.config/pcaview/pcaview.conf"; }
+finish_lesson() { press Next; grep '^finished=first-look' "$home/.config/pcaview/pcaview.conf"; }
 expect "the lesson plays to its end" finish_lesson
 
 press alt+l l

@@ -180,7 +180,7 @@ def draw_biplot(
     theme, mirror = canvas.theme, np.array([[flip], [1]])
     loadings, reach = data.pca.components[:2], np.abs(data.scores).max()
     tips = loadings * (0.85 * reach / np.hypot(*loadings).max())
-    bounds = bounds_of(np.hstack([data.scores, tips * [[1.6], [1.2]]]), 0.04)
+    bounds = bounds_of(np.hstack([data.scores, tips * [[1.85], [1.2]]]), 0.04)
     bounds[:2] = mix(bounds[:2], -bounds[1::-1], (1 - flip) / 2)
     plot = add_axes(canvas, area, bounds, score_titles(data))
     plot.dots(data.scores * mirror, 2 if data.rows > 99 else 3, theme.border)
@@ -188,7 +188,8 @@ def draw_biplot(
         # A name goes beyond its tip, or away from another tip that is close.
         gaps = tip[:, None] - np.delete(tips, at, axis=1)
         gap = gaps[:, np.hypot(*gaps).argmin()]
-        away = gap if np.hypot(*gap) < 0.3 * reach else np.array([0, tip[1]])
+        aside = gap / np.hypot(*gap) + 0.45 * tip / np.hypot(*tip)
+        away = aside if np.hypot(*gap) < 0.3 * reach else np.array([0, tip[1]])
         color, name = theme.contrast if at in marked else theme.accent, name * (growth == 1)
         draw_vector(plot, tip * (flip, 1) * growth, color, name, away=away * (flip, 1))
     return plot
