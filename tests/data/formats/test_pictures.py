@@ -49,7 +49,7 @@ def test_labels_name_the_folder_if_file_names_repeat(tmp_path):
     assert load(Source(tmp_path)).texts["file"][[0, 6]].tolist() == ["dark/1.png", "light/1.png"]
 
 
-def test_pictures_are_resized_and_cropped_about_the_middle(tmp_path):
+def test_pictures_are_resized_and_cropped_about_the_middle(tmp_path, monkeypatch):
     for name in "ab":
         Image.new("RGB", (300, 300), "blue").save(tmp_path / f"{name}.jpg")
     wide = Image.new("RGB", (900, 300), "red")
@@ -59,6 +59,8 @@ def test_pictures_are_resized_and_cropped_about_the_middle(tmp_path):
     assert (table.numbers[2].reshape(-1, 3) == [0, 255, 0]).all()
     assert "resized to 64 × 64 pixels" in table.notes[0]
     assert "1 picture had other proportions" in table.notes[0]
+    monkeypatch.setattr(pictures, "_MANY", 2)
+    assert load(Source(tmp_path)).reading.picture_size == (24, 24)
 
 
 @pytest.mark.parametrize("suffix", ["jpg", "png", "tif", "webp"])

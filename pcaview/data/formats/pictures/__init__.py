@@ -26,7 +26,8 @@ T = TypeVar("T")
 
 MOST_FILES = 20_000
 _MOST_VALUES = 64 * 64 * 3  # of one picture
-_MOST_CELLS = 25_000_000  # so that thousands of pictures are made smaller still
+# The time of a fit grows with the cube of the table's shorter side, so one side is kept short.
+_MANY, _MOST_VALUES_OF_MANY = 1500, 24 * 24 * 3
 _PHOTOGRAPH_PIXELS = 1_200_000
 _PATCHES = (16, 8, 4)  # sides, in pixels
 _NAMED = 10
@@ -155,7 +156,7 @@ def _common_shape(shapes: Sequence[Shape], asked: Reading) -> Shape:
         return Shape(*asked.picture_size[::-1], channels)
     aspect = sorted(each.width / each.height for each in shapes)[len(shapes) // 2]
     area = sorted(each.width * each.height for each in shapes)[len(shapes) // 2]
-    most = min(_MOST_VALUES, _MOST_CELLS // len(shapes)) / channels
+    most = (_MOST_VALUES_OF_MANY if len(shapes) > _MANY else _MOST_VALUES) / channels
     return _shape_of_area(min(area, most), aspect, channels)
 
 
