@@ -22,11 +22,12 @@ from pcaview.export.rendering import PAGE_SIZES
 from pcaview.model.document.scene import Scene
 from pcaview.model.document.view_states import Outline, ScorePlotState
 from tests.driver import LEFT, PLAIN, Driver
+from tests.model import made_kinds
 
 HERE = Path(__file__).parent
 
 
-def steering(app: Driver) -> list[Image.Image]:
+def rotating(app: Driver) -> list[Image.Image]:
     start, frames = app.place(("arrow", "bill depth (mm)")), []
     QTest.mousePress(app.board.viewport(), LEFT, PLAIN, start.toPoint())
     for step in range(1, 41):
@@ -61,6 +62,21 @@ def spectra(app: Driver) -> None:
         table.to_csv(path := Path(folder, "grain.csv"), index=False)
         app.open(path, "table").workspace.set_options(normalise="snv", range=(1000.0, 1600.0))
         app.settle().window.view_host.grab().save(str(HERE / "data-tab.png"))
+        app.window.autosave.discard_all()
+
+
+def kinds(app: Driver) -> None:
+    app.window.resize(1100, 700)
+    app.open("penguins", "groups").board.grab().save(str(HERE / "groups.png"))
+    roles = dict.fromkeys(("island", "sex"), Role.FEATURE)
+    app.tab("map").workspace.change(lambda document: document.with_roles(roles))
+    app.settle().board.grab().save(str(HERE / "categories.png"))
+    table = made_kinds.counts(features=4000)
+    table.index = [f"{('control', 'treated')[at % 2]}_{at // 2 + 1}" for at in table.index]
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "experiment", "counts.csv")).parent.mkdir()
+        table.T.rename_axis("gene").to_csv(path)
+        app.act("panels").open(path, "overview").window.grab().save(str(HERE / "counts.png"))
         app.window.autosave.discard_all()
 
 
@@ -104,9 +120,10 @@ def main() -> None:
     app.workspace.change(lambda old: old.with_roles({"bill length (mm)": Role.IGNORED}))
     app.settle().tab("3d").press("Original features").board.grab().save(str(HERE / "3d.png"))
     app.open("penguins", "overview").window.resize(840, 600)
-    frames = steering(app.settle())
-    (HERE / "steering.gif").write_bytes(as_gif(frames, frames[::10], 70))
-    app.window.resize(900, 760)
+    frames = rotating(app.settle())
+    (HERE / "rotating.gif").write_bytes(as_gif(frames, frames[::10], 70))
+    kinds(app)
+    app.act("panels").window.resize(900, 760)
     spectra(app)
     shapes(app)
     app.close()
