@@ -8,12 +8,15 @@ from argparse import (
     Namespace,
     RawDescriptionHelpFormatter,
 )
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 from pcaview import __version__
+from pcaview.cli.figure import parse_palette, parse_panels
 from pcaview.data.source import Reading
 from pcaview.model.document import OPTIONS
+from pcaview.model.document.figure_style import Palette
 from pcaview.runtime.errors import UserError
 from pcaview.runtime.options import Option, Section
 
@@ -34,7 +37,7 @@ VIEW_NAMES = (
 )
 TABLE_NAMES = ("scores", "loadings", "variance", "diagnostics", "rebuilt", "data", "top", "groups")
 _OUTPUTS = {
-    "plot": "F.png|svg|pdf|gif",
+    "plot": "F.png|tiff|svg|pdf|gif",
     "tables": "F.xlsx|csv|html|tex|txt",
     "report": "F.html|pdf",
     "script": "F.py|ipynb|R",
@@ -96,15 +99,26 @@ def parse(arguments: list[str]) -> Namespace:
         add("-o", "--output", metavar=_OUTPUTS[command], type=Path, required=True)
     if command == "tables":
         add("--table", choices=TABLE_NAMES, help="this one alone")
-    if command in ("plot", "save"):
+    if command == "save":
         add("--view", choices=VIEW_NAMES)
     if command == "plot":
+        add(
+            "--view",
+            dest="panels",
+            metavar="VIEW,…",
+            type=partial(parse_panels, VIEW_NAMES),
+            default=[],
+            help=f"one view, or several as lettered panels: {', '.join(VIEW_NAMES)}; or a "
+            "project's pinned views: pin1, pin2…",
+        )
         add("--size", metavar="column|page|slide|WxH", type=_size, default="page", help="in mm")
-        add("--dpi", metavar="N", type=_positive, help="of a PNG or a GIF")
+        add("--dpi", metavar="N", type=_positive, help="of a PNG, a TIFF or a GIF")
         add("--no-caption", action="store_true")
         add("--theme", choices=("light", "dark"), default="light")
     _add_options(parser, draws=command not in ("analyze", "tables"))
     options = parser.parse_args(arguments[bool(command) :])
+    if command == "plot":
+        options.view = next((it for it in options.panels if isinstance(it, str)), None)
     options.command = command or "window"
     return options
 
@@ -131,6 +145,16 @@ def _add_options(parser: ArgumentParser, draws: bool) -> None:
                     help=f"The same as {option.declared.flags} {name}.",
                     **same,
                 )
+    if draws:
+        appearance(
+            "--palette",
+            dest="colors",
+            metavar="PALETTE|NAME=#rrggbb,…",
+            type=parse_palette,
+            help=f"One of {', '.join(Palette)}; or a colour for each group, in the legend's order.",
+        )
+        appearance("--style", dest="style_file", metavar="F.json", type=Path, help="A saved style.")
+        appearance("--label-rows", metavar="CONDITION", help="Label the rows that match.")
     reading("--join", metavar="FILE", type=Path, help="Add sample information from this file.")
     columns("--features", metavar="A,B", help="Use exactly these columns as the features.")
     columns("--exclude", metavar="A,B", help="Leave these columns out of the fit.")

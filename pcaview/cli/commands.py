@@ -18,6 +18,7 @@ from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics.new_row_diagnostics import snapshot_of_new_rows
 from pcaview.runtime import progress
 from pcaview.runtime.errors import UserError
+from pcaview.runtime.formatting import counted
 from pcaview.ui.system import load_qt
 
 
@@ -77,20 +78,26 @@ def analyze(options: Namespace) -> None:
 
 def plot(options: Namespace) -> None:
     with _drawing(options) as reading:
-        from pcaview.export.figure import Figure, save_figure
+        from pcaview.export.figure import save_figure
+        from pcaview.export.panels import figure_of, pins_of, tall_enough
         from pcaview.export.rendering import PAGE_SIZES
         from pcaview.plotting.theme import DARK, LIGHT
 
         if options.size in PAGE_SIZES:
             paper = PAGE_SIZES[options.size]
+            paper = paper if options.size == "slide" else tall_enough(paper, len(options.panels))
         else:
             paper = replace(PAGE_SIZES["page"], width=options.size[0], height=options.size[1])
         if animated := options.output.suffix.lower() == ".gif":
             from pcaview.export.animation import gif_size, save_animation
 
             paper = gif_size(paper)
+        pins = pins_of((snapshot := reading.result()).document)
+        if any(isinstance(it, int) and it >= len(pins) for it in options.panels):
+            raise UserError(f"That pin does not exist. The source has {counted(len(pins), 'pin')}.")
+        panels = [pins[it] if isinstance(it, int) else it for it in options.panels]
         (save_animation if animated else save_figure)(
-            Figure(reading.result(), not options.no_caption),
+            figure_of(snapshot, panels, not options.no_caption),
             options.output,
             replace(paper, dpi=options.dpi or paper.dpi),
             DARK if options.theme == "dark" else LIGHT,

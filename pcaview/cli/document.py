@@ -4,12 +4,14 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from pcaview.cli.figure import with_colors_and_labels, with_style_file
 from pcaview.data.examples import EXAMPLES
 from pcaview.data.source import Reading, Source
 from pcaview.data.table import Role, Table
 from pcaview.model.column_names import MOST_PARTS, column_name, column_names
 from pcaview.model.document import OPTIONS, Document
 from pcaview.model.document.view_states import PointState
+from pcaview.model.editing.edited_table import edited
 from pcaview.model.hold_out import with_new_rows
 from pcaview.model.kind_defaults import asking_for, with_kind_defaults
 from pcaview.model.snapshot import Snapshot, read, resolve
@@ -56,7 +58,7 @@ def _with_options(document: Document, options: Namespace) -> Document:
         document = document.with_source()
     if options.join:
         document = document.with_source(joined=options.join.absolute())
-    return document.with_options(**given)
+    return with_style_file(document, options).with_options(**given)
 
 
 def snapshot_of(options: Namespace) -> Snapshot:
@@ -70,9 +72,13 @@ def snapshot_of(options: Namespace) -> Snapshot:
     table = read(document)
     # A window goes on to fit the rest, and a map alone never needs them.
     still = options.command == "plot" and options.output.suffix.lower() != ".gif"
+    still = still and all(panel == "map" for panel in options.panels)
     provisional = options.command == "window" or (still and document.scene.view == "map")
     given = [*_given(options), *["kind_roles"] * (options.features is not None)]
     document = with_kind_defaults(_with_columns(document, table, options), table, given)
+    edits, document = document.recipe.edits, with_colors_and_labels(document, table, options)
+    if document.recipe.edits != edits:
+        table = edited(table, document.recipe.edits.on(table))
     snapshot = resolve(document, table=table, provisional=provisional)
     if isinstance(keep := getattr(options, "keep", None), int) and keep > snapshot.k:
         most = counted(snapshot.k, "component")

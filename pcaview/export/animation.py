@@ -86,7 +86,8 @@ def save_animation(figure: Figure, path: Path, page_size: PageSize, theme: Theme
             f"A GIF of {width:,} × {height:,} pixels is too large. The most is 1,920 × 1,080, so "
             "lower the size or the resolution."
         )
-    frame = _frame_maker(_Animation(figure.snapshot, figure.captioned), page_size, theme)
+    animation = _Animation(figure.snapshot, figure.captioned, figure.footnoted)
+    frame = _frame_maker(animation, figure.page(page_size), theme)
     samples = [frame(at * FRAMES // _PALETTE_FRAMES) for at in range(_PALETTE_FRAMES)]
 
     def frames() -> Iterator[Image.Image]:

@@ -1,5 +1,6 @@
 """A view as a figure: as it is arranged on screen, above a caption that states the method."""
 
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -8,15 +9,16 @@ from PySide6.QtCore import QRectF
 
 from pcaview.export.files import kind_of, save_bytes
 from pcaview.export.methods import method_in_brief
-from pcaview.export.offscreen import ExportWorkspace
-from pcaview.export.rendering import PAGE_SIZES, PageSize, as_pdf, as_png, as_svg
+from pcaview.export.offscreen import ExportWorkspace, record_drawing, rehearsal
+from pcaview.export.rendering import PAGE_SIZES, PageSize, as_pdf, as_png, as_svg, as_tiff
 from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.theme import LIGHT, TIGHT, Theme
 from pcaview.views.base import View
 from pcaview.views.catalogue import VIEWS
+from pcaview.views.parts.styling import draw_title, styling
 
-FORMATS = {".png": as_png, ".svg": as_svg, ".pdf": as_pdf}
+FORMATS = {".png": as_png, ".tiff": as_tiff, ".tif": as_tiff, ".svg": as_svg, ".pdf": as_pdf}
 _MARGIN = 10
 _SUBJECTS = {
     "overview": "Scores, explained variance and loadings",
@@ -26,6 +28,7 @@ _SUBJECTS = {
     "pairs": "Scores on each pair of components",
     "variance": "Variance explained by each component",
     "rebuild": "Rows reconstructed from the kept components",
+    "groups": "Scores of each group",
     "outliers": "Hotelling's T² against the Q residual",
     "cluster": "Clusters of the kept components, and of all the features",
     "predict": "Cross-validated prediction against the number of components",
@@ -37,6 +40,7 @@ _SUBJECTS = {
 class Figure:
     snapshot: Snapshot
     captioned: bool = True
+    footnoted: bool = True  # with the view's own notes, such as the scale of the arrows
 
     @staticmethod
     def of(snapshot: Snapshot, view: str, captioned: bool = True) -> "Figure":
@@ -59,17 +63,50 @@ class Figure:
         return subject
 
     @property
-    def caption(self) -> str:
+    def method(self) -> str:
         hidden = " Some groups are hidden." * (self.snapshot.visible is not None)
-        return f"{self.subject}. {method_in_brief(self.snapshot)}{hidden}"
+        return method_in_brief(self.snapshot) + hidden
+
+    @property
+    def caption(self) -> str:
+        return f"{self.subject}. {self.method}"
+
+    def full_caption(self, canvas: Canvas, area: QRectF) -> str:
+        """With the view's footnotes, which only a drawing can tell."""
+        with rehearsal(canvas) as trial:
+            self.renderer.draw(trial, area)
+        return " ".join(filter(None, [self.caption, *(trial.footnotes or ())]))
+
+    def caption_text(self, page_size: PageSize) -> str:
+        """For a manuscript. It can be asked for on any thread."""
+        found: list[str] = []
+
+        def ask(canvas: Canvas, area: QRectF) -> None:
+            with self._styling(canvas):
+                found.append(self.full_caption(canvas, area))
+
+        record_drawing(ask, page_size.area, LIGHT)
+        return found[0]
+
+    def page(self, page_size: PageSize) -> PageSize:
+        """With the font size of the figure's style."""
+        points = self.snapshot.scene.style.font_size
+        return page_size.with_font_size(points) if points else page_size
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         area = area.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN / 2)
+        with self._styling(canvas):
+            self.draw_contents(canvas, draw_title(canvas, area))
+
+    def draw_contents(self, canvas: Canvas, area: QRectF) -> None:
         if self.captioned:
-            area = canvas.footnote(area, self.caption, canvas.theme.foreground).adjusted(
-                0, 0, 0, -TIGHT
-            )
-        self.renderer.draw(canvas, area)
+            area = canvas.footnote(area, self.full_caption(canvas, area)).adjusted(0, 0, 0, -TIGHT)
+        in_place = self.footnoted and not self.captioned
+        with nullcontext() if in_place else canvas.without_footnotes():
+            self.renderer.draw(canvas, area)
+
+    def _styling(self, canvas: Canvas) -> AbstractContextManager[None]:
+        return styling(canvas, self.snapshot.scene.style, printed=True)
 
     @cached_property
     def workspace(self) -> ExportWorkspace:
@@ -84,4 +121,4 @@ def save_figure(
     figure: Figure, path: Path, page_size: PageSize = PAGE_SIZES["page"], theme: Theme = LIGHT
 ) -> None:
     render = FORMATS[kind_of(path, "A figure", FORMATS)]
-    save_bytes(figure.snapshot, path, render(page_size, figure.draw, theme))
+    save_bytes(figure.snapshot, path, render(figure.page(page_size), figure.draw, theme))

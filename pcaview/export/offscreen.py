@@ -1,7 +1,8 @@
 """Records a drawing for a file. It uses the same items as the window, in a hidden view."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from functools import cache, partial
 from typing import Any, TypeVar
 
@@ -55,8 +56,18 @@ def record_drawing(draw: Drawing, area: QRectF, theme: Theme) -> list[PaintComma
             pending.work()
 
 
+@contextmanager
+def rehearsal(like: Canvas) -> Iterator[Canvas]:
+    """A canvas that is never painted, to learn what a drawing has and where it goes."""
+    _, items = _hidden_view("rehearsal")
+    try:
+        yield Canvas(items.begin(), like.theme, style=like.style, footnotes=[], legends=[])
+    finally:
+        items.begin().end()
+
+
 def _record(draw: Drawing, area: QRectF, theme: Theme) -> list[PaintCommand]:
-    view, items = _hidden_view()
+    view, items = _hidden_view("recording")
     canvas, device = Canvas(items.begin(), theme), RecordingDevice(view)
     try:
         draw(canvas, area)
@@ -70,7 +81,7 @@ def _record(draw: Drawing, area: QRectF, theme: Theme) -> list[PaintCommand]:
 
 
 @cache
-def _hidden_view() -> tuple[pg.GraphicsView, ItemPool]:
+def _hidden_view(_purpose: str) -> tuple[pg.GraphicsView, ItemPool]:
     view = pg.GraphicsView(background=None)
     view.resize(_LARGEST, _LARGEST)
     view.resizeEvent(None)

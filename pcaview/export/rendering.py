@@ -1,9 +1,11 @@
-"""Page sizes, and a drawing as the bytes of a PNG, an SVG or a PDF."""
+"""Page sizes, and a drawing as the bytes of a PNG, a TIFF, an SVG or a PDF."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
+from io import BytesIO
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
@@ -15,7 +17,7 @@ from pcaview.plotting.theme import LIGHT, TextStyle, Theme, font
 from pcaview.runtime.errors import UserError
 
 INCH = 25.4  # millimetres
-_LEAST = QSizeF(420, 340)  # of our pixels, below which no view lays out
+_TIGHT = 0.56  # of the room that a drawing likes, in which it can still be read
 _MOST_PIXELS = 150e6
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PIECE = re.compile(rb"(?s).{1,1000000}.*?(?:/>\s*</g>|\Z)")
@@ -25,15 +27,31 @@ _PIECE = re.compile(rb"(?s).{1,1000000}.*?(?:/>\s*</g>|\Z)")
 class PageSize:
     width: float  # millimetres
     height: float
-    dpi: int  # of a PNG
+    dpi: int  # of a PNG or a TIFF
     points: float  # the size of ordinary text; smaller, if the drawing would not fit otherwise
+    least: tuple[float, float] = (420, 340)  # of our pixels, in which any view lays out well
 
     @property
     def area(self) -> QRectF:
         """In the pixels that views lay themselves out in."""
         wanted = TextStyle.BODY.value[0] / (self.points / 72 * INCH)
-        scale = max(wanted, _LEAST.width() / self.width, _LEAST.height() / self.height)
+        scale = max(wanted, self.least[0] / self.width, self.least[1] / self.height)
         return QRectF(0, 0, self.width * scale, self.height * scale)
+
+    @property
+    def actual_points(self) -> float:
+        return TextStyle.BODY.value[0] * self.width / self.area.width() * 72 / INCH
+
+    def with_font_size(self, points: float) -> "PageSize":
+        """With text of exactly this size. Raises UserError if that leaves no room for a plot."""
+        tight = replace(self, points=points, least=(self.least[0] * _TIGHT, self.least[1] * _TIGHT))
+        if (largest := tight.actual_points) < points - 1e-6:
+            raise UserError(
+                f"Text of {points:g} pt does not fit in a figure of {self.width:.0f} × "
+                f"{self.height:.0f} mm. The largest size that fits is "
+                f"{math.floor(largest * 2) / 2:g} pt. Make the figure larger or the text smaller."
+            )
+        return tight
 
     @property
     def pixels(self) -> QSize:
@@ -68,6 +86,18 @@ def as_png(page_size: PageSize, draw: Drawing, theme: Theme = LIGHT) -> bytes:
     buffer = _buffer()
     as_image(page_size, draw, theme).save(buffer, "PNG", 80)  # type: ignore[call-overload]
     return bytes(buffer.data().data())
+
+
+def as_tiff(page_size: PageSize, draw: Drawing, theme: Theme = LIGHT) -> bytes:
+    """RGB with LZW compression, which is what journals ask for."""
+    from PIL import Image
+
+    image, file = as_image(page_size, draw, theme), BytesIO()
+    pixels = Image.frombytes(
+        "RGB", (image.width(), image.height()), image.constBits(), "raw", "BGRX"
+    )
+    pixels.save(file, "TIFF", compression="tiff_lzw", dpi=(page_size.dpi, page_size.dpi))
+    return file.getvalue()
 
 
 def as_svg(page_size: PageSize, draw: Drawing, theme: Theme = LIGHT) -> bytes:

@@ -313,10 +313,13 @@ def _mapping_key(document: Document) -> tuple[object, ...]:
         scene.color_limits.get(limits_name(scene.points.color or "")),
         scene.points.shape,
         scene.points.size,
+        scene.style.group_colors,
+        scene.style.group_markers,
     )
 
 
-def _point_mapping(table: Table, document: Document, rows: Indices) -> PointMapping:
+def color_column(table: Table, document: Document) -> tuple[str, bool]:
+    """The column that colours the points, if any, and whether it holds groups."""
     scene, recipe = document.scene, document.recipe
     if scene.points.color == "" or scene.points.color in table.roles:
         color = scene.points.color or ""
@@ -324,7 +327,11 @@ def _point_mapping(table: Table, document: Document, rows: Indices) -> PointMapp
         groups = recipe.columns(table, Role.GROUP)
         chosen = [name for name in groups if name in recipe.roles]
         color = next(iter(chosen), table.group if table.group in groups else "") or ""
-    grouped = bool(color) and (color in table.texts or recipe.role(table, color) is Role.GROUP)
+    return color, bool(color) and (color in table.texts or recipe.role(table, color) is Role.GROUP)
+
+
+def _point_mapping(table: Table, document: Document, rows: Indices) -> PointMapping:
+    scene, (color, grouped) = document.scene, color_column(table, document)
     usual_shape = color if grouped and scene.points.shape != "" else ""
     shape = (
         scene.points.shape
@@ -333,4 +340,4 @@ def _point_mapping(table: Table, document: Document, rows: Indices) -> PointMapp
     )
     size = scene.points.size if scene.points.size in table.positions else ""
     limits = scene.color_limits.get(limits_name(color), (0, 1))
-    return point_mapping(table, rows, color, grouped, shape, size, limits)
+    return point_mapping(table, rows, color, grouped, shape, size, limits).styled(scene.style)

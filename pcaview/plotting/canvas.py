@@ -1,21 +1,33 @@
 """One drawing of a pyqtgraph scene: its plots, the text around them, and their handles."""
 
 import math
+import re
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPen
 
+from pcaview.model.document.figure_style import FigureStyle, LegendPosition
 from pcaview.model.glossary import glossary, terms_in
 from pcaview.plotting.annotations.layer import AnnotationLayer
 from pcaview.plotting.annotations.text import LINE, text_width, wrapped
-from pcaview.plotting.interaction.handle import Cursor, Drag, Draggable, Handle, around
+from pcaview.plotting.interaction.handle import (
+    Cursor,
+    Drag,
+    Draggable,
+    Handle,
+    Pointer,
+    Subject,
+    around,
+)
 from pcaview.plotting.rendering.item_pool import ItemPool
 from pcaview.plotting.theme import GAP, TIGHT, Color, TextStyle, brush, faded, pen
+
+_SHARE = re.compile(r"(.*?)( \([\d.]+%\))?(, in units of .*)?", re.DOTALL)
 
 
 class Pending(Exception):
@@ -25,6 +37,22 @@ class Pending(Exception):
         """A `message` says why no result is coming. `work` is given if nobody has begun it."""
         super().__init__(message)
         self.work = work
+
+
+@dataclass(frozen=True)
+class Inset:
+    """A legend for a corner of the first plot, to be drawn after all else."""
+
+    size: QSizeF
+    corner: LegendPosition
+    area: QRectF  # in a corner of which it goes if no plot has a frame
+    draw: Callable[[QRectF], object]
+
+    def place(self, frame: QRectF) -> QRectF:
+        room = frame.adjusted(TIGHT, TIGHT, -TIGHT, -TIGHT)
+        x = room.left() if "left" in self.corner else room.right() - self.size.width()
+        y = room.top() if "top" in self.corner else room.bottom() - self.size.height()
+        return QRectF(QPointF(x, y), self.size)
 
 
 @dataclass
@@ -37,6 +65,11 @@ class Canvas(AnnotationLayer):
     density: float = 1  # device pixels to one of ours
     compact: bool = False  # for print, but with no more separate markers than on screen
     explain: Callable[[str], None] | None = None  # opens the glossary at a term
+    edit: Callable[[Subject, QPointF], None] | None = None  # offers to edit what is at that place
+    style: FigureStyle = field(default_factory=FigureStyle)
+    # Given these lists, footnotes and the legends of points are added to them instead of drawn.
+    footnotes: list[str] | None = None
+    legends: list[Any] | None = None
 
     # The rest is filled in by the drawing.
     moving: bool = False  # whether another frame is needed
@@ -44,6 +77,9 @@ class Canvas(AnnotationLayer):
     zooms: set[str] = field(default_factory=set)  # the keys of `Scene.zoom` that the plots use
     pools: list[ItemPool] = field(default_factory=list)  # those inside the plots
     outdated: list[Any] = field(default_factory=list)  # point layers that a worker must rasterise
+    frames: list[QRectF] = field(default_factory=list)  # of the plots that have one
+    inset: Inset | None = None
+    axis_names: list[str] = field(default_factory=list)  # keys for `FigureStyle.axis_titles`
     _scope: str = ""
 
     def finish(self) -> None:
@@ -55,6 +91,26 @@ class Canvas(AnnotationLayer):
         """Returns whether it is hot."""
         self.handles.append(handle)
         return self.hot == handle.key
+
+    def editor(self, subject: Subject) -> Callable[[Pointer], None] | None:
+        """For a handle's `right_click`."""
+        edit = self.edit
+        return (lambda pointer: edit(subject, pointer.at)) if edit else None
+
+    def axis_title(self, usual: str) -> str:
+        """The user's title, if any. It keeps the share of the variance unless it states one."""
+        name, share, unit = title_parts(usual)
+        self.axis_names += [name] * bool(name)
+        own = self.style.axis_titles.get(name) if name else None
+        return own + share * ("%" not in own) + unit if own else usual
+
+    @contextmanager
+    def without_footnotes(self) -> Iterator[None]:
+        before, self.footnotes = self.footnotes, []
+        try:
+            yield
+        finally:
+            self.footnotes = before
 
     @contextmanager
     def scoped(self, scope: str) -> Iterator[None]:
@@ -131,6 +187,9 @@ class Canvas(AnnotationLayer):
 
     def footnote(self, area: QRectF, text: str, color: Color | None = None) -> QRectF:
         """Small, wrapped text along the bottom of `area`. Returns the room above."""
+        if self.footnotes is not None:
+            self.footnotes.append(text)
+            return area
         height = len(wrapped(text, area.width(), TextStyle.SMALL)) * LINE
         self.paragraph(area.adjusted(0, area.height() - height, 0, 0), text, color, TextStyle.SMALL)
         return area.adjusted(0, 0, 0, -height - TIGHT * bool(text))
@@ -171,6 +230,13 @@ class Canvas(AnnotationLayer):
         color = self.theme.accent if self.add_handle(handle) else faded(self.theme.muted, 0.55)
         below = QPointF(0, type_.value[0] / 2 - 6.5)
         self.line(word.bottomLeft() + below, word.bottomRight() + below, color, 0.8, True)
+
+
+def title_parts(title: str) -> tuple[str, ...]:
+    """An axis title's name, its share of the variance and its unit. The last two may be empty."""
+    found = _SHARE.fullmatch(title)
+    assert found
+    return found.groups("")
 
 
 class _Grip(Draggable, pg.TargetItem):

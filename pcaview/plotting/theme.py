@@ -1,5 +1,8 @@
 """The colours, the type scale and the spacing scale, for plots and panels alike."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cache
@@ -7,9 +10,14 @@ from functools import cache
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPen
 
+from pcaview.model.document.figure_style import USUAL_OPACITY, Grid
+
 Color = str | QColor
 
+FONT_FAMILY = ContextVar("font family", default="")  # of the drawing in hand; "" is the system's
+
 TIGHT, GAP, ROOM = 4, 8, 16
+SCREEN_POINTS = 9  # the size of body text on screen
 # Nine even stops along van der Walt and Smith's colour map.
 _VIRIDIS = (
     *("#440154", "#472c7a", "#3b518b", "#2c718e", "#21908c"),
@@ -23,6 +31,7 @@ class TextStyle(Enum):
     SMALL = (11, False)
     BODY = (12, False)
     STRONG = (12, True)
+    TITLE = (14, True)
     FIGURE = (16, True)
 
 
@@ -39,11 +48,28 @@ class Theme:
     contrast: str  # what stands against the accent: lost against kept, negative against positive
     caution: str
     groups: tuple[str, ...]  # Petroff's ten, which stay apart for colour-blind eyes
+    printed: bool = False  # for a file: all text and axes have the foreground colour
+    greyscale: bool = False
+    gridlines: Grid = Grid.FULL
+    marker_scale: float = 1
+    opacity: float = USUAL_OPACITY / 100  # of markers
+
+    @property
+    def frame(self) -> str:
+        """The colour of the line around a plot."""
+        return self.foreground if self.printed else self.border
+
+    def text_color(self, wanted: Color | None) -> Color:
+        return self.foreground if not wanted or (self.printed and wanted == self.muted) else wanted
 
     def group(self, code: int) -> str:
         return self.groups[code % len(self.groups)] if code >= 0 else self.muted
 
     def ramp(self, steps: int) -> tuple[str, ...]:
+        if self.greyscale:
+            shares = (0.1 + 0.9 * at / (steps - 1) for at in range(steps))
+            ends = ("#222222", "#ffffff") if self.dark else ("#ffffff", "#000000")
+            return tuple(blend(*ends, share).name() for share in shares)
         # The end of viridis that is nearest the background would vanish into it.
         return _viridis(*((0.22, 1.0) if self.dark else (0.0, 0.93)), steps)
 
@@ -121,9 +147,29 @@ def brush(color: Color | None) -> QBrush:
     return QBrush() if color is None else QBrush(QColor(color))
 
 
-@cache
+@contextmanager
+def typeface(family: str) -> Iterator[None]:
+    """Text is measured and drawn in this font meanwhile."""
+    token = FONT_FAMILY.set(family)
+    try:
+        yield
+    finally:
+        FONT_FAMILY.reset(token)
+
+
 def font(type_: TextStyle) -> QFont:
+    return _font(type_, FONT_FAMILY.get())
+
+
+def metrics(type_: TextStyle) -> QFontMetricsF:
+    return _metrics(type_, FONT_FAMILY.get())
+
+
+@cache
+def _font(type_: TextStyle, family: str) -> QFont:
     result = QFont()
+    if family:
+        result.setFamilies([family])
     result.setPixelSize(type_.value[0])
     result.setWeight(QFont.Weight.DemiBold if type_.value[1] else QFont.Weight.Normal)
     # Unhinted widths scale exactly, so a layout holds on a projector and in a PDF.
@@ -132,8 +178,8 @@ def font(type_: TextStyle) -> QFont:
 
 
 @cache
-def metrics(type_: TextStyle) -> QFontMetricsF:
-    return QFontMetricsF(font(type_))
+def _metrics(type_: TextStyle, family: str) -> QFontMetricsF:
+    return QFontMetricsF(_font(type_, family))
 
 
 @cache

@@ -43,6 +43,7 @@ class PlotWidget(pg.GraphicsView):
         self.rasteriser.finished.connect(self._resume, Qt.ConnectionType.QueuedConnection)
         self.tip: Tooltip | None = None
         self.zooms: set[str] = set()
+        self.axis_names: list[str] = []  # of the last drawing
         self._items = ItemPool(self.addItem)
         self._skipped: QMouseEvent | None = None  # the last move of a drag that had to wait
         self._subject: tuple[object, ...] = ()
@@ -68,6 +69,11 @@ class PlotWidget(pg.GraphicsView):
     def magnification(self) -> float:
         fits = min(self.width() / PROJECTOR[0], self.height() / PROJECTOR[1])
         return min(max(fits, 1), self._largest)
+
+    def magnify_up_to(self, largest: float) -> None:
+        if largest != self._largest:
+            self._largest = largest
+            self.resizeEvent(None)
 
     @property
     def handles(self) -> list[Handle]:
@@ -203,7 +209,7 @@ class PlotWidget(pg.GraphicsView):
         except Exception:
             canvas.finish()  # or the last drawing would show through what there is of this one
             raise
-        gestures.handles = canvas.handles
+        gestures.handles, self.axis_names = canvas.handles, canvas.axis_names
         if self.zooms != canvas.zooms:
             self.zooms = canvas.zooms
             self.zooms_changed.emit()

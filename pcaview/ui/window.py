@@ -10,6 +10,7 @@ from pcaview.data.source import Source
 from pcaview.live.workspace import UndoStep, Workspace
 from pcaview.model.document.scene import Scene
 from pcaview.ui.dialogs.reference import ReferenceDialog, glossary_window
+from pcaview.ui.figure_style.editor import FigureEditor
 from pcaview.ui.menus import analyse, edit, file, help, lessons, view
 from pcaview.ui.menus.action import Action, Actions
 from pcaview.ui.panels.browser import Browser
@@ -48,6 +49,7 @@ class MainWindow(QMainWindow):
         self.view_host = ViewHost(workspace, self.theming)
         self.lesson_page = LessonPage(workspace, self.theming, settings, self.present)
         self._add_persistence(settings)
+        self.figure_editor = FigureEditor(self.view_host, workspace, self.theming, self.files)
         self._add_menus()
         self.browser = Browser(workspace, self.theming, settings)
         self.tabs = ViewTabs(workspace, self.commands)
@@ -89,7 +91,9 @@ class MainWindow(QMainWindow):
             "&File": file.menu(
                 workspace, in_lesson, files, self.saver, exporter, self.unsaved_work, self.close
             ),
-            "&Edit": edit.menu(self, workspace, in_lesson, self.find_rows),
+            "&Edit": edit.menu(
+                self, workspace, in_lesson, self.find_rows, self.figure_editor.show_dialog
+            ),
             "&View": view.menu(workspace, self.theming, in_lesson, self.show_view, panels),
             "&Analyse": analyse.menu(workspace, files, exporter),
             "&Lessons": lessons.menu(workspace, self.lesson_page, self.present),
@@ -140,6 +144,8 @@ class MainWindow(QMainWindow):
         for widget in (self.lesson_page.plot_widget, self.selection_panel.details):
             widget.term_clicked.connect(self.look_up)
         self.view_host.term_clicked.connect(self.look_up)
+        self.view_host.edit_requested.connect(self.figure_editor.show_menu)
+        self.options.style_link.clicked.connect(self.commands["style"].trigger)
         self._follow_lesson()
 
     @cached_property

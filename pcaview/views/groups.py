@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from pcaview.core.arrays import Indices, Matrix, subsample
+from pcaview.model.document.figure_style import PALETTE_COLORS
 from pcaview.model.document.learning_states import GroupsState
 from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics.group_tests import (
@@ -28,6 +29,7 @@ from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.box_plots import draw_box_plots
 from pcaview.plotting.charts.text_table import ROW_HEIGHT, draw_table
 from pcaview.plotting.layout import beside, stacked
+from pcaview.plotting.points.markers import marker_color
 from pcaview.plotting.theme import GAP, blend, faded
 from pcaview.views.base import ViewAction, table_action
 from pcaview.views.parts.async_view import AsyncView
@@ -123,6 +125,7 @@ class GroupsView(AsyncView[_Result]):
             canvas.paragraph(area, str(found.tests), centred=True)
             return
         theme, components = canvas.theme, self.snapshot.components
+        colors = self.scene.style.group_colors.get(tested_column(self.snapshot), {})
         names, count = [group.name for group in reversed(groups)], len(groups)
         margin = min(widest(names) + 2 * GAP, area.width() * 0.3)
         area.setHeight(min(area.height(), count * _TALLEST + _FOOT))
@@ -142,7 +145,10 @@ class GroupsView(AsyncView[_Result]):
             )
             plot.explain_titles(component_tooltip(components, axis))
             for at, group in enumerate(reversed(groups)):
-                color, dots = theme.group(group.code), group.dots[which]
+                color, dots = (
+                    marker_color(theme, colors.get(group.name, group.code % PALETTE_COLORS)),
+                    group.dots[which],
+                )
                 dots = dots[
                     : 0 if len(dots) > 2.5 * abs(plot.scale[1]) else None
                 ]  # or they hide the box

@@ -156,7 +156,7 @@ class ScorePlotView(AnimatedView):
         placer, tips = LabelPlacer(view.area, view.pixels(points[:601])), arrows.tips(basis)
         for place in thumbnails:
             placer.take(place)
-        if thumbnails and not self.scene.points.labels:
+        if thumbnails and not (self.scene.points.labels or self.scene.points.labeled):
             named = named[:0]  # a picture says more than the name of its file
         labels = arrows.draw(view, tips, placer) + self._levels.draw(view, *levels, placer)
         if shown is not pca_plane:

@@ -1,7 +1,9 @@
 """How many components to keep: the usual rules, each with what it suggests."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -17,12 +19,14 @@ from pcaview.plotting.axes.axis_item import PERCENTAGES, WHOLE_NUMBERS
 from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.bars import draw_error_bars
+from pcaview.plotting.charts.legend import LegendSymbol, draw_legend, draw_line_symbol
 from pcaview.plotting.interaction.handle import Cursor, Handle
 from pcaview.plotting.layout import beside, grid
 from pcaview.plotting.theme import GAP, ROOM, TextStyle
 from pcaview.runtime.formatting import percent
 from pcaview.views.base import View, ViewAction
 from pcaview.views.parts.scree_plot import (
+    AXIS_TITLES,
     ScreePlot,
     add_k_line,
     add_variance_tooltip,
@@ -75,6 +79,9 @@ class ScreeView(View):
             "parallel", pca, None, lambda: parallel_analysis(pca)
         ).value
         rules = [*quick_rules(pca), *[parallel] * isinstance(parallel, RetentionRule)]
+        if theme.printed:
+            self._print(canvas, area, [rule for rule in rules if isinstance(rule, RetentionRule)])
+            return
         across = 3 if area.width() > 900 else 2
         down = -(-5 // across)
         room = (area.width() + GAP) / across - GAP - ROOM
@@ -99,13 +106,12 @@ class ScreeView(View):
         for rule in rules:
             if isinstance(rule, RetentionRule):
                 meaning, group, dashed = _RULES[rule.name]
-                suggestion = f"{rule.k:,} or more" if rule.at_least else f"keep {rule.k or 'none'}"
                 self._draw_card(
                     canvas,
                     next(places),
                     rule.name,
                     meaning,
-                    suggestion,
+                    _suggestion(rule),
                     rule.k,
                     theme.group(group),
                     dashed,
@@ -116,7 +122,38 @@ class ScreeView(View):
             canvas.paragraph(next(places), parallel, type_=TextStyle.SMALL, centred=True)
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
-        self.cumulative.draw(canvas, area)
+        printed = canvas.theme.printed
+        area = canvas.footnote(area, self._footnote) if printed else area
+        self.cumulative.draw(canvas, area, headed=not printed)
+
+    @property
+    def _footnote(self) -> str:
+        intervals = self.intervals and not self.snapshot.components.rotated
+        return (
+            f"The line is the cumulative share. {self.cumulative.summary}"
+            + " The others have faint bars."
+            * (self.snapshot.k < len(self.snapshot.analysis.pca.eigenvalues))
+            + " Error bars are 95% bootstrap intervals." * bool(intervals)
+        )
+
+    def _print(self, canvas: Canvas, area: QRectF, rules: list[RetentionRule]) -> None:
+        """With a legend in place of the cards, which are buttons."""
+
+        def symbol(rule: RetentionRule) -> LegendSymbol:
+            _, group, dashed = _RULES[rule.name]
+            color = canvas.theme.group(group)
+            draw: Callable[[QPointF], object] = partial(draw_line_symbol, canvas, color, dashed)
+            if rule.name == "Elbow":
+                draw = partial(
+                    canvas.circle, radius=5.5, fill=None, edge=color, width=2, dashed=True
+                )
+            return LegendSymbol(f"{rule.name} ({_suggestion(rule)})", draw)
+
+        note = self._footnote.replace("The line", "The line on the right")
+        area = draw_legend(canvas, canvas.footnote(area, note), [*map(symbol, rules)])
+        scree, running = beside(area, 1, 1)
+        self._draw_scree(canvas, scree, rules)
+        self.cumulative.draw(canvas, running, headed=False)
 
     def _draw_scree(self, canvas: Canvas, area: QRectF, rules: list[RetentionRule]) -> None:
         pca, log, zoom = self.snapshot.analysis.pca, self._logarithmic, self.zoom("scree", y="")
@@ -143,12 +180,13 @@ class ScreeView(View):
         span = (low - 0.3, high + 0.04 * (high - low) + 0.04) if log else (0, high * 1.06)
         subtitle = f"Each bar is a component's share of the variance{' (log scale)' * log}."
         subtitle += " Error bars are 95% bootstrap intervals." * bool(found)
+        printed = canvas.theme.printed
         view = add_plot(
             canvas,
             zoom,
-            canvas.heading(area, "Scree plot", subtitle),
+            area if printed else canvas.heading(area, "Scree plot", subtitle),
             (*usual, *span),
-            ("Component", ""),
+            (AXIS_TITLES[0], (AXIS_TITLES[1] + " (log scale)" * log) * printed),
             x_ticks=WHOLE_NUMBERS,
             y_ticks=replace(PERCENTAGES, log=log),
             limits=(*whole, *span),
@@ -207,3 +245,7 @@ class ScreeView(View):
             at + QPointF(23, 0), name, type_=TextStyle.STRONG, width=said.left() - at.x() - 27
         )
         canvas.paragraph(place.adjusted(GAP, LINE + 7, -GAP, 0), meaning, None, TextStyle.SMALL)
+
+
+def _suggestion(rule: RetentionRule) -> str:
+    return f"{rule.k:,} or more" if rule.at_least else f"keep {rule.k or 'none'}"

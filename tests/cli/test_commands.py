@@ -68,7 +68,7 @@ def test_exclude_takes_rows_and_columns_of_a_turned_table(analyze, table):
         ("analyze t.csv --components 9", "gives 5 components"),
         ("analyze t.csv --scale huge", "must be one of standard"),
         ("analyze t.csv --scores t.csv", "the table itself"),
-        ("plot t.csv -o f.bmp", ".png, .svg or .pdf"),
+        ("plot t.csv -o f.bmp", ".tif, .svg or .pdf"),
         ("plot t.csv -o f.png --size 1x1", "millimetres"),
         ("script t.csv -o f.jl", ".py, .ipynb or .R"),
         ("save t.csv -o t.zip", ".pcaview"),

@@ -143,7 +143,7 @@ def test_no_preset_cuts_off_any_text(view):
 
 
 def test_impossible_figures_are_refused(snapshot, tmp_path):
-    with pytest.raises(UserError, match=r"\.png, \.svg or \.pdf"):
+    with pytest.raises(UserError, match=r"\.png, \.tiff, \.tif, \.svg or \.pdf"):
         save_figure(Figure(snapshot), tmp_path / "f.gif")
     with pytest.raises(UserError, match="too large"):
         save_figure(Figure(snapshot), tmp_path / "f.png", replace(SMALL, dpi=9000))

@@ -18,7 +18,7 @@ from pcaview.plotting.axes.view_box import Bounds, add_plot
 from pcaview.plotting.axes.viewport import bounds_of
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.points.coordinates import Points
-from pcaview.plotting.points.markers import Marker, draw_marker, group_shapes
+from pcaview.plotting.points.markers import Marker, draw_marker
 from pcaview.plotting.theme import GAP, Color, TextStyle, faded
 
 COMPONENTS = ("PC1", "PC2")
@@ -92,7 +92,7 @@ def draw_group_legend(canvas: Canvas, area: QRectF, data: Dataset | None) -> QRe
     widths = [text_width(level) + 12 + GAP for level in data.levels]
     at = QPointF(area.right() - sum(widths) + GAP, area.top() + LEADING / 2)
     for code, (level, width) in enumerate(zip(data.levels, widths, strict=True)):
-        draw_marker(canvas, at + QPointF(4, 0), 4, Marker(code, int(group_shapes(np.array(code)))))
+        draw_marker(canvas, at + QPointF(4, 0), 4, Marker(code, code))
         canvas.text(at + QPointF(12, 0), level)
         at += QPointF(width, 0)
     return area.adjusted(0, LEADING + 1, 0, 0)

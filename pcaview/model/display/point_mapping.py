@@ -1,11 +1,14 @@
 """Which colour, shape and size each drawn row takes, as codes that do not depend on the theme."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from pcaview.core.arrays import Indices, Vector, take_rows
 from pcaview.data.table import Table
+from pcaview.model.document.figure_style import MARKERS, PALETTE_COLORS, FigureStyle, GroupColor
 
 STEPS = 64  # of a colour ramp
 
@@ -19,9 +22,39 @@ class Grouping:
     levels: tuple[str, ...]
     counts: Indices  # of drawn rows in each level, then of the missing
     missing: str = "(missing)"
+    # By code, where the user has chosen them.
+    own_colors: Mapping[int, GroupColor] = field(default_factory=dict)
+    own_markers: Mapping[int, int] = field(default_factory=dict)
 
     def name(self, code: int) -> str:
         return self.levels[code] if code >= 0 else self.missing
+
+    def color(self, code: int) -> GroupColor:
+        """For the missing it is PALETTE_COLORS, the place after the palette's last."""
+        return self.own_colors.get(code, code % PALETTE_COLORS if code >= 0 else PALETTE_COLORS)
+
+    def marker(self, code: int) -> int:
+        return int(self.markers[code])
+
+    @cached_property
+    def markers(self) -> Indices:
+        """By code. Seven markers and ten colours give seventy groups a pair of their own."""
+        markers = np.r_[: len(self.levels), -1] % len(MARKERS)
+        markers[list(self.own_markers)] = list(self.own_markers.values())
+        return markers
+
+    def styled(self, style: FigureStyle) -> "Grouping":
+        colors, markers = (
+            each.get(self.column, {}) for each in (style.group_colors, style.group_markers)
+        )
+        if not (colors or markers):
+            return self
+        codes = {self.missing: -1} | {name: code for code, name in enumerate(self.levels)}
+        return replace(
+            self,
+            own_colors={codes[name]: it for name, it in colors.items() if name in codes},
+            own_markers={codes[name]: int(it) for name, it in markers.items() if name in codes},
+        )
 
     @property
     def present(self) -> Indices:
@@ -65,6 +98,12 @@ class PointMapping:
         """Those of the colours and of the shapes, each column once."""
         found = (each for each in (self.color, self.shape) if isinstance(each, Grouping))
         return tuple({each.column: each for each in found}.values())
+
+    def styled(self, style: FigureStyle) -> "PointMapping":
+        """With the colours and markers that the user has chosen."""
+        shape = self.shape and self.shape.styled(style)
+        color = self.color.styled(style) if isinstance(self.color, Grouping) else self.color
+        return replace(self, color=shape if self.color is self.shape else color, shape=shape)
 
     def among(self, drawn: Indices) -> "PointMapping":
         """For some of the rows only."""

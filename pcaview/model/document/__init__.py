@@ -12,7 +12,7 @@ from pcaview.data.table import Role, Table
 from pcaview.model.document.recipe import AUTOMATIC, Recipe
 from pcaview.model.document.rows import NO_ROWS, RowSet
 from pcaview.model.document.scene import Scene
-from pcaview.model.document.view_states import AxisState
+from pcaview.model.document.view_states import AxisState, PointState
 from pcaview.runtime.options import Option, options_of
 
 P = ParamSpec("P")
@@ -150,4 +150,5 @@ class Document:
             held_out -= brought_back
         document = replace(self, groups=groups, clusters=clusters, held_out=held_out)
         document = document.with_recipe(left_out=left_out, edits=self.recipe.edits.on(table))
+        document = document.with_changes(PointState, labeled=self.scene.points.labeled.on(table))
         return document.with_scene(selection=self.scene.selection.on(table))

@@ -8,6 +8,7 @@ import numpy as np
 from pcaview.core.arrays import Matrix
 from pcaview.core.pca import Keep
 from pcaview.core.rotation import RotationMethod
+from pcaview.model.document.figure_style import FigureStyle
 from pcaview.model.document.learning_states import (
     ClusterState,
     CompareState,
@@ -109,6 +110,7 @@ class Scene:
     )
     data_plot: bool = option(True, "data_plot")  # whether the Data tab has its plot
 
+    style: FigureStyle = field(default_factory=FigureStyle)
     points: PointState = field(default_factory=PointState)
     score_plot: ScorePlotState = field(default_factory=ScorePlotState)
     scatter_3d: Scatter3DState = field(default_factory=Scatter3DState)

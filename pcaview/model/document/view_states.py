@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
+from pcaview.model.document.rows import NO_ROWS, RowSet
 from pcaview.runtime.options import appearance, option
 
 FAR = 1e6  # pixels, radians or standard deviations: further than any gesture reaches
@@ -46,6 +47,7 @@ class PointState:
         advanced=True,
     )
     hidden: frozenset[tuple[str, str]] = option(frozenset(), "hidden")  # (column, group)
+    labeled: RowSet = option(NO_ROWS, "labeled")  # the rows that the user has chosen to label
 
 
 @dataclass(frozen=True)

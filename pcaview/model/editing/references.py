@@ -66,6 +66,8 @@ def following_columns(document: Document, table: Table, names: Mapping[str, str]
         filter=rewritten(table, recipe.filter, lambda column, value: (new(column), value)),
         reverse=_in_list(recipe.reversed_items, table, names),
         hidden=frozenset((new(column), level) for column, level in scene.points.hidden),
+        group_colors={new(name): it for name, it in scene.style.group_colors.items()},
+        group_markers={new(name): it for name, it in scene.style.group_markers.items()},
         pinned=frozenset(map(new, scene.score_plot.pinned)),
         pair=tuple(map(new, scene.axis.pair)),
         nudged={(row, new(name)): to for (row, name), to in scene.axis.moved_cells.items()},
@@ -92,8 +94,15 @@ def following_levels(
     for old, new in names.items():
         if rating_key(old) in scores:
             scores.setdefault(rating_key(new), scores[rating_key(old)])
-    hidden = document.scene.points.hidden
+    hidden, style = document.scene.points.hidden, document.scene.style
+
+    def restyled(columns: Mapping[str, Mapping[str, object]]) -> dict[str, Mapping[str, object]]:
+        levels = {names.get(name, name): it for name, it in columns.get(column, {}).items()}
+        return {**columns, column: levels} if levels else dict(columns)
+
     return document.with_options(
+        group_colors=restyled(style.group_colors),
+        group_markers=restyled(style.group_markers),
         filter=rewritten(table, document.recipe.filter, condition),
         hidden=frozenset((c, names.get(it, it) if c == column else it) for c, it in hidden),
         rating_scores=scores,

@@ -121,7 +121,7 @@ def decode(data: Any, stored_tables: Any, archive: ZipFile) -> Document:
     converter = Converter(detailed_validation=False)
     read, register = converter.structure, converter.register_structure_hook
     for kind in (str, bool, int, float, Keep, int | str):
-        register(kind, _scalar)
+        register(kind, scalar)
     for each in RECORDS:
         register(each, record)
     register(StrEnum, lambda value, kind: kind(value))
@@ -154,7 +154,7 @@ def _has_pairs_as_keys(kind: Any) -> bool:
     return get_origin(kind) is Mapping and get_origin(get_args(kind)[0]) is tuple
 
 
-def _scalar(value: Any, kind: Any) -> Any:
+def scalar(value: Any, kind: Any) -> Any:
     """cattrs would convert any value. And to keep 1 component is not to keep a share of 1.0."""
     value = float(value) if kind is float and type(value) is int else value
     require(type(value) in (get_args(kind) or [kind]))

@@ -28,6 +28,22 @@ class LabelPlacer:
         line = np.linspace([start.x(), start.y()], [end.x(), end.y()], 24)[:-1]
         self._lines = np.hstack([self._lines, line.T])
 
+    def place_at(self, centre: QPointF, width: float) -> QRectF:
+        """There, or as near as the area allows. It may be smaller than when that was chosen."""
+        west, north, east, south = edges(self._area.adjusted(2, 2, -2, -2))
+        left = max(min(centre.x() - width / 2, east - width), west)
+        top = max(min(centre.y() - HEIGHT / 2, south - HEIGHT), north)
+        place = QRectF(left, top, width, HEIGHT)
+        if (place.center() - centre).manhattanLength() > 0.5:
+            # Labels that are brought in to the same edge must not land on one another.
+            a, b, c, d = self._taken.T
+            step = HEIGHT if top < self._area.center().y() else -HEIGHT
+            while ((left < c) & (a < left + width) & (top < d) & (b < top + HEIGHT)).any():
+                top += step
+            place.moveTop(top if north <= top <= south - HEIGHT else place.top())
+        self.take(place)
+        return place
+
     def place(
         self,
         anchor: QPointF,

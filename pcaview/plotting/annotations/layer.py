@@ -74,7 +74,7 @@ class AnnotationLayer:
         backed: bool = False,
     ) -> QRectF:
         """One line, centred on `at` in height. `align` runs from 0, left, to 1, right."""
-        text, color = elided(text, width, type_), color or self.theme.foreground
+        text, color = elided(text, width, type_), self.theme.text_color(color)
         length = text_width(text, type_)
         start, top = -align * length, metrics(type_).capHeight() / 2 - metrics(type_).ascent()
         if upright:
@@ -85,7 +85,7 @@ class AnnotationLayer:
             return area
         if backed:
             self.box(area.adjusted(-2, 1, 2, -1), faded(self.theme.background, 0.8), radius=3)
-        item, changed = self.items.take(QGraphicsSimpleTextItem, text, color, type_, upright)
+        item, changed = self.items.take(QGraphicsSimpleTextItem, text, color, font(type_), upright)
         if changed:
             item.setFont(font(type_))
             item.setText(text)

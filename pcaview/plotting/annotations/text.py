@@ -6,13 +6,17 @@ from functools import lru_cache
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextLayout
 
-from pcaview.plotting.theme import TextStyle, font, metrics
+from pcaview.plotting.theme import FONT_FAMILY, TextStyle, font, metrics
 
 LINE = 16  # pixels from one line of text to the next
 
 
-@lru_cache(4096)
 def text_width(text: str, type_: TextStyle = TextStyle.BODY) -> float:
+    return _width(text, type_, FONT_FAMILY.get())
+
+
+@lru_cache(4096)
+def _width(text: str, type_: TextStyle, _family: str) -> float:
     return metrics(type_).horizontalAdvance(text)
 
 
@@ -25,11 +29,12 @@ def elided(text: str, width: float, type_: TextStyle = TextStyle.BODY) -> str:
 
 
 def wrapped(text: str, width: float, type_: TextStyle = TextStyle.BODY) -> list[str]:
-    return list(_lines(" ".join(text.split()), width, type_)) if text.strip() else []
+    text = " ".join(text.split())
+    return list(_lines(text, width, type_, FONT_FAMILY.get())) if text else []
 
 
 @lru_cache(256)
-def _lines(text: str, width: float, type_: TextStyle) -> tuple[str, ...]:
+def _lines(text: str, width: float, type_: TextStyle, _family: str) -> tuple[str, ...]:
     layout, lines = QTextLayout(text, font(type_)), []
     utf16 = text.encode("utf-16-le", "replace")  # Qt counts in these units
     layout.beginLayout()

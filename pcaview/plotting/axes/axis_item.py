@@ -13,9 +13,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from pcaview.core.arrays import Vector
+from pcaview.model.document.figure_style import Grid
 from pcaview.plotting.annotations.text import LINE, elided, text_width
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.theme import GAP, TextStyle, font
+from pcaview.plotting.theme import FONT_FAMILY, GAP, TextStyle, font
 
 Labels = list[tuple[float, str]]
 
@@ -53,10 +54,8 @@ class ThemedAxisItem(pg.AxisItem):
         self._upright = False
         self.enableAutoSIPrefix(False)  # it would rescale the ticks without saying so
         self.setStyle(tickLength=0, tickAlpha=255, maxTickLevel=0, autoExpandTextSpace=False)
-        self.setStyle(tickFont=font(TextStyle.SMALL), tickTextOffset=6 if self._vertical else 3)
         self.setPen(None)
         self.setTicks([self.labels])
-        self.label.setFont(font(TextStyle.BODY))
         self.label.document().setDocumentMargin(6)
 
     @property
@@ -88,11 +87,17 @@ class ThemedAxisItem(pg.AxisItem):
         """`area` is the room for the labels and the title."""
         theme, length = canvas.theme, area.height() if self._vertical else area.width()
         title = elided(title, length)
-        if (style := (theme, canvas.density, title, grid, upright, area)) != self._style:
-            self._style, self._upright, self._zero_pen = style, upright, canvas.pen(theme.border)
+        style = theme, canvas.density, title, grid, upright, area, FONT_FAMILY.get()
+        if style != self._style:
+            self._style, self._upright = style, upright
+            self._zero_pen = canvas.pen(None if theme.gridlines is Grid.NONE else theme.border)
+            offset = (6 if self._vertical else 3) + 2 * theme.printed  # past the tick marks
+            self.setStyle(tickFont=font(TextStyle.SMALL), tickTextOffset=offset)
+            self.label.setFont(font(TextStyle.BODY))
             self.setGrid(255 if grid else False)
-            self.setTickPen(canvas.pen(theme.grid if grid else None))
-            self.setTextPen(theme.muted if grid else theme.foreground)
+            lined = grid and theme.gridlines is Grid.FULL
+            self.setTickPen(canvas.pen(theme.grid if lined else None))
+            self.setTextPen(theme.text_color(theme.muted if grid else None))
             self.setLabel(html.escape(title), color=theme.foreground)  # pyqtgraph reads it as HTML
             self.setWidth(area.width()) if self._vertical else self.setHeight(area.height())
             self.setGeometry(area)

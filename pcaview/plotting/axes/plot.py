@@ -137,6 +137,8 @@ class Plot(Viewport):
         drag: Callable[[Drag], None] | None = None,
     ) -> None:
         """An endless line. With `drag` it is a handle, and must be vertical or horizontal."""
+        if drag and self.canvas.theme.printed:
+            return
         place = tuple(self._placed(through)[:, 0].tolist())
         pen = self.canvas.pen(color, width, dashed)
         item, changed = self.items.take(_Line, place, degrees, pen, key)

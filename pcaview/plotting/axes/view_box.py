@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsWidget
 
 from pcaview.core.arrays import Vector
@@ -15,8 +16,8 @@ from pcaview.plotting.annotations.text import LINE, elided, text_width
 from pcaview.plotting.axes.axis_item import NUMBERS, ThemedAxisItem, Ticks, spaced, widest
 from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.viewport import Zoom
-from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.interaction.handle import Drag, Handle
+from pcaview.plotting.canvas import Canvas, title_parts
+from pcaview.plotting.interaction.handle import Drag, Handle, TitleSubject
 from pcaview.plotting.rendering.item_pool import ItemPool
 from pcaview.plotting.theme import GAP, TIGHT, TextStyle
 
@@ -117,6 +118,7 @@ def add_plot(
     `matrix` the y axis runs downwards, the x axis is on top, and there is no grid.
     """
     zoom, key = (None, name) if isinstance(name, str) else (name, name.name)
+    usual_titles, titles = titles, (canvas.axis_title(titles[0]), canvas.axis_title(titles[1]))
     item, _ = canvas.items.take(_Axes, name=key)
     box, usual = item.box, _widened(bounds, equal)
     whole = usual if limits is None else _widened(limits, equal)
@@ -130,7 +132,10 @@ def add_plot(
             labels = item.axis("left").labels_for(y_ticks, seen[2], seen[3], height)
             # In steps, so that the plot does not jitter as the labels change under a zoom.
             width = math.ceil(widest([text for _, text in labels]) / GAP) * GAP
-            inner.adjust(max(width, y_ticks.width, 32 * equal) + 6, 0, 0, 0)
+            snug = canvas.theme.printed and y_ticks.width <= NUMBERS.width
+            inner.adjust(
+                (width + 2 if snug else max(width, y_ticks.width, 32 * equal)) + 6, 0, 0, 0
+            )
     inner = QRectF(inner.toRect())
     inner.setSize(inner.size().expandedTo(QRectF(0, 0, 1, 1).size()))
 
@@ -176,11 +181,15 @@ def add_plot(
     canvas.add_handle(handle)
     ranges = (left, right, high, low) if matrix else (left, right, low, high)
     places = _title_areas(area, inner, titles)
+    for usual_title, place in zip(usual_titles, places, strict=True):
+        if usual_title and (edit := canvas.editor(TitleSubject(title_parts(usual_title)[0]))):
+            canvas.add_handle(Handle(("edit title", key, usual_title), place, right_click=edit))
     plot = Plot(inner, *ranges, canvas, box, item.contents, overlay, handle, places)
     _show_axes(plot, item, area, titles, (x_ticks, y_ticks), matrix, tight)
     if border:
+        canvas.frames.append(inner)
         canvas.box(
-            inner.translated(0.5, 0.5).adjusted(-matrix, -matrix, 0, 0), None, canvas.theme.border
+            inner.translated(0.5, 0.5).adjusted(-matrix, -matrix, 0, 0), None, canvas.theme.frame
         )
     return plot
 
@@ -256,11 +265,22 @@ def _show_axes(
             ]
         elif not which:
             labels = spaced(labels, low, length / (high - low), length if tight else math.inf)
+        if plot.canvas.theme.printed and room >= GAP and not matrix:
+            _draw_tick_marks(plot, which, [value for value, _ in labels])
         labels = [(value / item.box.unit[which], text) for value, text in labels]
         axis.setVisible(True)  # first, because pyqtgraph gives a hidden axis no room
         axis.show_ticks(plot.canvas, place, labels, title, not matrix, upright)
     for axis in item.axes.values():
         axis.setVisible(axis in shown)
+
+
+def _draw_tick_marks(plot: Plot, which: int, values: list[float]) -> None:
+    path = QPainterPath()
+    for value in values:
+        at = plot.pixel(plot.left, value) if which else plot.pixel(value, plot.bottom)
+        path.moveTo(at := at + QPointF(0.5, 0.5))
+        path.lineTo(at + (QPointF(-3.5, 0) if which else QPointF(0, 3.5)))
+    plot.canvas.path(path, None, plot.canvas.theme.frame)
 
 
 def _widened(bounds: Bounds, equal: bool) -> Vector:

@@ -13,13 +13,14 @@ from pcaview.plotting.annotations.picture import Picture, draw_picture, fitted
 from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.view_box import add_bare_plot
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.theme import Theme
+from pcaview.plotting.theme import DARK, LIGHT, Theme
 
 
 @cache
 def color_table(theme: Theme, signed: bool, strength: float = 1) -> NDArray[np.uint8]:
     """Between the two accents if `signed`, and otherwise from the background to the foreground."""
-    colors = (theme.contrast, theme.panel, theme.accent if signed else theme.foreground)
+    hues = DARK if theme.dark else LIGHT  # even in greyscale, which could not show the sign
+    colors = (hues.contrast, theme.panel, hues.accent if signed else theme.foreground)
     stops = pg.ColorMap([-1, 0, 1], [QColor(color) for color in colors])
     return stops.map(np.linspace(-1 if signed else 0, 1, 255) * strength)
 

@@ -69,6 +69,25 @@ class Handle:
         return self.region(point) if callable(self.region) else self.region.contains(point)
 
 
+@dataclass(frozen=True)
+class TitleSubject:
+    axis: str = ""  # its key in `FigureStyle.axis_titles`; "" is the title of the figure
+
+
+@dataclass(frozen=True)
+class GroupSubject:
+    column: str
+    code: int
+
+
+@dataclass(frozen=True)
+class RowSubject:
+    row: int | None  # of the table; None is the background of a plot of rows
+
+
+Subject = TitleSubject | GroupSubject | RowSubject  # what the user has asked to edit
+
+
 class Draggable:
     """For a pyqtgraph item whose place comes from the Document, and not straight from the mouse."""
 

@@ -66,7 +66,9 @@ class PointSet:
         pixels = self.points.scaled(view.scale * fine, corner * fine)
         size = round(area.width() * fine), round(area.height() * fine)
         dimming = 0.42 if style.selected is None else 0.78  # behind the plane, or not selected
-        image = raster.rasterise(pixels, style.keys, style.visible, dimming, size, fine, self.theme)
+        image = raster.rasterise(
+            pixels, style.keys, style.visible, dimming, size, fine, self.theme, style.own_colors
+        )
         return Raster(image, view, self.key(fine))
 
     def paint_for_print(self, painter: QPainter, compact: bool) -> None:
@@ -84,7 +86,7 @@ class PointSet:
         # In tenths, so that the markers are not drawn anew at every step of a resize.
         side = math.sqrt(view.area.width() * view.area.height())
         roomy = round(min(max((side / 420) ** 0.6, 0.6), 1.2), 1)
-        radius = 3.0 if dense else style.radius * roomy * self.shrink
+        radius = (3.0 if dense else style.radius * roomy * self.shrink) * theme.marker_scale
         points = self.points[rows]
         order, far, depths = np.arange(len(rows)), np.zeros(len(rows), int), 1
         if len(points) == 3 and not dense:

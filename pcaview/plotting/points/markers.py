@@ -1,21 +1,25 @@
 """How one point looks."""
 
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen, QPolygonF
 
-from pcaview.core.arrays import Indices, Matrix
-from pcaview.model.display.point_mapping import STEPS
+from pcaview.core.arrays import Matrix
+from pcaview.model.display.point_mapping import STEPS, Grouping
+from pcaview.model.document.figure_style import PALETTE_COLORS, USUAL_OPACITY, GroupColor
 from pcaview.plotting.annotations.layer import AnnotationLayer
 from pcaview.plotting.points.qt_arrays import polygon
 from pcaview.plotting.theme import Color, Theme, blend, brush, faded, pen
 
-# The palette holds the ten group colours, then these, then a colour ramp.
-MISSING_COLOR, PLAIN_COLOR, NEW_COLOR, FLAGGED_COLOR, RAMP_COLOR = range(10, 15)
+# The palette holds the ten group colours, then these, then a colour ramp. Groups need no ramp,
+# so colours that the user has given them take its places.
+MISSING_COLOR, PLAIN_COLOR, NEW_COLOR, FLAGGED_COLOR, RAMP_COLOR = range(
+    PALETTE_COLORS, PALETTE_COLORS + 5
+)
 PALETTE_SIZE = RAMP_COLOR + STEPS
 
 
@@ -29,7 +33,7 @@ class MarkerState(IntEnum):
 
 
 class Marker(NamedTuple):
-    color: int
+    color: GroupColor
     shape: int = 0
     size: float = 1  # times the usual radius
     state: int = MarkerState.NORMAL
@@ -51,7 +55,7 @@ def _plus(width: float, length: float) -> Matrix:
     return np.hstack([np.linalg.matrix_power([[0, -1], [1, 0]], turn) @ arm for turn in range(4)])
 
 
-# Of about equal area. None is the circle.
+# Those of MARKERS, of about equal area. None is the circle.
 _SHAPES = (
     None,
     _regular(3, 0, 1.42),
@@ -65,17 +69,16 @@ CROSS, RINGED_CROSS = len(_SHAPES), len(_SHAPES) + 1  # for new rows
 _CROSS = np.sqrt(0.5) * np.array([[1, -1], [1, 1]]) @ _plus(0.2, 1.25)
 
 
-def group_colors(codes: Indices) -> Indices:
-    return np.where(codes < 0, MISSING_COLOR, codes % MISSING_COLOR)
+def marker_color(theme: Theme, color: GroupColor) -> str:
+    return color if isinstance(color, str) else palette(theme)[color]
 
 
-def group_shapes(codes: Indices) -> Indices:
-    """Seven shapes against ten colours: no pair comes round again for seventy groups."""
-    return np.where(codes < 0, len(_SHAPES) - 1, codes % len(_SHAPES))
+def group_color(theme: Theme, groups: Grouping | None, code: int) -> str:
+    return marker_color(theme, groups.color(code) if groups else PLAIN_COLOR)
 
 
-@cache
-def palette(theme: Theme) -> tuple[str, ...]:
+@lru_cache(64)
+def palette(theme: Theme, own: tuple[str, ...] = ()) -> tuple[str, ...]:
     missing = blend(theme.muted, theme.background, 0.4).name()
     return (
         *theme.groups,
@@ -83,7 +86,8 @@ def palette(theme: Theme) -> tuple[str, ...]:
         theme.groups[0],
         theme.foreground,
         theme.contrast,
-        *theme.ramp(STEPS),
+        *own,
+        *theme.ramp(STEPS)[len(own) :],
     )
 
 
@@ -129,15 +133,19 @@ def _strokes(
 
 @lru_cache(1024)
 def _parts(theme: Theme, radius: float, marker: Marker, far: float) -> list[_Part]:
-    color = blend(palette(theme)[marker.color], theme.background, 0.5 * far)
+    color = blend(marker_color(theme, marker.color), theme.background, 0.5 * far)
     radius *= marker.size * (1 - 0.35 * far)
     if marker.shape >= CROSS:
         ringed = marker.shape == RINGED_CROSS
         cross = polygon(_CROSS * (radius := 4 if ringed else min(radius, 4)))
         ring = [_Part(1.8 * radius, theme.background, color, 1.5)] * ringed
         return [*ring, _Part(cross, None, theme.background, radius / 2.2), _Part(cross, color)]
-    fill: Color | None = faded(color, 0.82)
+    fill: Color | None = faded(color, theme.opacity)
     edge: Color = blend(color, theme.background if theme.dark else theme.foreground, 0.4)
+    if theme.greyscale and not theme.dark:
+        edge = blend(color, theme.foreground, 0.8)
+    if marker.state == MarkerState.NORMAL:
+        edge = faded(edge, min(100 * theme.opacity / USUAL_OPACITY, 1))
     width = radius / 6
     if marker.state == MarkerState.SUPPLEMENTARY and marker.on_raster:
         fill, edge, width = theme.background, theme.foreground, 1

@@ -1,13 +1,14 @@
 """Millions of points as one image. Each pixel takes the colour of the point with the highest
 precedence on it, and deepens with the number of points."""
 
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pcaview.core.arrays import Indices, Mask, Vector, chunk_slices
+from pcaview.model.document.figure_style import USUAL_OPACITY
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.markers import PALETTE_SIZE, MarkerState, palette
 from pcaview.plotting.theme import Theme, blend
@@ -15,7 +16,7 @@ from pcaview.plotting.theme import Theme, blend
 Pixels = NDArray[np.uint32]
 
 _SHADES = 256
-_MOST_COUNTED = 4095
+_MOST_COUNTED = 2**16 - 1  # in the pixels of one dot
 _ENOUGH = 2_000_000  # points to count for the shading. Of more, every second or third will do
 # A point is isolated if its square of this many pixels and the eight around it hold few points.
 _SQUARE, _FEW, _MOST_ISOLATED = 8, 3, 3000
@@ -38,12 +39,14 @@ def rasterise(
     size: tuple[int, int],
     fine: float,
     theme: Theme,
+    own_colors: tuple[str, ...] = (),
 ) -> Pixels:
     """Premultiplied ARGB, (height, width). The image has `fine` pixels to one of ours.
 
     `dimming` is how far a dimmed point fades into the background.
     """
     dot = min(round((3 if len(pixels) < 40_000 else 2) * fine), 4)
+    dot = max(round(dot * theme.marker_scale), 1)
     # A border catches the points that fall outside, which is quicker than testing for them.
     width, height = size[0] + dot + 1, size[1] + dot + 1
     top, counts = np.zeros((2, width * height), np.uint32)
@@ -64,7 +67,8 @@ def rasterise(
 
     inside = np.s_[1:-1, 1:-1]
     top = top.reshape(height, width)[inside]
-    piles = counts.reshape(height, width)[inside].clip(max=_MOST_COUNTED).astype(np.uint16)
+    most = _MOST_COUNTED // max(dot, 4) ** 2
+    piles = counts.reshape(height, width)[inside].clip(max=most).astype(np.uint16)
     rows, columns = _isolated(piles, round(_SQUARE * fine))
     lone_paints, lone_piles = top[rows, columns] & 255, piles[rows, columns]
     top = _widen(top, dot, np.maximum)
@@ -75,10 +79,10 @@ def rasterise(
     image = np.zeros(piles.shape, np.uint32)
     occupied = np.flatnonzero(piles.ravel() > 0)
     paints = top.ravel()[occupied] & 255 | shade_of.take(piles.ravel()[occupied])
-    image.ravel()[occupied] = _paints(theme, dimming).take(paints)
+    image.ravel()[occupied] = _paints(theme, dimming, own_colors).take(paints)
     lone_shades = shade_of.take(lone_piles, mode="clip").clip(_SHADES // 4 << 8)
-    colors = _paints(theme, dimming).take(lone_paints | lone_shades)
-    _stamp(image, rows, columns, colors, dot, 2.4 * fine)
+    colors = _paints(theme, dimming, own_colors).take(lone_paints | lone_shades)
+    _stamp(image, rows, columns, colors, dot, 2.4 * fine * theme.marker_scale)
     return image
 
 
@@ -122,12 +126,12 @@ def _widen(image: NDArray[Any], dot: int, combine: np.ufunc) -> NDArray[Any]:
     return image
 
 
-@cache
-def _paints(theme: Theme, dimming: float) -> Pixels:
+@lru_cache(16)
+def _paints(theme: Theme, dimming: float, own_colors: tuple[str, ...]) -> Pixels:
     """By shade, then paint."""
     supplementary = [blend(theme.muted, theme.background, 0.35)] * PALETTE_SIZE
-    dimmed = [blend(color, theme.background, dimming) for color in palette(theme)]
-    normal = [blend(color, color, 0) for color in palette(theme)]
+    dimmed = [blend(color, theme.background, dimming) for color in palette(theme, own_colors)]
+    normal = [blend(color, color, 0) for color in palette(theme, own_colors)]
     rgb = np.zeros((256, 3))
     rgb[: 3 * PALETTE_SIZE] = [
         (c.red(), c.green(), c.blue()) for c in supplementary + dimmed + normal
@@ -135,6 +139,6 @@ def _paints(theme: Theme, dimming: float) -> Pixels:
     depth = np.linspace(0, 1, _SHADES)[:, None, None]
     deepening = 0.5 * depth**2 * np.where(np.arange(256) < 2 * PALETTE_SIZE, 0.25, 1)[:, None]
     rgb = rgb + ((255 if theme.dark else 16) - rgb) * deepening
-    alpha = np.minimum(0.62 + depth, 1) * np.ones((256, 1))
+    alpha = np.minimum(0.62 * (100 * theme.opacity / USUAL_OPACITY) + depth, 1) * np.ones((256, 1))
     channels = np.concatenate([rgb[..., ::-1] * alpha, alpha * 255], axis=2)
     return channels.round().astype(np.uint8).view(np.uint32).ravel()

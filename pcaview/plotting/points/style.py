@@ -8,6 +8,7 @@ import numpy as np
 
 from pcaview.core.arrays import Indices, Mask, chunk_slices
 from pcaview.model.display.point_mapping import STEPS, Grouping, PointMapping
+from pcaview.model.document.figure_style import PALETTE_COLORS
 from pcaview.plotting.points import raster
 from pcaview.plotting.points.markers import (
     CROSS,
@@ -20,8 +21,6 @@ from pcaview.plotting.points.markers import (
     RINGED_CROSS,
     Marker,
     MarkerState,
-    group_colors,
-    group_shapes,
 )
 
 _SIZES = 8
@@ -59,6 +58,13 @@ class PointStyle:
         return self
 
     @cached_property
+    def own_colors(self) -> tuple[str, ...]:
+        """Those that the user has given to groups, and which are not in the palette."""
+        color = self.mapping.color
+        chosen = color.own_colors.values() if isinstance(color, Grouping) else ()
+        return tuple(dict.fromkeys(each for each in chosen if isinstance(each, str)))[:STEPS]
+
+    @cached_property
     def keys(self) -> raster.Pixels:
         keys = np.empty(len(self), np.uint32)
         for rows in chunk_slices(len(self)):
@@ -93,7 +99,7 @@ class PointStyle:
     def _markers(self, rows: Indices, on_raster: bool) -> tuple[tuple[Marker, ...], Indices]:
         """The distinct markers among `rows`, and which of them each row has."""
         mapping, none = self.mapping, np.zeros(len(rows), int)
-        shapes = group_shapes(mapping.shape.codes[rows]) if mapping.shape else none
+        shapes = mapping.shape.markers[mapping.shape.codes[rows]] if mapping.shape else none
         if self.flagged is not None:
             few = np.count_nonzero(self.flagged) <= _MOST_RINGS
             shapes = np.where(self.flagged[rows] & few, RINGED_CROSS, CROSS)
@@ -109,8 +115,9 @@ class PointStyle:
         )
         sizes = [1, *(size_factor(step / (_SIZES - 1)) for step in range(_SIZES))]
         markers = np.transpose(np.unravel_index(distinct, _MARKER_COUNTS)).tolist()
+        own = dict(enumerate(self.own_colors, RAMP_COLOR))
         return tuple(
-            Marker(color, shape, sizes[size], state, filled, on_raster)
+            Marker(own.get(color, color), shape, sizes[size], state, filled, on_raster)
             for color, shape, size, state, filled in markers
         ), which
 
@@ -127,7 +134,13 @@ class PointStyle:
         """The palette index for each code. The last is for -1."""
         color = self.mapping.color
         if isinstance(color, Grouping):
-            return group_colors(np.r_[: len(color.levels), -1]).astype(np.uint8)
+            places = np.r_[np.arange(len(color.levels)) % PALETTE_COLORS, MISSING_COLOR]
+            for code, own in color.own_colors.items():
+                if isinstance(own, int):
+                    places[code] = own
+                elif own in self.own_colors:
+                    places[code] = RAMP_COLOR + self.own_colors.index(own)
+            return places.astype(np.uint8)
         return np.r_[RAMP_COLOR:PALETTE_SIZE, MISSING_COLOR].astype(np.uint8)
 
     def _states(self, rows: Indices | slice) -> Indices:

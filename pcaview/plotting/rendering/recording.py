@@ -101,6 +101,7 @@ class Recorder(QPaintEngine):
         pen, font, text, at = QPen(self.painter().pen()), item.font(), item.text(), QPointF(at)
         pen.setCosmetic(False)
         font.setPixelSize(QFontInfo(font).pixelSize())  # points would grow with a file's resolution
+        font.setFamilies(font.families())  # an inherited family would give way to the file's own
 
         def paint(painter: QPainter) -> None:
             painter.setPen(pen)

@@ -20,6 +20,8 @@ from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.box_plots import draw_box_plots
 from pcaview.plotting.interaction.handle import Pointer, Tooltip
 from pcaview.plotting.layout import beside
+from pcaview.plotting.palettes import with_palette
+from pcaview.plotting.points.markers import group_color
 from pcaview.plotting.theme import GAP, Color, TextStyle, blend, faded
 from pcaview.runtime.formatting import number
 from pcaview.ui.data_tab.range_region import draw_range_region
@@ -45,6 +47,7 @@ class PreviewPlot(Renderer):
         self._legend = Legend(workspace)
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
+        canvas.theme = with_palette(canvas.theme, self.scene.style.palette)
         analysis = self.snapshot.analysis
         found = self.workspace.cached("preview", analysis, None, partial(preview, analysis)).value
         same_rows = self.preview and self.preview.analysis.table.unedited is analysis.table.unedited
@@ -156,7 +159,10 @@ class PreviewPlot(Renderer):
             for code in np.unique(codes[selected == front]).tolist():
                 if groups and (groups.column, groups.name(code)) in self.scene.points.hidden:
                     continue
-                chosen, color = (codes == code) & (selected == front), theme.group(code)
+                chosen, color = (
+                    (codes == code) & (selected == front),
+                    group_color(theme, groups, code),
+                )
                 dimmed = selected.any() and not front
                 yield (chosen, blend(theme.background, color, 0.3) if dimmed else color, front)
 

@@ -9,7 +9,7 @@ from pcaview.data.phrases import quoted
 from pcaview.ui.dialogs.message_dialog import MessageDialog
 from pcaview.ui.widgets import row
 
-_OTHER_SPELLINGS = {".htm": ".html"}
+_OTHER_SPELLINGS = {".tif": ".tiff", ".htm": ".html"}
 
 
 def choose_file(window: QWidget, title: str, start: Path, kinds: dict[str, str]) -> Path | None:

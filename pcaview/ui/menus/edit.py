@@ -9,6 +9,7 @@ from pcaview.live.workspace import Workspace
 from pcaview.model.document.rows import NO_ROWS, RowSet
 from pcaview.model.document.scene import Scene
 from pcaview.model.document.view_states import PointState
+from pcaview.model.editing.labels import label_selection
 from pcaview.model.user_columns import groups_column
 from pcaview.ui.menus.action import Action, Menu
 
@@ -18,6 +19,7 @@ def menu(
     workspace: Workspace,
     in_lesson: Callable[[], bool],
     find_rows: Callable[[], None],
+    edit_style: Callable[[], None],
 ) -> Menu:
     def ready() -> bool:
         """In a lesson, nothing may change the work that is out of sight."""
@@ -104,6 +106,22 @@ def menu(
         None,
         Action("flip_x", "Flip the sign of the &X axis", partial(flip, 0), "", ready),
         Action("flip_y", "Flip the sign of the &Y axis", partial(flip, 1), "", ready),
+        None,
+        Action("style", "Figure &style…", edit_style, "Ctrl+T", ready),
+        Action(
+            "label",
+            "Lab&el the selected rows",
+            lambda: workspace.change(label_selection),
+            "Ctrl+L",
+            selected,
+        ),
+        Action(
+            "unlabel",
+            "Remove all the c&hosen labels",
+            lambda: workspace.update(PointState, labeled=NO_ROWS),
+            "",
+            lambda: ready() and workspace.document.scene.points.labeled,
+        ),
         Action(
             "tidy",
             "Reset the &positions of the labels",

@@ -10,6 +10,7 @@ from pcaview.core.learning.embedding import Embedder, has_umap
 from pcaview.data.source import Reading
 from pcaview.data.table import Role
 from pcaview.model.document import OPTIONS, Document
+from pcaview.model.document.figure_style import FigureStyle
 from pcaview.model.document.recipe import Recipe
 from pcaview.model.document.view_states import AxisState
 from pcaview.model.kind_defaults import asking_for
@@ -38,7 +39,7 @@ def _control(option: Option) -> Callable[[], Control]:
     )
 
 
-def _field(option: Option) -> Field:
+def field_of(option: Option) -> Field:
     declared, key = option.declared, option.declared.key
     typed = declared.parse and key != "keep"
 
@@ -62,7 +63,7 @@ def _field(option: Option) -> Field:
 def _fields(option: Option) -> dict[str, Field]:
     """An option that belongs to some kinds of table is an advanced one for the others."""
     key, kinds = option.declared.key, option.declared.kinds
-    field = replace(_field(option), **_ADJUSTED.get(key, {}))
+    field = replace(field_of(option), **_ADJUSTED.get(key, {}))
     if not kinds:
         return {key: field}
 
@@ -213,7 +214,7 @@ _ADJUSTED: dict[str, dict[str, Any]] = {
 
 FIELDS = {
     "sheet": replace(
-        _field(OPTIONS["sheet"]),
+        field_of(OPTIONS["sheet"]),
         get=lambda snapshot, _: snapshot.table.reading.sheet,
         put=lambda _, document, sheet: document.reopened(document.source.reading.of_sheet(sheet)),
         items=lambda snapshot: _named(snapshot.table.sheets),
@@ -221,14 +222,14 @@ FIELDS = {
         section=Section.DATA,
     ),
     "picture_size": replace(
-        _field(OPTIONS["picture_size"]),
+        field_of(OPTIONS["picture_size"]),
         get=lambda it, _: OPTIONS["picture_size"].declared.format(it.table.reading.picture_size),
         applies=lambda it: it.table.reading.picture_size and not it.table.reading.photograph,
         section=Section.DATA,
         advanced=True,
     ),
     "greyscale": replace(
-        _field(OPTIONS["greyscale"]),
+        field_of(OPTIONS["greyscale"]),
         label="",
         make=partial(CheckBox, "Greyscale"),
         get=lambda snapshot, _: bool(snapshot.table.reading.greyscale),
@@ -247,7 +248,7 @@ FIELDS = {
     **{
         key: field
         for option in OPTIONS.values()
-        if option.declared.label and option.owner is not Reading
+        if option.declared.label and option.owner not in (Reading, FigureStyle)
         for key, field in _fields(option).items()
     },
 }

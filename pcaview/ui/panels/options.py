@@ -68,6 +68,8 @@ class OptionsPanel(QWidget):
         data.rows.insertWidget(2, self.columns)
         data.rows.insertWidget(3, self.reading.transposed)
         data.extra_layout.addWidget(self.reading)
+        self.style_link = button("Figure style…", lambda: None, "link")
+        appearance.rows.addLayout(row(None, self.style_link))
         parts = column(data, separator(), analysis, separator(), appearance, None, gap=0)
         self._content = frame(parts)
         self.setLayout(column(scroll_area(self._content)))

@@ -2,23 +2,26 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
 
 from pcaview.live.workspace import Workspace
 from pcaview.plotting.axes.viewport import reset_zoom
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.theme import ROOM
+from pcaview.plotting.interaction.handle import Subject
+from pcaview.plotting.theme import ROOM, SCREEN_POINTS
 from pcaview.plotting.widget import PlotWidget
 from pcaview.ui.data_tab.page import DataPage
 from pcaview.ui.style import Style, icon
 from pcaview.ui.widgets import ElidedLabel, button, clear, column, frame, row, tooltip
 from pcaview.views.base import View, ViewAction, run_again
 from pcaview.views.catalogue import VIEWS
+from pcaview.views.parts.styling import draw_title, styling
 
 
 class ViewHost(QWidget):
     term_clicked = Signal(str)  # of the glossary
+    edit_requested = Signal(object, QPoint)  # a Subject, and its place on the screen
 
     def __init__(self, workspace: Workspace, style: Style) -> None:
         super().__init__()
@@ -70,7 +73,9 @@ class ViewHost(QWidget):
 
     def _draw(self, canvas: Canvas, area: QRectF) -> None:
         if view := self.view:
-            view.draw(canvas, area)
+            canvas.edit = self._request_edit
+            with styling(canvas, view.scene.style):
+                view.draw(canvas, draw_title(canvas, area))
         elif self._workspace.busy_worker:
             canvas.paragraph(area, "Opening…", centred=True)
         else:
@@ -80,10 +85,16 @@ class ViewHost(QWidget):
                 centred=True,
             )
 
+    def _request_edit(self, subject: Subject, at: QPointF) -> None:
+        widget = self.plot_widget
+        self.edit_requested.emit(subject, widget.mapToGlobal(widget.mapFromScene(at)))
+
     def _follow(self) -> None:
         if self._workspace.ready:
             snapshot = self._workspace.snapshot
             self.plot_widget.shows(snapshot.scene.view, snapshot.analysis.data)
+            points = snapshot.scene.style.font_size or SCREEN_POINTS
+            self.plot_widget.magnify_up_to(max(points / SCREEN_POINTS, 1))
         else:
             self.plot_widget.refresh()  # to say whether anything is being opened
         if self.view or not self._workspace.ready:

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLocale, QMimeData, QSettings
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage
 
 from pcaview.data.phrases import MinorNote
 from pcaview.live.request import FutureSnapshot
 from pcaview.live.workspace import Workspace
+from pcaview.model.document.figure_style import FigureStyle
 from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics.new_row_diagnostics import snapshot_of_new_rows
 from pcaview.runtime.errors import UserError
@@ -50,9 +51,12 @@ class Exporter:
 
         def show(snapshot: Snapshot) -> None:
             save, copy = self._save_figure, self._copy_figure
-            FigureDialog(
-                self._view_host.window(), snapshot, self._screen(), self._settings, save, copy
-            ).open()
+            window, screen = self._view_host.window(), self._screen()
+            dialog = FigureDialog(window, snapshot, screen, self._settings, save, copy)
+            dialog.font_size_chosen.connect(
+                lambda points: self._workspace.update(FigureStyle, font_size=points)
+            )
+            dialog.open()
 
         if (future := self._current()).request:
             self._workspace.run_task("figure", lambda: future.result().snapshot, show)
@@ -149,7 +153,7 @@ class Exporter:
     def _save_figure(self, figure: "Figure", paper: "PageSize", suffix: str) -> None:
         from pcaview.export.figure import FORMATS, save_figure
 
-        kinds = {each: each[1:].upper() for each in (suffix, *FORMATS)}
+        kinds = {each: each[1:].upper() for each in (suffix, *FORMATS) if each != ".tif"}
         self._export(
             figure.view,
             kinds,
@@ -165,8 +169,11 @@ class Exporter:
     ) -> None:
         from pcaview.export.rendering import as_image
 
-        put = QGuiApplication.clipboard().setImage
-        self._outputs.copy("figure", future, lambda f: as_image(paper, figure(f).draw), put)
+        def image(snapshot: Snapshot) -> QImage:
+            made = figure(snapshot)
+            return as_image(made.page(paper), made.draw)
+
+        self._outputs.copy("figure", future, image, QGuiApplication.clipboard().setImage)
 
     def _export(
         self,
@@ -184,7 +191,7 @@ class Exporter:
         from pcaview.ui.dialogs.figure_dialog import screen_paper
 
         widget = self._view_host.plot_widget
-        return screen_paper(widget.size().toSizeF() / widget.magnification)
+        return screen_paper(widget.size().toSizeF(), widget.magnification)
 
     def _current(self) -> FutureSnapshot:
         self._view_host.stop_motion()

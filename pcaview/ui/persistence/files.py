@@ -103,9 +103,9 @@ class FileChooser:
             self._last_target = str(path.parent)
         return path
 
-    def choose(self, title: str) -> Path | None:
+    def choose(self, title: str, kinds: str = _TABLES) -> Path | None:
         folder = setting(self._settings, "folder", "")
-        name, _ = QFileDialog.getOpenFileName(self._window, title, folder, _TABLES)
+        name, _ = QFileDialog.getOpenFileName(self._window, title, folder, kinds)
         if name:
             self._settings.setValue("folder", str(Path(name).parent))
         return Path(name) if name else None

@@ -26,6 +26,7 @@ from pcaview.ui.presenter.lesson_page import LessonPage
 from pcaview.ui.style import Style
 from pcaview.ui.widgets import column, label
 from pcaview.views.catalogue import VIEWS
+from pcaview.views.parts.styling import draw_title, styling
 
 KEYS = {
     "forward": ("PgDown Right Down", "Play this slide, or go to the next one"),
@@ -186,7 +187,8 @@ class Presenter(QObject):
         if self._lesson_page.name:
             self._lesson_page.draw(canvas, area)
         elif view := self._view_host.view:
-            view.draw_large(canvas, area)
+            with styling(canvas, view.scene.style):
+                view.draw_large(canvas, draw_title(canvas, area))
         if self.spotlight and (pointer := self.plot_widget.gestures.pointer) is not None:
             shade = QPainterPath()
             shade.addRect(everything)

@@ -95,7 +95,7 @@ def _label(
 ) -> None:
     """On the side of the edge that is away from the `middle`."""
     layer, color, normal = plot.overlay, plot.canvas.theme.muted, edge.normalVector().unitVector()
-    name = scale.name
+    name = plot.canvas.axis_title(scale.name)
 
     def explain(title: QRectF) -> None:
         if scale.tip:

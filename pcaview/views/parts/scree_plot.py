@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor
 
 from pcaview.core.arrays import Indices, Vector
 from pcaview.core.pca import PCA
@@ -20,6 +21,7 @@ from pcaview.plotting.theme import blend
 from pcaview.runtime.formatting import counted, number, percent
 from pcaview.views.base import Renderer
 
+AXIS_TITLES = "Component", "Explained variance"  # in print, where there is no heading
 _NARROWEST_BAR = 4  # pixels. Narrower ones are drawn as one outline
 
 
@@ -37,18 +39,23 @@ class ScreePlot(Renderer):
         left = min(0.4, 1 - 0.02 * self.shown)  # the first bar must stand clear of the axis
         return (min(0.4, 1 - 0.02 * count), count + 0.75), (left, self.shown + 0.75)
 
-    def draw(self, canvas: Canvas, area: QRectF) -> None:
+    @property
+    def summary(self) -> str:
+        pca, k = self.snapshot.analysis.pca, self.snapshot.k
+        explain = f"{k:,} of {counted(pca.possible, 'component')} explain{'s' * (k == 1)}"
+        return f"{explain} {percent(pca.cumulative[k - 1])} of the variance."
+
+    def draw(self, canvas: Canvas, area: QRectF, headed: bool = True) -> None:
         pca, k, theme = self.snapshot.analysis.pca, self.snapshot.k, canvas.theme
         (whole, usual), kept = self.ranges(canvas), float(pca.cumulative[k - 1])
-        explain = f"{k:,} of {counted(pca.possible, 'component')} explain{'s' * (k == 1)}"
-        summary = f"{explain} {percent(kept)} of the variance."
-        area = canvas.heading(area, "Explained variance", summary)
+        area = canvas.heading(area, "Explained variance", self.summary) if headed else area
+        titles = ("Component" * (area.height() > 170), "") if headed else AXIS_TITLES
         self.view = view = add_plot(
             canvas,
             self.zoom("variance", x="scree", y=""),
             area,
             (*usual, 0, 1.06),
-            ("Component" * (area.height() > 170), ""),
+            titles,
             x_ticks=WHOLE_NUMBERS,
             y_ticks=PERCENTAGES,
             limits=(*whole, 0, 1.06),
@@ -82,8 +89,10 @@ def in_sight(left: float, right: float, count: int) -> Indices:
 def draw_columns(plot: Plot, heights: Vector, k: int) -> None:
     """One a component: the first k in the accent colour."""
     theme, numbers = plot.canvas.theme, in_sight(plot.left, plot.right, len(heights))
-    spare = blend(theme.muted, theme.background, 0.55)
-    for x, color in ((numbers[numbers <= k], theme.accent), (numbers[numbers > k], spare)):
+    kept, spare = QColor(theme.accent), blend(theme.muted, theme.background, 0.55)
+    if theme.printed:  # where a colour would be taken for a group's
+        kept, spare = (blend(theme.foreground, theme.background, share) for share in (0.58, 0.86))
+    for x, color in ((numbers[numbers <= k], kept), (numbers[numbers > k], spare)):
         tops = heights[x - 1].clip(plot.bottom)
         if plot.scale[0] > _NARROWEST_BAR:
             plot.bars([x - 0.38, np.full(len(x), plot.bottom)], [x + 0.38, tops], color)

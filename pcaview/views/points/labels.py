@@ -1,11 +1,15 @@
 """Labels on a plot, for rows and arrows: kept apart, and free to be dragged."""
 
+import math
+import re
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from pcaview.core.arrays import Indices, Matrix
 from pcaview.live.workspace import UndoStep, Workspace
 from pcaview.model.document.scene import Scene
+from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.annotations.label_placer import HEIGHT, LabelPlacer
 from pcaview.plotting.annotations.text import text_width
 from pcaview.plotting.axes.plot import Plot
@@ -16,6 +20,9 @@ from pcaview.views.base import Renderer
 _AUTOMATIC, _MOST = 60, 150  # rows that are named without asking, and when asked
 _FARTHEST = 5  # of a larger table
 _WIDEST = 170
+_LONG_NAME = 30  # characters
+_TIME_OF_DAY = re.compile(r"\d:\d\d")
+_COVERED = 0.06  # the most of a plot that labels take when nobody has asked for them
 
 Label = tuple[int | str, str, QPointF, float]  # key, text, anchor, and the angle it leans to
 
@@ -32,35 +39,32 @@ class PointLabels(Renderer):
 
         def choose() -> Indices:
             rows, most = among, _MOST
-            if snapshot.selected is not None and len(scene.selection) <= _AUTOMATIC:
+            selecting = snapshot.selected is not None and len(scene.selection) <= _AUTOMATIC
+            if snapshot.selected is not None and selecting:
                 rows = np.flatnonzero(snapshot.selected)
-            elif scene.points.labels or (
-                snapshot.label_column and len(snapshot.rows) <= _AUTOMATIC
-            ):
+            elif scene.points.labels:
                 rows = np.arange(len(snapshot.rows))
-            elif (
-                rows is None
-                and snapshot.label_column
-                and snapshot.label_column in snapshot.table.texts
-            ):
+            elif scene.points.labeled or not _has_short_names(snapshot):
+                rows = None if scene.points.labeled else among
+            elif len(snapshot.rows) <= _AUTOMATIC:
+                rows = np.arange(len(snapshot.rows))
+            elif rows is None and snapshot.label_column in snapshot.table.texts:
                 rows, most = np.arange(len(snapshot.rows)), _FARTHEST
             if rows is None or scene.points.labels == "":
-                return np.empty(0, np.intp)
+                rows = np.empty(0, np.intp)
+            chosen = np.flatnonzero(np.isin(snapshot.rows, scene.points.labeled.rows))
+            rows = rows[~np.isin(rows, chosen)] if len(chosen) else rows
+            return np.r_[farthest(chosen, _MOST), farthest(rows, most)]
+
+        def farthest(rows: Indices, most: int) -> Indices:
             rows = rows if snapshot.visible is None else rows[snapshot.visible[rows]]
             distances = -np.hypot(*points[:2, rows])
             if len(rows) > most:
-                farthest = np.argpartition(distances, most)[:most]
-                rows, distances = rows[farthest], distances[farthest]
+                outer = np.argpartition(distances, most)[:most]
+                rows, distances = rows[outer], distances[outer]
             return rows[np.argsort(distances)]
 
-        key = (
-            points,
-            among,
-            scene.points.labels,
-            scene.selection,
-            scene.points.hidden,
-            snapshot.mapping,
-        )
+        key = points, among, scene.points, scene.selection, snapshot.mapping
         return self.cached(f"names on {self._plot}", choose, *key, lagging=True)
 
     def of_rows(self, rows: Indices, pixels: Matrix) -> list[Label]:
@@ -74,30 +78,50 @@ class PointLabels(Renderer):
         """Earlier labels get the better places. Returns how many found none."""
         moved = {key: at for (plot, key), at in self.scene.moved.items() if plot == self._plot}
         unplaced, area, theme = 0, plot.area, plot.canvas.theme
-        self.places = {}
+        scene, self.places = self.scene, {}
+        rows = [key for key, *_ in labels if isinstance(key, int)]
+        chosen = set(np.compress(np.isin(rows, scene.points.labeled.rows), rows).tolist())
+        asked = scene.points.labels or 0 < len(scene.selection) <= _AUTOMATIC
+        spare = math.inf if asked else _COVERED * area.width() * area.height()
+        clear = (9 if self.snapshot.mapping.size else 6) * theme.marker_scale
+        if plot.canvas.inset:
+            placer.take(plot.canvas.inset.place(area))
         for key, text, anchor, towards in sorted(labels, key=lambda label: label[0] not in moved):
             if not area.contains(anchor):
                 continue
             is_feature = isinstance(key, str)
             width = min(text_width(text[:200], TextStyle.SMALL), _WIDEST, area.width() / 2)
-            place: QRectF | None = QRectF(0, 0, width, HEIGHT)
-            if place is not None and key in moved:
-                place.moveCenter(anchor + QPointF(*moved[key]))
-                placer.take(place)
-            else:
-                reach, clear = (4, 0) if is_feature else (3, 9 if self.snapshot.mapping.size else 6)
-                place = placer.place(anchor, width, towards, reach, clear)
+            place: QRectF | None = None
+            if key in moved:
+                place = placer.place_at(anchor + QPointF(*moved[key]), width)
+            elif is_feature:
+                place = placer.place(anchor, width, towards, 4)
+            elif key in chosen:
+                place = (
+                    placer.place(anchor, width, towards, 3, clear)
+                    or placer.place(anchor, width, towards, 4)
+                    or placer.place_at(anchor + QPointF(width / 2 + clear, 0), width)
+                )
+            elif (spare := spare - width * HEIGHT) > 0:
+                place = placer.place(anchor, width, towards, 3 if asked else 1, clear)
+                spare += 0 if place else width * HEIGHT
             if place is None:
                 unplaced += 1
                 continue
             self.places[key] = place
-            self._draw(
-                plot, key, text, anchor, place, theme.foreground if is_feature else theme.muted
-            )
+            color = theme.foreground if is_feature or key in chosen else theme.muted
+            self._draw(plot, key, text, anchor, place, color, is_feature or key in chosen)
         return unplaced
 
     def _draw(
-        self, plot: Plot, key: int | str, text: str, anchor: QPointF, place: QRectF, color: Color
+        self,
+        plot: Plot,
+        key: int | str,
+        text: str,
+        anchor: QPointF,
+        place: QRectF,
+        color: Color,
+        backed: bool,
     ) -> None:
         offset, layer = place.center() - anchor, plot.overlay
 
@@ -117,5 +141,11 @@ class PointLabels(Renderer):
         )
         if (length := QLineF(anchor, edge).length()) > 13:
             layer.line(anchor + (edge - anchor) * (5 / length), edge, faded(color, 0.75), 0.7)
-        backed = isinstance(key, str)
         layer.text(place.center(), text, color, TextStyle.SMALL, 0.5, place.width(), backed=backed)
+
+
+def _has_short_names(snapshot: Snapshot) -> bool:
+    """Timestamps and long names would fill the plot, and tell the points apart badly."""
+    names = [snapshot.row_name(row) for row in snapshot.rows[:_AUTOMATIC].tolist()]
+    unsuited = sum(len(name) > _LONG_NAME or bool(_TIME_OF_DAY.search(name)) for name in names)
+    return bool(snapshot.label_column) and 2 * unsuited <= len(names)

@@ -6,6 +6,7 @@ from pcaview.core.arrays import Matrix
 from pcaview.model.document.view_states import Outline
 from pcaview.model.statistics.outlines import GroupOutline, outlines
 from pcaview.plotting.axes.plot import Plot
+from pcaview.plotting.points.markers import group_color
 from pcaview.plotting.theme import faded
 from pcaview.runtime.formatting import listed
 from pcaview.views.base import Renderer
@@ -52,9 +53,9 @@ class OutlineRenderer(Renderer):
         by_color: dict[str, list[Matrix]] = {}
         for outline in found:
             if (polygon := outline.polygon) is not None:
-                color = plot.canvas.theme.group(
-                    outline.code if mapping.groups is mapping.color else -1
-                )
+                theme, groups = plot.canvas.theme, mapping.groups
+                colored = groups is mapping.color
+                color = group_color(theme, groups, outline.code) if colored else theme.muted
                 by_color.setdefault(color, []).extend([polygon, polygon[:, :1], _BREAK])
         for color, pieces in by_color.items():
             width = 1.4 if len(found) <= 40 else 1  # Qt draws hairlines far faster

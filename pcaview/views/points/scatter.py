@@ -17,7 +17,7 @@ from pcaview.plotting.annotations.layer import polyline
 from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.viewport import MARGIN, bounds_of
 from pcaview.plotting.charts.images import as_picture
-from pcaview.plotting.interaction.handle import Cursor, Drag, Pointer, Tooltip
+from pcaview.plotting.interaction.handle import Cursor, Drag, Pointer, RowSubject, Tooltip
 from pcaview.plotting.layout import edges
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.points.picking import enclosed, nearest
@@ -101,6 +101,12 @@ class ScatterPlot(Renderer):
                 select(workspace, snapshot.row_set([] if drawn is None else [drawn]), pointer, True)
             self._clicked = None if workspace.document is before else workspace.document
 
+        def offer_edits(pointer: Pointer) -> None:
+            drawn = nearest(pixels, pointer.at, visible)
+            subject = RowSubject(None if drawn is None else int(snapshot.rows[drawn]))
+            if edit := plot.canvas.editor(subject):
+                edit(pointer)
+
         def selects(pointer: Pointer) -> bool:
             return pointer.shift or not moving
 
@@ -123,6 +129,7 @@ class ScatterPlot(Renderer):
             tip=tip,
             drag=drag,
             click=click,
+            right_click=offer_edits,
             double_click=partial(self.reset_zoom, plot),
             grabs=lambda pointer: bool(move) or selects(pointer),
         )

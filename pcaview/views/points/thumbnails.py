@@ -16,7 +16,7 @@ from pcaview.plotting.charts.images import as_picture
 from pcaview.plotting.interaction.handle import Handle, around
 from pcaview.plotting.layout import edges
 from pcaview.plotting.points.coordinates import Points
-from pcaview.plotting.points.markers import group_colors, palette
+from pcaview.plotting.points.markers import group_color
 from pcaview.plotting.theme import Theme
 from pcaview.views.parts.loading_plots import FeatureLayoutRenderer
 from pcaview.views.points.scatter import row_tooltip, select
@@ -92,7 +92,7 @@ class Thumbnails(FeatureLayoutRenderer):
     def _color(self, plot: Plot, drawn: int) -> str:
         groups, theme = self.snapshot.mapping.color, plot.canvas.theme
         if isinstance(groups, Grouping):
-            return palette(theme)[group_colors(groups.codes[[drawn]])[0]]
+            return group_color(theme, groups, int(groups.codes[drawn]))
         return theme.muted if groups else theme.groups[0]
 
 
