@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QGraphicsPixmapItem
+from PySide6.QtWidgets import QFileDialog, QGraphicsPixmapItem
 
 from pcaview.views.catalogue import VIEWS
 from tests.data.made_pictures import photograph, picture_folder
@@ -39,6 +39,17 @@ def test_dropped_folders_show_thumbnails_that_do_not_overlap(app, tmp_path):
     assert app.click(corner).scene.selection.rows.tolist() == [row]
     assert len(thumbnails(app)) == 1
     assert not thumbnails(app.press(app.window.options.controls["thumbnails"]))
+
+
+def test_the_file_menu_opens_a_folder_or_several_pictures(app, tmp_path, monkeypatch):
+    picture_folder(folder := tmp_path / "p")
+    chosen = [str(folder / f"dark/{at}.png") for at in (1, 2, 3)]
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: (chosen, ""))
+    assert app.act("open_folder").snapshot.table.rows == 12
+    (folder / "dark/6.png").unlink()
+    assert app.act("reload").snapshot.table.rows == 11
+    assert app.act("open").snapshot.table.rows == 3
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
