@@ -158,6 +158,18 @@ def test_a_workbook_offers_its_sheets(app, tmp_path):
     assert app.choose("sheet", "wine").snapshot.table.rows == 178
 
 
+def test_an_inferred_shape_is_shown_and_can_be_undone(app, tmp_path):
+    values = np.random.default_rng(0).uniform(1, 9, (40, 6))
+    names = [f"{quantity} s{at}" for quantity in ("Area", "Height") for at in range(3)]
+    pd.DataFrame(values, columns=names).rename(index="gene{}".format).to_csv(tmp_path / "t.csv")
+    transposed = app.open(tmp_path / "t.csv").window.options.reading.transposed
+    assert transposed.isChecked() and app.snapshot.table.rows == 3
+    table = app.choose("sheet", "Height").snapshot.table
+    np.testing.assert_allclose(table.numbers, values[:, 3:].T)
+    assert app.press(transposed).snapshot.table.rows == 40 and not transposed.isChecked()
+    assert app.press(transposed).snapshot.table.reading.sheet == "Height"
+
+
 def test_coming_back_to_a_sheet_or_turning_back_finds_the_work(app, tmp_path):
     with pd.ExcelWriter(path := tmp_path / "t.xlsx") as book:
         for name in ("iris", "wine", "houses"):

@@ -8,11 +8,12 @@ from pcaview.core.arrays import Indices, Mask
 from pcaview.data import limits, names
 from pcaview.data.alternatives import AS_IN_THE_FILE, Alternatives, how_to_choose, option_name
 from pcaview.data.cells.grid import sample_indices
+from pcaview.data.cells.groups import with_spellings_merged
 from pcaview.data.phrases import named, quoted
 from pcaview.data.shapes.keys import determines, first_rows, key_of, level_count
 from pcaview.data.structure import roles
 from pcaview.data.structure.assemble import DraftTable
-from pcaview.data.table import Table
+from pcaview.data.table import Role, Table
 from pcaview.data.vocabulary import word_set
 from pcaview.runtime import progress
 from pcaview.runtime.formatting import counted
@@ -44,6 +45,9 @@ def pivoted(draft: DraftTable, alternatives: Alternatives) -> DraftTable | None:
     """None if the table is not long."""
     if not (layout := _layout(table := draft.table)):
         return None
+    merged = with_spellings_merged(replace(table, roles=dict.fromkeys(table.texts, Role.GROUP)))
+    if merged.notes != table.notes and (merged_layout := _layout(merged)):
+        table, layout = merged, merged_layout
     slices = _slices(table, layout)
     chosen = alternatives.choose([*slices, AS_IN_THE_FILE])
     if chosen == AS_IN_THE_FILE:

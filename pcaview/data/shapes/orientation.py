@@ -133,11 +133,13 @@ def _agreement(values: Matrix) -> Vector:
 
 def _without_descriptors(table: Table, columns: list[str]) -> list[str]:
     """Columns such as the position, length or score of each feature are not samples."""
-    if table.rows < _DOZENS:
-        return columns
     found = set(filter(_is_descriptor, {*columns[:_COMPARED_NAMES], *columns[-_COMPARED_NAMES:]}))
     rest = [name for name in columns if name not in found]
-    return _without_unrelated(table, rest) if len(rest) >= _LEAST_SAMPLES else columns
+    # In a short table, "length" and "mass" may be what the user wants as rows.
+    sure = table.rows >= _DOZENS or (
+        table.rows >= _LEAST_NAMED_ROWS and sample_names.are_numbered(rest)
+    )
+    return _without_unrelated(table, rest) if sure and len(rest) >= _LEAST_SAMPLES else columns
 
 
 def _without_unrelated(table: Table, columns: list[str]) -> list[str]:

@@ -28,7 +28,7 @@ def checked(table: Table, refuse: bool) -> Table:
     if refuse and name != "distance":
         raise UserError(
             f"{what} Open the data from which it was calculated. To analyse it as an ordinary "
-            "table, tick Transpose in the reading options, or use --no-transpose."
+            "table, choose “Change how it is read” and tick Transpose, or use --no-transpose."
         )
     note = (
         f"{what} It was analysed as an ordinary table, which is not the PCA of the original data."

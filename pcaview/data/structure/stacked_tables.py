@@ -67,7 +67,7 @@ def _sections(found: RawTable) -> Iterator[_Section]:
         start = opening[-1] + 1
     yield _Section(above[-1] if above else "", 0, None, start)
     stops = [*(rows[0] for rows in breaks), len(grid.numbers)]
-    first_labels = _labels(grid, start, stops[0])
+    first_labels = [*filter(None, _labels(found, start, stops[0]))]
     same = True
     for rows, stop in zip(breaks, stops[1:], strict=True):
         if stop - rows[-1] > _LEAST_ROWS and (
@@ -78,7 +78,7 @@ def _sections(found: RawTable) -> Iterator[_Section]:
 
 
 def _breaks(grid: CellGrid, text_columns: frozenset[int]) -> list[Indices]:
-    """The runs of rows without a plain number."""
+    """The runs of rows that have some text but no plain number."""
     numeric = [at for at in range(grid.numbers.shape[1]) if at not in text_columns]
     if not numeric:
         return []
@@ -87,7 +87,10 @@ def _breaks(grid: CellGrid, text_columns: frozenset[int]) -> list[Indices]:
     rows = rows[np.isnan(grid.numbers[rows]).all(axis=1)]
     if not 0 < len(rows) <= _MOST_BREAKS:
         return []
-    return np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
+    worded = np.bincount(grid.text_cells.rows, minlength=len(grid.numbers)) > 0
+    return [
+        run for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if worded[run].any()
+    ]
 
 
 def _section(
@@ -112,7 +115,7 @@ def _section(
             return _Section(title, rows[0], header, start, same_columns=False)
     if not title or title in first_labels or not (blank or titled or header is not None):
         return None
-    labels = _labels(grid, start, stop)
+    labels = _labels(found, start, stop)
     distinct = len(set(first_labels)) == len(first_labels) >= _LEAST_ROWS
     if (
         not distinct
@@ -121,7 +124,11 @@ def _section(
     ):
         return None
     # A header of years or wavelengths is not part of the break.
-    if header is None and labels[0] not in first_labels and labels[0] == found.header.rows[0][0]:
+    if (
+        header is None
+        and labels[0] not in first_labels
+        and labels[0] == found.header.rows[0][_label_column(found)]
+    ):
         header = start
     return _Section(title, rows[0], header, start)
 
@@ -137,5 +144,10 @@ def _is_header(cells: dict[int, str], found: RawTable) -> bool:
     )
 
 
-def _labels(grid: CellGrid, start: int, stop: int) -> list[str]:
-    return grid.cells(0, np.arange(start, min(stop, start + _COMPARED_LABELS))).tolist()
+def _labels(found: RawTable, start: int, stop: int) -> list[str]:
+    rows = np.arange(start, min(stop, start + _COMPARED_LABELS))
+    return found.grid.cells(_label_column(found), rows).tolist()
+
+
+def _label_column(found: RawTable) -> int:
+    return min(found.header.text_columns, default=0)

@@ -33,7 +33,7 @@ _EXACT, _CLOSE, _NEAR = 1e-3, 0.005, 0.02  # relative differences
 _COST_OF_A_CELL = 20  # which makes the sample smaller
 _SAME = 1e-6
 _MOST_SUBTOTALS = 200  # without a label
-_FINE_ROUNDING, _COLUMNS_FOR_A_MEAN = 0.02, 3  # the first is in standard deviations
+_FINE_ROUNDING, _COLUMNS_FOR_A_MEAN = 0.02, 3  # the first is a share of the mean and of the SD
 _LEAST_ERROR, _MOST_ERROR = 0.01, 0.2  # allowed in a total column, in standard deviations
 _AGREEING_ROWS = 0.9
 
@@ -217,7 +217,8 @@ def _is_rounded_mean(numbers: Matrix, columns: Indices, rows: Indices, totals: V
         return False
     wide = columns[sample_indices(len(columns))]
     others = numbers[:, wide][rows[:-1]]
-    exact = np.abs(last[wide] - others.mean(axis=0)) < _FINE_ROUNDING * others.std(axis=0)
+    mean, sd = others.mean(axis=0), others.std(axis=0)
+    exact = np.abs(last[wide] - mean) < _FINE_ROUNDING * np.minimum(sd, np.abs(mean))
     return bool(exact.all() and not (others == last[wide]).any(axis=0).all())
 
 

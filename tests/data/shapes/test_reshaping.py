@@ -67,6 +67,11 @@ def test_repeated_absent_and_undetected_values(read, tidy, long):
     assert table.values("width")[1] == np.delete(tidy.values[:, 1], 1).min() / 2
 
 
+def test_spellings_are_merged_before_pivoting(read, tidy, long):
+    long.loc[3, "variable"] = "Length"
+    tidy.check(read(csv(long)))
+
+
 def test_species_that_are_not_listed_count_as_zero(read):
     rows = ["a,oak,3", "a,elm,1", "b,oak,4", "b,ash,2", "c,yew,7", "c,oak,5"]
     assert read(["site,species,count", *rows]).values("elm").tolist() == [1, 0, 0]
@@ -101,6 +106,7 @@ def test_a_script_does_not_read_a_reshaped_file_plainly(read, write, tidy, long)
 def test_tables_that_repeat_the_labels_are_not_appended(read, tidy, wide, header):
     second = (2 * wide).to_csv(header=header).splitlines()
     lines = ["Spring", *tidy.lines(labelled=True), "", "Autumn", *second]
+    lines.insert(5, "")
     table = read(lines)
     tidy.check(table)
     assert table.sheets == ("Spring", "Autumn", "All tables together")
