@@ -40,6 +40,8 @@ class Driver:
         window = self.window
         if "presenter" in vars(window) and window.presenter.active:
             return window.presenter.plot_widget
+        if window.pin_page.slide:
+            return window.pin_page.plot_widget
         if window.view_host.data_page and not window.lesson_page.name:
             return window.view_host.data_page.plot_widget
         return (window.lesson_page if window.lesson_page.name else window.view_host).plot_widget
@@ -63,8 +65,8 @@ class Driver:
 
     @property
     def busy_worker(self):
-        """On the open table, or on a lesson's copy of it."""
-        show = self.window.lesson_page.slide_show
+        """On the open table, or on a slide's copy of it."""
+        show = self.window.lesson_page.slide_show or self.window.pin_page.live
         own = show and any(workspace.busy_worker for workspace in show.workspaces)
         return self.workspace.busy_worker or own or self.board.rasteriser.busy
 

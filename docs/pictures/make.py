@@ -15,12 +15,14 @@ from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
 from benchmarks.window import open_window
+from pcaview.core.scaling import Scaling
 from pcaview.data.table import Role
 from pcaview.export.animation import as_gif
 from pcaview.export.figure import Figure, save_figure
 from pcaview.export.rendering import PAGE_SIZES
 from pcaview.model.document.scene import Scene
 from pcaview.model.document.view_states import Outline, ScorePlotState
+from pcaview.model.pins import pin_of, with_slide
 from tests.driver import LEFT, PLAIN, Driver
 from tests.model import made_kinds
 
@@ -107,8 +109,21 @@ def lesson(app: Driver) -> None:
     app.act("leave_lesson")
 
 
+def pinned(app: Driver) -> None:
+    app.window.resize(1180, 640)
+    app.open("wine", "map").workspace.update(ScorePlotState, arrows=3)
+    scaled = pin_of(app.settle().snapshot, "Standardised", "Every feature counts equally.")
+    app.workspace.set_options(scaling=Scaling.CENTER)
+    centred = pin_of(app.settle().snapshot, "Centred only", "PC1 is almost only proline.")
+    app.workspace.change(lambda document: with_slide(document, 0, (scaled, centred)))
+    app.window.pin_page.open(0)
+    app.settle().window.grab().save(str(HERE / "pinned.png"))
+    app.act("undo")
+
+
 def main() -> None:
     app = open_window()
+    pinned(app)
     learning(app)
     lesson(app)
     app.tab("overview")

@@ -44,7 +44,7 @@ _OUTPUTS = {
     "save": "F.pcaview",
 }
 _COMMANDS = {
-    "lesson": "list the lessons, or open one",
+    "lesson": "list the lessons, open one, or write its handout",
     "analyze": "print a summary, and write scores or loadings",
     "plot": "draw a view to a file, or animate it as a GIF",
     "tables": "write the results as a workbook or CSV, or a table for a paper",
@@ -75,6 +75,8 @@ def parse(arguments: list[str]) -> Namespace:
         add("--present", action="store_true", help="full screen, for a class")
     if command == "lesson":
         add("name", metavar="NAME", nargs="?", help="its name or number")
+        add("-o", "--output", metavar="F.pdf", type=Path, help="write a handout instead")
+        add("--slide", metavar="N", type=_positive, help="write only this slide: PNG, SVG or PDF")
     if command == "launcher":
         add("--remove", action="store_true", help="take it out again")
     if command in ("lesson", "launcher"):
@@ -97,6 +99,8 @@ def parse(arguments: list[str]) -> Namespace:
         add("--apply", metavar="NEW_ROWS", type=Path, help="score this table's rows instead")
     if command in _OUTPUTS:
         add("-o", "--output", metavar=_OUTPUTS[command], type=Path, required=True)
+    if command == "report":
+        add("--pins", action="store_true", help="write a project's pinned views as a PDF handout")
     if command == "tables":
         add("--table", choices=TABLE_NAMES, help="this one alone")
     if command == "save":

@@ -9,6 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import replace
+from pathlib import Path
 from time import monotonic
 
 from pcaview.cli import summary
@@ -33,7 +34,11 @@ def window(options: Namespace) -> int:
 
 
 def lesson(options: Namespace) -> int:
-    load_qt(display=bool(options.name or options.present))
+    if options.slide and not options.output:
+        raise UserError("--slide needs a file to write, such as -o slide.png.")
+    if options.output and (options.present or not options.name):
+        raise UserError("-o needs the name of a lesson, and cannot be used with --present.")
+    load_qt(display=bool(options.name or options.present) and not options.output)
     from pcaview.lessons.catalogue import LESSONS
 
     names = list(LESSONS)
@@ -45,6 +50,9 @@ def lesson(options: Namespace) -> int:
     name = numbered.get(options.name or "1", options.name)
     if name not in LESSONS:
         raise UserError(f"There is no lesson called “{name}”. `pcaview lesson` lists them.")
+    if options.output:
+        _write_lesson(name, options.slide, options.output)
+        return 0
     return window(Namespace(**vars(parse([])) | {"name": name, "present": options.present}))
 
 
@@ -117,7 +125,10 @@ def report(options: Namespace) -> None:
     with _drawing(options) as reading:
         from pcaview.export.report import save_report
 
-        save_report(reading.result(), options.output)
+        if options.pins:
+            from pcaview.export.teaching.handouts import save_pins_handout
+
+        (save_pins_handout if options.pins else save_report)(reading.result(), options.output)
 
 
 def script(options: Namespace) -> None:
@@ -140,6 +151,20 @@ def launcher(options: Namespace) -> None:
     from pcaview.ui.launcher import set_added
 
     print(set_added(not options.remove))
+
+
+def _write_lesson(name: str, slide: int | None, path: Path) -> None:
+    from PySide6.QtWidgets import QApplication
+
+    from pcaview.export.teaching.handouts import save_lesson_handout
+    from pcaview.export.teaching.slides import save_lesson_slide
+
+    _application = QApplication(["pcaview"])
+    with _progress_bar():
+        if slide:
+            save_lesson_slide(name, slide, path)
+        else:
+            save_lesson_handout(name, path)
 
 
 def _load_reader() -> None:

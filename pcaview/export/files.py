@@ -50,8 +50,9 @@ def save_project(snapshot: Snapshot, path: Path, expected: int | None = None) ->
         return checksum_of(draft)
 
 
-def save_bytes(snapshot: Snapshot, path: Path, data: bytes) -> None:
-    with replacing(path, snapshot.document) as draft:
+def save_bytes(snapshot: Snapshot | None, path: Path, data: bytes) -> None:
+    """The files that `snapshot` was read from are never replaced."""
+    with replacing(path, snapshot.document if snapshot else Document(Source())) as draft:
         draft.write_bytes(data)
 
 

@@ -1,5 +1,6 @@
 """Records a drawing for a file. It uses the same items as the window, in a hidden view."""
 
+import time
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -18,6 +19,8 @@ from pcaview.plotting.canvas import Canvas, Drawing, Pending
 from pcaview.plotting.rendering.item_pool import ItemPool
 from pcaview.plotting.rendering.recording import PaintCommand, RecordingDevice
 from pcaview.plotting.theme import Theme
+from pcaview.runtime import progress
+from pcaview.runtime.errors import UserError
 
 T = TypeVar("T")
 
@@ -52,8 +55,17 @@ def record_drawing(draw: Drawing, area: QRectF, theme: Theme) -> list[PaintComma
         try:
             return on_gui_thread(partial(_record, draw, area, theme))
         except Pending as pending:
-            assert pending.work
-            pending.work()
+            (pending.work or partial(_wait, str(pending)))()
+
+
+def _wait(failure: str) -> None:
+    """For a slide on screen, whose own Workspace has already begun the work."""
+    if failure:
+        raise UserError(failure)
+    progress.report("Drawing")
+    if QThread.isMainThread():
+        QCoreApplication.processEvents()
+    time.sleep(0.02)
 
 
 @contextmanager

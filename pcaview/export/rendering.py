@@ -22,6 +22,8 @@ _MOST_PIXELS = 150e6
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PIECE = re.compile(rb"(?s).{1,1000000}.*?(?:/>\s*</g>|\Z)")
 
+Page = Sequence[Drawing]  # each is recorded by itself, in order
+
 
 @dataclass(frozen=True)
 class PageSize:
@@ -76,7 +78,7 @@ def as_image(page_size: PageSize, draw: Drawing, theme: Theme = LIGHT) -> QImage
     if image.isNull():
         raise MemoryError
     image.fill(theme.background)
-    _print(image, width, page_size, [draw], theme)
+    _print(image, width, page_size, [[draw]], theme)
     image.setDotsPerMeterX(round(page_size.dpi / INCH * 1000))
     image.setDotsPerMeterY(image.dotsPerMeterX())
     return image
@@ -108,15 +110,15 @@ def as_svg(page_size: PageSize, draw: Drawing, theme: Theme = LIGHT) -> bytes:
     svg.setResolution(round(10 * INCH))
     svg.setSize((QSizeF(page_size.width, page_size.height) * 10).toSize())
     svg.setViewBox(page_size.area)
-    _print(svg, page_size.area.width(), page_size, [draw], theme)
+    _print(svg, page_size.area.width(), page_size, [[draw]], theme)
     return b"".join(_tidied(buffer.data().data()))
 
 
 def as_pdf(page_size: PageSize, draw: Drawing, theme: Theme = LIGHT) -> bytes:
-    return as_pages(page_size, [draw], theme)
+    return as_pages(page_size, [[draw]], theme)
 
 
-def as_pages(page_size: PageSize, pages: Sequence[Drawing], theme: Theme = LIGHT) -> bytes:
+def as_pages(page_size: PageSize, pages: Sequence[Page], theme: Theme = LIGHT) -> bytes:
     buffer = _buffer()
     pdf, size = QPdfWriter(buffer), QSizeF(page_size.width, page_size.height)
     pdf.setCreator("pcaview")
@@ -129,19 +131,20 @@ def as_pages(page_size: PageSize, pages: Sequence[Drawing], theme: Theme = LIGHT
 
 
 def _print(
-    device: QPaintDevice, width: float, page_size: PageSize, pages: Sequence[Drawing], theme: Theme
+    device: QPaintDevice, width: float, page_size: PageSize, pages: Sequence[Page], theme: Theme
 ) -> None:
     """`width` is the page's, in the device's own units."""
     painter, scale = QPainter(device), width / page_size.area.width()
     try:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        for number, draw in enumerate(pages):
+        for number, page in enumerate(pages):
             if number and isinstance(device, QPdfWriter):
                 device.newPage()
             painter.resetTransform()
             painter.scale(scale, scale)
             painter.fillRect(page_size.area.adjusted(-1, -1, 1, 1), theme.background)
-            replay(record_drawing(draw, page_size.area, theme), painter)
+            for draw in page:
+                replay(record_drawing(draw, page_size.area, theme), painter)
     except BaseException:
         painter.end()
         raise

@@ -20,11 +20,8 @@ _HEADER, _TRACK = 17, 18
 def draw_slide(canvas: Canvas, area: QRectF, show: SlideShow) -> float:
     """Returns the height that the words left free, which is negative if they did not fit."""
     slide, text = show.slide, show.text
-    if area.width() >= _WIDE:
-        width = min(max(area.width() - area.height() - _GUTTER, _COLUMN), _WIDEST_COLUMN)
-        width = _NARROW_COLUMN if text.kind is SlideKind.YOUR_DATA else width
-        panel = area.adjusted(area.width() - width, 0, 0, 0)
-        picture = area.adjusted(0, 0, -width - _GUTTER, 0)
+    if parts := picture_and_column(area, narrow=text.kind is SlideKind.YOUR_DATA):
+        picture, panel = parts
         _take(panel, _draw_header(canvas, panel, show, show.lesson.title, TextStyle.BODY))
         _take(panel, draw_text(canvas, panel, f"*{text.title}*", canvas.theme.accent), TIGHT)
         _take(panel, draw_text(canvas, panel, text.caption))
@@ -38,6 +35,15 @@ def draw_slide(canvas: Canvas, area: QRectF, show: SlideShow) -> float:
     free = _draw_panel(canvas, panel, show, text)
     slide.picture(canvas, picture)
     return free
+
+
+def picture_and_column(area: QRectF, narrow: bool = False) -> tuple[QRectF, QRectF] | None:
+    """None if there is no room for the words beside the picture."""
+    if area.width() < _WIDE:
+        return None
+    width = min(max(area.width() - area.height() - _GUTTER, _COLUMN), _WIDEST_COLUMN)
+    width = _NARROW_COLUMN if narrow else width
+    return area.adjusted(0, 0, -width - _GUTTER, 0), area.adjusted(area.width() - width, 0, 0, 0)
 
 
 def _take(area: QRectF, height: float, gap: float = 6) -> None:
@@ -68,7 +74,8 @@ def _draw_panel(canvas: Canvas, area: QRectF, show: SlideShow, text: SlideText) 
         _draw_slider(canvas, area, show, text.slider, value, theme.accent)
     elif (question := show.question) and question.values:
         guess = lesson.guesses.get(question.key)
-        label = "Your guess: " + ("none yet" if guess is None else lesson.written(question, guess))
+        blank = "none yet" if canvas.live else "_" * 8
+        label = "Your guess: " + (blank if guess is None else lesson.written(question, guess))
         _draw_slider(canvas, area, show, label, guess, theme.contrast)
     _take(area, draw_formula(canvas, area, text.formula), 2)
     code = text.code.replace(" ", "\N{NO-BREAK SPACE}")
@@ -157,4 +164,5 @@ def _draw_slider(
     def slide(share: float, done: bool) -> None:
         show.set_value(values[round(share * last)])
 
-    draw_slider(canvas, "slider", track, at / last, slide, last, color, "Drag the slider")
+    if canvas.live:
+        draw_slider(canvas, "slider", track, at / last, slide, last, color, "Drag the slider")

@@ -78,6 +78,11 @@ class TaskManager(QObject):
         self._cached[name].ask(basis, key, work, self._inline)
         return self._cached[name].outcome(basis, key)
 
+    def forget(self, name: str) -> None:
+        """Stop the work on a cached result, and free its memory."""
+        if name in self._cached:
+            self._cached[name].forget()
+
     def rerun(self) -> None:
         """Every job that was stopped, or that failed."""
         for job in self._cached.values():

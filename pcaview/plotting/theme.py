@@ -32,6 +32,7 @@ class TextStyle(Enum):
     BODY = (12, False)
     STRONG = (12, True)
     TITLE = (14, True)
+    CAPTION = (15, False)
     FIGURE = (16, True)
 
 

@@ -36,7 +36,7 @@ class PlotWidget(pg.GraphicsView):
 
     def __init__(self, draw: Drawing, largest: float = 1) -> None:
         """The drawing is magnified up to `largest` times, as long as it has a projector's room."""
-        self._largest = largest
+        self._largest, self._room = largest, PROJECTOR
         super().__init__(useOpenGL=False)
         self.draw, self.theme, self.animated = draw, LIGHT, True
         self.gestures, self.rasteriser = Gestures(), Rasteriser(self)
@@ -67,7 +67,7 @@ class PlotWidget(pg.GraphicsView):
 
     @property
     def magnification(self) -> float:
-        fits = min(self.width() / PROJECTOR[0], self.height() / PROJECTOR[1])
+        fits = min(self.width() / self._room[0], self.height() / self._room[1])
         return min(max(fits, 1), self._largest)
 
     def magnify_up_to(self, largest: float) -> None:
@@ -82,10 +82,16 @@ class PlotWidget(pg.GraphicsView):
     def handle(self, key: Hashable) -> Handle | None:
         return self.gestures.handle(key)
 
+    def set_room(self, room: tuple[int, int]) -> None:
+        """The least width and height that magnification leaves to the drawing."""
+        if room != self._room:
+            self._room = room
+            self.resizeEvent(None)
+
     def shows(self, drawing: object = None, data: object = None) -> None:
-        """When either of these changes, the old handles and any drag on them mean nothing."""
+        """When either of these changes, the old handles, a drag and a tooltip mean nothing."""
         if (drawing, data) != self._subject:
-            self._subject = drawing, data
+            self._subject, self._hovering, self.tip = (drawing, data), False, None
             self.gestures.handles, self.gestures.held = [], None
 
     def refresh(self) -> None:

@@ -29,7 +29,10 @@ from pcaview.ui.persistence.files import FileChooser, source_in
 from pcaview.ui.persistence.outputs import OutputTasks
 from pcaview.ui.persistence.reload_offer import ReloadOffer
 from pcaview.ui.persistence.saving import ProjectSaver
+from pcaview.ui.persistence.teaching_exports import TeachingExporter
 from pcaview.ui.persistence.unsaved_work import UnsavedWorkPrompts
+from pcaview.ui.pins.editor import PinEditor
+from pcaview.ui.pins.page import PinPage
 from pcaview.ui.presenter.lesson_page import LessonPage
 from pcaview.ui.presenter.window import Presenter
 from pcaview.ui.settings import WindowLayout, state_folder
@@ -48,6 +51,8 @@ class MainWindow(QMainWindow):
         self.messages, self.status = MessageArea(workspace), StatusBar(workspace)
         self.view_host = ViewHost(workspace, self.theming)
         self.lesson_page = LessonPage(workspace, self.theming, settings, self.present)
+        self.pin_page = PinPage(workspace, self.theming, self.present)
+        self.pin_editor = PinEditor(self, workspace, self.view_host, self.pin_page)
         self._add_persistence(settings)
         self.figure_editor = FigureEditor(self.view_host, workspace, self.theming, self.files)
         self._add_menus()
@@ -71,32 +76,41 @@ class MainWindow(QMainWindow):
         outputs = OutputTasks(tasks, self.messages, self.close_guard)
         self.saver = ProjectSaver(self.view_host, self.autosave, self.files, outputs)
         self.exporter = Exporter(workspace, settings, self.view_host, self.files, outputs)
+        self.teaching = TeachingExporter(self.exporter, self.lesson_page, self.pin_page)
         self.unsaved_work = UnsavedWorkPrompts(
             self, tasks, self.autosave, self.saver, self.close_guard, self.messages
         )
         self.reload_offer = ReloadOffer(workspace, self.files.reload)
 
     def _add_menus(self) -> None:
-        workspace, files, exporter, in_lesson = (
-            self.workspace,
-            self.files,
-            self.exporter,
-            self.in_lesson,
-        )
+        workspace, files, exporter = self.workspace, self.files, self.exporter
+        in_lesson, on_slide, teaching = self.in_lesson, self.on_slide, self.teaching
         panels = Action(
             "panels", "Side &panels", self.toggle_panels, "F9", checked=lambda: self.panels_shown
         )
         self.commands = Actions()
         menus = {
             "&File": file.menu(
-                workspace, in_lesson, files, self.saver, exporter, self.unsaved_work, self.close
+                workspace,
+                in_lesson,
+                on_slide,
+                files,
+                self.saver,
+                exporter,
+                teaching,
+                self.unsaved_work,
+                self.close,
             ),
             "&Edit": edit.menu(
-                self, workspace, in_lesson, self.find_rows, self.figure_editor.show_dialog
+                self, workspace, in_lesson, on_slide, self.find_rows, self.figure_editor.show_dialog
             ),
-            "&View": view.menu(workspace, self.theming, in_lesson, self.show_view, panels),
+            "&View": view.menu(
+                workspace, self.theming, on_slide, self.show_view, panels, self.pin_editor
+            ),
             "&Analyse": analyse.menu(workspace, files, exporter),
-            "&Lessons": lessons.menu(workspace, self.lesson_page, self.present),
+            "&Lessons": lessons.menu(
+                workspace, self.lesson_page, teaching, self.present, self.present_views
+            ),
             "&Help": help.menu(self, workspace, self.commands, self.messages, self.look_up),
         }
         self.commands.add_menus(self, menus)
@@ -115,6 +129,7 @@ class MainWindow(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(frame(below_tabs, "paper"))
         self._pages.addWidget(self.lesson_page)
+        self._pages.addWidget(self.pin_page)
         right = column(self.messages, self.reload_offer, self._pages, gap=0)
         right.setStretchFactor(self._pages, 1)
         outer = _split(self._sides[0], frame(right), 1)
@@ -146,7 +161,20 @@ class MainWindow(QMainWindow):
         self.view_host.term_clicked.connect(self.look_up)
         self.view_host.edit_requested.connect(self.figure_editor.show_menu)
         self.options.style_link.clicked.connect(self.commands["style"].trigger)
+        self._connect_pins()
         self._follow_lesson()
+
+    def _connect_pins(self) -> None:
+        editor, pins = self.pin_editor, self.browser.list
+        self.browser.pin_chosen.connect(self.pin_page.open)
+        pins.move_requested.connect(editor.move)
+        pins.edit_requested.connect(editor.edit)
+        pins.remove_requested.connect(editor.remove)
+        pins.menu_requested.connect(editor.show_menu)
+        self.pin_page.slide_changed.connect(self._follow_pins)
+        self.pin_page.plot_widget.term_clicked.connect(self.look_up)
+        for page in (self.pin_page, self.lesson_page):
+            page.redraw.connect(self.commands.refresh)
 
     @cached_property
     def glossary(self) -> ReferenceDialog:
@@ -154,10 +182,16 @@ class MainWindow(QMainWindow):
 
     @cached_property
     def presenter(self) -> Presenter:
-        return Presenter(self, self.workspace, self.theming, self.view_host, self.lesson_page)
+        return Presenter(
+            self, self.workspace, self.theming, self.view_host, self.lesson_page, self.pin_page
+        )
 
     def present(self) -> None:
         self.presenter.start()
+
+    def present_views(self) -> None:
+        self.pin_page.leave()
+        self.presenter.start(pins=False)
 
     def look_up(self, term: str = "") -> None:
         self.glossary.look_up(term)
@@ -165,8 +199,12 @@ class MainWindow(QMainWindow):
     def in_lesson(self) -> bool:
         return bool(self.lesson_page.name)
 
+    def on_slide(self) -> bool:
+        """Whether a lesson or a pinned view hides the work."""
+        return self.in_lesson() or bool(self.pin_page.slide)
+
     def show_view(self, name: str) -> None:
-        self.lesson_page.leave()
+        self._leave_slides()
         self.view_host.stop_motion()
         self.workspace.update(Scene, UndoStep.QUIET, view=name)
 
@@ -209,7 +247,7 @@ class MainWindow(QMainWindow):
             return
         self._window_layout.save(self.panels_shown)
         self.hide()
-        self.lesson_page.leave()
+        self._leave_slides()
         self.workspace.close()
         self.autosave.close()
 
@@ -219,15 +257,31 @@ class MainWindow(QMainWindow):
         self._splitters[1].setSizes([self.width() - left - right, right])
 
     def _open_listed(self, source: Source) -> None:
-        self.lesson_page.leave()
+        self._leave_slides()
         shown = self.workspace.document.source if self.workspace.ready else Source()
         if (shown.file or shown.example) != (source.file or source.example):
             self.workspace.open(source)
 
+    def _leave_slides(self) -> None:
+        self.lesson_page.leave()
+        self.pin_page.leave()
+
     def _follow_lesson(self) -> None:
-        self._pages.setCurrentIndex(self.in_lesson())
-        self.selection_panel.setHidden(self.in_lesson())
+        if self.in_lesson():
+            self.pin_page.leave()
         self.browser.show_progress(self.lesson_page.name, self.lesson_page.finished)
+        self._show_page()
+
+    def _follow_pins(self) -> None:
+        if self.pin_page.slide:
+            self.lesson_page.leave()
+        self.browser.show_open_pin(self.pin_page.index if self.pin_page.slide else None)
+        self._show_page()
+
+    def _show_page(self) -> None:
+        self._pages.setCurrentIndex(2 if self.pin_page.slide else self.in_lesson())
+        self.selection_panel.setHidden(self.on_slide())
+        self.status.describe_instead(self.pin_page.summary)
         self.commands.refresh()
 
     def _update_title(self) -> None:

@@ -1,99 +1,49 @@
-"""A report as A4 pages, drawn in the same scene as the figures so that they stay vectors."""
+"""A report as A4 pages."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
-from pcaview.export.rendering import PageSize, as_pages
+from pcaview.export.pages import LEADING, TEXT_AREA, Box, paged_pdf, text_lines
 from pcaview.export.report.contents import Block, Heading, Note, Report, ReportFigure
 from pcaview.model.text_tables import TextTable
 from pcaview.plotting.annotations.text import LINE, text_width, wrapped
-from pcaview.plotting.canvas import Canvas, Drawing
+from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.theme import GAP, LIGHT, ROOM, TextStyle
 
-_A4 = PageSize(210, 297, 300, 9)
-_TEXT = _A4.area.adjusted(68, 64, -68, -72)
-_WIDTH, _LEADING, _CELL = _TEXT.width(), LINE + 2, 64
+_WIDTH, _CELL = TEXT_AREA.width(), 64
 _MOST_KEPT_TOGETHER, _MOST_NAME_LINES = 25, 4
-
-
-@dataclass(frozen=True)
-class _Box:
-    """A piece that is never split between pages."""
-
-    height: float
-    draw: Drawing
-    above: float = 0
-    needs: float = 0  # room after it, for what it must not be parted from
 
 
 def as_pdf(report: Report) -> bytes:
     boxes = [
-        *_lines(report.title, TextStyle.FIGURE, leading=24),
-        *_lines(report.summary, color=LIGHT.muted),
+        *text_lines(report.title, TextStyle.FIGURE, leading=24),
+        *text_lines(report.summary, color=LIGHT.muted),
         *(box for block in report.blocks for box in _boxes(block)),
     ]
-    pages: list[list[tuple[QRectF, Drawing]]] = [[]]
-    y = _TEXT.top()
-    for box, following in zip(boxes, [*boxes[1:], boxes[-1]], strict=True):
-        y += box.above
-        needs = box.needs and max(box.needs, following.above + following.height + following.needs)
-        if y + box.height + needs > _TEXT.bottom():
-            pages.append([])
-            y = _TEXT.top()
-        pages[-1].append((QRectF(_TEXT.left(), y, _WIDTH, box.height), box.draw))
-        y += box.height
-
-    def draw(number: int, canvas: Canvas, area: QRectF) -> None:
-        canvas.compact = True  # Qt holds the GIL while it packs a page's shapes
-        for place, drawing in pages[number]:
-            drawing(canvas, place)
-        foot = QPointF(area.center().x(), area.bottom() - 40)
-        canvas.text(foot, f"{number + 1} of {len(pages)}", LIGHT.muted, TextStyle.SMALL, 0.5)
-
-    return as_pages(_A4, [partial(draw, number) for number in range(len(pages))])
+    return paged_pdf(boxes)
 
 
-def _boxes(block: Block) -> Iterator[_Box]:
+def _boxes(block: Block) -> Iterator[Box]:
     match block:
         case Heading(text):
-            yield from _lines(text, TextStyle.STRONG, LIGHT.accent, ROOM * 1.5, needs=3 * _LEADING)
+            yield from text_lines(
+                text, TextStyle.STRONG, LIGHT.accent, ROOM * 1.5, needs=3 * LEADING
+            )
         case Note(text, caution):
             bar = LIGHT.caution if caution else LIGHT.border
-            yield from _lines("Warning: " * caution + text, above=6, bar=bar)
+            yield from text_lines("Warning: " * caution + text, above=6, bar=bar)
         case TextTable():
             yield from _table(block)
         case ReportFigure(caption, figure, aspect):
-            yield _Box(_WIDTH * aspect, figure.draw, ROOM, 3 * _LEADING)
-            yield from _lines(caption, TextStyle.SMALL, LIGHT.muted)
+            yield Box(_WIDTH * aspect, figure.draw, ROOM, 3 * LEADING)
+            yield from text_lines(caption, TextStyle.SMALL, LIGHT.muted)
         case str():
-            yield from _lines(block, above=6)
+            yield from text_lines(block, above=6)
 
 
-def _lines(
-    text: str,
-    type_: TextStyle = TextStyle.BODY,
-    color: str = LIGHT.foreground,
-    above: float = 0,
-    leading: float = _LEADING,
-    needs: float = 0,
-    bar: str = "",
-) -> Iterator[_Box]:
-    indent = 12 * bool(bar)
-
-    def draw(line: str, canvas: Canvas, area: QRectF) -> None:
-        if bar:
-            canvas.box(QRectF(area.left(), area.top(), 2.5, area.height() + 0.3), bar)
-        at = QPointF(area.left() + indent, area.center().y())
-        canvas.text(at, line, color, type_, width=_WIDTH - indent)
-
-    for at, line in enumerate(wrapped(text, _WIDTH - indent, type_)):
-        yield _Box(leading, partial(draw, line), *((0, 0) if at else (above, needs)))
-
-
-def _table(table: TextTable) -> Iterator[_Box]:
+def _table(table: TextTable) -> Iterator[Box]:
     every = [table.header, *table.rows]
     names, *cells = (
         max(text_width(text[:200], TextStyle.STRONG) for text in column) + GAP
@@ -107,7 +57,7 @@ def _table(table: TextTable) -> Iterator[_Box]:
 
     def draw(row: int, lines: list[str], canvas: Canvas, area: QRectF) -> None:
         area = area.adjusted(0, 0, names + sum(cells) - _WIDTH, 0)
-        at = area.topLeft() + QPointF(0, _LEADING / 2)
+        at = area.topLeft() + QPointF(0, LEADING / 2)
         for below, line in enumerate(lines):
             style = TextStyle.STRONG if row < 0 else TextStyle.BODY
             canvas.text(at + QPointF(0, below * LINE), line, None, style, width=names)
@@ -124,10 +74,10 @@ def _table(table: TextTable) -> Iterator[_Box]:
     for row, (name, *_) in enumerate(every, -1):
         lines = wrapped(name, names, TextStyle.BODY) or [""]
         lines[_MOST_NAME_LINES - 1 :] = filter(None, [" ".join(lines[_MOST_NAME_LINES - 1 :])])
-        rows.append(_Box(_LEADING + LINE * (len(lines) - 1), partial(draw, row, lines)))
-    together = sum(box.height for box in rows[:_MOST_KEPT_TOGETHER]) + _LEADING
-    yield from _lines(
-        table.title, TextStyle.STRONG, above=ROOM, needs=min(together, _TEXT.height() / 2)
+        rows.append(Box(LEADING + LINE * (len(lines) - 1), partial(draw, row, lines)))
+    together = sum(box.height for box in rows[:_MOST_KEPT_TOGETHER]) + LEADING
+    yield from text_lines(
+        table.title, TextStyle.STRONG, above=ROOM, needs=min(together, TEXT_AREA.height() / 2)
     )
     yield from rows
-    yield from _lines(table.note, TextStyle.SMALL, LIGHT.muted, 4)
+    yield from text_lines(table.note, TextStyle.SMALL, LIGHT.muted, 4)

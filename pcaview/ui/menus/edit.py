@@ -18,12 +18,13 @@ def menu(
     window: QWidget,
     workspace: Workspace,
     in_lesson: Callable[[], bool],
+    on_slide: Callable[[], bool],
     find_rows: Callable[[], None],
     edit_style: Callable[[], None],
 ) -> Menu:
     def ready() -> bool:
-        """In a lesson, nothing may change the work that is out of sight."""
-        return workspace.has_table() and not in_lesson()
+        """On a slide, nothing may change the work that is out of sight."""
+        return workspace.has_table() and not on_slide()
 
     def selected() -> bool:
         return ready() and bool(workspace.document.scene.selection)

@@ -8,15 +8,18 @@ from pcaview.ui.menus.action import Action, Menu, Submenu
 from pcaview.ui.persistence.exports import TABLES, Exporter
 from pcaview.ui.persistence.files import FileChooser
 from pcaview.ui.persistence.saving import ProjectSaver
+from pcaview.ui.persistence.teaching_exports import TeachingExporter
 from pcaview.ui.persistence.unsaved_work import UnsavedWorkPrompts
 
 
 def menu(
     workspace: Workspace,
     in_lesson: Callable[[], bool],
+    on_slide: Callable[[], bool],
     files: FileChooser,
     saver: ProjectSaver,
     exporter: Exporter,
+    teaching: TeachingExporter,
     unsaved_work: UnsavedWorkPrompts,
     close: Callable[[], object],
 ) -> Menu:
@@ -24,7 +27,7 @@ def menu(
         return workspace.has_document() and not in_lesson()
 
     def ready() -> bool:
-        return savable() and not workspace.snapshot.provisional
+        return savable() and not on_slide() and not workspace.snapshot.provisional
 
     exported = (
         Action(f"export_{name}", f"&{title}…", partial(exporter.tables, name), "", ready)
@@ -52,7 +55,13 @@ def menu(
         Action("save", "&Save the project", saver.save, "Ctrl+S", savable),
         Action("save_as", "Save the project &as…", saver.save_as, "Ctrl+Shift+S", savable),
         None,
-        Action("export_figure", "Export the &figure…", exporter.figure, "Ctrl+E", ready),
+        Action(
+            "export_figure",
+            "Export the &figure…",
+            lambda: teaching.slide() if on_slide() else exporter.figure(),
+            "Ctrl+E",
+            lambda: ready() or (workspace.ready and teaching.has_slide()),
+        ),
         Action(
             "export_animation",
             "Export the animation as a &GIF…",
@@ -64,6 +73,13 @@ def menu(
         Submenu("Export &tables", [workbook, None, *exported]),
         Action("export_report", "&Export a report…", exporter.report, "", ready),
         Action("export_script", "Export a P&ython or R script…", exporter.script, "", ready),
+        Action(
+            "export_pins",
+            "Export the pinned views as a &handout…",
+            teaching.pins_handout,
+            "",
+            lambda: workspace.has_table() and workspace.document.pins,
+        ),
         Submenu("&Copy", [figure, None, *copied]),
         None,
         Action("join", "&Join sample information…", files.join, "", workspace.has_table),

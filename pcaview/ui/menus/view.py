@@ -7,6 +7,7 @@ from pcaview.live.workspace import Tool, UndoStep, Workspace
 from pcaview.model.document.scene import Scene
 from pcaview.ui.menus.action import Action, Menu
 from pcaview.ui.panels.tabs import OTHER_VIEWS, TABS, TITLES
+from pcaview.ui.pins.editor import PinEditor
 from pcaview.ui.style import Style
 
 # These stay with their views when the tabs are rearranged, because people know them by heart.
@@ -35,9 +36,10 @@ _THEMES = {"system": "Follow the system’s theme", "light": "Light theme", "dar
 def menu(
     workspace: Workspace,
     style: Style,
-    in_lesson: Callable[[], bool],
+    on_slide: Callable[[], bool],
     show_view: Callable[[str], None],
     side_panels: Action,
+    pin_editor: PinEditor,
 ) -> Menu:
     def view(name: str) -> Action:
         def shown() -> bool:
@@ -68,13 +70,21 @@ def menu(
         None,
         *map(view, OTHER_VIEWS),
         None,
+        Action(
+            "pin",
+            "P&in this view…",
+            pin_editor.pin,
+            "Ctrl+P",
+            lambda: pin_editor.can_pin() and not on_slide(),
+        ),
+        None,
         *map(tool, _TOOLS),
         Action(
             "unzoom",
             "Reset the &zoom",
             lambda: workspace.update(Scene, UndoStep.QUIET, zoom={}),
             "Ctrl+0",
-            lambda: workspace.has_table() and not in_lesson(),
+            lambda: workspace.has_table() and not on_slide(),
         ),
         None,
         side_panels,

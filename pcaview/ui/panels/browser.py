@@ -1,4 +1,4 @@
-"""The left panel: Open, the recent files, the example data and the lessons."""
+"""The left panel: Open, the pinned views, the recent files, the example data and the lessons."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,6 @@ from PySide6.QtCore import QRectF, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QListView,
-    QListWidget,
     QListWidgetItem,
     QStyle,
     QStyledItemDelegate,
@@ -21,11 +20,14 @@ from pcaview.data.examples import EXAMPLES
 from pcaview.data.source import Source
 from pcaview.lessons.catalogue import LESSONS
 from pcaview.live.workspace import Workspace
+from pcaview.model.document import PinSlide
+from pcaview.model.pins import slide_title
 from pcaview.plotting.annotations.text import LINE, elided, text_width, wrapped
 from pcaview.plotting.theme import GAP, TextStyle, brush, faded, font, pen
 from pcaview.ui.settings import setting
 from pcaview.ui.style import Style, icon, tint
 from pcaview.ui.widgets import Index, add_shortcut, button, column, tooltip
+from pcaview.ui.widgets.reorderable_list import ReorderableList
 
 _MOST_RECENT = 5
 _EXAMPLES, _LESSONS = "Example data", "Lessons"
@@ -39,6 +41,8 @@ class Entry:
     about: str = ""
     credit: str = ""  # shown while it is the one open
     current: bool = False
+    tip: str = ""
+    wraps: bool = False  # whether a long title takes more lines, and is not shortened
     heading: bool = False
     arrow: str = ""  # the icon of a heading that can be collapsed
 
@@ -47,6 +51,7 @@ class Browser(QWidget):
     open_requested = Signal()
     source_chosen = Signal(Source)
     lesson_chosen = Signal(str)
+    pin_chosen = Signal(int)
 
     def __init__(self, workspace: Workspace, style: Style, settings: QSettings) -> None:
         super().__init__()
@@ -56,12 +61,14 @@ class Browser(QWidget):
         self._own_table = False
         self._expanded = {_EXAMPLES, _LESSONS}
         self._source: Source | None = None
+        self._pins: tuple[PinSlide, ...] = ()
+        self._open_pin: int | None = None
         self.entries: list[Entry] = []
-        self.list = QListWidget()
+        self.list = ReorderableList()
         self.list.setResizeMode(QListView.ResizeMode.Adjust)
         self.list.setMouseTracking(True)
         self.list.setObjectName("browser")
-        self.list.setAccessibleName("Recent files, example data and lessons")
+        self.list.setAccessibleName("Pinned views, recent files, example data and lessons")
         self.list.setItemDelegate(_Delegate(self, style))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
@@ -89,6 +96,13 @@ class Browser(QWidget):
         self._lesson, self._finished = lesson, finished
         self._fill()
 
+    def show_open_pin(self, index: int | None) -> None:
+        if index != self._open_pin:
+            self._open_pin = index
+            self._fill()
+            if index is not None and index < len(self.list.movable):
+                self.list.setCurrentRow(self.list.movable[index])
+
     def remember(self, file: Path | None) -> None:
         # One already listed keeps its place, so that the list does not move under the pointer.
         if file and (path := str(file.absolute())) not in self._recent():
@@ -101,6 +115,12 @@ class Browser(QWidget):
         return [path for path in paths if path and isinstance(path, str)][:_MOST_RECENT]
 
     def _follow(self) -> None:
+        pins = self._workspace.document.pins if self._workspace.has_document() else ()
+        if pins != self._pins:
+            added, self._pins = len(pins) > len(self._pins), pins
+            self._fill()
+            if added:
+                self.list.scrollToItem(self.list.item(len(pins)))
         source = self._workspace.snapshot.document.source if self._workspace.ready else None
         if source == self._source:
             return
@@ -111,7 +131,19 @@ class Browser(QWidget):
         self.remember((source.project if source.pictures else source.file) if source else None)
 
     def _fill(self) -> None:
-        shown = self._source if self._source and not self._lesson else Source()
+        working = not self._lesson and self._open_pin is None
+        shown = self._source if self._source and working else Source()
+        pinned = [
+            Entry(
+                f"{at + 1}  {slide[0].title}",
+                partial(self.pin_chosen.emit, at),
+                about=f"beside {slide[-1].title}" * (len(slide) > 1),
+                tip=f"{slide_title(slide)} · Drag to reorder. Right-click for more.",
+                current=at == self._open_pin,
+                wraps=True,
+            )
+            for at, slide in enumerate(self._pins)
+        ]
         recent = [
             Entry(
                 path.name,
@@ -143,8 +175,12 @@ class Browser(QWidget):
             for number, (name, lesson) in enumerate(LESSONS.items(), 1)
         ]
         position = self.list.verticalScrollBar().value()
+        row = self.list.currentRow()
+        on_a_pin = row in self.list.movable and self.list is self.window().focusWidget()
         self.list.clear()  # first, because the delegate looks up the old items in `entries`
-        self.entries = [*[Entry("Recent files", heading=True)] * bool(recent), *recent]
+        self.entries, self.list.movable = [], range(1, 1 + len(pinned))
+        for title, entries in (("Pinned views", pinned), ("Recent files", recent)):
+            self.entries += [Entry(title, heading=True), *entries] if entries else []
         for title, entries in ((_EXAMPLES, examples), (_LESSONS, lessons)):
             expanded = title in self._expanded
             arrow = "down" if expanded else "right"
@@ -153,14 +189,18 @@ class Browser(QWidget):
         self.invitation.setHidden(bool(self._finished or self._lesson or self._own_table))
         for entry in self.entries:
             item = QListWidgetItem(entry.title, self.list)
-            item.setToolTip(tooltip(f"{entry.title} · {entry.credit}" * bool(entry.credit)))
+            credit = f"{entry.title} · {entry.credit}" * bool(entry.credit)
+            item.setToolTip(tooltip(entry.tip or credit))
             if not entry.open:
                 item.setFlags(Qt.ItemFlag.NoItemFlags)
             if entry.current:
                 self.list.setCurrentItem(item)
+        if on_a_pin and pinned:  # the keyboard stays among them
+            self.list.setCurrentRow(min(row, len(pinned)))
         self.list.doItemsLayout()
         self.list.verticalScrollBar().setValue(position)
-        self.list.scrollTo(self.list.currentIndex())
+        if not (pinned and working):  # or a new pin would be scrolled out of sight
+            self.list.scrollTo(self.list.currentIndex())
 
     def _toggle(self, title: str) -> None:
         self._expanded ^= {title}
@@ -181,7 +221,8 @@ class _Delegate(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         entry = self._browser.entries[index.row()]
-        return QSize(0, LINE + 14 * len(self._lines(entry)) + (14 if entry.heading else 10))
+        lines = LINE * len(self._title_lines(entry)) + 14 * len(self._lines(entry))
+        return QSize(0, lines + (14 if entry.heading else 10))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry, theme = self._browser.entries[index.row()], self._style.theme
@@ -220,12 +261,21 @@ class _Delegate(QStyledItemDelegate):
                 TextStyle.SMALL,
             )
             type_ = TextStyle.STRONG if entry.current else TextStyle.BODY
-            write(line.adjusted(0, 0, -aside - 4, 0), entry.title, theme.foreground, type_)
+            for count, text in enumerate(self._title_lines(entry)):
+                line.translate(0, LINE * bool(count))
+                write(line.adjusted(0, 0, -aside - 4, 0), text, theme.foreground, type_)
         for count, text in enumerate(self._lines(entry), 1):
             write(line.translated(0, 14 * count + 1), text, theme.muted, TextStyle.SMALL)
         painter.restore()
 
+    @property
+    def _width(self) -> int:
+        return self._browser.list.width() - 2 * GAP - 11  # as if the scroll bar were there
+
+    def _title_lines(self, entry: Entry) -> list[str]:
+        lines = wrapped(entry.title, self._width - 4, TextStyle.STRONG) if entry.wraps else []
+        return lines or [entry.title]
+
     def _lines(self, entry: Entry) -> list[str]:
-        width = self._browser.list.width() - 2 * GAP - 11  # as if the scroll bar were there
         texts = (entry.about, entry.credit * entry.current)
-        return [line for text in texts for line in wrapped(text, width, TextStyle.SMALL)]
+        return [line for text in texts for line in wrapped(text, self._width, TextStyle.SMALL)]

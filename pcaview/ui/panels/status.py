@@ -17,6 +17,8 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._workspace = workspace
         self._analysis: object = None
+        self._own_summary = ""
+        self._other_summary: str | None = None
         self.summary, self.news = ElidedLabel("muted"), label(style="news")
         self.reading_notes = button(
             "", lambda: workspace.update(Scene, UndoStep.QUIET, view="table"), "link"
@@ -41,13 +43,19 @@ class StatusBar(QStatusBar):
         self.news.setText(self.fontMetrics().elidedText(news, Qt.TextElideMode.ElideMiddle, 320))
         self._stale.start()
 
+    def describe_instead(self, summary: str | None) -> None:
+        """While other analyses hide the work. None goes back to the work's own summary."""
+        self._other_summary = summary
+        self.summary.set_text(self._own_summary if summary is None else summary)
+
     def _describe(self) -> None:
         if (
             self._workspace.ready
             and (analysis := self._workspace.snapshot.analysis) is not self._analysis
         ):
             self._analysis = analysis
-            self.summary.set_text(analysis.summary())
+            self._own_summary = analysis.summary()
+            self.describe_instead(self._other_summary)
             self.reading_notes.setText(
                 f"{counted(len(analysis.table.notes), 'note')} about the file"
             )

@@ -75,7 +75,7 @@ class Exporter:
         def write(snapshot: Snapshot, path: Path) -> None:
             save_animation(Figure(snapshot), path, gif_size())
 
-        self._export(self._workspace.document.scene.view, {".gif": "Animated GIF"}, write)
+        self.export(self._workspace.document.scene.view, {".gif": "Animated GIF"}, write)
 
     def can_animate(self) -> bool:
         return bool((view := self._view_host.view) and view.plays)
@@ -85,7 +85,7 @@ class Exporter:
 
         kinds = {".csv": "CSV"} if only else {}
         kinds[".xlsx"] = "Excel workbook"
-        self._export(
+        self.export(
             only or "tables", kinds, lambda snapshot, path: save_tables(snapshot, path, only)
         )
 
@@ -103,7 +103,7 @@ class Exporter:
         def write(snapshot: Snapshot, path: Path) -> None:
             write_csv(snapshot, scores(snapshot_of_new_rows(snapshot)), path)
 
-        self._export("new scores", {".csv": "CSV"}, write)
+        self.export("new scores", {".csv": "CSV"}, write)
 
     def copy_table(self, name: str) -> None:
         from pcaview.export import tables
@@ -123,13 +123,13 @@ class Exporter:
     def report(self) -> None:
         from pcaview.export.report import save_report
 
-        self._export("report", {".html": "Web page", ".pdf": "PDF"}, save_report)
+        self.export("report", {".html": "Web page", ".pdf": "PDF"}, save_report)
 
     def script(self) -> None:
         from pcaview.export.script import save_script
 
         kinds = {".py": "Python", ".ipynb": "Jupyter notebook", ".R": "R"}
-        self._export("script", kinds, lambda snapshot, path: MinorNote(save_script(snapshot, path)))
+        self.export("script", kinds, lambda snapshot, path: MinorNote(save_script(snapshot, path)))
 
     def _copy_paper_table(self, name: str, latex: bool) -> None:
         from pcaview.export.manuscript import clipboard_texts
@@ -148,13 +148,13 @@ class Exporter:
         from pcaview.export.manuscript import save_manuscript_table
 
         kinds = {".html": "Web page, for a word processor", ".tex": "LaTeX", ".txt": "Plain text"}
-        self._export(name, kinds, lambda it, path: save_manuscript_table(it, path, name))
+        self.export(name, kinds, lambda it, path: save_manuscript_table(it, path, name))
 
     def _save_figure(self, figure: "Figure", paper: "PageSize", suffix: str) -> None:
         from pcaview.export.figure import FORMATS, save_figure
 
         kinds = {each: each[1:].upper() for each in (suffix, *FORMATS) if each != ".tif"}
-        self._export(
+        self.export(
             figure.view,
             kinds,
             lambda _, path: save_figure(figure, path, paper),
@@ -175,15 +175,17 @@ class Exporter:
 
         self._outputs.copy("figure", future, image, QGuiApplication.clipboard().setImage)
 
-    def _export(
+    def export(
         self,
         what: str,
         kinds: dict[str, str],
         write: Callable[[Snapshot, Path], str | None],
         future: FutureSnapshot | None = None,
+        stem: str = "",
     ) -> None:
+        """The name that is suggested is `stem`, or else the table's name and `what`."""
         future = future or self._current()
-        stem = f"{future.document.source.stem}-{what}"
+        stem = stem or f"{future.document.source.stem}-{what}"
         if path := self._files.choose_target("Export", stem, kinds):
             self._outputs.save(path, future, lambda f: write(f, path), lambda remark: remark)
 

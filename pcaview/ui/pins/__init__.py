@@ -1,0 +1,1 @@
+"""Pinned views: making and arranging them, and the page that shows them as slides."""
