@@ -15,6 +15,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
 from benchmarks.window import open_window
+from pcaview.core.rotation import RotationMethod
 from pcaview.core.scaling import Scaling
 from pcaview.data.table import Role
 from pcaview.export.animation import as_gif
@@ -23,6 +24,7 @@ from pcaview.export.rendering import PAGE_SIZES
 from pcaview.model.document.scene import Scene
 from pcaview.model.document.view_states import Outline, ScorePlotState
 from pcaview.model.pins import pin_of, with_slide
+from pcaview.ui.persistence.table_dialog import TableDialog
 from tests.driver import LEFT, PLAIN, Driver
 from tests.model import made_kinds
 
@@ -99,6 +101,16 @@ def shapes(app: Driver) -> None:
         app.window.autosave.discard_all()
 
 
+def loading_table(app: Driver) -> None:
+    app.window.resize(1000, 680)
+    app.open("wine", "loadings").workspace.set_options(keep=3, rotation=RotationMethod.VARIMAX)
+    dialog = app.settle().press("Correlations").press("Table…").window.findChild(TableDialog)
+    while dialog.busy:
+        app.settle()
+    dialog.grab().save(str(HERE / "table.png"))
+    dialog.reject()
+
+
 def lesson(app: Driver) -> None:
     show = app.act("lesson best-line").act("present").window.lesson_page.slide_show
     app.window.presenter.audience.setFixedSize(960, 540)
@@ -141,6 +153,7 @@ def main() -> None:
     app.act("panels").window.resize(900, 760)
     spectra(app)
     shapes(app)
+    loading_table(app)
     app.close()
 
 

@@ -103,9 +103,10 @@ def _with_columns(document: Document, table: Table, options: Namespace) -> Docum
     if color := getattr(options, "color", None):
         names = with_user_columns(table, document.on(table)).names
         document = document.with_changes(PointState, color=column_name(color, names))
-    if tested := getattr(options, "test", None):
-        names = with_user_columns(table, document.on(table)).names
-        document = document.with_options(test=column_name(tested, names))
+    for key in ("test", "target"):
+        if column := getattr(options, key, None):
+            names = with_user_columns(table, document.on(table)).names
+            document = document.with_options(**{key: column_name(column, names)})
     if batch := getattr(options, "batch", None):
         document = document.with_recipe(batch=column_name(batch, table.names))
     return document.with_roles(roles)

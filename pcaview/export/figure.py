@@ -31,7 +31,7 @@ _SUBJECTS = {
     "groups": "Scores of each group",
     "outliers": "Hotelling's T² against the Q residual",
     "cluster": "Clusters of the kept components, and of all the features",
-    "predict": "Cross-validated prediction against the number of components",
+    "predict": "Cross-validated prediction from the components",
     "compare": "Scores beside a nonlinear embedding of the same rows",
 }
 

@@ -57,6 +57,13 @@ def with_kind_defaults(document: Document, table: Table, given: Collection[str] 
     return document.with_scene(keep_by_parallel_analysis=True) if wanted_k else document
 
 
+def reference_column(table: Table, recipe: Recipe) -> str | None:
+    """The one supplementary column of numbers beside spectra, such as a measured sugar content."""
+    others = recipe.columns(table, Role.EXTRA) if recipe.kind == "spectra" else []
+    numeric = [name for name in others if name in table.positions]
+    return numeric[0] if len(numeric) == 1 else None
+
+
 def profile_of(table: Table, recipe: Recipe) -> TableProfile:
     """The user's roles count, and those that a kind has set do not."""
     plain = Recipe(roles=recipe.roles)

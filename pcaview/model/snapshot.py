@@ -17,7 +17,7 @@ from pcaview.model.document.rows import NO_ROWS, RowSet
 from pcaview.model.document.scene import Scene
 from pcaview.model.editing.edited_table import edited
 from pcaview.model.editing.references import following_reload, with_pins_on
-from pcaview.model.kind_defaults import asking_for, with_kind_defaults
+from pcaview.model.kind_defaults import asking_for, reference_column, with_kind_defaults
 from pcaview.model.kinds import MEASUREMENTS
 from pcaview.model.new_rows import NewRows, held_out, opened
 from pcaview.model.statistics.component_rules import kaiser, parallel_analysis
@@ -326,6 +326,7 @@ def color_column(table: Table, document: Document) -> tuple[str, bool]:
     else:
         groups = recipe.columns(table, Role.GROUP)
         chosen = [name for name in groups if name in recipe.roles]
+        chosen += filter(None, [reference_column(table, recipe)])
         color = next(iter(chosen), table.group if table.group in groups else "") or ""
     return color, bool(color) and (color in table.texts or recipe.role(table, color) is Role.GROUP)
 

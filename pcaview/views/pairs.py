@@ -13,13 +13,14 @@ from pcaview.model.document.scene import Scene
 from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.annotations.text import LINE
 from pcaview.plotting.axes.view_box import add_plot
-from pcaview.plotting.axes.viewport import Zoom
+from pcaview.plotting.axes.viewport import Zoom, bounds_of
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.layout import grid
 from pcaview.plotting.points.coordinates import Points
 from pcaview.plotting.theme import GAP
 from pcaview.views.base import View
 from pcaview.views.points.legend import Legend
+from pcaview.views.points.new_rows import NewRowPoints
 from pcaview.views.points.scatter import ScatterPlot, plot_bounds
 from pcaview.views.score_plot import MARK_OPTIONS
 
@@ -57,6 +58,7 @@ class PairsView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._scatter, self._legend = ScatterPlot(workspace), Legend(workspace)
+        self.new = NewRowPoints(workspace)
 
     def hint(self) -> str:
         return "Scroll to zoom all the panels. Double-click a panel to open it in the Overview."
@@ -64,10 +66,14 @@ class PairsView(View):
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         snapshot, components = self.snapshot, self.snapshot.components
         panels, ranges = self.cached("pairs", partial(_gather, snapshot), components)
+        new, corners = self.new.along(components.weights[:_COUNT])
+        ranges = bounds_of(np.hstack([ranges, corners * 1.08]), 0).reshape(-1, 2)
         self._scatter.prepare()
         side = min(len(components), _COUNT - (area.height() < 340)) - 1
         left, foot = LINE + 36, 2 * LINE + 6
-        area = self._legend.draw(canvas, area).adjusted(left, 0, -1, -foot)
+        area = self._legend.draw(canvas, area, self.new.symbols(canvas)).adjusted(
+            left, 0, -1, -foot
+        )
         cells = grid(area, side * side, side, GAP)
         # One scale for all, so that a later component looks as small as it is.
         widths = np.ptp(ranges, axis=1)
@@ -87,6 +93,7 @@ class PairsView(View):
                 inner=cell,
             )
             self._scatter.draw(plot, Points(points))
+            self.new.draw(plot, Points(new, np.eye(len(new))[[x, y]]))
             self.explain_axes(plot, (x, y))
             plot.add_gestures(double_click=partial(self._open, x, y))
         if side > 1:

@@ -1,4 +1,4 @@
-"""Cross-validated accuracy against k: components, the best columns, and all the columns."""
+"""Cross-validated accuracy against k, and the predictions at the kept k."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
@@ -8,7 +8,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from pcaview.core.arrays import Matrix, Vector
-from pcaview.core.learning.prediction import FOLDS, NEIGHBOURS, Curve, Predictor
+from pcaview.core.learning.prediction import FOLDS, Curve
+from pcaview.live.cached_result import Outcome
+from pcaview.live.workspace import Workspace
+from pcaview.model.document.learning_states import PredictPlots
 from pcaview.model.document.scene import Scene
 from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics.predict import Prediction, prediction, target
@@ -19,11 +22,12 @@ from pcaview.plotting.axes.view_box import add_plot
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.legend import LegendSymbol, draw_legend, draw_line_symbol
 from pcaview.plotting.interaction.handle import Tooltip, around
-from pcaview.plotting.layout import stacked
-from pcaview.plotting.theme import GAP, TextStyle, Theme, faded
+from pcaview.plotting.layout import beside, stacked
+from pcaview.plotting.theme import GAP, ROOM, TextStyle, Theme, faded
 from pcaview.runtime.formatting import counted, fixed, percent
-from pcaview.views.base import ViewAction
+from pcaview.views.base import ViewAction, run_again
 from pcaview.views.parts.async_view import AsyncView, duration
+from pcaview.views.parts.predicted_plot import Predicted, PredictedPlot
 from pcaview.views.parts.scree_plot import add_k_line
 
 
@@ -41,14 +45,28 @@ class _Series:
 
 class PredictView(AsyncView[Prediction]):
     name, title = "predict", "Predict"
-    options = ("target", "predictor")
+    options = ("target", "predictor", "predict_plots")
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.predicted = PredictedPlot(workspace)
 
     def job(self, snapshot: Snapshot) -> tuple[Hashable, Callable[[Snapshot], Prediction]]:
         groups = tuple(snapshot.document.groups.items())
         return (target(snapshot), snapshot.scene.predict.predictor, groups), prediction
 
+    @property
+    def _out_of_fold(self) -> Outcome[Predicted] | None:
+        """For a numeric target, once its curves are up to date."""
+        outcome = self.outcome
+        if not outcome.value or outcome.working or outcome.value.classes:
+            return None
+        return self.predicted.outcome(outcome.value)
+
     def hint(self) -> str:
         found = self.outcome.value
+        if found and self._plots(found) is PredictPlots.PREDICTED:
+            return "Each row is predicted by a model that was fitted without it."
         return (
             f"The bands show one standard deviation over {FOLDS} cross-validation folds."
             if found
@@ -56,6 +74,8 @@ class PredictView(AsyncView[Prediction]):
         )
 
     def commands(self) -> list[ViewAction]:
+        if (outcome := self._out_of_fold) and outcome.error:
+            return [run_again(self.workspace)]
         if not (found := self.outcome.value) or (k := _enough(found)) == self.snapshot.k:
             return super().commands()
         label = f"Keep {counted(k, 'component')}"
@@ -68,7 +88,7 @@ class PredictView(AsyncView[Prediction]):
             return []
         tried, k = found.validation, _enough(found)
         components, columns = (c.mean[tried.enough] for c in (tried.components, tried.columns))
-        measure = "an accuracy" if found.classes else "an R²"
+        measure = "an accuracy" if found.classes else "a mean R² over the folds"
         remarks = [
             f"{counted(k, 'component')} {'give' if k > 1 else 'gives'} {measure} of "
             f"{_score(found, components)}, which is within one standard error of the best. The "
@@ -82,6 +102,8 @@ class PredictView(AsyncView[Prediction]):
             remarks[1] += (
                 " The target is removed from the features here, but not in the other tabs."
             )
+        if (outcome := self._out_of_fold) and outcome.value:
+            remarks.insert(0, outcome.value.found.describe())
         best = int(tried.components.mean.argmax())
         if tried.components.mean[best] - tried.components.deviation[best] <= tried.guessing:
             remarks.insert(
@@ -91,23 +113,38 @@ class PredictView(AsyncView[Prediction]):
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         if found := self.outcome.value:
-            series = _series(found, canvas.theme)
-            scores, times = stacked(area, 2.3, 1, gap=GAP)
-            self._draw_scores(canvas, scores, found, series)
-            self._draw_times(canvas, times, found, series)
+            series, rest = _series(found, canvas.theme), self._draw_predicted(canvas, area, found)
+            if rest:
+                scores, times = stacked(rest, 2.3, 1, gap=GAP)
+                self._draw_scores(canvas, scores, found, series)
+                self._draw_times(canvas, times, found, series)
         self.draw_state(canvas, area)
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
-        if found := self.outcome.value:
-            self._draw_scores(canvas, area, found, _series(found, canvas.theme))
+        if (found := self.outcome.value) and (rest := self._draw_predicted(canvas, area, found)):
+            self._draw_scores(canvas, rest, found, _series(found, canvas.theme))
         self.draw_state(canvas, area)
+
+    def _plots(self, found: Prediction) -> PredictPlots:
+        return PredictPlots.CURVES if found.classes else self.scene.predict.plots
+
+    def _draw_predicted(self, canvas: Canvas, area: QRectF, found: Prediction) -> QRectF | None:
+        """Returns the room that is left for the curves."""
+        if (plots := self._plots(found)) is PredictPlots.CURVES:
+            return area
+        rest, place = beside(area, 1, 1, gap=ROOM) if plots is PredictPlots.BOTH else (None, area)
+        if (outcome := self._out_of_fold) and outcome.value:
+            self.predicted.draw(canvas, place, outcome.value)
+        elif outcome:
+            self.waiting(canvas, place, outcome.error or "Calculating…")
+        return rest
 
     def _draw_scores(
         self, canvas: Canvas, area: QRectF, found: Prediction, series: list[_Series]
     ) -> None:
         tried, rows = found.validation, counted(found.rows, "row")
         rows = f"a sample of {rows} out of {found.sampled_from:,}" if found.sampled_from else rows
-        area = canvas.heading(area, f"Predicting {found.target}", f"by {_model(found)}, on {rows}")
+        area = canvas.heading(area, f"Predicting {found.target}", f"by {found.model}, on {rows}")
         area = draw_legend(canvas, area, _symbols(canvas, series))
         low = min((each.curve.mean - each.curve.deviation).min() for each in series)
         high = min(max((each.curve.mean + each.curve.deviation).max() for each in series), 1)
@@ -154,7 +191,7 @@ class PredictView(AsyncView[Prediction]):
         aside = f"The PCA itself takes another {duration(found.validation.pca_seconds)}."
         area = canvas.heading(area, "Time to fit the model", aside)
         longest = max(each.curve.seconds.max() for each in series) * 1000
-        titles = "Number of components or features (k)", "ms"
+        titles = "Number of components or features (k)" if area.width() > 320 else "k", "ms"
         bounds = (*series[0].ks, 0, longest * 1.12)
         zoom = self.zoom("times", x="k")
         view = add_plot(
@@ -178,12 +215,6 @@ def _enough(found: Prediction) -> int:
 
 def _score(found: Prediction, value: float) -> str:
     return percent(value) if found.classes else fixed(value, 3)
-
-
-def _model(found: Prediction) -> str:
-    if found.predictor is Predictor.NEIGHBOURS:
-        return f"{NEIGHBOURS} nearest neighbours"
-    return "logistic regression" if found.classes else "ridge regression"
 
 
 def _series(found: Prediction, theme: Theme) -> list[_Series]:

@@ -19,6 +19,7 @@ from pcaview.plotting.annotations.text import LINE, text_width
 from pcaview.plotting.axes.axis_item import widest
 from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.axes.view_box import add_bare_plot
+from pcaview.plotting.axes.viewport import bounds_of
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.interaction.handle import Cursor, Drag, Handle, Tooltip
 from pcaview.plotting.points.coordinates import Points
@@ -34,6 +35,7 @@ from pcaview.views.parts.component_tooltip import component_tooltip, describe_co
 from pcaview.views.points.arrows import draw_arrow, longest_arrows, rounded_down
 from pcaview.views.points.labels import Label, PointLabels
 from pcaview.views.points.legend import Legend
+from pcaview.views.points.new_rows import NewRowPoints
 from pcaview.views.points.scatter import ScatterPlot
 from pcaview.views.score_plot import MARK_OPTIONS
 
@@ -61,7 +63,7 @@ class Scatter3DView(AnimatedView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._scatter, self._legend = ScatterPlot(workspace), Legend(workspace)
-        self._naming = PointLabels(workspace, "3d")
+        self._naming, self.new = PointLabels(workspace, "3d"), NewRowPoints(workspace)
         self._points, self._box, self._flatness = Tween(), Tween(), Tween(1.2)
         self._camera = Tween(0.7)
         self._grey: Memo[PointStyle] = Memo()
@@ -116,6 +118,9 @@ class Scatter3DView(AnimatedView):
         points_3d = self.cached(
             "3D points", work, snapshot.components, snapshot.axes, self.original
         )
+        new, corners = self.new.along(
+            UPRIGHT if self.original else snapshot.components.weights[list(snapshot.axes)]
+        )
         self._motion.read(canvas)
         angles, following = self._angles(), canvas.dragging or self._motion.running
         turn, tilt = self._camera.toward(canvas, np.array(angles), following)
@@ -128,10 +133,11 @@ class Scatter3DView(AnimatedView):
         far, near = self._layers(points_3d, facing if has_plane and flatness < 1 else None)
         named, visible = self._naming.rows(points_3d.points), self._scatter.style.visible
 
-        area = self._legend.draw(canvas, area)
+        area = self._legend.draw(canvas, area, self.new.symbols(canvas))
         if not self.points_only:
             area = canvas.footnote(area, self._caption(points_3d))
-        box = self._box.toward(canvas, padded(points_3d.box))
+        reach = bounds_of(np.hstack([points_3d.box, corners]), 0).reshape(3, 2)
+        box = self._box.toward(canvas, padded(reach))
         scales = self._scales()
         bounds = self._bounds(
             area, tilt, points_3d, box, widest(scales[1].ticks(box[1, 0], box[1, 1], 6)[1])
@@ -161,10 +167,12 @@ class Scatter3DView(AnimatedView):
             self._rotate_to(UndoStep.of_drag(drag.done), (angles[0] + drag.moved.x() / 160, tilt))
 
         self._scatter.add_gestures(plot, seen, visible, move=rotate)
+        new_seen = self.new.moving_to(canvas, new).mapped(self.drawn)
+        new_labels = self.new.draw(plot, new_seen, crowded=True)
         if not self.points_only:
             self._draw_components(plot, camera, points_3d, placer)
         labels = self._draw_loadings(plot, camera, points_3d, placer)
-        labels += self._naming.of_rows(named, plot.pixels(seen[named][:2]))
+        labels += new_labels + self._naming.of_rows(named, plot.pixels(seen[named][:2]))
         self._naming.draw(plot, placer, labels)
 
     def _bounds(

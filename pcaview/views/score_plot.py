@@ -151,7 +151,7 @@ class ScorePlotView(AnimatedView):
             self._outlines.draw(view, outlines)
         self.scatter.draw(view, points)
         thumbnails = self._thumbnails.draw(view, points)
-        self.new.draw(view, new, following)
+        new_labels = self.new.draw(view, self.new.moving_to(canvas, new, following))
 
         placer, tips = LabelPlacer(view.area, view.pixels(points[:601])), arrows.tips(basis)
         for place in thumbnails:
@@ -161,7 +161,7 @@ class ScorePlotView(AnimatedView):
         labels = arrows.draw(view, tips, placer) + self._levels.draw(view, *levels, placer)
         if shown is not pca_plane:
             placer.take(self._draw_explained(canvas, view.area, shown.share))
-        labels += self.labels.of_rows(named, view.pixels(points[named]))
+        labels += new_labels + self.labels.of_rows(named, view.pixels(points[named]))
         corner = view.area.topRight() + QPointF(-6, 10)
         if canvas.live and len(named) > 5:
             placer.take(QRectF(corner - QPointF(170, 8), corner + QPointF(0, 8)))

@@ -5,16 +5,19 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from pyqtgraph import PlotCurveItem
 from PySide6.QtWidgets import QFileDialog
 
 from pcaview.data.examples import EXAMPLES
 from pcaview.data.source import Source
 from pcaview.export.files import save_project
+from pcaview.export.report import save_report
 from pcaview.model.document import Document
 from pcaview.model.hold_out import random_rows, with_hold_out, with_new_rows
 from pcaview.model.preprocessing.missing import Missing
 from pcaview.model.snapshot import resolve
 from pcaview.model.statistics.new_row_diagnostics import diagnose_new_rows, snapshot_of_new_rows
+from tests.model import made_kinds
 
 WINE = pd.read_csv(EXAMPLES["wine"].path)
 
@@ -43,7 +46,7 @@ def test_repeated_rows_land_on_the_old_ones_and_a_strange_one_is_flagged(app, sa
     assert list(np.flatnonzero(app.view.new.diagnostics.found.flagged)) == [11]
     assert "12 new rows 1 fits the model badly" in app.texts()
     tip = app.hover(app.view.view.pixel(*points[:, 11].tolist()))
-    assert (tip.title, tip.lines[0][0]) == ("Row 12", "From new.csv")
+    assert (tip.title, tip.lines[0][0]) == ("New row 12", "From new.csv")
     assert app.act("forget_new_rows").snapshot.new is None
     assert app.act("undo").snapshot.new
 
@@ -116,3 +119,48 @@ def test_apply_writes_the_scores_of_the_new_rows(cli, save, tmp_path):
     assert written.loc["B"].isna().all()
     refused = cli("analyze", "wine", "--apply", save(new.drop(columns="hue")), status=2)
     assert "“hue”" in refused.stderr
+
+
+@pytest.fixture
+def spectra(app, save):
+    """With six new rows, of which the third has a spike at the 41st feature."""
+    table = made_kinds.spectra()
+    new = table[:6].assign(sample=[f"batch {letter}" for letter in "ABCDEF"])
+    new.iloc[2, 40] += 1
+    open_new(app.open(save(table[6:], "old.csv")), save(new))
+    return app, new.columns[40]
+
+
+def test_new_rows_are_named_on_the_plot_of_t2_and_q_and_explained_by_a_click(spectra):
+    app, spike = spectra
+    plotted, pca, k = app.tab("outliers").view.plotted, app.snapshot.analysis.pca, app.snapshot.k
+    x = app.snapshot.new.data.x
+    scores = pca.transform(x, k)
+    t2 = (scores**2 / pca.eigenvalues[:k]).sum(axis=1)
+    q = ((x - pca.inverse_transform(scores)) ** 2).sum(axis=1)
+    assert_allclose(plotted.new_points, [t2, q], rtol=1e-4)
+    assert_allclose(q / plotted.found.q.new_limit99, diagnose_new_rows(app.snapshot).q)
+    assert app.texts().count("batch C") == 3 and "99% (new rows)" in app.texts()
+    curves = [it.getData()[1] for it in app.items(PlotCurveItem)]
+    (of_q,) = (it for it in curves if len(it) == x.shape[1] and np.isclose(it.sum(), q[2]))
+    assert app.snapshot.features[of_q.argmax()] == spike
+
+    at = int(np.argmax(t2 * (np.arange(6) != 2)))
+    app.click(app.view.plot.pixel(*plotted.new_points[:, at].tolist()))
+    assert app.scene.outliers.new_row == at
+    assert f"Contributions to T² = {t2[at]:.3g}" in app.texts()
+    assert app.act("undo").scene.outliers.new_row is None
+    assert "batch" not in app.act("forget_new_rows").texts()
+
+
+@pytest.mark.parametrize(("view", "plots"), [("3d", 1), ("pairs", 6), ("overview", 1)])
+def test_new_rows_are_in_the_other_views(spectra, view, plots):
+    app = spectra[0].tab(view)
+    assert "6 new rows" in app.texts() and ("batch C" in app.texts()) == (view != "pairs")
+    assert sum(it.key[:1] == ("new rows",) for it in app.board.handles) == plots
+
+
+def test_the_report_names_the_new_rows_that_fit_badly(spectra, tmp_path):
+    save_report(spectra[0].snapshot, path := tmp_path / "r.html")
+    page = path.read_text("utf-8")
+    assert ">batch C</td>" in page and "limits of T² and Q for new observations" in page

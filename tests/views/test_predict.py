@@ -4,11 +4,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from pcaview.core.learning import prediction
 from pcaview.data.examples import EXAMPLES
+from pcaview.export.report import save_report
 from pcaview.model.document.recipe import Recipe
 from pcaview.model.preprocessing.missing import Missing
 from pcaview.model.preprocessing.pipeline import transform_steps
 from pcaview.model.preprocessing.prepare import FoldPreprocessor
 from pcaview.model.preprocessing.step import FeatureMatrix
+from tests.model import made_kinds
 
 
 def test_ten_components_predict_about_as_well_as_thirty_columns(app):
@@ -72,3 +74,29 @@ def test_test_rows_cannot_reach_the_fit(monkeypatch, missing, normalise):
 def test_choosing_among_columns_of_noise_predicts_nothing():
     x, y = np.random.default_rng(0).normal(size=(80, 2000)), np.arange(80) % 2
     assert prediction.cross_validate(x, y, ks=[20]).columns.mean[0] < 0.68
+
+
+def test_spectra_predict_their_reference_column_at_the_kept_k(app, tmp_path):
+    from sklearn import decomposition, model_selection, neighbors, pipeline
+
+    table = made_kinds.spectra().drop(columns="fat")
+    x, y = table.to_numpy(), 10 + 5 * table.iloc[:, 30].to_numpy()
+    y[3] = np.nan
+    table.assign(sugar=y).to_csv(path := tmp_path / "t.csv", index=False)
+    assert app.open(path).snapshot.mapping.color.column == "sugar"
+    app.tab("predict").choose("predictor", "Nearest")
+    x, y = np.delete(x, 3, axis=0), np.delete(y, 3)
+    folds = model_selection.KFold(5, shuffle=True, random_state=0)
+    for k in (17, 3):  # the curves skip the first
+        app.workspace.set_options(keep=k)
+        steps = decomposition.PCA(k, svd_solver="full"), neighbors.KNeighborsRegressor()
+        expected = model_selection.cross_val_predict(pipeline.make_pipeline(*steps), x, y, cv=folds)
+        drawn = app.settle().view.predicted.outcome(app.view.outcome.value).value
+        assert_allclose(drawn.points[:, drawn.shown], [y, expected])
+        rmse = np.sqrt(np.mean((expected - y) ** 2))
+        assert f"RMSECV = {rmse:.3g}, R² = {1 - rmse**2 / y.var():.3f}" in app.texts()
+
+    assert "Time to fit" not in app.choose("predict_plots", "Predicted").texts()
+    save_report(app.snapshot, report := tmp_path / "r.html")
+    page = report.read_text("utf-8")
+    assert f"(RMSECV) is {rmse:.3g}" in page and "5-fold cross-validation" in page

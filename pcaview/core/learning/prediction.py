@@ -61,6 +61,7 @@ class Validation:
     everything: Curve  # of one point: all the columns
     guessing: float  # the score of the commonest class, or of the mean
     pca_seconds: float
+    predicted: Matrix  # (ks, rows): from the components, by the fold in which a row was a test row
 
     @property
     def enough(self) -> int:
@@ -90,7 +91,10 @@ def cross_validate(
     seed: int = 0,
 ) -> Validation:
     """Integers in `y` are classes, and floats are a regression target."""
+    from sklearn.metrics import accuracy_score, r2_score
+
     progress.report("Cross-validating")
+    score = accuracy_score if _is_classes(y) else r2_score
     splits = _splits(y, seed)
 
     def matrices(train: Indices, test: Indices) -> Split:
@@ -101,6 +105,7 @@ def cross_validate(
     most = min(first.train.shape[1], min(len(train) for train, _ in splits) - 1)
     counts = np.array([k for k in ks if k <= most] if ks else _usual_ks(most))
     trials, pca_seconds = np.empty((2, 2 * len(counts) + 1, FOLDS)), 0.0
+    predicted = np.empty((len(counts), len(y)))
     for at, (train, test) in enumerate(splits):
         split = matrices(train, test) if at else first
         with progress.unreported():
@@ -116,11 +121,16 @@ def cross_validate(
             model, began = _model(predictor, y), perf_counter()
             model.fit(x_train, y[train])
             trials[1, step, at] = perf_counter() - began
-            trials[0, step, at] = model.score(x_test, y[test])
+            guesses = model.predict(x_test)
+            trials[0, step, at] = score(y[test], guesses)
+            if step < len(counts):
+                predicted[step, test] = guesses
     parts = np.split(trials, [len(counts), 2 * len(counts)], axis=1)
     components, columns, everything = (Curve(a, np.median(b, axis=1)) for a, b in parts)
     guessing = np.unique(y, return_counts=True)[1].max() / len(y) if _is_classes(y) else 0
-    return Validation(counts, components, columns, everything, float(guessing), pca_seconds)
+    return Validation(
+        counts, components, columns, everything, float(guessing), pca_seconds, predicted
+    )
 
 
 def fit_fold(split: Split, y: Vector | Indices, scaling: Scaling, k: int) -> Fold:

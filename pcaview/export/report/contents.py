@@ -20,7 +20,13 @@ from pcaview.model.statistics.group_tests import (
     reported_tests,
 )
 from pcaview.model.statistics.intervals import intervals
+from pcaview.model.statistics.new_row_diagnostics import (
+    describe_new_rows,
+    diagnose_new_rows,
+    new_row_name,
+)
 from pcaview.model.statistics.outliers import outliers
+from pcaview.model.statistics.predict import OutOfFold, reported_prediction
 from pcaview.model.text_tables import TextTable
 from pcaview.model.text_tables.groups import component_table, permanova_table
 from pcaview.model.text_tables.loadings import LoadingTable, top_features
@@ -58,7 +64,9 @@ class Report:
 
 
 def contents(snapshot: Snapshot) -> Report:
-    views = dict.fromkeys(["map", "variance", "loadings", Figure(snapshot).view])
+    loadings, predicted = LoadingTable(snapshot), reported_prediction(snapshot)
+    more = ["predict"] * isinstance(predicted, OutOfFold)
+    views = dict.fromkeys(["map", "variance", "loadings", *more, Figure(snapshot).view])
     # A zoom that was left behind in another view would give a figure that nobody has asked for.
     whole, shown = (
         replace(snapshot, document=snapshot.document.with_scene(zoom={})),
@@ -75,13 +83,20 @@ def contents(snapshot: Snapshot) -> Report:
         for at, figure in enumerate(figures, 1)
     )
     found = [Note(finding.text, finding.caution) for finding in findings(snapshot)]
-    loadings = LoadingTable(snapshot)
+    said = [*methods(snapshot, unit_loadings=False), *loadings.methods()]
+    if snapshot.new:
+        said.append(
+            "New observations were preprocessed with the fitted parameters, projected onto the "
+            "components, and compared with the 99% limits of T² and Q for new observations."
+        )
+    if isinstance(predicted, OutOfFold):
+        said.append(predicted.methods())
     blocks: list[Block] = [
         first,
         *[Heading("Findings")] * bool(found),
         *found,
         Heading("Methods"),
-        " ".join([*methods(snapshot, unit_loadings=False), *loadings.methods()]),
+        " ".join(said),
         Heading("Data"),
         *_data(snapshot),
         Heading("Explained variance and loadings"),
@@ -91,8 +106,12 @@ def contents(snapshot: Snapshot) -> Report:
         *others,
         Heading("Outliers"),
         _outliers(snapshot),
+        *_new_rows(snapshot),
         *_groups(snapshot),
     ]
+    if predicted:
+        result = predicted if isinstance(predicted, str) else predicted.describe()
+        blocks += [Heading("Prediction"), result]
     numbers = count(1)
     blocks = [
         it._replace(title=f"Table {next(numbers)}. {it.title}") if isinstance(it, TextTable) else it
@@ -141,6 +160,25 @@ def _groups(snapshot: Snapshot) -> list[Block]:
         Heading("Groups"),
         " ".join([*describe_tests(tests), ASSUMPTION]),
         *(it for it in both if it.rows),
+    ]
+
+
+def _new_rows(snapshot: Snapshot) -> list[Block]:
+    if not snapshot.new:
+        return []
+    found = diagnose_new_rows(snapshot)
+    blocks: list[Block] = [Heading("New rows"), " ".join(describe_new_rows(snapshot, found))]
+    if not (flagged := int(found.flagged.sum())):
+        return blocks
+    distances = {"T²": found.t2, **({} if found.q is None else {"Q": found.q})}
+    rows = [
+        [new_row_name(snapshot, at), *(number(each[at], 3) for each in distances.values())]
+        for at in np.argsort(-found.excess)[: min(flagged, _ROWS)]
+    ]
+    note = "Each distance is a multiple of its 99% limit for new rows."
+    return [
+        *blocks,
+        TextTable("The new rows that fit the model worst", note, ["", *distances], rows),
     ]
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any
 
 from pcaview.core.learning.clustering import Clusterer, Clustering
 from pcaview.core.learning.embedding import Embedder, Embedding
 from pcaview.core.learning.prediction import Predictor
-from pcaview.runtime.options import option
+from pcaview.runtime.options import appearance, option
 
 _SEED = "The seed of the random start. A pattern that changes with the seed is not in the data."
 _MOST = 10_000
@@ -89,6 +90,12 @@ class ClusterState:
     )
 
 
+class PredictPlots(StrEnum):
+    BOTH = "both"
+    CURVES = "curves"
+    PREDICTED = "predicted"
+
+
 @dataclass(frozen=True)
 class PredictState:
     target: str | None = option(
@@ -96,12 +103,27 @@ class PredictState:
         "target",
         "Target",
         "The column to predict. Predicted groups are scored by accuracy, and numbers by R².",
+        flags="--target",
+        example="COLUMN",
     )
     predictor: Predictor = option(
         Predictor.LINEAR,
         "predictor",
         "Model",
         "The linear model is logistic regression for groups, and ridge regression for numbers.",
+    )
+    plots: PredictPlots = appearance(
+        PredictPlots.BOTH,
+        "predict_plots",
+        "Plots",
+        "For a numeric target, show R² against the number of components, the predicted against "
+        "the measured values, or both.",
+        choices={
+            PredictPlots.BOTH: "Both",
+            PredictPlots.CURVES: "R² against k",
+            PredictPlots.PREDICTED: "Predicted against measured",
+        },
+        flags="--predict-plots",
     )
 
 

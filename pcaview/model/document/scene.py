@@ -20,6 +20,7 @@ from pcaview.model.document.table_states import LoadingTableState, TopFeaturesSt
 from pcaview.model.document.view_states import (
     AxisState,
     LoadingsState,
+    OutliersState,
     PointState,
     ReconstructionState,
     Scatter3DState,
@@ -119,6 +120,7 @@ class Scene:
     loadings: LoadingsState = field(default_factory=LoadingsState)
     loading_table: LoadingTableState = field(default_factory=LoadingTableState)
     top_features: TopFeaturesState = field(default_factory=TopFeaturesState)
+    outliers: OutliersState = field(default_factory=OutliersState)
     reconstruction: ReconstructionState = field(default_factory=ReconstructionState)
     groups: GroupsState = field(default_factory=GroupsState)
     cluster: ClusterState = field(default_factory=ClusterState)

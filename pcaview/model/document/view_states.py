@@ -177,6 +177,12 @@ class LoadingsState:
 
 
 @dataclass(frozen=True)
+class OutliersState:
+    # The one whose contributions are shown while nothing is selected, by its row in its table.
+    new_row: int | None = option(None, "outliers.new_row")
+
+
+@dataclass(frozen=True)
 class ReconstructionState:
     noise: float = option(0.0, "noise", limits=(0, 100))  # in standard deviations
     # A point of the score plot, in each component's standard deviations.

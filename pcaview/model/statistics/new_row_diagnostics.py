@@ -1,11 +1,13 @@
 """How well the kept components describe new rows."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from pcaview.core.arrays import Mask, Vector
+from pcaview.core.arrays import Mask, Matrix, Vector
 from pcaview.core.distances import t2_and_q
+from pcaview.data.table import Role
 from pcaview.model.display.point_mapping import point_mapping
 from pcaview.model.document import Document
 from pcaview.model.snapshot import Snapshot
@@ -20,10 +22,15 @@ class NewRowDiagnostics:
     t2: Vector
     q: Vector | None  # None if the components leave nothing over
     kept: float  # the share of the new rows' variance, about the fitted centre
+    distances: Matrix  # (2, rows): T² and Q themselves
+
+    @cached_property
+    def excess(self) -> Vector:
+        return np.maximum(self.t2, 0 if self.q is None else self.q)
 
     @property
     def flagged(self) -> Mask:
-        return np.maximum(self.t2, 0 if self.q is None else self.q) > 1
+        return self.excess > 1
 
 
 def diagnose_new_rows(snapshot: Snapshot) -> NewRowDiagnostics:
@@ -33,7 +40,9 @@ def diagnose_new_rows(snapshot: Snapshot) -> NewRowDiagnostics:
     t2, q = t2_and_q(pca, x, k)
     kept = 1 - q.sum() / (np.square(pca.scaled(x)).sum() or 1)
     within, off = new_limits(analysis, k)
-    return NewRowDiagnostics(t2 / within[1], None if off is None else q / off[1], float(kept))
+    return NewRowDiagnostics(
+        t2 / within[1], None if off is None else q / off[1], float(kept), np.array([t2, q])
+    )
 
 
 def describe_new_rows(snapshot: Snapshot, found: NewRowDiagnostics) -> list[str]:
@@ -52,6 +61,17 @@ def describe_new_rows(snapshot: Snapshot, found: NewRowDiagnostics) -> list[str]
             f"{counted(snapshot.new.unscored, 'new row')} could not be scored because of {why}."
         )
     return sentences
+
+
+def new_row_name(snapshot: Snapshot, at: int) -> str:
+    """Of one of the scored new rows. It is never the number of a row in the other table."""
+    assert snapshot.new
+    table, row = snapshot.new.table, int(snapshot.new.data.rows[at])
+    if snapshot.new.held_out:
+        return snapshot.row_name(row)
+    labels = (name for name, role in table.roles.items() if role is Role.LABEL)
+    column = snapshot.label_column if snapshot.label_column in table.roles else next(labels, None)
+    return (column and table.cell(row, column)) or f"New row {row + 1:,}"
 
 
 def snapshot_of_new_rows(snapshot: Snapshot) -> Snapshot:

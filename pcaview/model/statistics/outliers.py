@@ -22,7 +22,7 @@ class OutlierDistance:
     fitted: Mask
     limit95: float  # for fitted rows
     limit99: float
-    new_limit99: float  # for supplementary rows; the same as above if there are none
+    new_limit99: float  # for supplementary and new rows; the same as above if there are none
 
     @property
     def excess(self) -> Vector:
@@ -59,7 +59,7 @@ def outliers(snapshot: Snapshot) -> OutlierDiagnostics:
     analysis, pca, k = snapshot.analysis, snapshot.analysis.pca, _usable(snapshot)
     t2, q = t2_and_q(pca, analysis.data.x, k)
     fitted = analysis.fitted
-    new_t2, new_q = (None, None) if fitted.all() else new_limits(analysis, k)
+    new_t2, new_q = (None, None) if fitted.all() and not snapshot.new else new_limits(analysis, k)
     limits = t2_limit(pca, k, _LEVELS[0]), t2_limit(pca, k, _LEVELS[1])
     within = OutlierDistance(t2, fitted, *limits, (new_t2 or limits)[1])
     if pca.lost_variance(k) > 1e-20 * pca.total_variance:
@@ -87,10 +87,11 @@ def new_limits(analysis: Analysis, k: int) -> tuple[Limits, Limits | None]:
     return t2, analysis.memoized(("limits of Q", k), work)
 
 
-def row_contributions(snapshot: Snapshot, row: int) -> RowContributions:
-    """For one of the drawn rows."""
+def row_contributions(snapshot: Snapshot, row: int, new: bool = False) -> RowContributions:
+    """For one of the drawn rows, or of the `new` ones."""
+    data = snapshot.new.data if new and snapshot.new else snapshot.analysis.data
     pca, k = snapshot.analysis.pca, _usable(snapshot)
-    z, directions = pca.scaled(snapshot.analysis.data.x[row]), pca.components[:k]
+    z, directions = pca.scaled(data.x[row]), pca.components[:k]
     scores = directions @ z
     return RowContributions(
         z * (scores / pca.eigenvalues[:k] @ directions), z - scores @ directions

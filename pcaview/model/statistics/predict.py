@@ -1,11 +1,18 @@
 """Predicting one column from the components of the others."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from pcaview.core.arrays import Indices, Vector, subsample
-from pcaview.core.learning.prediction import Predictor, Validation, cross_validate
+from pcaview.core.learning.prediction import (
+    FOLDS,
+    NEIGHBOURS,
+    Predictor,
+    Validation,
+    cross_validate,
+)
 from pcaview.data.phrases import quoted
 from pcaview.data.table import Role
 from pcaview.model.preprocessing.prepare import FoldPreprocessor
@@ -13,6 +20,7 @@ from pcaview.model.snapshot import Snapshot
 from pcaview.model.user_columns import clusters_column
 from pcaview.runtime.child_process import run_in_subprocess
 from pcaview.runtime.errors import UserError
+from pcaview.runtime.formatting import counted, fixed, number, percent
 
 _MOST_ROWS = {Predictor.LINEAR: 20_000, Predictor.NEIGHBOURS: 5000}
 _MOST_CLASSES = 100
@@ -27,6 +35,55 @@ class Prediction:
     rows: int
     sampled_from: int | None
     validation: Validation
+    used: Indices  # the table's rows
+
+    @property
+    def model(self) -> str:
+        if self.predictor is Predictor.NEIGHBOURS:
+            return f"{NEIGHBOURS} nearest neighbours"
+        return "logistic regression" if self.classes else "ridge regression"
+
+
+@dataclass(frozen=True, eq=False)
+class OutOfFold:
+    """Each row's target, as predicted from k components by a model that had not seen the row."""
+
+    prediction: Prediction
+    k: int
+    measured: Vector
+    predicted: Vector
+
+    @cached_property
+    def rmse(self) -> float:
+        return float(np.sqrt(np.mean((self.predicted - self.measured) ** 2)))
+
+    @cached_property
+    def r2(self) -> float:
+        return float(1 - self.rmse**2 / self.measured.var())
+
+    @property
+    def errors(self) -> str:
+        return f"RMSECV = {number(self.rmse, 3)}, R² = {fixed(self.r2, 3)}"
+
+    def describe(self) -> str:
+        found, kept = self.prediction, counted(self.k, "component")
+        if found.classes:
+            accuracy = percent(float(np.mean(self.predicted == self.measured)))
+            return f"With {kept}, the cross-validated accuracy for {found.target} is {accuracy}."
+        return (
+            f"With {kept}, the root mean squared error of cross-validation (RMSECV) is "
+            f"{number(self.rmse, 3)}, in the units of {found.target}. The predictions of all the "
+            f"folds together have an R² of {fixed(self.r2, 3)}."
+        )
+
+    def methods(self) -> str:
+        found = self.prediction
+        return (
+            f"{quoted(found.target)} was predicted from {counted(self.k, 'component')} by "
+            f"{found.model}, in {FOLDS}-fold cross-validation on "
+            f"{counted(found.rows, 'observation')}. The preprocessing and the components were "
+            "fitted to the training observations of each fold."
+        )
 
 
 def targets(snapshot: Snapshot) -> list[str]:
@@ -46,30 +103,48 @@ def target(snapshot: Snapshot) -> str:
     )
 
 
-def prediction(snapshot: Snapshot) -> Prediction:
+def prediction(snapshot: Snapshot, k: int | None = None) -> Prediction:
+    """For the usual numbers of components, or for `k` alone."""
     name, predictor = target(snapshot), snapshot.scene.predict.predictor
-    key = (name, predictor, tuple(snapshot.document.groups.items()))
-    return snapshot.analysis.memoized(key, lambda: _predict(snapshot, name, predictor))
+    key = (name, predictor, k, tuple(snapshot.document.groups.items()))
+    return snapshot.analysis.memoized(key, lambda: _predict(snapshot, name, predictor, k))
 
 
-def _has_classes(snapshot: Snapshot, name: str) -> bool:
+def out_of_fold(snapshot: Snapshot) -> OutOfFold:
+    """With the kept components, or with as many as were tried if that is fewer."""
+    found = prediction(snapshot)
+    if (k := min(snapshot.k, int(found.validation.ks[-1]))) not in found.validation.ks:
+        found = prediction(snapshot, k)
+    predicted = found.validation.predicted[found.validation.ks.tolist().index(k)]
+    measured = _values(snapshot, found.target)[found.used].astype(float)
+    return OutOfFold(found, k, measured, predicted)
+
+
+def reported_prediction(snapshot: Snapshot) -> OutOfFold | str:
+    """Or why there is none. Empty unless the user has chosen a target, or is looking at Predict."""
+    if snapshot.scene.predict.target is None and snapshot.scene.view != "predict":
+        return ""
+    try:
+        return out_of_fold(snapshot)
+    except UserError as error:
+        return str(error)
+
+
+def has_classes(snapshot: Snapshot, name: str) -> bool:
     categorical = name in snapshot.table.texts or name in snapshot.analysis.data.categories
     return categorical or snapshot.role(name) is Role.GROUP
 
 
-def _predict(snapshot: Snapshot, name: str, predictor: Predictor) -> Prediction:
-    analysis, data, classes = (
-        snapshot.analysis,
-        snapshot.analysis.data,
-        _has_classes(snapshot, name),
-    )
-    y: Vector | Indices
-    if classes:
-        y = snapshot.table.categories(name).codes
-        known = y >= 0
-    else:
-        y = snapshot.table.values(name)
-        known = np.isfinite(y)
+def _values(snapshot: Snapshot, name: str) -> Vector | Indices:
+    """The codes of classes, or else numbers."""
+    table = snapshot.table
+    return table.categories(name).codes if has_classes(snapshot, name) else table.values(name)
+
+
+def _predict(snapshot: Snapshot, name: str, predictor: Predictor, k: int | None) -> Prediction:
+    analysis, data = snapshot.analysis, snapshot.analysis.data
+    y, classes = _values(snapshot, name), has_classes(snapshot, name)
+    known = y >= 0 if classes else np.isfinite(y)
     # Not the robust fit's choice of rows, in which the test rows would have had a say.
     usable = data.rows[data.fitted & known[data.rows]]
     rows = subsample(usable, _MOST_ROWS[predictor])
@@ -80,8 +155,10 @@ def _predict(snapshot: Snapshot, name: str, predictor: Predictor) -> Prediction:
         )
     folds = FoldPreprocessor.of(analysis.table, data, rows, without=name)
     validation = run_in_subprocess(
-        cross_validate, folds, y[rows], predictor, analysis.recipe.scaling
+        cross_validate, folds, y[rows], predictor, analysis.recipe.scaling, [k] if k else None
     )
     features = [feature for feature in (*data.numeric, *data.categories) if feature != name]
     sampled_from = len(usable) if len(rows) < len(usable) else None
-    return Prediction(name, predictor, classes, len(features), len(rows), sampled_from, validation)
+    return Prediction(
+        name, predictor, classes, len(features), len(rows), sampled_from, validation, rows
+    )

@@ -209,6 +209,7 @@ _ADJUSTED: dict[str, dict[str, Any]] = {
         "items": lambda it: _named(predict.targets(it)),
         "get": lambda it, _: predict.target(it),
     },
+    "predict_plots": {"applies": lambda it: not predict.has_classes(it, predict.target(it))},
     "embedding.method": {"make": _embedders},
 }
 
