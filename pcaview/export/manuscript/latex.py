@@ -6,7 +6,9 @@ import unicodedata
 from pcaview.model.text_tables import TextTable
 
 _MOST_ON_A_PAGE = 40  # lines
-_LONG_NAME, _MANY_COLUMNS = 28, 8
+_LINE, _NAMES = 345, 45  # points: the text of an article, and the least room for the names
+# A size of type → the points that a character takes, and those on each side of a cell.
+_SIZES = {"small": (4.9, 5), "scriptsize": (4.1, 2), "tiny": (3.4, 1.5)}
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
 _SYMBOLS = {"−": "-", "≤": r"\leq", "≥": r"\geq", "µ": r"\mu", "<": "<", ">": ">", "|": "|"}
 
@@ -49,11 +51,15 @@ def as_latex(tables: list[TextTable]) -> str:
 
 
 def _table(table: TextTable) -> str:
-    count, longest = len(table.header) - 1, max((len(row[0]) for row in table.rows), default=0)
-    size = r"\scriptsize\setlength{\tabcolsep}{2pt}" if count > _MANY_COLUMNS else r"\small"
-    width = max(0.9 - 0.12 * count, 0.22)
-    wraps = longest > _LONG_NAME
-    columns = (rf"p{{{width:.2f}\linewidth}}" if wraps else "l") + "r" * count
+    longest, *lengths = (max(map(len, it)) for it in zip(table.header, *table.rows, strict=True))
+    for name, (letter, margin) in _SIZES.items():
+        size = rf"\{name}\setlength{{\tabcolsep}}{{{margin}pt}}"
+        room = _LINE - letter * sum(lengths) - 2 * margin * (len(lengths) + 1)
+        if room >= min(letter * longest, _NAMES * (1 + (name == "small"))):
+            break
+    room = max(room, _NAMES)
+    wraps = letter * longest > room
+    columns = (rf"p{{{room / _LINE:.2f}\linewidth}}" if wraps else "l") + "r" * len(lengths)
 
     def line(row: int, cells: list[str]) -> str:
         parts = [
@@ -70,8 +76,7 @@ def _table(table: TextTable) -> str:
     body = [*(line(row, cells) for row, cells in enumerate(table.rows)), r"\bottomrule"]
     note = [rf"\par\smallskip\noindent\parbox{{\linewidth}}{{\footnotesize {escape(table.note)}}}"]
     note *= bool(table.note)
-    # About 75 letters fit across a page.
-    height = sum(1 + wraps * int(len(row[0]) / (75 * width)) for row in table.rows)
+    height = sum(1 + wraps * int(letter * len(row[0]) / room) for row in table.rows)
     if height > _MOST_ON_A_PAGE:
         lines = [rf"{{{size}", rf"\begin{{longtable}}{{{columns}}}", rf"{caption} \\", *head]
         lines += [r"\endfirsthead", *head, r"\endhead", *body, r"\end{longtable}", *note, "}"]

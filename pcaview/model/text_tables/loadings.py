@@ -102,8 +102,7 @@ class LoadingTable:
 
     @cached_property
     def _values(self) -> Matrix:
-        """Of all the kept components, though only the first are printed."""
-        return self._kind.values(self.snapshot, slice(self._kept))
+        return self._kind.values(self.snapshot, slice(len(self._names)))
 
     @cached_property
     def _names(self) -> list[str]:
@@ -126,7 +125,7 @@ class LoadingTable:
     @cached_property
     def _listed(self) -> Indices:
         """The features in the table, in its order."""
-        state, sizes = self.snapshot.scene.loading_table, np.abs(self._values[: len(self._names)])
+        state, sizes = self.snapshot.scene.loading_table, np.abs(self._values)
         count = sizes.shape[1]
         most = state.rows or (count if count <= _MOST_IN_FULL else _STRONGEST)
         # Each component in turn names its strongest, so that the first does not fill the table.
@@ -139,8 +138,8 @@ class LoadingTable:
 
     def _rows(self) -> tuple[list[list[str]], set[tuple[int, int]]]:
         snapshot, pca, kept = self.snapshot, self.snapshot.analysis.pca, self._kept
-        values, shown = self._values[:, self._listed].T, len(self._names)
-        decimals = _decimals(snapshot, values[:, :shown])
+        values = self._values[:, self._listed].T
+        decimals = _decimals(snapshot, values)
         # No rotation changes the communalities.
         explained = pca.eigenvalues[:kept] @ pca.components[:kept, self._listed] ** 2
         variances = pca.variances[self._listed]
@@ -148,13 +147,13 @@ class LoadingTable:
         rows = [
             [
                 snapshot.features[feature],
-                *(fixed(it, decimals) if abs(it) >= self._cutoff else "" for it in own[:shown]),
+                *(fixed(it, decimals) if abs(it) >= self._cutoff else "" for it in own),
                 fixed(communality, snapshot.scene.loading_table.decimals or 2),
             ]
             for feature, own, communality in zip(self._listed, values, communalities, strict=True)
         ]
         largest = enumerate(np.abs(values).argmax(axis=1).tolist())
-        return rows, {(row, at + 1) for row, at in largest if at < shown and kept > 1}
+        return rows, {(row, at + 1) for row, at in largest if kept > 1}
 
     def _summary(self) -> list[list[str]]:
         components = self.snapshot.components
@@ -201,7 +200,7 @@ class LoadingTable:
         if self._cutoff:
             said.append(f"Absolute values below {self._cutoff:g} are left blank.")
         if kept > 1:
-            said.append("The largest loading of each variable is in bold.")
+            said.append("The largest loading in each row is in bold.")
         said.append(
             "h² is the communality, the share of a variable's variance that is explained by the "
             f"{counted(kept, 'component')}."
