@@ -53,3 +53,8 @@ def test_the_top_features_are_copied_as_names(penguins, previewed, target):
 def test_the_tests_of_the_groups_are_copied(penguins, previewed):
     penguins.tab("groups").press("Table…").press(previewed().copy_button)
     assert "All groups\t413\t0.71\t0.001" in QApplication.clipboard().text()
+
+
+def test_no_two_actions_share_a_shortcut(app):
+    keys = [key for action in app.window.commands.declared for key in action.keys.split()]
+    assert len(keys) == len(set(keys))

@@ -100,3 +100,9 @@ def test_spectra_predict_their_reference_column_at_the_kept_k(app, tmp_path):
     save_report(app.snapshot, report := tmp_path / "r.html")
     page = report.read_text("utf-8")
     assert f"(RMSECV) is {rmse:.3g}" in page and "5-fold cross-validation" in page
+
+
+def test_a_report_says_why_there_is_no_prediction(app, tmp_path):
+    made_kinds.spectra()[:8].to_csv(path := tmp_path / "t.csv", index=False)
+    save_report(app.open(path, "predict").snapshot, report := tmp_path / "r.html")
+    assert "Cross-validation needs at least 10 rows" in report.read_text("utf-8")

@@ -8,7 +8,7 @@ from pcaview.model.text_tables import TextTable
 _MOST_ON_A_PAGE = 40  # lines
 _LINE, _NAMES = 345, 45  # points: the text of an article, and the least room for the names
 # A size of type → the points that a character takes, and those on each side of a cell.
-_SIZES = {"small": (4.9, 5), "scriptsize": (4.1, 2), "tiny": (3.4, 1.5)}
+_SIZES = {"small": (4.9, 5), "scriptsize": (4.1, 2), "tiny": (3.5, 1.5)}
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
 _SYMBOLS = {"−": "-", "≤": r"\leq", "≥": r"\geq", "µ": r"\mu", "<": "<", ">": ">", "|": "|"}
 

@@ -34,6 +34,6 @@ def html_table(table: TextTable) -> str:
     note = f'<p class="note"><small>{escape(table.note)}</small></p>\n' * bool(table.note)
     return (
         f'<p class="title"><strong>{escape(table.title)}</strong></p>\n'
-        '<table cellspacing="0" style="border-collapse:collapse;margin:6px 0">\n'
+        '<table cellspacing="0" cellpadding="3" style="border-collapse:collapse;margin:6px 0">\n'
         f"<thead>{line(-1, table.header)}</thead>\n<tbody>\n{body}</tbody></table>\n{note}"
     )

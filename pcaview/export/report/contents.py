@@ -76,7 +76,7 @@ def contents(snapshot: Snapshot) -> Report:
     figures = [
         Figure.of(snapshot if view == shown else whole, view, False)
         for view in views
-        if view != "overview"
+        if view != "overview" and (view != "predict" or more)
     ]
     first, *others = (
         ReportFigure(f"Figure {at}. {figure.caption}", figure)

@@ -69,7 +69,9 @@ def menu(
             "",
             lambda: ready() and exporter.can_animate(),
         ),
-        Action("paper_table", "Copy a ta&ble for a paper…", exporter.paper_table, "Ctrl+T", ready),
+        Action(
+            "paper_table", "Copy a ta&ble for a paper…", exporter.paper_table, "Ctrl+Shift+T", ready
+        ),
         Submenu("Export &tables", [workbook, None, *exported]),
         Action("export_report", "&Export a report…", exporter.report, "", ready),
         Action("export_script", "Export a P&ython or R script…", exporter.script, "", ready),
