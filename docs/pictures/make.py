@@ -20,6 +20,7 @@ from pcaview.core.scaling import Scaling
 from pcaview.data.table import Role
 from pcaview.export.animation import as_gif
 from pcaview.export.figure import Figure, save_figure
+from pcaview.export.panels import figure_of, tall_enough
 from pcaview.export.rendering import PAGE_SIZES
 from pcaview.model.document.scene import Scene
 from pcaview.model.document.view_states import Outline, ScorePlotState
@@ -50,6 +51,8 @@ def learning(app: Driver) -> None:
     app.open("penguins", "predict").board.grab().save(str(HERE / "predict.png"))
     column = replace(PAGE_SIZES["column"], dpi=160)
     save_figure(Figure.of(app.snapshot, "map"), HERE / "figure.png", column)
+    panels = figure_of(app.snapshot, ["map", "variance"], captioned=True)
+    save_figure(panels, HERE / "panels.png", tall_enough(replace(PAGE_SIZES["page"], dpi=140), 2))
 
 
 def spectra(app: Driver) -> None:

@@ -74,4 +74,4 @@ def with_colors_and_labels(document: Document, table: Table, options: Namespace)
             f"Its groups are {listed(levels, 12)}."
         )
     document = set_colors(document, column, colors)
-    return order_groups(document, table, column, [*colors]) if column in table.roles else document
+    return order_groups(document, table, column, [*colors])

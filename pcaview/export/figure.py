@@ -74,7 +74,7 @@ class Figure:
     def full_caption(self, canvas: Canvas, area: QRectF) -> str:
         """With the view's footnotes, which only a drawing can tell."""
         with rehearsal(canvas) as trial:
-            self.renderer.draw(trial, area)
+            self.renderer.draw(trial, QRectF(area))
         return " ".join(filter(None, [self.caption, *(trial.footnotes or ())]))
 
     def caption_text(self, page_size: PageSize) -> str:

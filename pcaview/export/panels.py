@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from itertools import groupby
 from string import ascii_lowercase
 
 import numpy as np
@@ -13,8 +14,9 @@ from pcaview.export.figure import Figure
 from pcaview.export.offscreen import rehearsal
 from pcaview.export.rendering import PageSize
 from pcaview.model.document import Document, Pin
+from pcaview.model.editing.group_style import with_legend_of
 from pcaview.model.pins import resolve_pin
-from pcaview.model.snapshot import Snapshot
+from pcaview.model.snapshot import Snapshot, resolve
 from pcaview.plotting.annotations.text import LINE
 from pcaview.plotting.canvas import Canvas, Pending
 from pcaview.plotting.charts.legend_layout import Section, draw_sections
@@ -49,8 +51,8 @@ def tall_enough(page_size: PageSize, count: int) -> PageSize:
     """A journal's column or page, with the height that suits `count` panels."""
     if count < 2:
         return page_size
-    across = 1 if page_size.width < _NARROW else 2 if count in (2, 4) else 3
-    height = -(-count // across) * page_size.width / across / _ASPECT + 15
+    across = 1 if page_size.width < _NARROW else 2 if count <= 6 else 3
+    height = -(-count // across) * page_size.width / across / _ASPECT + 20
     return replace(page_size, height=min(round(height), _TALLEST))
 
 
@@ -74,34 +76,40 @@ class PanelFigure(Figure):
     def full_caption(self, canvas: Canvas, area: QRectF) -> str:
         figures, parts = self._resolved(), []
         shared = len({figure.method for figure in figures}) == 1
-        for at, figure in enumerate(figures):
-            trial = self._rehearse(canvas, area, at)
+
+        def description(at: int) -> str:
+            figure, notes = figures[at], self._rehearse(canvas, area, at).footnotes or ()
             # A panel has only the main plot of its view.
             subject = Figure.of(figure.snapshot, figure.view.replace("overview", "map")).subject
-            parts += [f"({ascii_lowercase[at]})" * (len(figures) > 1), f"{subject}."]
-            parts += [*(trial.footnotes or ()), figure.method * (not shared)]
-        return " ".join(filter(None, [*parts, figures[0].method * shared]))
+            return " ".join(filter(None, [f"{subject}.", *notes, figure.method * (not shared)]))
+
+        for text, alike in groupby(range(len(figures)), description):
+            letters = ", ".join(ascii_lowercase[at] for at in alike)
+            parts.append(f"({letters}) " * (len(figures) > 1) + text)
+        return " ".join(parts + [figures[0].method] * shared)
 
     def draw_contents(self, canvas: Canvas, area: QRectF) -> None:
         count, across = len(self.panels), self._across(area.width() / area.height())
         if self.captioned:
             area = canvas.footnote(area, self.full_caption(canvas, area)).adjusted(0, 0, 0, -TIGHT)
         area = draw_sections(canvas, area, self._legend(canvas, area))
-        places = [
-            self._draw_letter(canvas, cell, at)
-            for at, cell in enumerate(grid(area, count, across, GAP * 1.5))
-        ]
+        cells = grid(area, count, across, GAP * 1.5)
+        cells[-1].setRight(area.right())  # it takes any room that is left in its row
+        places = [self._draw_letter(canvas, cell, at) for at, cell in enumerate(cells)]
         # Twice, because a panel that has been narrowed may wrap its heading anew.
         for _ in range(2):
             places = _aligned(places, self._frames(canvas, places), across)
+        inset = canvas.inset  # which goes into the first panel that has a legend
         for at, place in enumerate(places):
-            self._draw_panel(replace(canvas, footnotes=[], legends=[]), place, at)
+            own = replace(canvas, footnotes=[], legends=[], frames=[], inset=inset)
+            self._draw_panel(own, place, at)
+            if inset and own.legends:
+                canvas.frames, inset = own.frames or [place], None
 
     def _draw_panel(self, canvas: Canvas, area: QRectF, at: int) -> None:
         figure = self._resolved()[at]
         canvas.style = figure.snapshot.scene.style
-        canvas.inset = None if at else canvas.inset
-        figure.renderer.draw_large(canvas, area)
+        figure.renderer.draw_large(canvas, QRectF(area))
 
     def _rehearse(self, canvas: Canvas, area: QRectF, at: int) -> Canvas:
         with rehearsal(canvas) as trial:
@@ -130,7 +138,8 @@ class PanelFigure(Figure):
             self.snapshot.scene.style, axis_titles=panel.document.scene.style.axis_titles
         )
         pin = replace(panel, document=panel.document.with_scene(style=style))
-        return Figure(resolve_pin(pin, self.snapshot))
+        pinned = resolve_pin(pin, self.snapshot)
+        return Figure(resolve(with_legend_of(pinned, self.snapshot), pinned))
 
     def _legend(self, canvas: Canvas, area: QRectF) -> list[Section]:
         """Each section once. If the panels' legends differ, it names the panels that it is for."""

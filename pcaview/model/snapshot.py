@@ -281,7 +281,7 @@ def _new_row_sources(document: Document) -> tuple[object, ...]:
 
 
 def _user_columns(document: Document) -> tuple[object, ...]:
-    return document.groups, document.clusters, document.recipe.edits
+    return document.groups, document.clusters, document.recipe.edits, document.scene.points.orders
 
 
 def _fit_serves(analysis: Analysis, document: Document) -> bool:

@@ -21,6 +21,8 @@ def clusters_column(table: Table) -> str:
 
 
 def with_user_columns(table: Table, document: Document) -> Table:
+    if orders := document.scene.points.orders:
+        table = replace(table, level_orders={**orders, **table.level_orders})
     if document.groups:
         table = with_column(table, groups_column(table), document.groups, "Other rows")
     if document.clusters:

@@ -42,12 +42,12 @@ def for_print(theme: Theme, palette: Palette) -> Theme:
     theme = replace(theme, printed=True, foreground="#ffffff" if theme.dark else "#000000")
     if palette is Palette.GREYS and not theme.dark:
         return replace(
-            theme, accent="#595959", contrast="#8c8c8c", muted="#636363", border="#d6d6d6"
+            theme, accent="#383838", contrast="#737373", muted="#636363", border="#d6d6d6"
         )
     return theme
 
 
 def _on_dark(color: str, palette: Palette) -> str:
     if palette is Palette.GREYS or color == "#000000":
-        return blend("#ffffff", "#333333", int(color[1:3], 16) / 255).name()
+        return blend("#ffffff", "#555555", int(color[1:3], 16) / 255).name()
     return blend(color, "#ffffff", 0.25).name()

@@ -26,14 +26,15 @@ _VIRIDIS = (
 
 
 class TextStyle(Enum):
-    """Size in pixels, and whether bold."""
+    """Size in pixels, whether bold, and whether italic."""
 
-    SMALL = (11, False)
-    BODY = (12, False)
-    STRONG = (12, True)
-    TITLE = (14, True)
-    CAPTION = (15, False)
-    FIGURE = (16, True)
+    SMALL = (11, False, False)
+    ITALIC = (11, False, True)
+    BODY = (12, False, False)
+    STRONG = (12, True, False)
+    TITLE = (14, True, False)
+    CAPTION = (15, False, False)
+    FIGURE = (16, True, False)
 
 
 @dataclass(frozen=True)
@@ -173,6 +174,7 @@ def _font(type_: TextStyle, family: str) -> QFont:
         result.setFamilies([family])
     result.setPixelSize(type_.value[0])
     result.setWeight(QFont.Weight.DemiBold if type_.value[1] else QFont.Weight.Normal)
+    result.setItalic(type_.value[2])
     # Unhinted widths scale exactly, so a layout holds on a projector and in a PDF.
     result.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     return result

@@ -281,6 +281,8 @@ class MainWindow(QMainWindow):
     def _show_page(self) -> None:
         self._pages.setCurrentIndex(2 if self.pin_page.slide else self.in_lesson())
         self.selection_panel.setHidden(self.on_slide())
+        if self.on_slide():  # nothing may change the work that is out of sight
+            self.figure_editor.close_dialog()
         self.status.describe_instead(self.pin_page.summary)
         self.commands.refresh()
 

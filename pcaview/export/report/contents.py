@@ -10,6 +10,7 @@ from pcaview.core.inference.bootstrap import Intervals
 from pcaview.export import tables
 from pcaview.export.figure import Figure
 from pcaview.export.methods import methods
+from pcaview.model.document.figure_style import FigureStyle
 from pcaview.model.document.table_states import TopFeaturesState
 from pcaview.model.findings import findings
 from pcaview.model.snapshot import Snapshot
@@ -68,10 +69,9 @@ def contents(snapshot: Snapshot) -> Report:
     more = ["predict"] * isinstance(predicted, OutOfFold)
     views = dict.fromkeys(["map", "variance", "loadings", *more, Figure(snapshot).view])
     # A zoom that was left behind in another view would give a figure that nobody has asked for.
-    whole, shown = (
-        replace(snapshot, document=snapshot.document.with_scene(zoom={})),
-        Figure(snapshot).view,
-    )
+    # The title was written for the open view too.
+    plain = snapshot.document.with_scene(zoom={}).with_changes(FigureStyle, title="")
+    whole, shown = replace(snapshot, document=plain), Figure(snapshot).view
     shown = "map" if shown == "overview" else shown
     figures = [
         Figure.of(snapshot if view == shown else whole, view, False)

@@ -48,6 +48,8 @@ class PointState:
     )
     hidden: frozenset[tuple[str, str]] = option(frozenset(), "hidden")  # (column, group)
     labeled: RowSet = option(NO_ROWS, "labeled")  # the rows that the user has chosen to label
+    # The legend's order for the user's own groups and clusters. That of a file's column is an edit.
+    orders: Mapping[str, tuple[str, ...]] = option({}, "group_orders")
 
 
 @dataclass(frozen=True)

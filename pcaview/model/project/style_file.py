@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from enum import StrEnum
 from pathlib import Path
 
 from cattrs import Converter
@@ -28,6 +29,7 @@ def read_style(path: Path, current: FigureStyle) -> FigureStyle:
     converter = Converter(detailed_validation=False)
     for kind in (str, int, float, GroupColor):
         converter.register_structure_hook(kind, scalar)
+    converter.register_structure_hook(StrEnum, lambda value, kind: kind(value))
     try:
         with path.open("rb") as file:
             data = json.loads(file.read(_LARGEST))

@@ -83,7 +83,7 @@ class LabelPlacer:
         if blocked.all():
             return None
         cost = np.minimum(points, 4) + (points > 0) * 16 + (lines > 0) * 16 + distances / 3
-        cost += np.tile(np.abs(_TURNS[:turns]), reach) * (2 if reach <= 2 else 7)
+        cost += np.tile(np.abs(_TURNS[:turns]), reach) * (2 if reach <= 2 or clear else 7)
         best = np.where(blocked, np.inf, cost).argmin()
         place = QRectF(left[best], top[best], width, HEIGHT)
         self.take(place)

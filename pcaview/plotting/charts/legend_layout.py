@@ -13,6 +13,7 @@ from pcaview.plotting.theme import GAP, ROOM, TIGHT, TextStyle, faded
 ENTRY_HEIGHT = 20
 _PITCH = 17  # from one entry to the next, in a column
 _BETWEEN, _WIDEST_TITLE = GAP * 1.5, 225
+_IN_ROWS = LegendPosition.TOP, LegendPosition.BOTTOM
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,17 @@ class Section:
 _Placed = list[tuple[Entry, QRectF]]
 
 
+def widest_name(canvas: Canvas) -> float:
+    """A longer one is shortened, which matters more in print, where it cannot be hovered."""
+    return 250 if canvas.theme.printed and canvas.style.legend in _IN_ROWS else 150
+
+
 def draw_sections(canvas: Canvas, area: QRectF, sections: Sequence[Section]) -> QRectF:
     """Returns the room that is left of `area`."""
     position = canvas.style.legend
     if not sections or position is LegendPosition.NONE:
         return area
-    if position in (LegendPosition.TOP, LegendPosition.BOTTOM):
+    if position in _IN_ROWS:
         placed = _in_rows(canvas, area, sections)
     else:
         placed = _in_column(canvas, area.height() * (0.6 if position.inside else 1), sections)
@@ -116,7 +122,7 @@ def _fitted(
 
 
 def _words(canvas: Canvas, text: str, type_: TextStyle) -> Entry:
-    width = min(text_width(text[:200], type_), _WIDEST_TITLE)
+    width = min(text_width(text[:200], type_), max(widest_name(canvas), _WIDEST_TITLE))
 
     def draw(place: QRectF) -> None:
         canvas.text(QPointF(place.left(), place.center().y()), text, None, type_, width=width)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtGui import QFontDatabase, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
 
 from pcaview.live.workspace import Workspace
@@ -28,7 +28,7 @@ AXIS_TITLE_HELP = (
     "A component's share of the variance is added to your title, unless that has a % sign."
 )
 _MOST_AXES, _MOST_GROUPS = 4, 200
-_SIZE = 330, 640
+_SIZE, _LIST_HEIGHT = (256, 690), 130
 
 
 def with_axis_title(document: Document, axis: str, title: str) -> Document:
@@ -64,24 +64,27 @@ class StyleDialog(QDialog):
         self.groups = QListWidget()
         self.groups.setObjectName("choices")
         self.groups.setAccessibleName("The groups in the legend")
-        self.groups.setMinimumHeight(76)
+        self.groups.setFixedHeight(_LIST_HEIGHT)
+        self.groups.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.groups.currentRowChanged.connect(self._enable_buttons)
         self.color = self._menu_button("Colour", GroupEditor.fill_colors)
         self.marker = self._menu_button("Marker", GroupEditor.fill_markers)
         self.rename = button("Rename…", lambda: self._editor.rename())
         self.up, self.down = (
-            button("Up", partial(self._move, -1)),
-            button("Down", partial(self._move, 1)),
+            button("Move up", partial(self._move, -1)),
+            button("Move down", partial(self._move, 1)),
         )
         self.groups.itemDoubleClicked.connect(lambda _: self.rename.click())
-        editing = row(self.color, self.marker, self.rename, self.up, self.down, gap=4)
-        self._group_box = frame(column(self.groups, editing, gap=4))
+        editing = row(self.color, self.marker, self.rename, gap=4), row(self.up, self.down, gap=4)
+        self._group_box = frame(column(self.groups, *editing, gap=4))
         self.reset = button("Reset", lambda: workspace.update(Scene, style=FigureStyle()))
         parts = label("Text and layout", "heading"), self._forms[0], label("Points", "heading")
         self._content = frame(column(*parts, self._forms[1], self._group_box, None, gap=6))
-        kept = button("Save style…", save), button("Load style…", load), self.reset
-        answers = row(*kept, None, button("Close", self.close), gap=4)
-        self.setLayout(column(scroll_area(self._content), answers, margin=ROOM - 4))
+        kept = row(button("Save style…", save), button("Load style…", load), gap=4)
+        answers = row(self.reset, None, button("Close", self.close))
+        self.setLayout(column(scroll_area(self._content), kept, answers, margin=ROOM - 4))
+        for keys, by in ((QKeySequence.StandardKey.Undo, -1), (QKeySequence.StandardKey.Redo, 1)):
+            QShortcut(keys, self).activated.connect(partial(workspace.step_history, by))
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)  # Enter applies the text that was typed, and no more
         self.setWindowTitle("Figure style")
@@ -100,7 +103,10 @@ class StyleDialog(QDialog):
     def _place(self) -> None:
         """Over the options panel, so that the plot stays in sight."""
         window = self._plot.window().geometry()
-        self.resize(_SIZE[0], min(_SIZE[1], window.height() - 4 * ROOM))
+        width = max(
+            _SIZE[0], window.width() // 7, self._content.minimumSizeHint().width() + 2 * ROOM
+        )
+        self.resize(width, min(_SIZE[1], window.height() - 4 * ROOM))
         self.move(window.right() - self.width(), window.top() + 2 * ROOM)
 
     def _axis_field(self, at: int) -> Field:

@@ -36,6 +36,10 @@ class FigureEditor:
         dialog.show()
         dialog.activateWindow()
 
+    def close_dialog(self) -> None:
+        if dialog := self._host.window().findChild(StyleDialog):
+            dialog.close()
+
     def show_menu(self, subject: Subject, at: QPoint) -> None:
         if not self._workspace.has_table():
             return

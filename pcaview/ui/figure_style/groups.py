@@ -74,8 +74,7 @@ class GroupEditor:
             self._edit(partial(group_style.rename_group, column=column, old=self.name, new=name))
 
     def can_move(self, by: int) -> bool:
-        in_table = self._groups.column in self._workspace.snapshot.analysis.table.roles
-        return in_table and self.has_name and self._neighbour(by) >= 0
+        return self.has_name and self._neighbour(by) >= 0
 
     def move(self, by: int) -> None:
         a, b = self._code, self._neighbour(by)

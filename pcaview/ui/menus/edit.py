@@ -108,7 +108,7 @@ def menu(
         Action("flip_x", "Flip the sign of the &X axis", partial(flip, 0), "", ready),
         Action("flip_y", "Flip the sign of the &Y axis", partial(flip, 1), "", ready),
         None,
-        Action("style", "Figure &style…", edit_style, "Ctrl+T", ready),
+        Action("style", "Figure &style…", edit_style, "Ctrl+Shift+F", ready),
         Action(
             "label",
             "Lab&el the selected rows",

@@ -14,7 +14,7 @@ from pcaview.plotting.annotations.label_placer import HEIGHT, LabelPlacer
 from pcaview.plotting.annotations.text import text_width
 from pcaview.plotting.axes.plot import Plot
 from pcaview.plotting.interaction.handle import Cursor, Drag, Handle
-from pcaview.plotting.theme import Color, TextStyle, faded
+from pcaview.plotting.theme import TextStyle, faded
 from pcaview.views.base import Renderer
 
 _AUTOMATIC, _MOST = 60, 150  # rows that are named without asking, and when asked
@@ -22,7 +22,8 @@ _FARTHEST = 5  # of a larger table
 _WIDEST = 170
 _LONG_NAME = 30  # characters
 _TIME_OF_DAY = re.compile(r"\d:\d\d")
-_COVERED = 0.06  # the most of a plot that labels take when nobody has asked for them
+# Labels that nobody has asked for: how many are few, and the most of a plot that few and many take.
+_FEW, _FEW_COVER, _MANY_COVER = 20, 0.15, 0.06
 
 Label = tuple[int | str, str, QPointF, float]  # key, text, anchor, and the angle it leans to
 
@@ -82,7 +83,9 @@ class PointLabels(Renderer):
         rows = [key for key, *_ in labels if isinstance(key, int)]
         chosen = set(np.compress(np.isin(rows, scene.points.labeled.rows), rows).tolist())
         asked = scene.points.labels or 0 < len(scene.selection) <= _AUTOMATIC
-        spare = math.inf if asked else _COVERED * area.width() * area.height()
+        few = len(rows) <= _FEW
+        cover = math.inf if asked else _FEW_COVER if few else _MANY_COVER
+        spare = cover * area.width() * area.height()
         clear = (9 if self.snapshot.mapping.size else 6) * theme.marker_scale
         if plot.canvas.inset:
             placer.take(plot.canvas.inset.place(area))
@@ -90,7 +93,9 @@ class PointLabels(Renderer):
             if not area.contains(anchor):
                 continue
             is_feature = isinstance(key, str)
-            width = min(text_width(text[:200], TextStyle.SMALL), _WIDEST, area.width() / 2)
+            # In print both kinds of label are black.
+            type_ = TextStyle.ITALIC if is_feature and rows and theme.printed else TextStyle.SMALL
+            width = min(text_width(text[:200], type_), _WIDEST, area.width() / 2)
             place: QRectF | None = None
             if key in moved:
                 place = placer.place_at(anchor + QPointF(*moved[key]), width)
@@ -102,27 +107,24 @@ class PointLabels(Renderer):
                     or placer.place(anchor, width, towards, 4)
                     or placer.place_at(anchor + QPointF(width / 2 + clear, 0), width)
                 )
-            elif (spare := spare - width * HEIGHT) > 0:
-                place = placer.place(anchor, width, towards, 3 if asked else 1, clear)
-                spare += 0 if place else width * HEIGHT
+            elif width * HEIGHT <= spare:
+                # Many labels with leader lines are a tangle, so those stay beside their points.
+                place = placer.place(anchor, width, towards, 3 if asked or few else 1, clear)
+                spare -= width * HEIGHT if place else 0
             if place is None:
                 unplaced += 1
                 continue
             self.places[key] = place
-            color = theme.foreground if is_feature or key in chosen else theme.muted
-            self._draw(plot, key, text, anchor, place, color, is_feature or key in chosen)
+            self._draw(
+                plot, (key, text, anchor, towards), place, type_, is_feature or key in chosen
+            )
         return unplaced
 
     def _draw(
-        self,
-        plot: Plot,
-        key: int | str,
-        text: str,
-        anchor: QPointF,
-        place: QRectF,
-        color: Color,
-        backed: bool,
+        self, plot: Plot, label: Label, place: QRectF, type_: TextStyle, strong: bool
     ) -> None:
+        (key, text, anchor, _), theme = label, plot.canvas.theme
+        color = theme.foreground if strong else theme.muted
         offset, layer = place.center() - anchor, plot.overlay
 
         def drag(drag: Drag) -> None:
@@ -141,7 +143,7 @@ class PointLabels(Renderer):
         )
         if (length := QLineF(anchor, edge).length()) > 13:
             layer.line(anchor + (edge - anchor) * (5 / length), edge, faded(color, 0.75), 0.7)
-        layer.text(place.center(), text, color, TextStyle.SMALL, 0.5, place.width(), backed=backed)
+        layer.text(place.center(), text, color, type_, 0.5, place.width(), backed=strong)
 
 
 def _has_short_names(snapshot: Snapshot) -> bool:

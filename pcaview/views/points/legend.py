@@ -15,7 +15,13 @@ from pcaview.plotting.annotations.text import text_width
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.color_bar import ColorScale, draw_color_bar
 from pcaview.plotting.charts.legend import LegendSymbol
-from pcaview.plotting.charts.legend_layout import ENTRY_HEIGHT, Entry, Section, draw_sections
+from pcaview.plotting.charts.legend_layout import (
+    ENTRY_HEIGHT,
+    Entry,
+    Section,
+    draw_sections,
+    widest_name,
+)
 from pcaview.plotting.interaction.handle import Cursor, GroupSubject, Handle
 from pcaview.plotting.points.markers import (
     MISSING_COLOR,
@@ -31,7 +37,7 @@ from pcaview.runtime.formatting import counted, number
 from pcaview.views.base import Renderer
 from pcaview.views.points.scatter import select
 
-_KEY, _WIDEST, _MOST_LISTED = 16, 150, 120
+_KEY, _MOST_LISTED = 16, 120
 _SUPPLEMENTARY = "These rows were left out of the fit, and then projected onto its components."
 _IMPUTED = "These rows had missing values, which were replaced by estimates."
 
@@ -148,7 +154,7 @@ class Legend(Renderer):
 def _marker_entry(
     canvas: Canvas, marker: Marker, text: str, struck: bool = False, swatch: bool = False
 ) -> Entry:
-    width = min(text_width(text[:200]), _WIDEST)
+    width = min(text_width(text[:200]), widest_name(canvas))
 
     def draw(place: QRectF) -> None:
         if swatch:
