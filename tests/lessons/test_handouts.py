@@ -14,6 +14,7 @@ from pcaview.export.teaching.guess_sheet import save_guess_sheet
 from pcaview.export.teaching.handouts import save_lesson_handout
 from pcaview.lessons.catalogue import LESSONS
 from pcaview.lessons.guesses import Guess
+from pcaview.views import base
 from tests.ui.test_pins import pin
 
 
@@ -53,7 +54,9 @@ def test_a_handout_has_every_slide_once_and_the_questions_first(name, qapp, tmp_
     questions, answers = questions_and_answers(path)
     assert "Predict " in questions
     assert not re.search("Reveal |Takeaway |Answer:", questions)
-    numbers = re.findall(rf"{re.escape(LESSONS[name].title)} (\d+)/(\d+)", f"{questions} {answers}")
+    numbers = re.findall(
+        r"(?:Learn|Predict|Try|Reveal|Takeaway) (\d+)/(\d+)", f"{questions} {answers}"
+    )
     assert sorted(int(at) for at, _ in numbers) == list(range(1, int(numbers[0][1]) + 1))
 
 
@@ -71,6 +74,15 @@ def test_a_slide_is_exported_as_it_is_on_screen(question, target):
     question.click(("choice", 1)).press(question.window.lesson_page.next).act("export_figure")
     text = " ".join(" ".join(ElementTree.parse(path).getroot().itertext()).split())
     assert "Your guess: Only centre" in text
+
+
+def test_a_slide_is_exported_only_when_its_plot_has_been_calculated(penguins, target, monkeypatch):
+    monkeypatch.setattr(base, "MOST_ROWS", 0)
+    path, show = target("slide.svg"), penguins.act("lesson recipe").window.lesson_page.slide_show
+    show.go(len(show.slides) - 2)
+    penguins.window.teaching.slide()
+    assert penguins.settle().error is None
+    assert "PC1 (68.8%)" in path.read_text("utf-8")
 
 
 def test_the_pins_are_questions_and_their_captions_are_answers(penguins, target):

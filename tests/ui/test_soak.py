@@ -18,6 +18,7 @@ from pcaview.model.snapshot import resolve
 from pcaview.ui.column_roles import assign
 from pcaview.ui.panels.fields import KeepControl
 from pcaview.ui.panels.tabs import TITLES
+from pcaview.ui.pins.dialog import PinDialog
 from pcaview.ui.widgets.controls import CheckBox, ComboBox, LineEdit, SpinBox
 from pcaview.views import base
 from tests.driver import CONTROL, LEFT, PLAIN, SHIFT
@@ -78,7 +79,7 @@ class Monkey:
             "button": 4,
             "role": 2,
         }
-        weights |= {"cancel": 1, "resize": 0.3, "lesson": 0.2}
+        weights |= {"cancel": 1, "resize": 0.3, "lesson": 0.2, "pin": 2}
         self.moves, self.weights = [getattr(self, name) for name in weights], list(weights.values())
 
     def move(self):
@@ -152,10 +153,12 @@ class Monkey:
 
     def button(self):
         window = self.app.window
-        holders = (window.view_host, window.notes, window.lesson_page)
+        holders = (window.view_host, window.notes, window.lesson_page, window.pin_page)
         buttons = [b for each in holders for b in each.findChildren(QPushButton) if b.isVisible()]
         if buttons := [
-            each for each in buttons if each.text() != "Present" and "…" not in each.text()
+            each
+            for each in buttons
+            if each.text() not in ("Present", "Edit ▾") and "…" not in each.text()
         ]:
             self.random.choice(buttons).click()
 
@@ -170,6 +173,20 @@ class Monkey:
 
     def resize(self):
         self.app.window.resize(self.random.randint(500, 1500), self.random.randint(300, 900))
+
+    def pin(self):
+        window, pick = self.app.window, self.random
+        page = window.pin_page
+        if page.slide and pick.random() < 0.7:
+            page.menu.aboutToShow.emit()
+            pick.choice([each for each in page.menu.actions() if "…" not in each.text()]).trigger()
+        elif page.slides and pick.random() < 0.6:
+            page.open(pick.randrange(len(page.slides)))
+        elif window.commands["pin"].isEnabled():
+            window.commands["pin"].trigger()
+            dialog = next(each for each in window.findChildren(PinDialog) if each.isVisible())
+            dialog.place.setCurrentIndex(pick.randrange(dialog.place.count()))
+            dialog.accept()
 
     def lesson(self):
         self.app.window.lesson_page.open(
@@ -188,7 +205,7 @@ def assert_picture_matches_options(app):
     )
     size = np.abs(fresh.components.ready).max()
     assert_allclose(snapshot.components.ready, fresh.components.ready, atol=1e-5 * size)
-    assert app.window.status.summary.text() == fresh.analysis.summary()
+    assert app.window.pin_page.slide or app.window.status.summary.text() == fresh.analysis.summary()
     assert app.window.options.controls["scaling"].currentIndex() == list(
         type(snapshot.analysis.recipe.scaling)
     ).index(snapshot.analysis.recipe.scaling)

@@ -21,7 +21,7 @@ from pcaview.plotting.theme import LIGHT, ROOM, TextStyle
 from pcaview.runtime.formatting import counted
 
 _MARGIN, _HEADING, _PADDING = 0.07, 70, 3  # the margin is a share of the page's width
-_COLUMNS = {"Lesson": 0.55, "Question": 1.9, "My guess": 1, "Answer": 1}
+_COLUMNS = {"Lesson": 0.85, "Question": 1.9, "My guess": 1, "Answer": 1}
 
 _Row = tuple[str, ...]
 

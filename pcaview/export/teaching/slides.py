@@ -14,7 +14,7 @@ from pcaview.lessons.catalogue import LESSONS
 from pcaview.lessons.layout import draw_slide
 from pcaview.lessons.slide_show import SlideShow
 from pcaview.model.snapshot import Snapshot
-from pcaview.plotting.canvas import Canvas, Drawing
+from pcaview.plotting.canvas import Canvas, Drawing, Pending
 from pcaview.plotting.theme import GAP, LIGHT, ROOM, TextStyle, for_projector
 from pcaview.plotting.widget import PROJECTOR
 from pcaview.runtime.errors import UserError
@@ -49,7 +49,16 @@ class PrintedLesson:
             if show.index == index:
                 break
             show.go(1 if index > show.index else -1)
-        draw_slide(canvas, area, show)
+        draw_complete_slide(show, index, canvas, area)
+
+
+def draw_complete_slide(show: SlideShow, index: int, canvas: Canvas, area: QRectF) -> None:
+    """A file waits for whatever the slide at `index` is still calculating."""
+    if show.index != index:
+        raise UserError("You left the slide before its plot had been calculated.")
+    draw_slide(canvas, area, show)
+    if show.slide.workspace and show.slide.workspace.computing:
+        raise Pending
 
 
 def save_slide(

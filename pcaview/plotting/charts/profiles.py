@@ -60,7 +60,8 @@ def draw_profiles(
     near = (left - gap <= x) & (x <= right + gap)
     on, x = on[near], x[near]
     heights = np.vstack([*(profile.heights for profile in profiles), span])[:, on]
-    bounds = (*whole, *bounds_of(heights.reshape(1, -1), 0.08))
+    # A row that is reconstructed from a far-out point can lie outside a logarithm's domain.
+    bounds = (*whole, *bounds_of(heights[np.isfinite(heights)][None], 0.08))
     ticks = (Ticks(names=names) if scale is None else NUMBERS) if named else None
     plot = add_plot(
         canvas,

@@ -6,7 +6,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QInputDialog
 
 from pcaview.lessons.guesses import GuessRecord
-from pcaview.lessons.layout import draw_slide
 from pcaview.lessons.pin_layout import SLIDE_ROOM, draw_pins
 from pcaview.lessons.pin_slides import LiveSlide
 from pcaview.model.snapshot import Snapshot
@@ -29,11 +28,12 @@ class TeachingExporter:
     def slide(self) -> None:
         """The one on screen, as it is now."""
         from pcaview.export.offscreen import ExportWorkspace
-        from pcaview.export.teaching.slides import save_slide
+        from pcaview.export.teaching.slides import draw_complete_slide, save_slide
 
         if show := self._lesson_page.slide_show:
             show.finish()
-            draw, stem = partial(draw_slide, show=show), f"{show.lesson.name}-{show.index + 1}"
+            draw = partial(draw_complete_slide, show, show.index)
+            stem = f"{show.lesson.name}-{show.index + 1}"
             self._export("", _FIGURES, lambda it, path: save_slide(draw, path, it), stem=stem)
         elif live := self._pin_page.live:
             panes = LiveSlide(self._pin_page.slide, live.settled(), ExportWorkspace).panes
