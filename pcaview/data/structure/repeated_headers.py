@@ -18,6 +18,7 @@ from pcaview.runtime import progress
 from pcaview.runtime.errors import UserError
 
 _COMPARED_COLUMNS = 20
+_FEWEST_OF_A_LEVEL = 3
 
 
 def repeated_header_rows(cells: ParsedCells, header: Header, columns: Indices) -> Indices:
@@ -47,12 +48,24 @@ def _rows_with_numbers(cells: ParsedCells, row: Row, columns: Indices) -> Indice
 
 def _rows_with_words(words: TextCells, row: Texts) -> Indices:
     """Rows whose words are mostly those of a header row."""
-    given = np.count_nonzero(row != "")
-    if given < 2:
+    named = row != ""
+    if named.sum() < 2:
         return np.empty(0, int)
+    words = _own_names(words, row)
+    named &= ~np.isin(np.arange(len(row)), _named_after_a_level(words, row))
+    alike = np.bincount(words.rows[named[words.columns]])
+    return np.flatnonzero(alike > max(1, named.sum() / 2))
+
+
+def _own_names(words: TextCells, row: Texts) -> TextCells:
     words = words.matching(set(row).intersection)
-    alike = np.bincount(words.rows[words.texts == row[words.columns]])
-    return np.flatnonzero(alike > max(1, given / 2))
+    return words[words.texts == row[words.columns]]
+
+
+def _named_after_a_level(own: TextCells, row: Texts) -> Indices:
+    """Columns whose name is also a value in rows that are no header, as a ticked box's is."""
+    partly = np.bincount(own.rows)[own.rows] <= max(1, np.count_nonzero(row != "") / 2)
+    return np.flatnonzero(np.bincount(own.columns[partly]) >= _FEWEST_OF_A_LEVEL)
 
 
 def aligned(grid: CellGrid, header: Header) -> tuple[CellGrid, list[str]]:
@@ -97,7 +110,9 @@ def _headers(
 ) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold most of these names, in whichever columns, with their cells."""
     given = set(names) - {""}
-    among_numbers = words[~np.isin(words.columns, list(texts))]
+    header = np.array(names, object)
+    levels = _named_after_a_level(_own_names(words, header), header)
+    among_numbers = words[~np.isin(words.columns, [*texts, *levels])]
     rows = among_numbers.rows[pd.Index(among_numbers.texts, dtype=object).isin(given)]
     if not len(rows):
         return
