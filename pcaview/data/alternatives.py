@@ -8,6 +8,8 @@ from pcaview.data.table import Table
 from pcaview.runtime.errors import UserError
 
 AS_IN_THE_FILE = "As in the file"
+TOGETHER, SIDE_BY_SIDE = "All tables together", "Blocks side by side"
+_UNCHANGED = (AS_IN_THE_FILE, TOGETHER, SIDE_BY_SIDE)
 _SEPARATOR = ": "  # which the name of a workbook's sheet cannot contain
 _LISTED = 10
 
@@ -25,13 +27,22 @@ def how_to_choose(what: str) -> str:
     return f"To read {what}, choose it under Sheet or with --sheet."
 
 
+def can_be_reshaped(table: Table) -> bool:
+    return any(name.endswith(_UNCHANGED) for name in table.sheets)
+
+
 class Alternatives:
     """Collects what each stage of the reader offers, and tells it what the user chose."""
 
     def __init__(
-        self, asked: str | None = None, sheets: Sequence[str] = (), sheet: str | None = None
+        self,
+        asked: str | None = None,
+        sheets: Sequence[str] = (),
+        sheet: str | None = None,
+        reshape: bool = True,
     ) -> None:
-        self._asked = asked
+        """Without `reshape`, the option that leaves the table as it is becomes the default."""
+        self._asked, self._reshape = asked, reshape
         self._wanted = asked.split(_SEPARATOR)[bool(sheets) :] if asked else []
         self._names = list(sheets)
         self._chosen = sheet if sheets else None
@@ -53,6 +64,8 @@ class Alternatives:
 
     def choose(self, options: Sequence[str]) -> str:
         """Offers the options. The first is the default, and adds nothing to a sheet's name."""
+        if not self._reshape:
+            options = sorted(options, key=lambda option: option not in _UNCHANGED)
         chosen, names = self.take(options) or options[0], list(options)
         if len(options) > 1:
             at = len(self._names)

@@ -75,7 +75,9 @@ def _table_or_pictures(source: Source) -> Table:
 def _table(source: Source) -> Table:
     asked = source.reading
     found, title = _raw_table(source, replace(asked, sheet=real_sheet(asked.sheet)))
-    alternatives = Alternatives(asked.sheet, found.sheets, found.reading.sheet)
+    alternatives = Alternatives(
+        asked.sheet, found.sheets, found.reading.sheet, reshape=asked.transpose is not False
+    )
     found = chosen_table(found, alternatives, lambda reading: _raw_table(source, reading)[0])
     table = shaped(assemble(found, title, alternatives), asked, alternatives)
     return alternatives.recorded_in(table)

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pcaview.core.arrays import Indices, Mask, Matrix, take_rows
+from pcaview.data.alternatives import can_be_reshaped
 from pcaview.data.table import Role, Table
 from pcaview.model.analysis import Analysis, analyse
 from pcaview.model.components import Components, components_of
@@ -119,7 +120,9 @@ class Snapshot:
     def transposed(self) -> Document:
         """With rows and columns swapped. Columns taken out of the fit do not become rows."""
         document, table = self.document, self.analysis.table
-        transpose = not table.reading.transpose
+        transpose: bool | None = not table.reading.transpose
+        if document.source.reading.transpose and can_be_reshaped(table):
+            transpose = None  # False would undo a pivot too
         taken_out = (name for name in document.recipe.roles if name in table.positions)
         dropped = tuple(n for n in taken_out if transpose and self.role(n) is not Role.FEATURE)
         dropped = tuple(map(document.recipe.edits.name_in_file, dropped))

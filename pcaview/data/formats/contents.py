@@ -1,9 +1,6 @@
-"""A file's bytes, unpacked if they are gzipped."""
+"""A file's bytes."""
 
-import gzip
-import io
 import mmap
-import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,8 +12,6 @@ from pcaview.runtime.errors import UserError
 Bytes = bytes | mmap.mmap
 
 _LARGE, _PAGE = 1 << 24, 1 << 21
-_UNPACKED_AT_ONCE = 1 << 23
-_KEPT_UNMEASURED = 1 << 28
 
 
 def file_contents(path: Path) -> Bytes:
@@ -28,12 +23,11 @@ def file_contents(path: Path) -> Bytes:
             raise UserError(f"{name} is a device, not a table.")
         size = path.stat().st_size
         limits.check_bytes(size, "The file")
-        data = _in_large_pages(path, size) if size > _LARGE else path.read_bytes()
+        return _in_large_pages(path, size) if size > _LARGE else path.read_bytes()
     except FileNotFoundError:
         raise UserError(f"The file {name} does not exist.") from None
     except OSError as error:
         raise UserError(f"The file {name} cannot be read: {error.strerror}.") from None
-    return _gunzipped(data[:]) if data[:2] == b"\x1f\x8b" else data
 
 
 def release(data: Bytes, start: int, stop: int) -> None:
@@ -58,20 +52,3 @@ def _in_large_pages(path: Path, size: int) -> Bytes:
             count += more
             progress.report("Opening", count / size)
     return memory if count == size else memory[:count]
-
-
-def _gunzipped(data: bytes) -> bytes:
-    """Keeps no more than surely fits until the whole is measured: gzip records no true size."""
-    packed = io.BytesIO(data)
-    parts, size = [], 0
-    try:
-        with gzip.open(packed) as file:
-            while part := file.read(_UNPACKED_AT_ONCE):
-                progress.report("Reading", packed.tell() / len(data))
-                size += len(part)
-                limits.check_bytes(size, "Unpacked, the file")
-                if size <= _KEPT_UNMEASURED:
-                    parts.append(part)
-        return b"".join(parts) if size <= _KEPT_UNMEASURED else gzip.decompress(data)
-    except (OSError, EOFError, zlib.error):
-        raise UserError("The gzip file is damaged or cut short.") from None

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pcaview.data import limits
+from pcaview.data.formats.compression import decompressed
 from pcaview.data.formats.contents import file_contents
 from pcaview.data.formats.typed import from_frame
 from pcaview.data.phrases import MinorNote, quoted
@@ -60,7 +61,7 @@ def _names_beside(
     names = map("".join, product([prefix], ("", ".", "_"), kinds, _SUFFIXES))
     if not (file := next(filter(Path.is_file, map(path.with_name, names)), None)):
         return None
-    lines = file_contents(file)[:].decode("utf-8-sig", "replace").strip().splitlines()
+    lines = decompressed(file_contents(file))[:].decode("utf-8-sig", "replace").strip().splitlines()
     if len(lines) not in shape:
         notes.append(
             f"The names in {quoted(file.name)} were not used, because it has {len(lines):,} lines "

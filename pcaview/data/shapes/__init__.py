@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pcaview.data.alternatives import Alternatives
 from pcaview.data.cells.detection_limits import with_low_values
-from pcaview.data.shapes import long_table, mixed_units, orientation, symmetric, transpose
+from pcaview.data.shapes import long_table, mixed_units, orientation, ranks, symmetric, transpose
 from pcaview.data.shapes.companions import with_companions
 from pcaview.data.source import Reading
 from pcaview.data.structure.assemble import DraftTable
@@ -25,4 +25,5 @@ def shaped(draft: DraftTable, asked: Reading, alternatives: Alternatives) -> Tab
         limits, descriptions = transpose.stated_in_columns(draft.table, table)
     else:
         table, limits, descriptions = draft.finished(), draft.limits, draft.descriptions
+    table = ranks.at_one_rank(table, alternatives)
     return with_low_values(with_companions(table), limits, descriptions)

@@ -1,12 +1,14 @@
-"""Number columns that accompany the measurements: uncertainties, flags and pedigrees."""
+"""Number columns that accompany the measurements: uncertainties, coordinates and the like."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
+from pcaview.core.arrays import Vector
+from pcaview.data import names
 from pcaview.data.cells.grid import sample_indices
 from pcaview.data.phrases import named
 from pcaview.data.structure import roles
@@ -19,16 +21,27 @@ _UNIT = re.compile(r"\s*[(\[][^()\[\]]*[)\]]$")
 _LEAST_GENOTYPES, _MOST_LEADING = 20, 10  # columns
 _COMPARED_COLUMNS = 200
 _MOST_FOR_UNCERTAINTIES = 5000  # columns; a wider table would be slowed down
+_COORDINATE = InferredRole(Role.EXTRA, "a coordinate")
+_FACTOR = InferredRole(Role.GROUP, "a factor of the design")
+_AT_AN_END = 60  # columns, among which those that describe the samples are looked for
+_LEAST_LEFT = 3  # features
+_DEGREES, _LEAST_METRES = 360, 10_000
+_LEAST_RECORDS = 3  # columns
+_LEAST_DESIGN_ROWS, _MOST_LEVELS, _LEAST_REPLICATES = 12, 30, 3
 
 
 def with_companions(table: Table) -> Table:
     """Keeps them out of the fit."""
     features = [name for name in table.positions if table.roles[name] is Role.FEATURE]
-    for found, what in (
-        (dict(_uncertainties(table, features)), "the uncertainties or flags of other columns"),
-        (dict(_pedigree(table, features)), "information about the individuals, not genotypes"),
+    for find, what in (
+        (_uncertainties, "the uncertainties or flags of other columns"),
+        (_pedigree, "information about the individuals, not genotypes"),
+        (_coordinates, "coordinates on a map"),
+        (_survey_records, "records of how the survey was filled in"),
+        (_design, "factors in the design of an experiment"),
     ):
-        if found:
+        if found := dict(find(table, features)):
+            features = [name for name in features if name not in found]
             note = (
                 f"The values of {named([*found])} seem to be {what}, so they are not in the fit. "
                 "To fit such a column, make it a feature."
@@ -84,3 +97,60 @@ def _pedigree(table: Table, features: list[str]) -> Iterator[tuple[str, Inferred
     if np.unique(alleles[~np.isnan(alleles)]).tolist() == [0, 1, 2]:
         for name in features[:start]:
             yield name, roles.infer_description_role(table.values(name), "about the individual")
+
+
+def _at_the_ends(columns: Sequence[str]) -> dict[str, str]:
+    """The first and the last columns, each with the words of its name."""
+    return {n: " ".join(names.words(n)) for n in (*columns[:_AT_AN_END], *columns[-_AT_AN_END:])}
+
+
+def _coordinates(table: Table, features: list[str]) -> Iterator[tuple[str, InferredRole]]:
+    """Pairs in degrees, or on a grid. A plain x and y must be far from the origin."""
+    if table.reading.transpose:
+        return
+    worded, rows = _at_the_ends(features), sample_indices(table.rows)
+
+    def fits(name: str, key: str) -> bool:
+        if not pattern("coordinates", key).fullmatch(worded[name]):
+            return False
+        sizes = np.abs(table.values(name)[rows])
+        if key in ("x", "y"):
+            return bool(np.fmin.reduce(sizes) > max(_LEAST_METRES, np.fmax.reduce(sizes) / 5))
+        return key in ("east", "north") or not np.nanmedian(np.append(sizes, 0)) > _DEGREES
+
+    found = []
+    for keys in (("latitude", "longitude"), ("east", "north"), ("x", "y")):
+        first, second = ([name for name in worded if fits(name, key)] for key in keys)
+        found += first + second if first and second else []
+    if len(features) - len(found) >= _LEAST_LEFT:
+        yield from ((name, _COORDINATE) for name in worded if name in found)
+
+
+def _survey_records(table: Table, features: list[str]) -> Iterator[tuple[str, InferredRole]]:
+    """Such as "Progress" and "Duration", where several columns show a survey program's export."""
+    is_record = pattern("companions", "survey_records").fullmatch
+    found = [name for name, words in _at_the_ends(table.names).items() if is_record(words)]
+    if len(found) >= _LEAST_RECORDS:
+        role = InferredRole(Role.EXTRA, "a record of the survey program")
+        yield from ((name, role) for name in found if name in features)
+
+
+def _design(table: Table, features: list[str]) -> Iterator[tuple[str, InferredRole]]:
+    """Balanced columns of whole numbers that stand before the measurements."""
+    if table.rows < _LEAST_DESIGN_ROWS or table.reading.transpose:
+        return
+    found = [*takewhile(lambda name: _is_balanced(table.values(name)), features[:_MOST_LEADING])]
+    if len(features) - len(found) >= max(_LEAST_LEFT, len(found)):
+        yield from ((name, _FACTOR) for name in found)
+
+
+def _is_balanced(values: Vector) -> bool:
+    """Whether each of a few whole values is exactly as common, and chance cannot explain that."""
+    sample = values[sample_indices(len(values))]
+    if (sample != np.rint(sample)).any() or len(np.unique(sample)) > _MOST_LEVELS:
+        return False
+    counts = np.unique(values, return_counts=True)[1]
+    if len(counts) < 2 or np.ptp(counts) or counts[0] < _LEAST_REPLICATES:
+        return False
+    runs = np.diff(np.flatnonzero(np.diff(values, prepend=np.nan, append=np.nan)))
+    return len(counts) > 3 or not np.ptp(runs)

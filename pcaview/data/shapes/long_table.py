@@ -87,12 +87,13 @@ def _layout(table: Table) -> _LongLayout | None:
     values += [name for name in table.positions if _is_named(name, "quantities")]
     variables = [name for name in table.texts if _is_named(name, "variables")]
     both_named = bool(values and variables)
-    if not both_named and len(table.positions) > _MOST_UNNAMED_NUMBERS:
+    if not values and len(table.positions) > _MOST_UNNAMED_NUMBERS:
         return None
-    measured = [n for n in table.positions if n in values or not _classifies(table, n)]
+    measured = [n for n in table.positions if n in values or _is_measured(table, n)]
     if not (both_named or len(measured) == 1):
         return None
     value, keys = [*values, *measured][0], {}
+    plain_value = _is_named(value, "values")
     for name in table.names:
         progress.report("Reading")
         key = key_of(table.categories(name).codes)
@@ -107,7 +108,7 @@ def _layout(table: Table) -> _LongLayout | None:
         return None
     sample = max(classes, key=lambda name: _merit_as_sample(table, name, keys[name]))
     dimensions = _dimensions(keys, [sample, variable], classes)
-    if dimensions is None or (dimensions and not both_named):
+    if dimensions is None or (dimensions and not (both_named or plain_value)):
         return None
     row = key_of(*(keys[name] for name in (sample, *dimensions)))
     varying = [
@@ -117,24 +118,31 @@ def _layout(table: Table) -> _LongLayout | None:
     ]
     # Columns that vary like the value are lost, so they must plainly be less important.
     lost = [name for name in varying if name != value and not _is_named(name, "remarks")]
-    if value not in varying or (lost and not (variables and _is_named(value, "values"))):
+    if value not in varying or (lost and not plain_value):
         return None
     del keys[value]
     counts = _is_named(value, "counts") and bool(np.fmin.reduce(table.values(value)) > 0)
     layout = _LongLayout(
         value, variable, sample, dimensions, keys, lost, counts and bool(variables)
     )
-    return layout if _is_full(layout, bool(variables)) else None
+    panel = plain_value or any(map(_is_timed, (sample, variable)))
+    return layout if _is_full(layout, bool(variables), panel) else None
 
 
-def _classifies(table: Table, name: str) -> bool:
-    """Whether a number column holds identifiers, times or row numbers, and no measurements."""
+def _is_measured(table: Table, name: str) -> bool:
+    """Whether a number column varies, and holds no identifiers, times or row numbers."""
     values = table.values(name)[sample_indices(table.rows)]
-    if (values % 1 > 0).any():
+    if not np.fmin.reduce(values) < np.fmax.reduce(values) or _is_named(name, "remarks"):
         return False
-    tests = (names.is_identifier, names.is_label, names.is_numbering, names.is_class, names.is_time)
+    if (values % 1 > 0).any():
+        return True
+    tests = (names.is_identifier, names.is_label, names.is_numbering, names.is_class, _is_timed)
     first = name == table.names[0] and bool((np.diff(values) > 0).all())
-    return first or names.is_date(name) or any(test(name) for test in tests)
+    return not (first or any(test(name) for test in tests))
+
+
+def _is_timed(name: str) -> bool:
+    return names.is_period(name) or names.is_date(name) or names.is_time(name)
 
 
 def _crossed(classes: list[str], keys: dict[str, Indices]) -> list[str]:
@@ -155,9 +163,8 @@ def _variable(table: Table, candidates: list[str], keys: dict[str, Indices]) -> 
 
 
 def _merit_as_sample(table: Table, name: str, key: Indices) -> tuple[bool, bool, int, int]:
-    timed = names.is_period(name) or names.is_date(name) or names.is_time(name)
     complete = table.categories(name).codes.min() >= 0
-    return complete, not timed, key.max(), len(table.cell(0, name))
+    return complete, not _is_timed(name), key.max(), len(table.cell(0, name))
 
 
 def _dimensions(keys: dict[str, Indices], given: list[str], classes: list[str]) -> list[str] | None:
@@ -172,15 +179,15 @@ def _dimensions(keys: dict[str, Indices], given: list[str], classes: list[str]) 
     return found
 
 
-def _is_full(layout: _LongLayout, named_variable: bool) -> bool:
+def _is_full(layout: _LongLayout, named_variable: bool, panel: bool) -> bool:
+    """A `panel` has a column of times or one named as the value, so it may be less complete."""
     sample, variable = layout.keys[layout.sample], layout.keys[layout.variable]
     rows = level_count(sample, *(layout.keys[name] for name in layout.dimensions))
     columns = level_count(variable)
     filled = level_count(sample, variable) / (level_count(sample) * columns)
     if not named_variable:
-        return (
-            rows >= _UNNAMED_SAMPLES and columns >= _UNNAMED_VARIABLES and filled >= _UNNAMED_FILLED
-        )
+        least = _LEAST_FILLED if panel else _UNNAMED_FILLED
+        return rows >= _UNNAMED_SAMPLES and columns >= _UNNAMED_VARIABLES and filled >= least
     several = len(sample) >= _LEAST_VARIABLES * rows * (1 - _MOST_REPEATS)
     return rows >= _LEAST_SAMPLES and several and (filled >= _LEAST_FILLED or layout.absent_is_zero)
 

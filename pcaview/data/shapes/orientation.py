@@ -55,7 +55,7 @@ def sample_columns(
     table = draft.table
     forced = asked.transpose is not None or alternatives.pending
     if (asked.transpose is False and not alternatives.pending) or (
-        not forced and (table.rows < _LEAST_ROWS or len(table.positions) < _LEAST_SAMPLES)
+        not forced and (table.rows < _LEAST_SAMPLES or len(table.positions) < _LEAST_SAMPLES)
     ):
         return None
     label = _label(table) if draft.has_header or table.texts else None
@@ -171,6 +171,10 @@ class _Evidence:
         rows = self.table.rows
         if len(self.columns) < _LEAST_SAMPLES:
             return ""
+        if self.rows_are_indicators and self.periods:
+            return "the rows are indicators, and the columns are times"
+        if rows < _LEAST_ROWS:
+            return ""
         if self.label in self.table.positions and _is_axis(self.label):
             spectra = rows >= _DOZENS and self.same_scale and self.smooth
             return "each column is a spectrum" * spectra
@@ -221,6 +225,10 @@ class _Evidence:
             return False
         columns = _evenly([*self.table.positions], _COMPARED_NAMES)
         return 2 * sum(map(_is_descriptor, columns)) >= len(columns)
+
+    @property
+    def rows_are_indicators(self) -> bool:
+        return names.consists_of(self.label, word_set("orientation", "indicators"), _MODIFIERS)
 
     @property
     def rows_are_taxa(self) -> bool:

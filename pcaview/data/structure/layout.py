@@ -25,6 +25,7 @@ _FEW_ROWS = 0.3  # of the rows below, which may share its trait
 _UNLIKELY, _VERY_UNLIKELY = 0.02, 1e-4  # the chance that a row of data is all whole numbers
 _SHORT_SCALE, _LONG_SCALE = 5, 8  # columns in rising order
 _MOSTLY_OUTSIDE = 0.7  # of its numbers, which lie far outside their columns' ranges
+_ENOUGH_NAMES = 0.92  # of the most that any row has: a few repeated names do not spoil a header
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,13 +175,14 @@ def find_header(preview: Preview, block: RowBlock) -> int | None:
             {
                 cell
                 for cell, n in zip(preview.cells[row], preview.numeric, strict=True)
-                if n and cell
+                if n and cell and cell[0] != "{"  # a program's record, not a name
             }
         )
 
+    enough = _ENOUGH_NAMES * max(map(distinct_names, block.headings), default=0)
     any_comment = any(is_comment(preview.rows[row]) for row in block.headings)
 
-    def merit(row: int) -> tuple[int, ...]:
+    def merit(row: int) -> tuple[float, ...]:
         cells = preview.rows[row]
         comment = is_comment(cells) and cells[0] != "#"
         fits = filled_length(cells) <= width + (cells[0] == "#")
@@ -190,7 +192,7 @@ def find_header(preview: Preview, block: RowBlock) -> int | None:
         return (
             fits,
             complete and any_comment,
-            distinct_names(row),
+            min(distinct_names(row), enough),
             not comment,
             unbroken,
             row if is_comment(cells) else -row,

@@ -8,13 +8,13 @@ import numpy as np
 from pcaview.core.arrays import Indices
 from pcaview.data import names as naming
 from pcaview.data import phrases
-from pcaview.data.alternatives import Alternatives, how_to_choose
+from pcaview.data.alternatives import SIDE_BY_SIDE, Alternatives, how_to_choose
 from pcaview.data.cells.grid import CellGrid, TextCells, sample_indices
 from pcaview.data.phrases import MinorNote
 from pcaview.data.structure.header import Header
 
 _MOSTLY_DIFFERENT = 0.8  # of the rows in which two blocks both have a label
-_STACKED, _SIDE_BY_SIDE = "Blocks under one another", "Blocks side by side"
+_STACKED = "Blocks under one another"
 
 
 def stacked(
@@ -36,10 +36,10 @@ def stacked(
         note = f"Columns with the same name were numbered: {phrases.named(repeated)}."
         return grid, header, [MinorNote(note)] * bool(repeated)
     blocks = named.reshape(-1, width)
-    options = [_STACKED, _SIDE_BY_SIDE]
+    options = [_STACKED, SIDE_BY_SIDE]
     different = _hold_different_samples(grid, header, blocks)
     found = f"The same header stands {len(blocks)} times side by side."
-    if alternatives.choose(options if different else options[::-1]) == _SIDE_BY_SIDE:
+    if alternatives.choose(options if different else options[::-1]) == SIDE_BY_SIDE:
         note = "Each block was read as further columns of the same rows."
         return grid, header, [f"{found} {note} {how_to_choose('them as different samples')}"]
     note = "The blocks were read as different samples, and put one under another."

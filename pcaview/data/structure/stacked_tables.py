@@ -8,14 +8,13 @@ import numpy as np
 
 from pcaview.core.arrays import Indices
 from pcaview.data import names
-from pcaview.data.alternatives import Alternatives, how_to_choose, option_name
+from pcaview.data.alternatives import TOGETHER, Alternatives, how_to_choose, option_name
 from pcaview.data.cells.grid import CellGrid
 from pcaview.data.cells.notation import CellType, cell_type
 from pcaview.data.phrases import clipped, quoted
 from pcaview.data.raw_table import RawTable
 from pcaview.data.source import Reading
 
-_TOGETHER = "All tables together"
 _LEAST_ROWS = 2  # of a table
 _MOST_BREAKS = 2000  # rows without numbers; with more, they are rows of missing values
 _SAME_LABELS = 0.8  # of the labels of a later table
@@ -39,8 +38,8 @@ def chosen_table(
         return found
     titles = (option_name(clipped(s.title)) or f"Table {at + 1}" for at, s in enumerate(sections))
     options = names.distinct(titles)
-    chosen = alternatives.choose(options + [_TOGETHER] * all(s.same_columns for s in sections))
-    if chosen == _TOGETHER:
+    chosen = alternatives.choose(options + [TOGETHER] * all(s.same_columns for s in sections))
+    if chosen == TOGETHER:
         return found
     at, first_line = options.index(chosen), found.grid.first_line
     start, stop = sections[at].top, [*(s.top for s in sections), len(found.grid.numbers)][at + 1]

@@ -14,6 +14,7 @@ _WHOLES = (1, 100)
 _ROUNDING, _ANALYTICAL_ERROR = 0.011, 0.03  # of the whole
 _EXACT = 0.002  # asked of parts that are only some of the columns, since those are searched for
 _MOST_SEARCHED = 60  # columns
+_MANY_PARTS, _NEARLY_WHOLE = 20, 0.9
 _COMMON_ZEROS = 0.1
 
 
@@ -29,7 +30,7 @@ class Compositions(Kind):
             return Evidence.NONE
         if np.isin(x, (0, *_WHOLES)).all():  # indicator columns
             return Evidence.NONE
-        if self._error(self._parts) <= _ROUNDING:
+        if self._error(self._parts) <= _ROUNDING or self._lacks_a_remainder:
             return Evidence.STRONG
         return Evidence.WEAK if self._error(self._parts) <= _ANALYTICAL_ERROR else Evidence.NONE
 
@@ -57,6 +58,15 @@ class Compositions(Kind):
             if parts.mean() >= 2 / 3 and self._error(parts) <= _EXACT:
                 return parts
         return every
+
+    @property
+    def _lacks_a_remainder(self) -> bool:
+        """As when the rare or the unclassified taxa have been removed from relative abundances."""
+        totals = np.nansum(self.profile.x, axis=1)
+        return self.profile.x.shape[1] >= _MANY_PARTS and any(
+            totals.max() <= whole * (1 + _EXACT) and np.median(totals) >= whole * _NEARLY_WHOLE
+            for whole in _WHOLES
+        )
 
     def _error(self, parts: Mask) -> float:
         """How far nine rows in ten are from the whole, at most."""

@@ -14,7 +14,7 @@ from pcaview.model.preprocessing.survey import ScoreWords
 _FEWEST_NUMBERED, _FEWEST_WORDED, _FEWEST_ROWS = 5, 3, 20
 _MOST_WORDS = 14  # in one column
 _GLANCE = 200  # rows
-_LOWEST, _SHORTEST, _HIGHEST = (-5, 1), 4, 11  # of a scale: its start, its length and its end
+_LOWEST, _SHORTEST, _HIGHEST = (-5, 1), 4, 12  # of a scale: its start, its length and its end
 _MOST_OFF_THE_SCALE = 0.15  # of the cells
 _MOST_ITEMS = 1000
 _CODES = (

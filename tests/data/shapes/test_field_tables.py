@@ -1,0 +1,114 @@
+"""Layouts that are common in public data: hierarchies, panels, coordinates and designs."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from pcaview.data.source import Source
+from pcaview.data.table import Role
+from pcaview.model.document import Document
+from pcaview.model.snapshot import resolve
+from pcaview.runtime.errors import UserError
+from tests.model.made_kinds import opened
+
+MEASURED = ["mass", "length", "width", "depth"]
+
+
+def measured(rows=24):
+    return pd.DataFrame(np.random.default_rng(0).normal(50, 5, (rows, 4)).round(2), None, MEASURED)
+
+
+def features(table):
+    return [name for name in table.names if table.roles[name] is Role.FEATURE]
+
+
+def csv(frame):
+    return frame.to_csv(index=False)
+
+
+def panel():
+    index = pd.MultiIndex.from_product([[f"Land {c}" for c in "ABCDEFGHIJ"], range(2001, 2007)])
+    frame = index.to_frame(False, ["Area", "Year"])
+    return frame.assign(Value=np.random.default_rng(0).normal(50, 5, 60).round(2))
+
+
+@pytest.mark.parametrize("by_column", [True, False])
+def test_one_rank_of_a_hierarchy_is_used(read, by_column):
+    index = pd.MultiIndex.from_product([["k__A"], ["g__a", "g__b", "g__c"], [*"stuvwxyz"]])
+    species = pd.DataFrame(100 * np.random.default_rng(0).dirichlet(np.ones(24), 8).T, index)
+    parts = [species.groupby(level=[*range(depth)]).sum() for depth in (1, 2, 3)]
+    frame = pd.concat([flat(it) for it in parts])
+    frame = frame.add_prefix("sample ")
+    text = (frame if by_column else frame.T).to_csv()
+    assert_allclose(read(text).numbers, species.T)
+    assert len(read(text, sheet="Rank 2").positions) == 3
+    assert len(read(text, sheet="As in the file").positions) == 28
+
+
+def flat(frame):
+    return frame.set_axis(frame.index.to_frame().agg("|".join, axis=1).tolist())
+
+
+@pytest.mark.parametrize(
+    ("pair", "centre", "kept"),
+    [
+        (["Site Latitude", "Site Longitude"], 40, False),
+        (["Easting", "Northing"], 4000, False),
+        (["x", "y"], 300_000, False),
+        (["x", "y"], 40, True),
+        (["long jump", "high jump"], 40, True),
+    ],
+)
+def test_coordinates_are_supplementary(read, pair, centre, kept):
+    frame = measured()
+    frame[pair] = np.random.default_rng(1).normal(centre, 3, (24, 2))
+    assert features(read(csv(frame))) == MEASURED + pair * kept
+
+
+def test_balanced_factors_before_the_measurements_are_groups(read):
+    design = pd.DataFrame({"sitting": np.repeat([1, 2], 12), "place": np.tile([3, 1, 4, 2], 6)})
+    assert features(read(csv(design.join(measured())))) == MEASURED
+    by_chance = pd.DataFrame({"smoker": np.random.default_rng(0).permutation([0, 1] * 12)})
+    assert features(read(csv(by_chance.join(measured())))) == ["smoker", *MEASURED]
+
+
+def test_a_survey_export_keeps_its_first_header_and_loses_its_records(read):
+    records = pd.DataFrame({"Progress": [100, 40, 100] * 8, "Finished": [1, 0, 1] * 8})
+    frame = measured().join(records).assign(Duration=np.arange(24) ** 2)
+    lines = csv(frame).splitlines()
+    lines.insert(1, ",".join(f"{{'key': 'k{at}'}}" for at in range(7)))
+    assert features(read(lines)) == MEASURED
+
+
+def test_an_incomplete_panel_with_flags_is_pivoted(read):
+    frame = panel().assign(Level=7, **{"Flag Description": ["official"] * 59 + ["estimated"]})
+    table = read(csv(frame.drop(range(0, 60, 7))))
+    assert table.rows == 10 and sorted(features(table)) == [*map(str, range(2001, 2007))]
+
+
+def test_indicators_by_year_are_transposed_and_countries_are_not(read):
+    frame = measured() * [1, 10, 1e3, 1e6]
+    frame = frame.set_axis(MEASURED, axis=1).set_axis(range(1990, 2014)).T
+    assert features(read(frame.rename_axis("Series Name").to_csv())) == MEASURED
+    assert read(frame.rename_axis("Country").to_csv()).rows == 4
+
+
+def test_no_transpose_switches_off_pivoting(read):
+    assert read(csv(panel()), transpose=False).rows == 60
+    assert read(csv(panel()), transpose=False, sheet="Pivoted").rows == 10
+
+
+def test_transposing_twice_keeps_a_pivot():
+    once = resolve(resolve(Document.of(Source(pasted=csv(panel())))).transposed())
+    assert (once.table.rows, resolve(once.transposed()).table.rows) == (6, 10)
+
+
+def test_text_alone_cannot_be_transposed(read):
+    with pytest.raises(UserError, match="no columns of numbers"):
+        read(["a,b,c", *["yes,no,yes", "no,no,yes"] * 5], transpose=True)
+
+
+def test_relative_abundances_without_their_remainder_are_compositions():
+    parts = pd.DataFrame(100 * np.random.default_rng(0).dirichlet(np.ones(40), 30))
+    assert opened(parts.iloc[:, 2:].add_prefix("taxon ")).analysis.recipe.kind == "compositions"
