@@ -18,7 +18,7 @@ _SEPARATOR = re.compile(r"[|;]")
 _GLANCE = 50  # names: if none of these has a separator, the rest need not be read
 _LEAST_CHILDREN = 10
 _ENOUGH_AT_THE_TOP = 20  # features; the lower ranks then only break them down, as by organism
-_COMPLETE = 0.8  # of the total of the top rank
+_COMPLETE = 0.95  # of the total of the top rank
 _ROUNDING = 1.02
 
 
