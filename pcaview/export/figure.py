@@ -14,12 +14,13 @@ from pcaview.export.rendering import PAGE_SIZES, PageSize, as_pdf, as_png, as_sv
 from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.theme import LIGHT, TIGHT, Theme
+from pcaview.runtime.errors import UserError
 from pcaview.views.base import View
 from pcaview.views.catalogue import VIEWS
 from pcaview.views.parts.styling import draw_title, styling
 
 FORMATS = {".png": as_png, ".tiff": as_tiff, ".tif": as_tiff, ".svg": as_svg, ".pdf": as_pdf}
-_MARGIN = 10
+_MARGIN, _LOWEST = 10, 125  # pixels around a figure, and for a plot with its legend and axes
 _SUBJECTS = {
     "overview": "Scores, explained variance and loadings",
     "map": "Score plot",
@@ -99,11 +100,21 @@ class Figure:
             self.draw_contents(canvas, draw_title(canvas, area))
 
     def draw_contents(self, canvas: Canvas, area: QRectF) -> None:
-        if self.captioned:
-            area = canvas.footnote(area, self.full_caption(canvas, area)).adjusted(0, 0, 0, -TIGHT)
+        area = self.draw_caption(canvas, area)
         in_place = self.footnoted and not self.captioned
         with nullcontext() if in_place else canvas.without_footnotes():
             self.renderer.draw(canvas, area)
+
+    def draw_caption(self, canvas: Canvas, area: QRectF, rows: int = 1) -> QRectF:
+        """Returns the room above, which must hold this many `rows` of plots."""
+        if self.captioned:
+            area = canvas.footnote(area, self.full_caption(canvas, area)).adjusted(0, 0, 0, -TIGHT)
+        if canvas.style.font_size and area.height() < rows * _LOWEST:
+            raise UserError(
+                f"At {canvas.style.font_size:g} pt, the text leaves no room for the plot. Make the "
+                f"figure taller or the text smaller{', or leave out the caption' * self.captioned}."
+            )
+        return area
 
     def _styling(self, canvas: Canvas) -> AbstractContextManager[None]:
         return styling(canvas, self.snapshot.scene.style, printed=True)

@@ -21,7 +21,7 @@ from pcaview.plotting.annotations.text import LINE
 from pcaview.plotting.canvas import Canvas, Pending
 from pcaview.plotting.charts.legend_layout import Section, draw_sections
 from pcaview.plotting.layout import edges, grid
-from pcaview.plotting.theme import GAP, ROOM, TIGHT, TextStyle
+from pcaview.plotting.theme import GAP, ROOM, TextStyle
 from pcaview.runtime.errors import UserError
 
 Panel = str | Pin  # a view's name, or a pinned view
@@ -90,8 +90,7 @@ class PanelFigure(Figure):
 
     def draw_contents(self, canvas: Canvas, area: QRectF) -> None:
         count, across = len(self.panels), self._across(area.width() / area.height())
-        if self.captioned:
-            area = canvas.footnote(area, self.full_caption(canvas, area)).adjusted(0, 0, 0, -TIGHT)
+        area = self.draw_caption(canvas, area, -(-count // across))
         area = draw_sections(canvas, area, self._legend(canvas, area))
         cells = grid(area, count, across, GAP * 1.5)
         cells[-1].setRight(area.right())  # it takes any room that is left in its row

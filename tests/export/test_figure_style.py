@@ -101,7 +101,7 @@ def test_printed_text_is_black_and_there_is_no_guide_line(penguins):
     assert "stroke-dasharray" not in as_svg(PAGE, figure.draw).decode()
 
 
-@pytest.mark.parametrize("points", [5, 8, 11])
+@pytest.mark.parametrize("points", [5, 8, 10])
 def test_the_font_size_is_exact(penguins, points):
     figure = Figure(changed(penguins, font_size=float(points)))
     root = ElementTree.fromstring(as_svg(figure.page(COLUMN), figure.draw))
@@ -113,6 +113,9 @@ def test_the_font_size_is_exact(penguins, points):
 def test_text_that_leaves_no_room_is_refused(penguins, tmp_path):
     with pytest.raises(UserError, match="largest size that fits is 12 pt"):
         save_figure(Figure(changed(penguins, font_size=20.0)), tmp_path / "f.png", COLUMN)
+    crowded = changed(penguins, font_size=12.0, title="A title so long that it needs two lines")
+    with pytest.raises(UserError, match="leave out the caption"):
+        save_figure(Figure(crowded), tmp_path / "f.png", COLUMN)
 
 
 def test_a_tiff_has_the_pixels_of_a_png_and_its_resolution(penguins, tmp_path):

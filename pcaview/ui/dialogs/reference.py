@@ -17,6 +17,7 @@ _IN_PLOTS = {
     "+ and −": "Zoom in and out.",
     "Shift+drag": "Select points with a lasso.",
     "Ctrl+click": "Add a point to the selection.",
+    "Right-click": "Label a point, or change an axis title or a group in the legend.",
     "PgDown, PgUp": "Go to the next or the previous step of a lesson.",
 }
 

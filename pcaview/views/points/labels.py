@@ -53,9 +53,12 @@ class PointLabels(Renderer):
                 rows, most = np.arange(len(snapshot.rows)), _FARTHEST
             if rows is None or scene.points.labels == "":
                 rows = np.empty(0, np.intp)
-            chosen = np.flatnonzero(np.isin(snapshot.rows, scene.points.labeled.rows))
-            rows = rows[~np.isin(rows, chosen)] if len(chosen) else rows
-            return np.r_[farthest(chosen, _MOST), farthest(rows, most)]
+            if not scene.points.labeled:
+                return farthest(rows, most)
+            chosen = np.isin(snapshot.rows, scene.points.labeled.rows)
+            return np.r_[
+                farthest(np.flatnonzero(chosen), _MOST), farthest(rows[~chosen[rows]], most)
+            ]
 
         def farthest(rows: Indices, most: int) -> Indices:
             rows = rows if snapshot.visible is None else rows[snapshot.visible[rows]]

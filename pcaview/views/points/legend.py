@@ -90,13 +90,14 @@ class Legend(Renderer):
         )
 
     def _groups(self, canvas: Canvas, groups: Grouping) -> Section:
-        codes, hidden = groups.present.tolist(), self.scene.points.hidden
-        if canvas.theme.printed and hidden:
-            codes = [code for code in codes if (groups.column, groups.name(code)) not in hidden]
-        listed = codes[:_MOST_LISTED]
+        present, hidden = groups.present, self.scene.points.hidden
+        listed = present[:_MOST_LISTED].tolist()
+        unlisted = len(present) - len(listed)
+        if canvas.theme.printed:
+            listed = [code for code in listed if (groups.column, groups.name(code)) not in hidden]
         key = groups.column, [(groups.name(at), self._marker(groups, at)) for at in listed]
         entries = [self._group(canvas, groups, code) for code in listed]
-        return Section(groups.column, entries, key, len(codes) - len(listed))
+        return Section(groups.column, entries, key, unlisted)
 
     def _marker(self, groups: Grouping, code: int) -> Marker:
         mapping = self.snapshot.mapping
