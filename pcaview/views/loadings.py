@@ -107,7 +107,7 @@ class LoadingsView(View):
 
     def draw_large(self, canvas: Canvas, area: QRectF) -> None:
         if self.shown == "Bars":
-            self._plots.draw_small(canvas, area)
+            self._plots.draw_small(canvas, area, alone=True)
         else:
             self.plots[self.shown](
                 canvas, canvas.heading(area, _LABELS.get(self.shown, self.shown))

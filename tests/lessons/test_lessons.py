@@ -196,6 +196,24 @@ def test_every_slide_fits_a_projector(penguins, monkeypatch, name, size):
     assert free == dict.fromkeys((slide.key for slide in show.slides), 0)
 
 
+@pytest.mark.parametrize("size", [(1280, 720), (1024, 768)])
+def test_a_reconstruction_on_a_slide_has_whole_feature_names(penguins, size):
+    show = penguins.act("lesson images").act("present").window.lesson_page.slide_show
+    penguins.window.presenter.audience.setFixedSize(*size)
+    show.go(len(show.slides) - 2)
+    drawn = " ".join(penguins.settle().texts().split())
+    assert all(name in drawn for name in penguins.snapshot.features)
+
+
+def test_four_loadings_fill_a_slide(penguins):
+    show = penguins.act("lesson units-and-codes").act("present").window.lesson_page.slide_show
+    penguins.window.presenter.audience.setFixedSize(1280, 720)
+    show.go(len(show.slides) - 2)
+    board = penguins.settle().board
+    bars = [each.region for each in board.handles if each.key[0] == "bar"]
+    assert sum(bar.height() for bar in bars) > 0.7 * board.range.height()
+
+
 @each_lesson()
 def test_every_slide_can_be_drawn_for_a_file_at_any_size(qapp, name):
     show = SlideShow(prepared(name), None, lambda: None)

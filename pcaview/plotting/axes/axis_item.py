@@ -14,9 +14,9 @@ from PySide6.QtGui import QPainter
 
 from pcaview.core.arrays import Vector
 from pcaview.model.document.figure_style import Grid
-from pcaview.plotting.annotations.text import LINE, elided, text_width
+from pcaview.plotting.annotations.text import LINE, elided, text_width, wrapped
 from pcaview.plotting.canvas import Canvas
-from pcaview.plotting.theme import FONT_FAMILY, GAP, TextStyle, font
+from pcaview.plotting.theme import FONT_FAMILY, GAP, TIGHT, TextStyle, font
 
 Labels = list[tuple[float, str]]
 
@@ -36,6 +36,7 @@ class Ticks:
     log: bool = False  # the plot holds the values' logarithms
     names: Sequence[str] = ()  # for the positions 0, 1, 2…
     upright: bool = False  # for names on a horizontal axis
+    lines: int = 1  # over which a name on a horizontal axis may wrap
     width: float = 24  # the least room for a vertical axis's labels
 
 
@@ -136,9 +137,10 @@ class ThemedAxisItem(pg.AxisItem):
         if not across and last - first < 100:
             needs = min(needs, widest(ticks.names[first:last]) + 4)
         step = math.ceil(needs / pitch)
-        room = math.inf if across else max(step * pitch - GAP - 2, needs - 4)
+        gap = GAP + 2 if ticks.lines == 1 else TIGHT
+        room = math.inf if across else max(step * pitch - gap, needs - 4)
         places = range(first + (step // 2 * (not across) - first) % step, last, step)
-        return [(at, elided(ticks.names[at], room, TextStyle.SMALL)) for at in places]
+        return [(at, _fitted(ticks.names[at], room, ticks.lines)) for at in places]
 
     def _logarithmic(self, ticks: Ticks, low: float, high: float, pixels: float) -> Labels:
         pitch = pixels / (high - low)
@@ -154,11 +156,23 @@ class ThemedAxisItem(pg.AxisItem):
         ]
 
 
+def _fitted(name: str, width: float, lines: int) -> str:
+    """Wrapped between words. What is left for the last line is shortened if need be."""
+    first = wrapped(name[:500], width, TextStyle.SMALL)[: lines - 1] if lines > 1 else []
+    rest = " ".join(name.split()).removeprefix(" ".join(first))
+    if first and not rest.startswith(" "):  # it all fits, or a word would be cut in two
+        first, rest = [], name
+    return "\n".join([*first, elided(rest, width, TextStyle.SMALL)])
+
+
 def spaced(labels: Labels, low: float, pitch: float, length: float) -> Labels:
     """With only every second or third text if they would touch, and none past a finite `length`."""
     if len(labels) < 2:
         return labels
-    halves = [text_width(text, TextStyle.SMALL) / 2 for _, text in labels]
+    halves = [
+        max(text_width(line, TextStyle.SMALL) for line in text.split("\n")) / 2
+        for _, text in labels
+    ]
     step = labels[1][0] - labels[0][0]
     every = math.ceil(max(a + b + 3 for a, b in pairwise(halves)) / (step * pitch))
     slack = GAP / 2 if length < math.inf else math.inf

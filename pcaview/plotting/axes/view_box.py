@@ -125,7 +125,7 @@ def add_plot(
     seen = zoom.seen(whole, usual) if zoom else usual
     tight = inner is not None
     if inner is None:
-        foot = LINE * bool(x_ticks) + (LINE + TIGHT) * bool(titles[0]) + 2
+        foot = LINE * (x_ticks.lines if x_ticks else 0) + (LINE + TIGHT) * bool(titles[0]) + 2
         inner = area.adjusted((LINE + TIGHT) * bool(titles[1]), TIGHT, -1, -foot)
         if y_ticks:
             height = max(inner.height(), 1)

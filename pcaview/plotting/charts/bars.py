@@ -16,7 +16,7 @@ from pcaview.plotting.layout import beside
 from pcaview.plotting.theme import GAP, TextStyle
 from pcaview.runtime.formatting import fixed
 
-_TIGHTEST, _LOOSEST = 16, 28
+_TIGHTEST, _LOOSEST, _LOOSEST_ALONE = 16, 28, 72
 
 
 def room_for(area: QRectF, titled: bool = True) -> int:
@@ -34,13 +34,15 @@ def draw_bars(
     click: Callable[[int], None] | None = None,
     advice: str = "",
     intervals: Matrix | None = None,
+    alone: bool = False,
 ) -> None:
     """`values` is (titles, names). `reach` fills each column; if negative, to both sides.
 
-    `intervals`, (2, titles, names), are drawn as error bars.
+    `intervals`, (2, titles, names), are drawn as error bars. A chart that is `alone` on a slide or
+    a page spreads a few rows over more of it.
     """
     theme, head = canvas.theme, LINE * any(titles)
-    pitch = min((area.height() - head) / max(len(names), 1), _LOOSEST)
+    pitch = min((area.height() - head) / max(len(names), 1), _LOOSEST_ALONE if alone else _LOOSEST)
     label = min(widest(names), area.width() * 0.48)
     columns = beside(area.adjusted(label + GAP, 0, 0, 0), *[1] * len(titles), gap=GAP)
     reach = reach or [float(np.nanmax(np.abs(values), initial=0))] * len(titles)
@@ -67,7 +69,7 @@ def draw_bars(
         at = QPointF(area.left() + label, strip.center().y())
         canvas.text(at, name, type_=TextStyle.SMALL, align=1, width=label)
 
-    rows, half = np.arange(len(names)), min(0.33, 7 / pitch)
+    rows, half = np.arange(len(names)), min(0.33, max(7 / pitch, 0.25))
     for which, (title, column, each, full) in enumerate(
         zip(titles, columns, values, reach, strict=True)
     ):

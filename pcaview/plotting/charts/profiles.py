@@ -46,7 +46,7 @@ def draw_profiles(
     profiles: Sequence[FeatureProfile],
     write: Callable[[float], str],
     span: Matrix,
-    named: bool = True,
+    name_lines: int = 1,
     stacked: bool = False,
 ) -> None:
     """Along a `scale` if the features lie on one. `span`, (rows, features), is kept in range."""
@@ -62,13 +62,13 @@ def draw_profiles(
     heights = np.vstack([*(profile.heights for profile in profiles), span])[:, on]
     # A row that is reconstructed from a far-out point can lie outside a logarithm's domain.
     bounds = (*whole, *bounds_of(heights[np.isfinite(heights)][None], 0.08))
-    ticks = (Ticks(names=names) if scale is None else NUMBERS) if named else None
+    ticks = NUMBERS if scale else Ticks(names=names, lines=name_lines)
     plot = add_plot(
         canvas,
         zoom,
         area,
         bounds,
-        x_ticks=ticks,
+        x_ticks=ticks if name_lines else None,
         y_ticks=STACKED if stacked else NUMBERS,
         limits=bounds,
     )

@@ -53,7 +53,7 @@ class LoadingPlots(FeatureLayoutRenderer):
         indices = range(min(max(self.snapshot.k, 2), most))
         return sorted({*indices, *self.snapshot.axes[:2]})
 
-    def draw_small(self, canvas: Canvas, area: QRectF) -> None:
+    def draw_small(self, canvas: Canvas, area: QRectF, alone: bool = False) -> None:
         """For the two components in the score plot."""
         indices, count = list(self.snapshot.axes[:2]), len(self.snapshot.features)
         partial_list = self.layout is None and count > room_for(area.adjusted(0, LINE + 6, 0, 0))
@@ -67,7 +67,8 @@ class LoadingPlots(FeatureLayoutRenderer):
             self._draw_profiles(canvas, draw_profile_legend(canvas, area, profiles), profiles)
         else:
             values = self.values(indices)
-            self._draw_bars(canvas, area, indices, values, _largest(values, room, False), values)
+            order = _largest(values, room, False)
+            self._draw_bars(canvas, area, indices, values, order, values, alone)
 
     def draw_bars(self, canvas: Canvas, area: QRectF) -> None:
         count, axes = len(self.snapshot.features), self.snapshot.axes
@@ -152,7 +153,7 @@ class LoadingPlots(FeatureLayoutRenderer):
             profiles,
             number,
             span,
-            True,
+            1,
             len(profiles) == 1,
         )
 
@@ -174,6 +175,7 @@ class LoadingPlots(FeatureLayoutRenderer):
         values: Matrix,
         order: Indices,
         among: Matrix,
+        alone: bool = False,
     ) -> None:
         """On the one scale that suits all of `among`."""
         names = [self.snapshot.features[feature] for feature in order]
@@ -198,6 +200,7 @@ class LoadingPlots(FeatureLayoutRenderer):
             pin,
             advice,
             ends,
+            alone,
         )
 
 

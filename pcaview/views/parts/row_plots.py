@@ -7,6 +7,7 @@ from pcaview.core.arrays import Indices, Matrix, Vector
 from pcaview.model.display.feature_layout import ImageFeatures, OrderedFeatures
 from pcaview.model.statistics.reconstruction import Reconstruction
 from pcaview.plotting.annotations.text import LINE
+from pcaview.plotting.axes.axis_item import STACKED, widest
 from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.charts.images import add_gallery, draw_image
 from pcaview.plotting.charts.profiles import FeatureProfile, draw_profile_legend, draw_profiles
@@ -150,12 +151,16 @@ class RowPlots(FeatureLayoutRenderer):
                 "The values are scaled." + " Point at a feature to see its own units." * canvas.live
             )
             area = area.adjusted(0, canvas.paragraph(area, text, type_=TextStyle.SMALL), 0, 0)
-        for row, part in enumerate(stacked(area.adjusted(0, 0, 0, -LINE), *[1] * count, gap=2)):
-            last = row == count - 1
-            plot = part.adjusted(LINE, 0, 0, LINE * last)
-            zoom, features = self.zoom(f"profile {row}", x="profiles", y=""), self.snapshot.features
+        features = self.snapshot.features
+        room = (area.width() - LINE - STACKED.width - GAP) / len(features) - 2 * GAP
+        lines = 2 if self._scale is None and widest(features) > room else 1
+        parts = stacked(area.adjusted(0, 0, 0, -LINE * lines), *[1] * count, gap=2)
+        for row, part in enumerate(parts):
+            below = lines * (row == count - 1)
+            plot = part.adjusted(LINE, 0, 0, LINE * below)
+            zoom = self.zoom(f"profile {row}", x="profiles", y="")
             draw_profiles(
-                canvas, zoom, plot, features, self._scale, profiles(row), number, span, last, True
+                canvas, zoom, plot, features, self._scale, profiles(row), number, span, below, True
             )
             at = QPointF(part.left() + LINE / 2, part.center().y())
             canvas.text(at, names[row], None, TextStyle.SMALL, 0.5, part.height(), upright=True)
