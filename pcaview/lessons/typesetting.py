@@ -30,7 +30,7 @@ def draw_text(
     for y, runs in lines:
         x = area.left() + align * (area.width() - _width(runs))
         for run, style in runs:
-            indent = text_width(" ", style) * run.startswith(" ")
+            indent = text_width(" ", style) * run[0].isspace()
             canvas.linked_text(QPointF(x + indent, area.top() + y), run.strip(), color, style)
             x += text_width(run, style)
     return height

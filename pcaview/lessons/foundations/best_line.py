@@ -104,6 +104,7 @@ class BestLine(LineLesson):
         plot, color = self.draw_line(canvas, area, self.data.angle), canvas.theme.contrast
         foot = self.score * self.loadings
         draw_vector(plot, foot, color, width=3)
-        draw_label(plot, foot * 0.6, self.label("score"), color, (1, -1))
+        side = np.sign(self.values - foot)  # of the line, on which the house lies
+        draw_label(plot, foot * 0.3, self.label("score"), color, -side)
         draw_ring(plot, self.values)
-        draw_label(plot, self.values + np.array([-0.1, 0.1]), self.letter, away=(-1, 1))
+        draw_label(plot, self.values + 0.08 * side, self.letter, away=side)

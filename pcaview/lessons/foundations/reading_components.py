@@ -36,7 +36,7 @@ class ReadingComponents(Lesson):
         name, share = Question("name", 1), Question("guess", self.extraction, percentages())
         return [
             self.animated("biplot", self.draw_growing, seconds=2),
-            Slide("arrow", self.draw_feature, Slider("feature", [3, 1, 0, 2])),
+            Slide("arrow", self.draw_feature, Slider("feature", [1, 3, 0, 2])),
             Slide("angles", partial(self.draw_biplot, marked=(2, 3))),
             Slide("name", self.draw_biplot, name),
             self.animated("loadings", self.draw_loadings, name, 1.5),

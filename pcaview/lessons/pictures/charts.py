@@ -34,7 +34,7 @@ def draw_table(
     widths = [
         max(text_width(word, TextStyle.STRONG) for word in name.split()) + 10 for name in header
     ]
-    columns = beside(area, *widths, gap=0)
+    columns = [each.adjusted(4, 0, -4, 0) for each in beside(area, *widths, gap=0)]
     heads = [
         text_height(f"*{name}*", each.width()) for name, each in zip(header, columns, strict=True)
     ]

@@ -23,7 +23,7 @@ from pcaview.plotting.canvas import Canvas
 from pcaview.plotting.layout import stacked
 from pcaview.runtime.child_process import run_in_subprocess
 
-_START = np.array([70.0, 10])
+_START = np.array([15.0, 12])
 
 
 def _embedded(data: Dataset, options: EmbeddingOptions) -> Matrix:
@@ -78,7 +78,7 @@ class CurvedData(LineLesson):
                 "spiral",
                 self.draw_spiral,
                 None,
-                lambda t: self.orbit(_START + np.array([-50, 15]) * t),
+                lambda t: self.orbit(_START + np.array([60, 8]) * t),
                 6,
             ),
             self.animated("isomap", isomap, seconds=4),

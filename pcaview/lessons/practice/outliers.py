@@ -79,7 +79,7 @@ class OutliersAndStrips(LineLesson):
         self.move(mix(_FAR, np.array([-7, 12]), share))
 
     def move_along_and_across(self, share: float) -> None:
-        scores = mix(np.array([_ALONG, 0.4]), np.array([1.5, _ACROSS]), share)
+        scores = mix(np.array([_ALONG, 1.5]), np.array([1.5, _ACROSS]), share)
         self.move(rotation(self.cloud.angle) @ scores)
 
     def draw_cloud(self, canvas: Canvas, area: QRectF) -> Plot:
