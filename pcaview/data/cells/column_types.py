@@ -23,6 +23,8 @@ _MOST_REPEATED_WORDS = 2  # different ones, such as "lost" and "broken"
 # A sample of the text cells is enough to show that a long column is text.
 _LEAST_TO_SAMPLE, _LEAST_SAMPLED, _SAMPLED_WORDS, _TEXTS_FOR_EACH_NUMBER = 1000, 20, 0.9, 4
 _CELLS_FOR_A_NOTE, _NUMBERS_FOR_A_NOTE = 50, 5
+_CODE = re.compile(r"\d{1,2}[A-Za-z+]{1,2}|[A-Za-z]{1,2}\d{1,2}")
+_CODE_SHARE, _MOST_CODES = 0.1, 12
 
 
 def expected(
@@ -134,3 +136,14 @@ def mixed_column_notes(texts: dict[str, Texts]) -> list[str]:
             mixed.append(name)
     note = f"There are too many words or units among the numbers in {phrases.named(mixed)}, so"
     return [f"{note} the cells were read as text."] if mixed else []
+
+
+def are_codes(values: Vector, words: TextCells) -> bool:
+    """Whether a few whole numbers stand beside codes such as 1S or 3+, in many of the rows."""
+    levels = (
+        np.unique(values[~np.isnan(values)]) if len(words) >= _CODE_SHARE * len(values) else None
+    )
+    if levels is None or len(levels) > _MOST_CODES or (levels % 1).any():
+        return False
+    texts = set(words.texts.tolist())
+    return len(texts) <= len(words) / 3 and all(map(_CODE.fullmatch, texts))

@@ -25,6 +25,7 @@ _FEW_ROWS = 0.3  # of the rows below, which may share its trait
 _UNLIKELY, _VERY_UNLIKELY = 0.02, 1e-4  # the chance that a row of data is all whole numbers
 _SHORT_SCALE, _LONG_SCALE = 5, 8  # columns in rising order
 _MOSTLY_OUTSIDE = 0.7  # of its numbers, which lie far outside their columns' ranges
+_ROWS_A_LEVEL = 8
 _ENOUGH_NAMES = 0.92  # of the most that any row has: a few repeated names do not spoil a header
 
 
@@ -251,6 +252,8 @@ def _names_columns(preview: Preview, block: RowBlock) -> bool:
     alone = preview.numeric & (types == CellType.WORD) & np.all(below != CellType.WORD, axis=0)
     if any(cells[at][0].isalpha() for at in np.flatnonzero(alone)):
         return len(set(cells)) > len(cells) / 2 and (alone[0] or alone.sum() > 1 or _whole(cells))
+    if _heads_categories(preview, block) and _whole(cells):
+        return True
     corner = int(np.any(below != CellType.BLANK, axis=0).argmax())
     if types[corner] == CellType.BLANK and (below[:, corner] != CellType.BLANK).all():
         return not preview.numeric[corner] or _whole(cells)
@@ -260,6 +263,19 @@ def _names_columns(preview: Preview, block: RowBlock) -> bool:
         preview.cells[row][corner] == cells[corner] and preview.cells[row] != cells for row in rest
     )
     return is_label(cells[corner]) and not again
+
+
+def _heads_categories(preview: Preview, block: RowBlock) -> bool:
+    """Whether the first row has a word of its own over several columns that repeat a few others."""
+    first, *rest = block.rows
+    found = 0
+    for at in np.flatnonzero(~preview.numeric & (preview.types[first] == CellType.WORD)):
+        levels = {preview.cells[row][at] for row in rest}
+        if len(levels) <= len(rest) / _ROWS_A_LEVEL:
+            if preview.cells[first][at] in levels:
+                return False
+            found += 1
+    return found > 1
 
 
 def _whole(cells: Row) -> bool:

@@ -23,6 +23,7 @@ _YEARS, _DATES = (1500, 2200), (19000101, 21001231)
 _MOST_DAYS = 1000  # a date in days after sowing is a measurement
 _TIMESTAMPS = (5e8, 3e9)  # seconds since 1970
 _SHORT_RUN, _LONG_RUN, _SHUFFLED_RUN = 4, 8, 20  # rows that show 1, 2, 3… to be row numbers
+_LEAST_BESIDE_AN_AXIS, _AXIS_ROWS = 3, 1000
 _MOST_SKIPPED = 1.1  # the highest row number, as a multiple of the number of rows
 _UNNAMED_DISTINCT, _UNNAMED_FACTOR = 0.8, 100  # an identifier without a name is also far larger
 _DATE = re.compile(r"\d{1,4}([-/.])(\d\d?|[^\W\d]{3,9})\1\d{1,4}\b|\d\d?:\d\d|\d{4}-\d\d$")
@@ -39,6 +40,7 @@ _CLASS_CODE = InferredRole(Role.GROUP, "a class code")
 CATEGORY = InferredRole(Role.GROUP, "a nominal variable")
 NUMBER_DATE = InferredRole(Role.EXTRA, "a date or time")
 _TEXT_DATE = InferredRole(Role.LABEL, "a date or time")
+_AXIS = InferredRole(Role.EXTRA, "a sequence with equal steps")
 MEASUREMENT = InferredRole(Role.FEATURE, "")
 TEXT_LABEL = InferredRole(Role.LABEL, "text")
 # Orange's header rows, by what they mark a column as.
@@ -86,7 +88,10 @@ def assigned(table: Table, guesses: Mapping[str, InferredRole]) -> Table:
     labels = [name for name, role in roles.items() if role is Role.LABEL]
     if labels:
         order = (TEXT_LABEL, _IDENTIFIER, _TEXT_DATE, _ROW_NUMBER)
-        best = min(labels, key=lambda n: (_repeats(table, n), order.index(guesses[n])))
+        best = min(
+            labels,
+            key=lambda n: (_is_sparse(table, n), _repeats(table, n), order.index(guesses[n])),
+        )
         roles |= dict.fromkeys(labels[: labels.index(best)], Role.IGNORED)
     reasons = {name: guesses[name].reason for name in table.names if name in guesses}
     groups = [name for name, role in roles.items() if role is Role.GROUP]
@@ -136,6 +141,10 @@ def _sample(table: Table, name: str) -> list[str | float]:
     ]
 
 
+def _is_sparse(table: Table, name: str) -> bool:
+    return 2 * len(_sample(table, name)) < len(sample_indices(table.rows))
+
+
 def _repeats(table: Table, name: str) -> bool:
     return len(set(_sample(table, name))) < _LEAST_DISTINCT * len(sample_indices(table.rows))
 
@@ -147,7 +156,7 @@ def _non_features(table: Table, headed: bool) -> Iterator[tuple[str, InferredRol
     low, high = np.fmin.reduce(sample), np.fmax.reduce(sample)
     whole = _whole(sample) & (low <= high)
     counting = np.all(np.diff(table.numbers[:3], axis=0) == 1, axis=0)
-    dated = whole & (low >= _DATES[0]) & (high <= _DATES[1])
+    dated = whole & (_are_dates(low, high) | _are_dates(100 * low, 100 * high))
     informative = names.informative(columns)
     found = {}
     for at, name in enumerate(columns):
@@ -156,6 +165,8 @@ def _non_features(table: Table, headed: bool) -> Iterator[tuple[str, InferredRol
             values = values[~np.isnan(values)]
             if guess := _infer_number_role(name, values, whole[at], name == table.names[0], headed):
                 found[name] = guess
+    if len(columns) > _LEAST_BESIDE_AN_AXIS and _is_axis(table.numbers[:_AXIS_ROWS, 0]):
+        found.setdefault(columns[0], _AXIS)
     if not headed:
         found |= dict(_unnamed_codes(table, [name for name in columns if name not in found]))
     for name, guess in found.items():
@@ -165,6 +176,16 @@ def _non_features(table: Table, headed: bool) -> Iterator[tuple[str, InferredRol
         )
         if not (needed and guess is _ROW_NUMBER):
             yield name, guess
+
+
+def _are_dates(low: Vector, high: Vector) -> Mask:
+    return (low >= _DATES[0]) & (high <= _DATES[1])
+
+
+def _is_axis(values: Vector) -> bool:
+    """Whether the values go up or down in equal steps, which no measurement does."""
+    steps = np.diff(values)
+    return len(values) >= _SHUFFLED_RUN and bool(steps[0] and np.allclose(steps, steps[0], 1e-3, 0))
 
 
 def _whole(sample: Matrix) -> Mask:
@@ -252,6 +273,8 @@ def _is_date(name: str, values: Vector, sample: Vector) -> bool:
         steps = np.diff(values)
         if len(steps) >= _LONG_RUN and np.allclose(steps, steps[0], atol=0):
             return True
+    if high < _DATES[0] and len(sample) >= _LONG_RUN:  # a month, such as 202403
+        sample, low, high = 100 * sample + 1, 100 * low + 1, 100 * high + 1
     if low < _DATES[0] or high > _DATES[1] or len(sample) < _SHORT_RUN:
         return False
     month, day = np.divmod(sample % 10000, 100)

@@ -10,6 +10,7 @@ from pcaview.model.kinds.kind import Evidence, Kind
 
 MOST_CODES = 30  # levels
 _FEWEST_COLUMNS = 3
+_OUTNUMBER = 3  # columns of categories for each column of numbers
 _LEAST_ROWS_A_LEVEL = 3
 
 
@@ -20,8 +21,12 @@ class Categorical(Kind):
     other_columns = "not categorical"
 
     def evidence(self) -> Evidence:
-        strong = len(self.profile.numbers) < 2 and len(self._columns) >= _FEWEST_COLUMNS
-        return Evidence.STRONG if strong else Evidence.NONE
+        numbers = len(self.profile.numbers)
+        if numbers < 2:
+            return Evidence.STRONG if len(self._columns) >= _FEWEST_COLUMNS else Evidence.NONE
+        enough = _OUTNUMBER * numbers
+        mostly = len(self.profile.texts) >= enough and len(self._columns) >= enough
+        return Evidence.WEAK if mostly else Evidence.NONE
 
     def features(self) -> list[str]:
         """A table with too few columns of text is taken to hold its categories as numbers."""

@@ -9,6 +9,7 @@ import numpy as np
 from pcaview.core.arrays import Vector
 from pcaview.core.scaling import Scaling
 from pcaview.data import vocabulary
+from pcaview.data.names import unnamed
 from pcaview.model.column_names import NUMBERED, number_in
 from pcaview.model.kinds.kind import Evidence, Kind
 
@@ -38,6 +39,7 @@ class Spectra(Kind):
         if not physical and (other or _are_years(positions)):
             return Evidence.NONE
         counting = positions.min() <= 2 and abs(np.median(steps)) == 1 and not physical
+        counting |= self._on_the_scale[0] == unnamed(int(positions[0]) - 1)
         smooth = self.profile.neighbour_correlation(self._on_the_scale) >= (
             _SMOOTH if counting else _SMOOTH_ON_A_SCALE
         )

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 from pcaview.data.source import Source
 from pcaview.data.table import Role
 from pcaview.model.document import Document
+from pcaview.model.findings import findings
 from pcaview.model.snapshot import resolve
 from pcaview.runtime.errors import UserError
 from tests.model.made_kinds import opened
@@ -112,3 +113,40 @@ def test_text_alone_cannot_be_transposed(read):
 def test_relative_abundances_without_their_remainder_are_compositions():
     parts = pd.DataFrame(100 * np.random.default_rng(0).dirichlet(np.ones(40), 30))
     assert opened(parts.iloc[:, 2:].add_prefix("taxon ")).analysis.recipe.kind == "compositions"
+
+
+def test_a_header_of_numbers_between_columns_of_flags(read):
+    rng = np.random.default_rng(0)
+    values = rng.lognormal(5, 2, (120, 1)) + rng.normal(0, 30, (120, 6))
+    lines = [",".join(["Gene", *(f"{number},call" for number in (1, 2, 9, 4, 7, 30))])]
+    for at, row in enumerate(values):
+        lines.append(",".join([f"g{at}", *(f"{it:.0f},{'AP'[int(it > 150)]}" for it in row)]))
+    table = read(lines)
+    assert table.rows == 6 and len(features(table)) == 120
+
+
+@pytest.mark.parametrize(
+    "first", [[y * 100 + m for y in (1999, 2000) for m in range(1, 13)], np.arange(24) * 0.25]
+)
+def test_months_and_equal_steps_are_not_features(read, first):
+    assert features(read(csv(pd.DataFrame({"X1": first}).join(measured())))) == MEASURED
+
+
+def test_numbers_beside_codes_with_letters_are_groups(read):
+    table = read(csv(measured().assign(reach=["1S", "2", "3", "4"] * 6)))
+    assert table.roles["reach"] is Role.GROUP and not table.notes
+
+
+def answers(words):
+    items = pd.DataFrame(np.random.default_rng(0).choice(words, (60, 8))).add_prefix("item ")
+    return opened(items.join(measured(60)[["mass", "length"]]))
+
+
+def test_less_and_crucial_have_their_places_on_a_scale():
+    words = ["not important", "less important", "neutral", "important", "crucial"]
+    assert answers(words).analysis.recipe.rating_scores == {w: at for at, w in enumerate(words, 1)}
+
+
+def test_a_table_of_mostly_unknown_words_is_offered_as_categories():
+    texts = [it.text for it in findings(answers(["red", "amber", "green"])) if it.fix]
+    assert any("may hold categories" in text for text in texts)
