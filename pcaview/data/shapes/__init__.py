@@ -7,7 +7,15 @@ from dataclasses import replace
 
 from pcaview.data.alternatives import Alternatives
 from pcaview.data.cells.detection_limits import with_low_values
-from pcaview.data.shapes import long_table, mixed_units, orientation, ranks, symmetric, transpose
+from pcaview.data.shapes import (
+    genotypes,
+    long_table,
+    mixed_units,
+    orientation,
+    ranks,
+    symmetric,
+    transpose,
+)
 from pcaview.data.shapes.companions import with_companions
 from pcaview.data.source import Reading
 from pcaview.data.structure.assemble import DraftTable
@@ -20,7 +28,12 @@ def shaped(draft: DraftTable, asked: Reading, alternatives: Alternatives) -> Tab
     draft = pivoted or replace(draft, table=mixed_units.in_one_unit(draft.table, alternatives))
     if pivoted and not asked.transpose:
         asked = replace(asked, transpose=False)
-    if samples := orientation.sample_columns(draft, asked, alternatives):
+    samples: orientation.SampleColumns | None
+    if asked.transpose is not False and (found := genotypes.scored(draft.table)):
+        draft, samples = replace(draft, table=found[0]), found[1]
+    else:
+        samples = orientation.sample_columns(draft, asked, alternatives)
+    if samples:
         table = transpose.transposed(draft, samples, asked.dropped)
         limits, descriptions = transpose.stated_in_columns(draft.table, table)
     else:

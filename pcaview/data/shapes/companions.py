@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from functools import cache
+from itertools import pairwise, product, takewhile
 
 import numpy as np
 
@@ -25,7 +26,8 @@ _COORDINATE = InferredRole(Role.EXTRA, "a coordinate")
 _FACTOR = InferredRole(Role.GROUP, "a factor of the design")
 _AT_AN_END = 60  # columns, among which those that describe the samples are looked for
 _LEAST_LEFT = 3  # features
-_DEGREES, _LEAST_METRES = 360, 10_000
+_LEAST_METRES = 10_000
+_WIDE, _FEW_CLASSES = 50, 10  # features, and levels
 _LEAST_RECORDS = 3  # columns
 _LEAST_DESIGN_ROWS, _MOST_LEVELS, _LEAST_REPLICATES = 12, 30, 3
 
@@ -38,6 +40,7 @@ def with_companions(table: Table) -> Table:
         (_pedigree, "information about the individuals, not genotypes"),
         (_coordinates, "coordinates on a map"),
         (_survey_records, "records of how the survey was filled in"),
+        (_unlike_the_rest, "information about the samples, unlike the many other columns"),
         (_design, "factors in the design of an experiment"),
     ):
         if found := dict(find(table, features)):
@@ -114,9 +117,8 @@ def _coordinates(table: Table, features: list[str]) -> Iterator[tuple[str, Infer
         if not pattern("coordinates", key).fullmatch(worded[name]):
             return False
         sizes = np.abs(table.values(name)[rows])
-        if key in ("x", "y"):
-            return bool(np.fmin.reduce(sizes) > max(_LEAST_METRES, np.fmax.reduce(sizes) / 5))
-        return key in ("east", "north") or not np.nanmedian(np.append(sizes, 0)) > _DEGREES
+        far = np.fmin.reduce(sizes) > max(_LEAST_METRES, np.fmax.reduce(sizes) / 5)
+        return key not in ("x", "y") or bool(far)
 
     found = []
     for keys in (("latitude", "longitude"), ("east", "north"), ("x", "y")):
@@ -133,6 +135,36 @@ def _survey_records(table: Table, features: list[str]) -> Iterator[tuple[str, In
     if len(found) >= _LEAST_RECORDS:
         role = InferredRole(Role.EXTRA, "a record of the survey program")
         yield from ((name, role) for name in found if name in features)
+
+
+def _unlike_the_rest(table: Table, features: list[str]) -> Iterator[tuple[str, InferredRole]]:
+    """A few columns at either end of a wide table, which lack what nearly all the others share."""
+    if len(features) < _WIDE:
+        return
+    first, last = features[:_MOST_LEADING], features[: -_MOST_LEADING - 1 : -1]
+    middle = features[_MOST_LEADING : -_MOST_LEADING : len(features) // _WIDE]
+    rows = sample_indices(table.rows, across=_COMPARED_COLUMNS)
+
+    @cache
+    def is_whole(name: str) -> bool:
+        values = table.values(name)[rows]
+        return not (np.abs(values - np.rint(values)) > 0).any()
+
+    def is_continuous(name: str) -> bool:
+        return not (is_whole(name) and 1 < len(np.unique(table.values(name)[rows])) <= few)
+
+    def is_feature_name(name: str) -> bool:
+        return bool(pattern("orientation", "features").search(name))
+
+    few = min(_FEW_CLASSES, len(rows) / _LEAST_REPLICATES)
+    whole = np.mean([*map(is_whole, middle)])
+    traits = [is_whole] * bool(whole == 1) + [is_continuous] * bool(whole == 0)
+    traits += [is_feature_name] * all(map(is_feature_name, middle))
+    for trait, end in product(traits, (first, last)):
+        for name in end[
+            : next((at for at, name in enumerate(end) if trait(name) or is_feature_name(name)), 0)
+        ]:
+            yield name, roles.infer_description_role(table.values(name), "about the sample")
 
 
 def _design(table: Table, features: list[str]) -> Iterator[tuple[str, InferredRole]]:

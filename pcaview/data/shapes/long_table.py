@@ -14,7 +14,7 @@ from pcaview.data.shapes.keys import determines, first_rows, key_of, level_count
 from pcaview.data.structure import roles
 from pcaview.data.structure.assemble import DraftTable
 from pcaview.data.table import Role, Table
-from pcaview.data.vocabulary import word_set
+from pcaview.data.vocabulary import pattern, word_set
 from pcaview.runtime import progress
 from pcaview.runtime.formatting import counted
 
@@ -36,6 +36,7 @@ class _LongLayout:
     variable: str
     sample: str
     dimensions: list[str]  # further columns that are needed to tell the values apart
+    qualifiers: list[str]  # such columns that divide only some variables, and so join their names
     keys: dict[str, Indices]  # of the columns other than the value
     lost: list[str]  # columns that have no place in the pivoted table
     absent_is_zero: bool
@@ -79,13 +80,19 @@ def _is_named(name: str, vocabulary: str) -> bool:
     )
 
 
+def _is_count(name: str) -> bool:
+    return not word_set("long_tables", "counts").isdisjoint(names.words(name)[-1:])
+
+
 def _layout(table: Table) -> _LongLayout | None:
     enough = table.rows >= _LEAST_SAMPLES * _LEAST_VARIABLES
     if not (enough and table.texts and len(table.names) <= _MOST_COLUMNS):
         return None
     values = [name for name in table.positions if _is_named(name, "values")]
-    values += [name for name in table.positions if _is_named(name, "quantities")]
+    values += [name for name in table.positions if _is_named(name, "quantities") or _is_count(name)]
     variables = [name for name in table.texts if _is_named(name, "variables")]
+    if any(map(_is_count, values)):
+        variables += [n for n in table.texts if n.lower() in word_set("orientation", "taxa")]
     both_named = bool(values and variables)
     if not values and len(table.positions) > _MOST_UNNAMED_NUMBERS:
         return None
@@ -107,9 +114,13 @@ def _layout(table: Table) -> _LongLayout | None:
     if not classes:
         return None
     sample = max(classes, key=lambda name: _merit_as_sample(table, name, keys[name]))
+    classes.sort(key=lambda name: -len(table.cell(0, name)))  # a name before its code
     dimensions = _dimensions(keys, [sample, variable], classes)
     if dimensions is None or (dimensions and not (both_named or plain_value)):
         return None
+    qualifiers = [name for name in dimensions if _is_nested(keys[name], keys[variable])]
+    dimensions = [name for name in dimensions if name not in qualifiers]
+    keys[variable] = key_of(*(keys[name] for name in (variable, *qualifiers)))
     row = key_of(*(keys[name] for name in (sample, *dimensions)))
     varying = [
         name
@@ -118,12 +129,13 @@ def _layout(table: Table) -> _LongLayout | None:
     ]
     # Columns that vary like the value are lost, so they must plainly be less important.
     lost = [name for name in varying if name != value and not _is_named(name, "remarks")]
-    if value not in varying or (lost and not plain_value):
+    harmless = plain_value or (both_named and set(lost).isdisjoint(measured))
+    if value not in varying or (lost and not harmless):
         return None
     del keys[value]
-    counts = _is_named(value, "counts") and bool(np.fmin.reduce(table.values(value)) > 0)
+    counts = _is_count(value) and bool(np.fmin.reduce(table.values(value)) > 0)
     layout = _LongLayout(
-        value, variable, sample, dimensions, keys, lost, counts and bool(variables)
+        value, variable, sample, dimensions, qualifiers, keys, lost, counts and bool(variables)
     )
     panel = plain_value or any(map(_is_timed, (sample, variable)))
     return layout if _is_full(layout, bool(variables), panel) else None
@@ -176,7 +188,21 @@ def _dimensions(keys: dict[str, Indices], given: list[str], classes: list[str]) 
             return found if count >= (1 - _MOST_REPEATS) * len(cell) else None
         cell = key_of(cell, keys[best])
         found.append(best)
+    for name in found.copy():
+        # Such as the year of each country's survey: it tells few values apart, and any one of its
+        # parts would lack many.
+        repeats = 1 - level_count(*(keys[n] for n in (*given, *found) if n != name)) / len(cell)
+        lacking = 1 - np.bincount(keys[name]).max() / len(cell)
+        if not repeats or repeats <= _MOST_REPEATS < lacking / 2:
+            found.remove(name)
     return found
+
+
+def _is_nested(dimension: Indices, variable: Indices) -> bool:
+    """Whether most variables have only one of its values, and no value has all the variables."""
+    pairs = first_rows(key_of(dimension, variable))
+    undivided = np.mean(np.bincount(variable[pairs]) == 1)
+    return bool(undivided > 0.5 and np.bincount(dimension[pairs]).max() < level_count(variable))
 
 
 def _is_full(layout: _LongLayout, named_variable: bool, panel: bool) -> bool:
@@ -207,13 +233,24 @@ def _slices(table: Table, layout: _LongLayout) -> dict[str, int | None]:
     # Of equally complete parts, a total comes first, and then the latest year.
     latest = table.categories(layout.dimensions[0]).codes[firsts]
     order = np.lexsort((-latest * names.is_period(layout.dimensions[0]), -sizes))[:_MOST_SLICES]
-    codes = sorted(order.tolist(), key=lambda code: (-sizes[code], not names.is_total(name(code))))
+
+    def rank(code: int) -> tuple[bool, float, int]:
+        cells = [table.cell(firsts[code], n) for n in layout.dimensions]
+        uncertain = any(map(pattern("companions", "affixes").fullmatch, cells))
+        totals = sum(names.is_total(it) or _is_everyone(it) for it in cells)
+        return uncertain, -sizes[code], -totals
+
+    codes = sorted(order.tolist(), key=rank)
     parts: dict[str, int | None] = {name(code): code for code in codes}
     samples = layout.keys[layout.sample]
     in_best = level_count(samples[key == codes[0]])
     if in_best >= max(_SAMPLES_OF_A_SLICE, level_count(samples) / 2):
         return parts | {_ALL_SLICES: None}
     return {_ALL_SLICES: None, **parts}
+
+
+def _is_everyone(level: str) -> bool:
+    return not word_set("long_tables", "everyone").isdisjoint(names.words(level)[:1])
 
 
 def _pivot(
@@ -232,7 +269,8 @@ def _pivot(
     ]
     # The column that names the samples comes first, so that it becomes the label.
     kept.sort(key=lambda name: name != layout.sample)
-    headings = [table.cell(row, layout.variable) for row in variables.tolist()]
+    named_by = (layout.variable, *layout.qualifiers)
+    headings = [", ".join(table.cell(row, n) for n in named_by) for row in variables.tolist()]
     features = names.distinct([*kept, *headings])[len(kept) :]
     numeric = [name for name in kept if name in table.positions]
 
@@ -244,9 +282,9 @@ def _pivot(
     details = f"This leaves out {named(layout.lost)}. " if layout.lost else ""
     if repeated := int(np.count_nonzero(counts > 1)):
         details += f"The mean was used for {counted(repeated, 'cell')} with more than one value. "
-    if layout.absent_is_zero and (absent := np.bincount(cells, minlength=size) == 0).any():
+    if layout.absent_is_zero and (absent := counts == 0).any():
         matrix[absent] = 0
-        details += "Combinations that the file does not list were counted as zero. "
+        details += "Combinations for which the file gives no count were counted as zero. "
     columns = [*(table.values(name)[firsts] for name in numeric), matrix]
     places = dict(zip(rows.tolist(), range(len(rows)), strict=True)) if table.original_texts else {}
     original: dict[str, dict[int, str]] = {}

@@ -89,6 +89,10 @@ def _names_features(name: str) -> bool:
     return names.consists_of(name, _FEATURE_COLUMNS, _MODIFIERS)
 
 
+def lists_features(name: str, labels: Sequence[str]) -> bool:
+    return mostly(pattern("orientation", "features"), labels) or _names_features(name)
+
+
 def _is_descriptor(name: str) -> bool:
     return names.consists_of(name, _DESCRIPTORS, _MODIFIERS | _FEATURE_COLUMNS)
 
@@ -197,7 +201,9 @@ class _Evidence:
         if rows < _DOZENS:
             return ""
         if self.rows_are_features and (
-            (tall and self.alike) or (many and self.counts) or (samples and self.same_scale)
+            (tall and (self.alike or self.dosages))
+            or (many and self.counts)
+            or (samples and self.same_scale)
         ):
             return "the rows are named like genes, taxa or other features"
         if tall and (replicates or self.rows_are_features) and self.columns_are_wholes:
@@ -246,6 +252,10 @@ class _Evidence:
         return self.wide_range and not (self.values % 1 > 0).any()
 
     @property
+    def dosages(self) -> bool:
+        return bool(np.isin(self.values[~np.isnan(self.values)], (0, 1, 2)).all())
+
+    @property
     def sparse(self) -> bool:
         return bool((self.values == 0).mean() > 0.5)
 
@@ -260,8 +270,7 @@ class _Evidence:
 
     @cached_property
     def rows_are_features(self) -> bool:
-        identifiers = mostly(pattern("orientation", "features"), self.labels)
-        return identifiers or _names_features(self.label)
+        return lists_features(self.label, self.labels)
 
     @cached_property
     def rows_are_symbols(self) -> bool:

@@ -22,6 +22,7 @@ _CHECKS = (
     computation.unfinished_rotation,
     transposed.samples_in_columns,
     kinds.other_kind,
+    kinds.unused_measurement,
     swapped_columns.swapped_columns,
     cells.extreme_values,
     kinds.follows_row_totals,

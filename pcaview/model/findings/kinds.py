@@ -19,6 +19,7 @@ from pcaview.model.findings.finding import (
 )
 from pcaview.model.kind_defaults import asking_for, evidence_for, profile_of
 from pcaview.model.kinds import KINDS, MEASUREMENTS
+from pcaview.model.kinds.categories import MOST_CODES
 from pcaview.model.snapshot import Snapshot
 
 _FEWEST_ROWS, _FEWEST_FEATURES = 6, 40
@@ -53,6 +54,25 @@ def other_kind(snapshot: Snapshot) -> Iterator[Finding]:
             "analysed as ordinary measurements, because the evidence is weak.",
             fix=SuggestedFix(f"Analyse as {name}", lambda d: asking_for(d, name)),
         )
+
+
+def unused_measurement(snapshot: Snapshot) -> Iterator[Finding]:
+    recipe, table = snapshot.analysis.recipe, snapshot.analysis.table
+    if recipe.kind != "categories" or not recipe.kind_inferred:
+        return
+    for name in profile_of(table, recipe).numbers:
+        if (
+            snapshot.role(name) is not Role.FEATURE
+            and len(table.categories(name).levels) > MOST_CODES
+        ):
+            yield Finding(
+                f"“{name}” is the only column of measurements, and it is not in the fit. If each "
+                "row holds one value of a sample (long format), the table must first be pivoted to "
+                "one row for each sample, but its layout was not recognised.",
+                fix=SuggestedFix(
+                    "Add it to the fit", partial(Document.with_roles, roles={name: Role.FEATURE})
+                ),
+            )
 
 
 def follows_row_totals(snapshot: Snapshot) -> Iterator[Finding]:

@@ -33,6 +33,8 @@ class Intensities(Kind):
             return Evidence.STRONG if len(profile.numbers) >= _FEWEST_LOGGED else Evidence.WEAK
         if not profile.non_negative or profile.orders_of_magnitude < _LEAST_ORDERS:
             return Evidence.NONE
+        if profile.whole_share == 1 and profile.positive.max() <= 2:  # genotypes, or presence
+            return Evidence.NONE
         large = np.median(profile.positive) >= _LEAST_TYPICAL
         if many and (transposed or large):
             return Evidence.STRONG

@@ -113,20 +113,21 @@ class Ratings(Kind):
     def _numbered(self) -> list[str]:
         if not self._scale or len(self.profile.numbers) > _MOST_ITEMS:
             return []
-        (low, high), x, found = self._scale, self.profile.x, []
+        (low, high), x, found = self._scale, self.profile.x, {}
         for at, name in enumerate(self.profile.numbers):
             if (values := self._whole_columns.get(name)) is not None:
                 answers = values[~self._is_code(values)]
                 # Sex is coded within the scale too, but it uses less than half of it.
-                on_scale = (
-                    len(answers) > max((high - low + 1) / 2, 2) - (high - low > 7)
-                    and low <= answers[0]
-                    and answers[-1] <= high
-                )
-                found += [name] * bool(
-                    on_scale and self._is_code(x[:, at]).mean() <= _MOST_OFF_THE_SCALE
-                )
-        return found
+                wide = len(answers) > max((high - low + 1) / 2, 2) - (high - low > 7)
+                within = len(answers) > 1 and low <= answers[0] and answers[-1] <= high
+                if within and self._is_code(x[:, at]).mean() <= _MOST_OFF_THE_SCALE:
+                    found[at] = wide
+        # An item on which nearly all agree uses little of it too, but stands among the others.
+        return [
+            self.profile.numbers[at]
+            for at, wide in found.items()
+            if wide or (found.get(at - 1) and found.get(at + 1))
+        ]
 
     def _is_code(self, values: Vector) -> Mask:
         """Apart from the scale by more than one step, and written as surveys write their codes."""

@@ -150,3 +150,56 @@ def test_less_and_crucial_have_their_places_on_a_scale():
 def test_a_table_of_mostly_unknown_words_is_offered_as_categories():
     texts = [it.text for it in findings(answers(["red", "amber", "green"])) if it.fix]
     assert any("may hold categories" in text for text in texts)
+
+
+@pytest.mark.parametrize("calls", [["B", "H", "D", "U"], ["AA", "AG", "GG", "--"]])
+def test_genotypes_in_letters_are_scored_and_transposed(read, calls):
+    codes = np.random.default_rng(0).choice(4, (40, 30), p=[0.8, 0.1, 0.05, 0.05])
+    frame = pd.DataFrame(np.take(calls, codes)).add_prefix("line ")
+    frame.insert(0, "position", np.arange(40) ** 2)
+    table = read(frame.rename(lambda at: f"m{at}").rename_axis("Locus").to_csv())
+    assert_allclose(table.numbers, np.take([0, 1, 2, np.nan], codes).T)
+
+
+@pytest.mark.parametrize("counts", [True, False])
+def test_a_last_column_unlike_the_many_others_describes_the_samples(read, counts):
+    rng = np.random.default_rng(0)
+    whole, continuous = rng.poisson(0.7, (30, 60)), rng.normal(7, 1, (30, 60))
+    block, last = (whole, continuous) if counts else (continuous, whole)
+    table = read(csv(pd.DataFrame(block).add_prefix("v").assign(last=last[:, 0])))
+    assert features(table) == [f"v{at}" for at in range(60)]
+
+
+def test_blank_counts_of_taxa_are_zero(read):
+    frame = panel().set_axis(["site", "family", "beetle_count"], axis=1)
+    frame = frame.assign(
+        family="F" + frame["family"].astype(str), beetle_count=[3, None, 5, 3] * 15
+    )
+    table = read(csv(frame.drop(range(0, 60, 7))))
+    assert table.numbers.shape == (10, 6) and set(table.numbers.ravel()) == {0, 3, 5}
+
+
+def test_a_dimension_of_one_indicator_joins_its_name_and_errors_are_not_the_default(read):
+    frame = panel().assign(Indicator=[*"abcdee"] * 10, Age=(["any"] * 4 + ["young", "old"]) * 10)
+    frame = frame.drop(columns="Year")
+    table = read(csv(pd.concat([frame.assign(Stat="SE"), frame.assign(Stat="Estimate")])))
+    assert table.reading.sheet == "Stat = Estimate" and table.numbers.shape == (10, 6)
+    assert features(table)[-2:] == ["e, young", "e, old"]
+
+
+def test_an_item_with_few_answers_among_the_others_is_a_rating():
+    items = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (60, 9))).add_prefix("q")
+    items[["q0", "q4"]] = items[["q0", "q4"]].clip(upper=2)
+    assert list(opened(items).features) == [f"q{at}" for at in range(1, 9)]
+
+
+def test_a_measurement_beside_categories_is_not_left_out_silently():
+    words = pd.DataFrame(np.random.default_rng(0).choice([*"xyz"], (60, 3))).add_prefix("c")
+    snapshot = opened(words.join(measured(60)["mass"]))
+    [found] = (it for it in findings(snapshot) if "long format" in it.text)
+    assert "mass" in resolve(found.fix.apply(snapshot.document)).features
+
+
+def test_a_year_that_follows_from_the_sample_does_not_divide_a_long_table(read):
+    frame = panel().assign(Indicator=[*"abcdef"] * 10, Year=np.repeat([2001, 2002], 30))
+    assert read(csv(pd.concat([frame, frame.head(1).assign(Year=2002)]))).rows == 10
