@@ -62,7 +62,7 @@ def as_text(snapshot: Snapshot) -> str:
     analysis, pca, k = snapshot.analysis, snapshot.analysis.pca, snapshot.k
     lines = [
         analysis.table.title,
-        analysis.summary(),
+        snapshot.summary(),
         "",
         f"{'':6}  Eigenvalue Variance  Cumulative",
     ]

@@ -19,8 +19,8 @@ _SET_BY_KINDS = (
 
 def asking_for(document: Document, kind: str | None) -> Document:
     """With the options reset, so that `with_kind_defaults` fills them in. None infers the kind."""
-    usual = {key: OPTIONS[key].default for key in _SET_BY_KINDS}
-    if KINDS[document.recipe.kind].uses_parallel_analysis:
+    usual = {key: OPTIONS[key].default for key in (*_SET_BY_KINDS, "range", "savgol", "reverse")}
+    if KINDS[document.recipe.kind].uses_parallel_analysis and document.scene.rotation == "none":
         usual["keep"] = OPTIONS["keep"].default
     return document.with_options(**usual).with_recipe(kind_wanted=kind or AUTOMATIC)
 

@@ -109,6 +109,12 @@ class Snapshot:
         labels = (name for name in self.analysis.data.left_out if self.role(name) is Role.LABEL)
         return next(labels, None)
 
+    def summary(self) -> str:
+        """Every step that was applied, in a few words each."""
+        rotated = self.components.rotated
+        rotation = f" · {rotated} components rotated by {self.scene.rotation}" * bool(rotated)
+        return self.analysis.summary() + rotation
+
     def role(self, column: str) -> Role:
         return self.document.recipe.role(self.table, column)
 

@@ -36,9 +36,9 @@ from pcaview.views.parts.scree_plot import (
 
 # What each rule keeps, its colour among the groups', and whether its line is dashed.
 _RULES = {
-    "Elbow": ("Keep those before the bars level off.", 8, True),
+    "Elbow": ("Keep those before the scree plot becomes flat.", 8, True),
     "Kaiser": ("Keep those above the mean eigenvalue.", 2, False),
-    "Broken stick": ("Keep those above a random split of the variance.", 3, True),
+    "Broken stick": ("Keep those larger than random shares of the variance.", 3, True),
     "Parallel analysis": ("Keep those above 95% of random tables.", 1, False),
 }
 _CARD = 44  # pixels high, with one line of explanation

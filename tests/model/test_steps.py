@@ -11,6 +11,7 @@ from pcaview.data.table import Role
 from pcaview.export.tables import TABLES
 from pcaview.model.preprocessing.normalizations import NORMALIZATIONS
 from pcaview.model.preprocessing.normalizations.vst import StabilizeVariance
+from pcaview.model.preprocessing.survey import ReverseItems
 from pcaview.runtime.errors import UserError
 from tests.model import made_kinds as made
 from tests.model.made import factors, snapshot_of
@@ -50,6 +51,12 @@ def test_reversed_items_and_missing_codes():
     x[0, 1] = 9
     data = snapshot_of(x, missing_codes=(9,), reversed_items="v1, v2").analysis.data
     assert_allclose(data.x, np.where([0, 1, 1, 0, 0, 0], 6 - x, x)[1:])
+
+
+def test_an_item_can_be_named_by_its_first_words():
+    names = ["Q1 I like it", "Q10 I want to quit", "Q2 It is fine"]
+    data = snapshot_of(X[:, :3], names, reversed_items="Q1").analysis.data
+    assert data.step(ReverseItems).items == ("Q1 I like it",)
 
 
 def test_batches_get_one_mean():
@@ -104,7 +111,7 @@ def test_famd_maximises_squared_correlations_plus_correlation_ratios():
         ({"savgol": (13, 2, 0)}, "wider than"),
         ({"range": (50, 60)}, "go from 0 to 11"),
         ({"reversed_items": "v99"}, "v99"),
-        ({"batch": "v0"}, "No two rows"),
+        ({"batch": "v0"}, "their own value"),
     ],
 )
 def test_an_impossible_step_says_why(recipe, cause):

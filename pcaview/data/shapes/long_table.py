@@ -58,7 +58,7 @@ def pivoted(draft: DraftTable, alternatives: Alternatives) -> DraftTable | None:
     identifying = [layout.sample, *(layout.dimensions if code is None else [])]
     result, details = _pivot(table, layout, rows, identifying)
     note = (
-        f"The table is in long format, with one row for each value of {quoted(layout.value)}. It "
+        f"The table is in long format, with all its measurements in {quoted(layout.value)}. It "
         f"was pivoted to one row for each {named(identifying)} and one column for each "
         f"{quoted(layout.variable)}. "
     )

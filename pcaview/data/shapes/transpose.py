@@ -90,16 +90,15 @@ def _note(
     elif left:
         sentences.append(f"Columns that are not samples were left out: {phrases.named(left)}.")
     if apart:
-        sentences.append(
-            f"These rows describe the samples, and are not in the fit: {phrases.named(apart)}."
-        )
+        sentences.append(f"These rows of the file are not features: {phrases.named(apart)}.")
     if example[0] != example[1] and not columns.block:
         sentences.append(
             f"The names of the samples were shortened, as in {phrases.quoted(example[1])}."
         )
     if columns.reason:
         sentences = [
-            f"The table was transposed so that each column is a sample, because {columns.reason}.",
+            "The table was transposed. Each column of the file is a sample, because "
+            f"{columns.reason}.",
             *sentences,
             "To undo this, untick Transpose or use --no-transpose.",
         ]

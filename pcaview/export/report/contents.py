@@ -117,9 +117,7 @@ def contents(snapshot: Snapshot) -> Report:
         it._replace(title=f"Table {next(numbers)}. {it.title}") if isinstance(it, TextTable) else it
         for it in blocks
     ]
-    return Report(
-        f"Principal components of {snapshot.table.title}", snapshot.analysis.summary(), blocks
-    )
+    return Report(f"Principal components of {snapshot.table.title}", snapshot.summary(), blocks)
 
 
 def _data(snapshot: Snapshot) -> list[Block]:

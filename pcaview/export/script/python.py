@@ -53,13 +53,15 @@ explained[:r] = (correlations * (rotation.T * spreads**2 @ rotation)).sum(axis=1
 _PERMANOVA = """\
 groups = data.loc[X.index, {column}]{fitted}.dropna()
 groups = groups[groups.groupby(groups).transform("size") > 1]
-scaled = {scaled}
-def pseudo_f(labels):
-    within = ((scaled - scaled.groupby(labels).transform("mean")) ** 2).sum().sum()
-    between = ((scaled - scaled.mean()) ** 2).sum().sum() - within
-    return between / (groups.nunique() - 1) / (within / (len(groups) - groups.nunique()))
-f, random = pseudo_f(groups.to_numpy()), np.random.default_rng(0)
-shuffled = [pseudo_f(random.permutation(groups.to_numpy())) for _ in range(999)]
+scaled = np.asarray({scaled})
+scaled = scaled - scaled.mean(axis=0)
+members = pd.get_dummies(groups).to_numpy(float)
+def pseudo_f(members):
+    rows, count = members.shape
+    between = ((members.T @ scaled) ** 2).sum(axis=1) @ (1 / members.sum(axis=0))
+    return between / (count - 1) / (((scaled**2).sum() - between) / (rows - count))
+f, random = pseudo_f(members), np.random.default_rng(0)
+shuffled = [pseudo_f(random.permutation(members)) for _ in range(999)]
 p = (1 + sum(each >= f - 1e-9 for each in shuffled)) / 1000
 print(f"PERMANOVA: F = {{f:.4g}}, p = {{p}}")"""
 
@@ -192,7 +194,7 @@ def _test(plan: Plan, scaler: str) -> list[str]:
     if not plan.tested:
         return []
     rows = "X.loc[groups.index]"
-    scaled = f'pd.DataFrame(pipeline["scale"].transform({rows}))' if scaler else rows
+    scaled = f'pipeline["scale"].transform({rows})' if scaler else rows
     fitted = "[fitted]" * (plan.supplementary != [])
     return _PERMANOVA.format(column=literal(plan.tested), fitted=fitted, scaled=scaled).splitlines()
 

@@ -46,7 +46,7 @@ class Recipe:
     kind: str = option(
         MEASUREMENTS,
         "kind",
-        "Kind of table",
+        "Kind",
         "Each kind sets the preprocessing that is usual for such data. It is inferred when a file "
         "is opened. Measurements are only standardised.",
         section=Section.DATA,
@@ -79,6 +79,7 @@ class Recipe:
         "1100:1800. Both ends are included.",
         valid=lambda ends: not ends or ends[0] < ends[1],
         kinds=("spectra",),
+        applies=_has_numbers,
         flags="--range",
         example="1100:1800",
         parse=_parse_range,
@@ -91,6 +92,7 @@ class Recipe:
         "Numbers that mean “no answer”, such as 9,99. They are treated as missing values.",
         valid=lambda codes: all(map(math.isfinite, codes)),
         kinds=("ratings",),
+        applies=_has_numbers,
         flags="--missing-codes",
         example="9,99",
         parse=lambda text: tuple(float(part) for part in text.split(",") if part.strip()),
@@ -129,6 +131,7 @@ class Recipe:
         "The names of the items to reverse-score, separated by commas. In these items the lowest "
         "answer becomes the highest.",
         kinds=("ratings",),
+        applies=_has_numbers,
         flags="--reverse",
         example="Q3,Q7",
     )
@@ -153,6 +156,7 @@ class Recipe:
         "Treat a zero as a value below the detection limit, and replace it by half the smallest "
         "positive value of its feature.",
         kinds=("intensities",),
+        applies=_has_numbers,
         flags="--replace-zeros",
     )
     log: bool = option(
@@ -179,11 +183,13 @@ class Recipe:
         None,
         "savgol",
         "Savitzky–Golay",
-        "Smooth each row, or take its derivative. Give an odd window width, a polynomial order "
+        "This filter smooths each row or takes its derivative. It needs an odd window "
+        "width, a polynomial order "
         "below the width, and a derivative no higher than the order. For example, 11,2,1 is the "
         "first derivative.",
         valid=lambda it: not it or (it[0] % 2 == 1 and 0 <= it[2] <= it[1] < min(it[0], 20)),
         kinds=("spectra",),
+        applies=_has_numbers,
         flags="--savgol",
         example="11,2,1",
         parse=_parse_savgol,
@@ -206,6 +212,7 @@ class Recipe:
         "Keep only this many features, those with the largest variance. Use 0 to keep all.",
         limits=(0, 10_000_000),
         kinds=("counts", "intensities"),
+        applies=_has_numbers,
         flags="--top",
     )
     scaling: Scaling = option(

@@ -53,7 +53,8 @@ def unstable_components(snapshot: Snapshot) -> Iterator[Finding]:
         if names:
             yield Finding(
                 f"{listed(names, 6)} {'is' if len(names) == 1 else 'are'} not stable: the loadings "
-                "change much between bootstrap resamples. Do not interpret such a component alone."
+                "change much between bootstrap resamples. Do not interpret such a component alone. "
+                "The error bars do not show this, because each resample is rotated to match."
             )
         if snapshot.analysis.pca.rows < 3 * len(snapshot.features):
             yield Finding(

@@ -11,6 +11,8 @@ from pcaview.model.preprocessing.step import FeatureMatrix, Step
 from pcaview.runtime.errors import UserError
 from pcaview.runtime.formatting import counted
 
+_MOST_SINGLES = 0.25  # of the rows, in batches of their own
+
 
 @dataclass(frozen=True, eq=False)
 class RemoveBatchEffect(Step):
@@ -27,10 +29,10 @@ class RemoveBatchEffect(Step):
         assert data.batches
         x, codes = data.training, data.batches.codes[data.fitted]
         sizes = np.bincount(codes[codes >= 0], minlength=1)
-        if sizes.max() < 2:
+        if (sizes == 1).sum() > _MOST_SINGLES * sizes.sum() and not self.shifts:
             raise UserError(
-                f"No two rows have the same “{self.column}”, so removing its effect would remove "
-                "all the variance. Choose a column of groups."
+                f"Many rows have their own value of “{self.column}”, so removing its effect would "
+                "remove their variance too. Choose a column of groups."
             )
         means = pd.DataFrame(x, copy=False).groupby(codes).mean().drop(-1, errors="ignore")
         names = (data.batches.levels[code] for code in means.index)

@@ -118,7 +118,7 @@ def component_tests(snapshot: Snapshot) -> ComponentTests:
 
 
 def p_value(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"{p:.3f}" if p < 0.995 else "1"
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def statistics_of(test: PermutationTest) -> str:

@@ -157,7 +157,9 @@ def _predict(snapshot: Snapshot, name: str, predictor: Predictor, k: int | None)
     validation = run_in_subprocess(
         cross_validate, folds, y[rows], predictor, analysis.recipe.scaling, [k] if k else None
     )
-    features = [feature for feature in (*data.numeric, *data.categories) if feature != name]
+    features = [
+        it for it in (*data.numeric, *(level.column for level in data.levels)) if it != name
+    ]
     sampled_from = len(usable) if len(rows) < len(usable) else None
     return Prediction(
         name, predictor, classes, len(features), len(rows), sampled_from, validation, rows

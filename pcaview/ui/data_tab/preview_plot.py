@@ -189,5 +189,8 @@ def _caption(shown: PreprocessingPreview) -> str:
     count, total = len(shown.drawn), len(data.rows)
     said = "Each curve is a row. The right plot is not yet centred or scaled."
     if isinstance(before, Boxes):
-        said = "Each box is a row." + " The left plot has a log scale and omits zeros." * before.log
+        said = (
+            "Each box shows the values of one row."
+            + " The left plot has a log scale and omits zeros." * before.log
+        )
     return f"{count:,} of {total:,} rows are shown. " * (count < total) + said

@@ -53,8 +53,16 @@ def menu(workspace: Workspace, files: FileChooser, exporter: Exporter) -> Menu:
         Submenu("Normalise &rows", [normalization(*each) for each in normalizations.items()]),
         None,
         Action("new_rows", "Project &new rows from a file…", open_new_rows, "Ctrl+Shift+N", ready),
-        Action("hold_out", "&Hold out a fifth of the rows", partial(hold_out, 0.2), "", ready),
-        Action("hold_out_half", "Hold out h&alf of the rows", partial(hold_out, 0.5), "", ready),
+        Action(
+            "hold_out", "&Hold out 20% of the rows as a test set", partial(hold_out, 0.2), "", ready
+        ),
+        Action(
+            "hold_out_half",
+            "Hold out 50% of the rows as &a test set",
+            partial(hold_out, 0.5),
+            "",
+            ready,
+        ),
         Action(
             "new_scores",
             "&Export the scores of the new rows…",

@@ -133,7 +133,7 @@ def _offsets(snapshot: Snapshot) -> Items:
 
 def _resamples(snapshot: Snapshot) -> Items:
     counts = sorted({200, 1000, 5000, snapshot.scene.resamples or 200})
-    return [("Off", 0), *((f"{count:,} resamples", count) for count in counts)]
+    return [("Off", 0), *((f"{count:,}", count) for count in counts)]
 
 
 def _embedders() -> ComboBox:

@@ -69,6 +69,7 @@ class SelectionPanel(QWidget):
         for each in (self._card, self.restore, self.message):
             each.hide()
         self._shown: object = None
+        self._opening = ""
         workspace.redraw.connect(self._follow)
         style.changed.connect(self._follow)
 
@@ -78,6 +79,10 @@ class SelectionPanel(QWidget):
         snapshot, self.details.theme = self._workspace.snapshot, self._style.theme
         selection, left_out = snapshot.scene.selection, snapshot.document.recipe.left_out
         self.details.refresh()
+        if self._opening != (opening := snapshot.document.source.opening):
+            self._opening = opening
+            self.search.clear()
+            self.message.hide()
         if self._shown == (selection, left_out, snapshot.label_column):
             return
         self._shown, self._first = (selection, left_out, snapshot.label_column), 0

@@ -16,7 +16,7 @@ class StatusBar(QStatusBar):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(sizeGripEnabled=False)
         self._workspace = workspace
-        self._analysis: object = None
+        self._components: object = None
         self._own_summary = ""
         self._other_summary: str | None = None
         self.summary, self.news = ElidedLabel("muted"), label(style="news")
@@ -49,12 +49,10 @@ class StatusBar(QStatusBar):
         self.summary.set_text(self._own_summary if summary is None else summary)
 
     def _describe(self) -> None:
-        if (
-            self._workspace.ready
-            and (analysis := self._workspace.snapshot.analysis) is not self._analysis
-        ):
-            self._analysis = analysis
-            self._own_summary = analysis.summary()
+        if self._workspace.ready and self._workspace.snapshot.components is not self._components:
+            snapshot = self._workspace.snapshot
+            self._components, analysis = snapshot.components, snapshot.analysis
+            self._own_summary = snapshot.summary()
             self.describe_instead(self._other_summary)
             self.reading_notes.setText(
                 f"{counted(len(analysis.table.notes), 'note')} about the file"

@@ -72,9 +72,7 @@ class PinPage(QFrame):
     @property
     def summary(self) -> str | None:
         """For the status line: the steps of the analyses on the slide."""
-        summaries = (
-            it.snapshot.analysis.summary() for it in (self.live.views if self.live else ())
-        )
+        summaries = (it.snapshot.summary() for it in (self.live.views if self.live else ()))
         return "  |  ".join(dict.fromkeys(summaries)) if self.slide else None
 
     def open(self, index: int) -> None:
