@@ -33,6 +33,8 @@ class Driver:
         self.window.deleteLater()
         self.workspace.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        # The next window is built three times faster without a style sheet.
+        QApplication.instance().setStyleSheet("")
 
     @property
     def board(self):

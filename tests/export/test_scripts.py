@@ -16,7 +16,6 @@ from pcaview.core.rotation import RotationMethod
 from pcaview.core.scaling import Convention, Scaling
 from pcaview.data.table import Role
 from pcaview.export.script import save_script
-from pcaview.model.kinds import KINDS
 from pcaview.model.preprocessing.missing import Missing
 from pcaview.model.preprocessing.normalizations import NORMALIZATIONS
 from pcaview.model.statistics.group_tests import group_tests
@@ -150,7 +149,7 @@ def test_permanova(reproduce, gappy, choices):
     assert reproduce.result("f") == pytest.approx(group_tests(snapshot).overall.f)
 
 
-@pytest.mark.parametrize("kind", [name for name in KINDS if name != "measurements"])
+@pytest.mark.parametrize("kind", kinds.TABLES)
 def test_each_kind_of_table(reproduce, tmp_path, kind):
     kinds.TABLES[kind]().to_csv(path := tmp_path / "t.csv", index=False)
     snapshot = snapshot_of(path, left_out=[3], scene={"keep": 3}, **kinds.OPTIONS.get(kind, {}))

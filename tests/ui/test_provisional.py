@@ -54,7 +54,7 @@ def test_cancelling_keeps_the_components_in_hand_and_says_so(app, finish):
     ("words", "provisional"),
     [
         ("plot -o f.png", True),
-        ("plot -o f.png --view overview", False),
+        pytest.param("plot -o f.png --view overview", False, marks=pytest.mark.slow),
         ("plot -o f.png --varimax", False),
         ("analyze", False),
         ("report -o r.pdf", False),

@@ -76,6 +76,7 @@ def test_choosing_among_columns_of_noise_predicts_nothing():
     assert prediction.cross_validate(x, y, ks=[20]).columns.mean[0] < 0.68
 
 
+@pytest.mark.slow
 def test_spectra_predict_their_reference_column_at_the_kept_k(app, tmp_path):
     from sklearn import decomposition, model_selection, neighbors, pipeline
 
@@ -102,6 +103,7 @@ def test_spectra_predict_their_reference_column_at_the_kept_k(app, tmp_path):
     assert f"(RMSECV) is {rmse:.3g}" in page and "5-fold cross-validation" in page
 
 
+@pytest.mark.slow
 def test_a_report_says_why_there_is_no_prediction(app, tmp_path):
     made_kinds.spectra()[:8].to_csv(path := tmp_path / "t.csv", index=False)
     save_report(app.open(path, "predict").snapshot, report := tmp_path / "r.html")
