@@ -4,6 +4,9 @@ xvfb-run -s "-screen 0 1920x1080x24" .venv/bin/python -m docs.pictures.make
 """
 
 import math
+import os
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -136,6 +139,29 @@ def pinned(app: Driver) -> None:
     app.act("undo")
 
 
+def walk_throughs() -> None:
+    panels = "--view map,predict --predict-plots predicted --size 180x85 --dpi 130"
+    for name, options in {
+        "counts": "counts.csv --join samples.csv --color treatment --size column --dpi 160",
+        "spectra": f"grain.csv --normalise snv --components 3 {panels}",
+    }.items():
+        command = [
+            sys.executable,
+            "-m",
+            "pcaview",
+            "plot",
+            *options.split(),
+            "-o",
+            HERE / f"walk-{name}.png",
+        ]
+        subprocess.run(
+            command,
+            cwd=HERE.parent / "examples",
+            check=True,
+            env=os.environ | {"PYTHONPATH": str(HERE.parents[1])},
+        )
+
+
 def main() -> None:
     app = open_window()
     pinned(app)
@@ -158,6 +184,7 @@ def main() -> None:
     shapes(app)
     loading_table(app)
     app.close()
+    walk_throughs()
 
 
 if __name__ == "__main__":

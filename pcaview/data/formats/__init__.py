@@ -12,7 +12,6 @@ from pcaview.data.formats import typed, unsupported
 from pcaview.data.formats.compression import decompressed
 from pcaview.data.formats.contents import Bytes, file_contents
 from pcaview.data.formats.delimited import read_delimited
-from pcaview.data.formats.statistical import read_statistical
 from pcaview.data.raw_table import RawTable
 from pcaview.data.source import Reading
 from pcaview.runtime.errors import UserError
@@ -91,6 +90,8 @@ def _read(data: Bytes, asked: Reading, path: Path | None) -> RawTable:
 
             return typed.read_in_subprocess(name, read_r, data[:], asked)
         case _:
+            from pcaview.data.formats.statistical import read_statistical
+
             return read_statistical(data[:], name, asked)
 
 

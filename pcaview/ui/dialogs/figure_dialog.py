@@ -19,7 +19,8 @@ from pcaview.plotting.theme import ROOM, SCREEN_POINTS
 from pcaview.runtime.errors import UserError, explain
 from pcaview.ui.settings import setting
 from pcaview.ui.widgets import add_field, button, column, form, label, row
-from pcaview.ui.widgets.controls import CheckBox, ComboBox, Items, SpinBox
+from pcaview.ui.widgets.controls import CheckBox, ComboBox, SpinBox
+from pcaview.ui.widgets.font_sizes import font_sizes
 from pcaview.views.catalogue import VIEWS
 
 _PREVIEW = QSizeF(520, 460)
@@ -36,7 +37,6 @@ _FORMATS = {
     ".pdf": "PDF, for printing",
 }
 _LIMITS = {"width": (30, 2000), "height": (30, 2000), "dpi": (50, 2400)}
-_POINTS = (5, 6, 6.5, 7, 7.5, 8, 9, 10, 11, 12, 14, 16, 18, 20, 24)
 
 
 def screen_paper(size: QSizeF, magnification: float) -> PageSize:
@@ -45,11 +45,6 @@ def screen_paper(size: QSizeF, magnification: float) -> PageSize:
     return PageSize(
         inches.width() * INCH, inches.height() * INCH, 192, SCREEN_POINTS * magnification
     )
-
-
-def font_sizes(style: FigureStyle) -> Items:
-    sizes = sorted({*map(float, _POINTS), style.font_size or 9.0})
-    return [("Automatic", None), *((f"{size:g} pt", size) for size in sizes)]
 
 
 class _PanelList(QListWidget):

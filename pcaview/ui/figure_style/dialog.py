@@ -16,13 +16,13 @@ from pcaview.model.snapshot import Snapshot
 from pcaview.plotting.palettes import with_palette
 from pcaview.plotting.theme import ROOM
 from pcaview.plotting.widget import PlotWidget
-from pcaview.ui.dialogs.figure_dialog import font_sizes
 from pcaview.ui.figure_style.groups import GroupEditor, marker_icon
 from pcaview.ui.panels.fields import Field, Form
 from pcaview.ui.panels.option_fields import field_of
 from pcaview.ui.style import Style
 from pcaview.ui.widgets import button, column, frame, label, row, scroll_area
 from pcaview.ui.widgets.controls import ComboBox, Items, LineEdit, SpinBox
+from pcaview.ui.widgets.font_sizes import font_sizes
 
 AXIS_TITLE_HELP = (
     "A component's share of the variance is added to your title, unless that has a % sign."

@@ -33,7 +33,7 @@ class ComboBox(QComboBox):
         self._values: list[Any] = []
         self._model = QStringListModel(self)
         self.setModel(self._model)
-        self.setView(QListView(uniformItemSizes=True, layoutMode=QListView.LayoutMode.Batched))
+        self._has_list = False
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.activated.connect(lambda at: self.chosen.emit(self._values[at]))
@@ -48,6 +48,9 @@ class ComboBox(QComboBox):
         self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
 
     def showPopup(self) -> None:
+        if not self._has_list:  # made only now, since forty of them would delay the first plot
+            self._has_list = True
+            self.setView(QListView(uniformItemSizes=True, layoutMode=QListView.LayoutMode.Batched))
         widths = map(self.fontMetrics().horizontalAdvance, self._model.stringList()[:200])
         self.view().setMinimumWidth(min(max(widths, default=0) + 32, 360))
         super().showPopup()
