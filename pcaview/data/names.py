@@ -62,7 +62,11 @@ def consists_of(name: str, heads: frozenset[str], modifiers: frozenset[str]) -> 
 
 def informative(names: Iterable[str]) -> set[str]:
     """The few names, of perhaps 20,000, that are worth asking about."""
-    return {name for name in names if name == "#" or not _INFORMATIVE.isdisjoint(words(name))}
+    return {
+        name
+        for name in names
+        if name == "#" or may_be_identifier(name) or not _INFORMATIVE.isdisjoint(words(name))
+    }
 
 
 def is_identifier(name: str) -> bool:
@@ -75,6 +79,11 @@ def is_identifier(name: str) -> bool:
         or (first in _THINGS and last in _NUMBERINGS and term and not scored)
         or (len(words(name)) == 1 and last.removesuffix("id") in _THINGS)
     )
+
+
+def may_be_identifier(name: str) -> bool:
+    """Such as "studyid", but not "lipid"."""
+    return name.endswith("id") and not pattern("identifiers", "ending_in_id", "{}$").search(name)
 
 
 def is_numbering(name: str) -> bool:

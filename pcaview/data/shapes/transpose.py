@@ -138,7 +138,10 @@ def _non_features(
             break
         yield row, role
     summary = pattern("orientation", "summary_rows")
-    for row in (*top, *(table.rows - 1 - row for row in top)):
+    marked = (
+        row for row, name in enumerate(features) if name[0] == "_"
+    )  # wherever sorting put them
+    for row in (*top, *marked, *(table.rows - 1 - row for row in top)):
         if summary.fullmatch(features[row]):
             yield row, _SUMMARY
 

@@ -204,7 +204,7 @@ def _infer_number_role(
         return NUMBER_DATE
     if not whole:
         return None
-    identifies = nameless or names.is_identifier(name)
+    identifies = nameless or names.is_identifier(name) or names.may_be_identifier(name)
     numbering = levels == len(sample) and names.is_numbering(name)
     if _counts_rows(values, first) or numbering:
         return _ROW_NUMBER

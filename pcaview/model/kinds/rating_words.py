@@ -1,5 +1,6 @@
 """The order of the words on a rating scale, such as “disagree” and “strongly agree”."""
 
+import math
 import re
 from collections.abc import Iterable
 
@@ -10,6 +11,7 @@ _NUMBERED = re.compile(
     r"\(?(\d{1,2})(?:\)|\s*[-–=:.]|\s)\s*\(?[^\W\d].*|[^\W\d]\D*\((\d{1,2})\)|(\d{1,2})"
 )
 _PLAIN = 3.0  # the strength of a word with no adverb
+_SOMETIMES = 2.9  # the logarithm of the times a year
 _LONGEST_SCALE = 11
 
 
@@ -25,6 +27,8 @@ def position(word: str) -> float | None:
     if word in words["alone"]:
         return float(words["alone"][word])
     parts = re.findall(r"[\w']+", word)
+    if yearly := _times_a_year(parts):
+        return math.log(yearly) - _SOMETIMES
     signs = [
         sign
         for part in parts
@@ -36,6 +40,21 @@ def position(word: str) -> float | None:
     if len(signs) != 1 or rest > 2:
         return None
     return signs[0] * float(words["adverbs"][max(adverbs, key=len)] if adverbs else _PLAIN)
+
+
+def _times_a_year(parts: list[str]) -> float | None:
+    """For answers such as "weekly", "2-3 times a month" and "once every few weeks"."""
+    words = vocabulary.section("frequencies")
+    periods = [it for part in parts if (it := words["periods"].get(part.removesuffix("s")))]
+    marked = any(part in words["marks"].split() or part.endswith("ly") for part in parts)
+    if len(periods) != 1 or not marked:
+        return None
+    rate, every = float(periods[0]), parts.index("every") if "every" in parts else len(parts)
+    for power, some in ((1, parts[:every]), (-1, parts[every:])):
+        counts = [int(it) if it.isdecimal() else words["counts"].get(it) for it in some]
+        if known := [count for count in counts if count]:
+            rate *= (sum(known) / len(known)) ** power
+    return rate * math.prod(float(words["factors"].get(part, 1)) for part in parts)
 
 
 def scores_of(columns: Iterable[Iterable[str]]) -> dict[str, float | None]:

@@ -11,6 +11,7 @@ from pcaview.model.document import Document
 from pcaview.model.findings import findings
 from pcaview.model.snapshot import resolve
 from pcaview.runtime.errors import UserError
+from tests.data.test_lab_sheets import workbook
 from tests.model.made_kinds import opened
 
 MEASURED = ["mass", "length", "width", "depth"]
@@ -203,3 +204,28 @@ def test_a_measurement_beside_categories_is_not_left_out_silently():
 def test_a_year_that_follows_from_the_sample_does_not_divide_a_long_table(read):
     frame = panel().assign(Indicator=[*"abcdef"] * 10, Year=np.repeat([2001, 2002], 30))
     assert read(csv(pd.concat([frame, frame.head(1).assign(Year=2002)]))).rows == 10
+
+
+def test_frequencies_are_scored_in_order():
+    words = ["never", "less than once a month", "once every few weeks", "weekly"]
+    words += ["2-3 times a week", "daily", "multiple times a day"]
+    assert answers(words).analysis.recipe.rating_scores == {w: at for at, w in enumerate(words, 1)}
+
+
+def test_a_name_that_ends_in_id(read):
+    whole = np.random.default_rng(0).permutation(900)[:24]
+    table = read(csv(measured().assign(studyid=whole, lipid=whole[::-1])))
+    assert features(table) == [*MEASURED, "lipid"]
+
+
+def test_summary_rows_are_found_among_the_genes(read):
+    genes = [f"unassigned_gene_{at}" for at in range(60)]
+    frame = pd.DataFrame(np.random.default_rng(0).poisson(50, (61, 4))).add_prefix("sample ")
+    frame.index = pd.Index([*genes[:30], "__no_feature", *genes[30:]], name="gene")
+    assert features(read(frame.to_csv())) == genes
+
+
+@pytest.mark.parametrize(("rows", "sheet"), [(400, "Data"), (40, "Means")])
+def test_a_far_larger_sheet_is_opened(read, rows, sheet):
+    book = workbook(Means=csv(measured(4)).splitlines(), Data=csv(measured(rows)).splitlines())
+    assert read(book).reading.sheet == sheet

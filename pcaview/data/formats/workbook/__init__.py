@@ -5,6 +5,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -21,6 +22,7 @@ from python_calamine import (
 
 from pcaview.core.arrays import Indices, blocks
 from pcaview.data import limits
+from pcaview.data.alternatives import how_to_choose
 from pcaview.data.cells.grid import CellGrid, TextCells, sample_indices, text_cells_among
 from pcaview.data.cells.notation import infer_decimal
 from pcaview.data.formats.workbook import distant_cells, sheet_xml
@@ -36,6 +38,8 @@ from pcaview.runtime.errors import UserError
 _PREVIEW_ROWS = 300
 _PREVIEW_CELLS = 300_000
 _TABLE_ROWS, _TABLE_COLUMNS = 3, 2  # of numbers; less is a cover sheet or a list of contents
+_SMALL_SHEET, _FAR_LARGER = 2000, 50  # cells, and a factor
+_CELL_BYTES = 10  # at least, so that a small file need not be searched
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,10 @@ class _Sheet:
     rows: range  # those to read, counted from the top of the sheet
     columns: range
     notes: list[str]
+
+    @property
+    def size(self) -> int:
+        return len(self.rows) * len(self.columns)
 
     def lines(self, skipped: int = 0) -> Iterator[list[Any]]:
         left = self.columns.start - self.cells.start[1]
@@ -72,6 +80,13 @@ def read_workbook(data: bytes, asked: Reading) -> RawTable:
         candidates = [asked.sheet] if asked.sheet else [sheet.name for sheet in shown_first]
         loaded = (_loaded(book, data, sizes, name, ods.notes.get(name, [])) for name in candidates)
         sheet, preview = _first_with_table(loaded, asked.header_row or 0)
+        first = sheet
+        if (
+            asked.transpose is not False
+            and asked.header_row is None
+            and sum(sizes.values()) > _FAR_LARGER * _CELL_BYTES * sheet.size
+        ):
+            sheet, preview = _far_larger(sheet, loaded) or (sheet, preview)
         found = _read_sheet(sheet, preview, asked)
     except PasswordError:
         raise UserError(
@@ -85,7 +100,12 @@ def read_workbook(data: bytes, asked: Reading) -> RawTable:
             ) from None
         raise UserError("The file is damaged, or is not a workbook or any other table.") from None
     notes, name = (*sheet.notes, *found.notes), sheet.cells.name
-    if asked.sheet is None and name != names[0]:
+    if sheet is not first:
+        notes += (
+            f"The sheet {quoted(name)} was opened, because its table is far larger than that of "
+            f"{quoted(first.cells.name)}. {how_to_choose('another sheet')}",
+        )
+    elif asked.sheet is None and name != names[0]:
         notes += (
             MinorNote(
                 f"The sheet {quoted(name)} was opened, because it is the first with a table."
@@ -159,6 +179,18 @@ def _filled_places(cells: Any) -> tuple[Indices, Indices]:
             places += [(row, at) for at, cell in enumerate(line, cells.start[1]) if cell != ""]
     rows, columns = np.array(places, int).reshape(-1, 2).T
     return rows, columns
+
+
+def _far_larger(first: _Sheet, later: Iterable[_Sheet]) -> tuple[_Sheet, Preview] | None:
+    """Beside such a table of numbers, a small first sheet is a summary or a list of the samples."""
+    if first.size <= _SMALL_SHEET:
+        with suppress(UserError):  # a fault in a sheet that nobody asked for
+            for sheet in later:
+                if sheet.size >= _FAR_LARGER * first.size:
+                    preview = _first_with_table([sheet], 0)[1]
+                    if preview.data.sum() >= _TABLE_ROWS and preview.numeric.mean() > 0.5:
+                        return sheet, preview
+    return None
 
 
 def _first_with_table(sheets: Iterable[_Sheet], least: int) -> tuple[_Sheet, Preview]:
