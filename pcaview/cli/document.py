@@ -40,7 +40,9 @@ def first_document(options: Namespace) -> Document:
 
 
 def _given(options: Namespace) -> dict[str, Any]:
-    given = {key: it for key, it in vars(options).items() if key in OPTIONS and it is not None}
+    # Some commands have arguments of their own with the name of an option, such as `--size`.
+    keys = {"view", *(key for key, option in OPTIONS.items() if option.declared.flags)}
+    given = {key: it for key, it in vars(options).items() if key in keys and it is not None}
     return given | ({"log": True} if "log_offset" in given else {})
 
 

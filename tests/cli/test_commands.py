@@ -10,9 +10,15 @@ import pytest
 from PySide6.QtGui import QImage
 
 from pcaview.cli import arguments
+from pcaview.cli.arguments import parse
+from pcaview.cli.document import snapshot_of
+from pcaview.data.source import Source
+from pcaview.export.files import save_project
 from pcaview.export.manuscript import MANUSCRIPT_TABLES
 from pcaview.export.rendering import PAGE_SIZES
 from pcaview.export.tables import TABLES
+from pcaview.model.document import Document
+from pcaview.model.snapshot import resolve
 from pcaview.ui.persistence import exports
 from tests.export.made import values, write_table
 
@@ -116,3 +122,10 @@ def test_the_lists_kept_for_a_quick_start_are_whole():
     assert tuple(TABLES | MANUSCRIPT_TABLES) == arguments.TABLE_NAMES
     assert tuple(TABLES) == tuple(exports.TABLES)
     assert all(arguments.parse(["plot", "x", "-o", "f", "--size", name]) for name in PAGE_SIZES)
+
+
+def test_the_page_size_is_not_taken_for_the_size_of_the_points(tmp_path):
+    sized = Document.of(Source(example="iris")).with_options(size="petal width (cm)")
+    save_project(resolve(sized), path := tmp_path / "p.pcaview")
+    snapshot = snapshot_of(parse(["plot", str(path), "--size", "column", "-o", "f.png"]))
+    assert snapshot.scene.points.size == "petal width (cm)"
