@@ -19,7 +19,7 @@ from pcaview.model.pins import resolve_pin
 from pcaview.model.snapshot import Snapshot, resolve
 from pcaview.plotting.annotations.text import LINE
 from pcaview.plotting.canvas import Canvas, Pending
-from pcaview.plotting.charts.legend_layout import Section, draw_sections
+from pcaview.plotting.charts.legend_layout import LegendSection, draw_sections
 from pcaview.plotting.layout import edges, grid
 from pcaview.plotting.theme import GAP, ROOM, TextStyle
 from pcaview.runtime.errors import UserError
@@ -140,9 +140,9 @@ class PanelFigure(Figure):
         pinned = resolve_pin(pin, self.snapshot)
         return Figure(resolve(with_legend_of(pinned, self.snapshot), pinned))
 
-    def _legend(self, canvas: Canvas, area: QRectF) -> list[Section]:
+    def _legend(self, canvas: Canvas, area: QRectF) -> list[LegendSection]:
         """Each section once. If the panels' legends differ, it names the panels that it is for."""
-        found: list[tuple[Section, list[str]]] = []
+        found: list[tuple[LegendSection, list[str]]] = []
         for at, letter in enumerate(ascii_lowercase[: len(self.panels)]):
             trial = self._rehearse(canvas, area, at)
             for section in (each for make in trial.legends or () for each in make(canvas)):

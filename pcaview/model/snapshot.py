@@ -210,7 +210,9 @@ def resolve(
         analysis = analyse(table, document.recipe, scene.keep, before, provisional)
 
     if scene.keep_by_parallel_analysis:
-        return resolve(_with_parallel_k(document, analysis), previous, keep_signs, table)
+        scene = (document := _with_parallel_k(document, analysis)).scene
+        if not analysis.pca.covers(scene.keep):
+            analysis = analyse(table, document.recipe, scene.keep, analysis)
 
     if previous and analysis is previous.analysis and _has_rotation(previous, scene):
         components = previous.components.flipped(scene.flips)

@@ -17,22 +17,22 @@ _IN_ROWS = LegendPosition.TOP, LegendPosition.BOTTOM
 
 
 @dataclass(frozen=True)
-class Entry:
+class LegendEntry:
     width: float
     draw: Callable[[QRectF], object]
 
 
 @dataclass(frozen=True)
-class Section:
+class LegendSection:
     """What one column's colours, markers or sizes mean. Without a title, it is a single symbol."""
 
     title: str
-    entries: Sequence[Entry]
+    entries: Sequence[LegendEntry]
     meaning: object  # equal for two sections that say the same
     unlisted: int = 0  # groups that have no entry
 
 
-_Placed = list[tuple[Entry, QRectF]]
+_Placed = list[tuple[LegendEntry, QRectF]]
 
 
 def widest_name(canvas: Canvas) -> float:
@@ -40,7 +40,7 @@ def widest_name(canvas: Canvas) -> float:
     return 250 if canvas.theme.printed and canvas.style.legend in _IN_ROWS else 150
 
 
-def draw_sections(canvas: Canvas, area: QRectF, sections: Sequence[Section]) -> QRectF:
+def draw_sections(canvas: Canvas, area: QRectF, sections: Sequence[LegendSection]) -> QRectF:
     """Returns the room that is left of `area`."""
     position = canvas.style.legend
     if not sections or position is LegendPosition.NONE:
@@ -74,7 +74,7 @@ def draw_sections(canvas: Canvas, area: QRectF, sections: Sequence[Section]) -> 
     return area
 
 
-def _in_rows(canvas: Canvas, area: QRectF, sections: Sequence[Section]) -> _Placed:
+def _in_rows(canvas: Canvas, area: QRectF, sections: Sequence[LegendSection]) -> _Placed:
     # On paper nothing can be hovered, so the legend may take more room.
     lines = max(2, area.height() // (220 if canvas.live else 90))
     titled = max(sum(len(each.entries) > 2 for each in sections), 1)
@@ -94,7 +94,7 @@ def _in_rows(canvas: Canvas, area: QRectF, sections: Sequence[Section]) -> _Plac
     return placed
 
 
-def _in_column(canvas: Canvas, height: float, sections: Sequence[Section]) -> _Placed:
+def _in_column(canvas: Canvas, height: float, sections: Sequence[LegendSection]) -> _Placed:
     placed, y = _Placed(), 0.0
     lengths = [(len(each.entries) + bool(each.title)) * _PITCH + GAP for each in sections]
     for at, section in enumerate(sections):
@@ -107,8 +107,8 @@ def _in_column(canvas: Canvas, height: float, sections: Sequence[Section]) -> _P
 
 
 def _fitted(
-    canvas: Canvas, section: Section, room: float, size: Callable[[Entry], float]
-) -> list[Entry]:
+    canvas: Canvas, section: LegendSection, room: float, size: Callable[[LegendEntry], float]
+) -> list[LegendEntry]:
     """The title and as many entries as fit, then the number of those that do not."""
     entries = [_words(canvas, section.title, TextStyle.STRONG)] if section.title else []
     room -= sum(map(size, entries))
@@ -121,10 +121,10 @@ def _fitted(
     return entries + [_words(canvas, f"and {left:,} more", TextStyle.BODY)] * bool(left)
 
 
-def _words(canvas: Canvas, text: str, type_: TextStyle) -> Entry:
+def _words(canvas: Canvas, text: str, type_: TextStyle) -> LegendEntry:
     width = min(text_width(text[:200], type_), max(widest_name(canvas), _WIDEST_TITLE))
 
     def draw(place: QRectF) -> None:
         canvas.text(QPointF(place.left(), place.center().y()), text, None, type_, width=width)
 
-    return Entry(width, draw)
+    return LegendEntry(width, draw)

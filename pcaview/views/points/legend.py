@@ -17,8 +17,8 @@ from pcaview.plotting.charts.color_bar import ColorScale, draw_color_bar
 from pcaview.plotting.charts.legend import LegendSymbol
 from pcaview.plotting.charts.legend_layout import (
     ENTRY_HEIGHT,
-    Entry,
-    Section,
+    LegendEntry,
+    LegendSection,
     draw_sections,
     widest_name,
 )
@@ -50,13 +50,13 @@ class Legend(Renderer):
             return area
         return draw_sections(canvas, area, self.sections(canvas, more))
 
-    def sections(self, canvas: Canvas, more: Sequence[LegendSymbol] = ()) -> list[Section]:
+    def sections(self, canvas: Canvas, more: Sequence[LegendSymbol] = ()) -> list[LegendSection]:
         mapping, sections = self.snapshot.mapping, []
         if isinstance(mapping.color, Grouping):
             sections.append(self._groups(canvas, mapping.color))
         elif ramp := mapping.color:
             key = "ramp", ramp.column, ramp.low, ramp.high, self.scene.color_limits
-            sections.append(Section(ramp.column, self._color_bar(canvas, ramp), key))
+            sections.append(LegendSection(ramp.column, self._color_bar(canvas, ramp), key))
         if mapping.shape and mapping.shape is not mapping.color:
             sections.append(self._groups(canvas, mapping.shape))
         if size := mapping.size:
@@ -64,7 +64,7 @@ class Legend(Renderer):
                 _marker_entry(canvas, Marker(MISSING_COLOR, 0, size_factor(step)), number(value))
                 for step, value in enumerate((size.low, size.high))
             ]
-            sections.append(Section(size.column, entries, (size.column, size.low, size.high)))
+            sections.append(LegendSection(size.column, entries, (size.column, size.low, size.high)))
         new, fitted = self.snapshot.new, self.snapshot.analysis.fitted
         unfitted = len(fitted) - np.count_nonzero(fitted)
         symbols = []
@@ -75,21 +75,25 @@ class Legend(Renderer):
             marker = Marker(MISSING_COLOR, imputed=True)
             symbols.append(marker_symbol(canvas, marker, "rows with imputed values", _IMPUTED))
         return sections + [
-            Section("", [Entry(each.width, partial(each.draw_entry, canvas))], each.text)
+            LegendSection(
+                "", [LegendEntry(each.width, partial(each.draw_entry, canvas))], each.text
+            )
             for each in (*symbols, *more)
         ]
 
-    def _color_bar(self, canvas: Canvas, ramp: ColorRamp) -> list[Entry]:
+    def _color_bar(self, canvas: Canvas, ramp: ColorRamp) -> list[LegendEntry]:
         scale = ColorScale(self.workspace, limits_name(ramp.column), ramp.low, ramp.high, number)
         colors = canvas.theme.ramp(STEPS)
-        bar = Entry(scale.width, lambda at: draw_color_bar(canvas, at.center(), scale, colors))
+        bar = LegendEntry(
+            scale.width, lambda at: draw_color_bar(canvas, at.center(), scale, colors)
+        )
         return (
             [bar, _marker_entry(canvas, Marker(MISSING_COLOR), "missing")]
             if ramp.codes.min() < 0
             else [bar]
         )
 
-    def _groups(self, canvas: Canvas, groups: Grouping) -> Section:
+    def _groups(self, canvas: Canvas, groups: Grouping) -> LegendSection:
         present, hidden = groups.present, self.scene.points.hidden
         listed = present[:_MOST_LISTED].tolist()
         unlisted = len(present) - len(listed)
@@ -97,7 +101,7 @@ class Legend(Renderer):
             listed = [code for code in listed if (groups.column, groups.name(code)) not in hidden]
         key = groups.column, [(groups.name(at), self._marker(groups, at)) for at in listed]
         entries = [self._group(canvas, groups, code) for code in listed]
-        return Section(groups.column, entries, key, unlisted)
+        return LegendSection(groups.column, entries, key, unlisted)
 
     def _marker(self, groups: Grouping, code: int) -> Marker:
         mapping = self.snapshot.mapping
@@ -106,7 +110,7 @@ class Legend(Renderer):
             groups.marker(code) if groups is mapping.shape else 0,
         )
 
-    def _group(self, canvas: Canvas, groups: Grouping, code: int) -> Entry:
+    def _group(self, canvas: Canvas, groups: Grouping, code: int) -> LegendEntry:
         snapshot, name, theme = self.snapshot, groups.name(code), canvas.theme
         key, marker = (groups.column, name), self._marker(groups, code)
         if hidden := key in self.scene.points.hidden:
@@ -149,12 +153,12 @@ class Legend(Renderer):
                     canvas.box(region, theme.grid, radius=4)
             entry.draw(place)
 
-        return Entry(entry.width, draw)
+        return LegendEntry(entry.width, draw)
 
 
 def _marker_entry(
     canvas: Canvas, marker: Marker, text: str, struck: bool = False, swatch: bool = False
-) -> Entry:
+) -> LegendEntry:
     width = min(text_width(text[:200]), widest_name(canvas))
 
     def draw(place: QRectF) -> None:
@@ -170,7 +174,7 @@ def _marker_entry(
         if color:
             canvas.line(_start(place, _KEY), _start(place, _KEY + width), color)
 
-    return Entry(_KEY + width, draw)
+    return LegendEntry(_KEY + width, draw)
 
 
 def marker_symbol(canvas: Canvas, marker: Marker, text: str, tip: str) -> LegendSymbol:
