@@ -83,7 +83,9 @@ def is_identifier(name: str) -> bool:
 
 def may_be_identifier(name: str) -> bool:
     """Such as "studyid", but not "lipid"."""
-    return name.endswith("id") and not pattern("identifiers", "ending_in_id", "{}$").search(name)
+    return name.endswith(("id", "ID")) and not pattern("identifiers", "ending_in_id", "{}$").search(
+        name
+    )
 
 
 def is_numbering(name: str) -> bool:

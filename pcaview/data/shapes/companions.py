@@ -8,7 +8,7 @@ from itertools import pairwise, product, takewhile
 
 import numpy as np
 
-from pcaview.core.arrays import Vector
+from pcaview.core.arrays import Matrix, Vector
 from pcaview.data import names
 from pcaview.data.cells.grid import sample_indices
 from pcaview.data.phrases import named
@@ -26,7 +26,7 @@ _COORDINATE = InferredRole(Role.EXTRA, "a coordinate")
 _FACTOR = InferredRole(Role.GROUP, "a factor of the design")
 _AT_AN_END = 60  # columns, among which those that describe the samples are looked for
 _LEAST_LEFT = 3  # features
-_LEAST_METRES = 10_000
+_LEAST_METRES, _LEAST_POINTS = 10_000, 50
 _WIDE, _FEW_CLASSES = 50, 10  # features, and levels
 _LEAST_RECORDS = 3  # columns
 _LEAST_DESIGN_ROWS, _MOST_LEVELS, _LEAST_REPLICATES = 12, 30, 3
@@ -108,24 +108,32 @@ def _at_the_ends(columns: Sequence[str]) -> dict[str, str]:
 
 
 def _coordinates(table: Table, features: list[str]) -> Iterator[tuple[str, InferredRole]]:
-    """Pairs in degrees, or on a grid. A plain x and y must be far from the origin."""
+    """Pairs in degrees, or on a grid. A plain x and y need more evidence than their names."""
     if table.reading.transpose:
         return
     worded, rows = _at_the_ends(features), sample_indices(table.rows)
 
-    def fits(name: str, key: str) -> bool:
-        if not pattern("coordinates", key).fullmatch(worded[name]):
-            return False
-        sizes = np.abs(table.values(name)[rows])
-        far = np.fmin.reduce(sizes) > max(_LEAST_METRES, np.fmax.reduce(sizes) / 5)
-        return key not in ("x", "y") or bool(far)
+    def called(key: str) -> list[str]:
+        return [n for n, words in worded.items() if pattern("coordinates", key).fullmatch(words)]
 
-    found = []
-    for keys in (("latitude", "longitude"), ("east", "north"), ("x", "y")):
-        first, second = ([name for name in worded if fits(name, key)] for key in keys)
-        found += first + second if first and second else []
+    def pair(first: str, second: str) -> list[str]:
+        return a + b if (a := called(first)) and (b := called(second)) else []
+
+    found, plain = pair("latitude", "longitude") + pair("east", "north"), pair("x", "y")
+    if plain and (found or _are_positions(np.array([table.values(n)[rows] for n in plain]))):
+        found += plain
+    found += called("zones") if found else []
     if len(features) - len(found) >= _LEAST_LEFT:
         yield from ((name, _COORDINATE) for name in worded if name in found)
+
+
+def _are_positions(axes: Matrix) -> bool:
+    """Far from the origin, as on a national grid, or the points of a raster."""
+    sizes = np.abs(axes.T)
+    if (np.fmin.reduce(sizes) > np.fmax(_LEAST_METRES, np.fmax.reduce(sizes) / 5)).all():
+        return True
+    repeated = all(len(np.unique(axis)) <= len(axis) / 2 for axis in axes)
+    return repeated and len(np.unique(axes.T, axis=0)) == len(axes.T) >= _LEAST_POINTS
 
 
 def _survey_records(table: Table, features: list[str]) -> Iterator[tuple[str, InferredRole]]:

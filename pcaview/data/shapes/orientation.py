@@ -62,7 +62,8 @@ def sample_columns(
     if not (label or forced):
         return None
     numeric = [name for name in table.positions if name != label and name not in asked.dropped]
-    blocks = sample_names.blocks(numeric) if table.rows >= _DOZENS else {}
+    listed = bool(label and _names_features(label))
+    blocks = sample_names.blocks(numeric) if listed or table.rows >= _DOZENS else {}
     options = dict(blocks) or {
         "Samples": {name: name for name in _without_descriptors(table, numeric)}
     }
@@ -75,6 +76,8 @@ def sample_columns(
     reason = ""
     if not asked.transpose:
         reason = _Evidence(draft, label, default).reason() if label else ""
+        if not reason and listed and len(blocks) > 2:
+            reason = "the rows are features, and the columns repeat the names of the samples"
         if not (reason or alternatives.asks_for([*options])):
             return None
     chosen = alternatives.choose([*options])
@@ -238,7 +241,8 @@ class _Evidence:
 
     @property
     def rows_are_taxa(self) -> bool:
-        return " ".join(names.words(self.label)) in word_set("orientation", "taxa")
+        words = [word for word in names.words(self.label) if len(word) > 1 and word != "level"]
+        return " ".join(words) in word_set("orientation", "taxa")
 
     @cached_property
     def abundances(self) -> bool:

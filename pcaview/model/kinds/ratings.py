@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from pcaview.core.arrays import Mask, Vector
+from pcaview.data.shapes.sample_names import are_numbered
+from pcaview.data.vocabulary import word_set
 from pcaview.model.kinds.kind import Evidence, Kind
 from pcaview.model.kinds.rating_words import scores_of
 from pcaview.model.preprocessing.survey import ScoreWords
@@ -123,11 +125,14 @@ class Ratings(Kind):
                 if within and self._is_code(x[:, at]).mean() <= _MOST_OFF_THE_SCALE:
                     found[at] = wide
         # An item on which nearly all agree uses little of it too, but stands among the others.
-        return [
+        items = [
             self.profile.numbers[at]
             for at, wide in found.items()
             if wide or (found.get(at - 1) and found.get(at + 1))
         ]
+        # Beside items such as Q1 and Q2, "education" describes the respondent.
+        personal = word_set("rating_words", "demographics") if are_numbered(items) else set[str]()
+        return [name for name in items if name.lower() not in personal]
 
     def _is_code(self, values: Vector) -> Mask:
         """Apart from the scale by more than one step, and written as surveys write their codes."""

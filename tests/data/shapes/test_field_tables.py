@@ -229,3 +229,26 @@ def test_summary_rows_are_found_among_the_genes(read):
 def test_a_far_larger_sheet_is_opened(read, rows, sheet):
     book = workbook(Means=csv(measured(4)).splitlines(), Data=csv(measured(rows)).splitlines())
     assert read(book).reading.sheet == sheet
+
+
+def test_the_points_of_a_raster_are_coordinates(read):
+    y, x = np.divmod(np.arange(80), 10)
+    assert features(read(csv(measured(80).assign(x=x * 4.1, y=y * 11)))) == MEASURED
+
+
+def test_a_few_proteins_with_several_quantities_are_transposed(read):
+    columns = [
+        f"{it} {s}" for it in ("Peptides", "Intensity", "iBAQ") for s in ("a", "b", "c", "d")
+    ]
+    frame = pd.DataFrame(np.random.default_rng(0).lognormal(9, 1, (8, 12)), [*"STUVWXYZ"], columns)
+    assert read(frame.rename_axis("Protein IDs").to_csv()).numbers.shape == (4, 8)
+
+
+def test_a_numbered_level_of_pathways_is_transposed(read):
+    frame = measured().set_axis(["gut1", "gut2", "skin1", "skin2"], axis=1)
+    assert read(frame.rename("path {}".format).rename_axis("PathwayL2").to_csv()).rows == 4
+
+
+def test_education_beside_numbered_items_describes_the_respondent():
+    items = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (60, 9))).add_prefix("q")
+    assert "education" not in opened(items.rename(columns={"q8": "education"})).features
