@@ -35,7 +35,17 @@ VIEW_NAMES = (
     "predict",
     "compare",
 )
-TABLE_NAMES = ("scores", "loadings", "variance", "diagnostics", "rebuilt", "data", "top", "groups")
+TABLE_NAMES = (
+    "scores",
+    "loadings",
+    "variance",
+    "diagnostics",
+    "rebuilt",
+    "data",
+    "top",
+    "groups",
+    "prediction",
+)
 _OUTPUTS = {
     "plot": "F.png|tiff|svg|pdf|gif",
     "tables": "F.xlsx|csv|html|tex|txt",

@@ -344,6 +344,10 @@ def color_column(table: Table, document: Document) -> tuple[str, bool]:
 
 def _point_mapping(table: Table, document: Document, rows: Indices) -> PointMapping:
     scene, (color, grouped) = document.scene, color_column(table, document)
+    if grouped and scene.points.color is None and len(rows) < table.rows:
+        codes = table.categories(color).codes[rows]
+        if codes.min() == codes.max():  # one group is left, so its colour would say nothing
+            color, grouped = "", False
     usual_shape = color if grouped and scene.points.shape != "" else ""
     shape = (
         scene.points.shape

@@ -72,7 +72,10 @@ class GroupsView(AsyncView[_Result]):
         ), _computed
 
     def hint(self) -> str:
-        return "Each box spans the middle half of a group's scores. Bold results are significant."
+        return (
+            f"Boxes span 50% of the scores, and whiskers 90%. Dots show up to {_MOST_DOTS} "
+            "rows a group."
+        )
 
     def commands(self) -> list[ViewAction]:
         found, column = self.outcome.value, tested_column(self.snapshot)
@@ -86,11 +89,10 @@ class GroupsView(AsyncView[_Result]):
     def remarks(self) -> list[str]:
         if not (found := self.outcome.value):
             return []
-        return (
-            [found.tests]
-            if isinstance(found.tests, str)
-            else [*describe_tests(found.tests), ASSUMPTION]
-        )
+        if isinstance(found.tests, str):
+            return [found.tests]
+        result, *others = describe_tests(found.tests)
+        return [result, ASSUMPTION, *others]
 
     def draw(self, canvas: Canvas, area: QRectF) -> None:
         if found := self.outcome.value:

@@ -25,7 +25,7 @@ from pcaview.plotting.interaction.handle import Tooltip, around
 from pcaview.plotting.layout import beside, stacked
 from pcaview.plotting.theme import GAP, ROOM, TextStyle, Theme, faded
 from pcaview.runtime.formatting import counted, fixed, percent
-from pcaview.views.base import ViewAction, run_again
+from pcaview.views.base import ViewAction, run_again, table_action
 from pcaview.views.parts.async_view import AsyncView, duration
 from pcaview.views.parts.predicted_plot import Predicted, PredictedPlot
 from pcaview.views.parts.scree_plot import add_k_line
@@ -76,12 +76,12 @@ class PredictView(AsyncView[Prediction]):
     def commands(self) -> list[ViewAction]:
         if (outcome := self._out_of_fold) and outcome.error:
             return [run_again(self.workspace)]
-        if not (found := self.outcome.value) or (k := _enough(found)) == self.snapshot.k:
+        if not (found := self.outcome.value):
             return super().commands()
-        label = f"Keep {counted(k, 'component')}"
-        return [
-            ViewAction(label, lambda: self.workspace.update(Scene, keep=k), "check", primary=True)
-        ]
+        k = _enough(found)
+        keep = partial(self.workspace.update, Scene, keep=k)
+        suggested = ViewAction(f"Keep {counted(k, 'component')}", keep, "check", primary=True)
+        return [table_action(self.workspace, "prediction"), *[suggested] * (k != self.snapshot.k)]
 
     def remarks(self) -> list[str]:
         if not (found := self.outcome.value):

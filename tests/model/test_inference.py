@@ -139,3 +139,37 @@ def test_the_intervals_cover_the_truth():
         loadings.append((found.loadings[0] <= matched) & (matched <= found.loadings[1]))
     print(np.mean(ratios), np.mean(loadings))
     assert 0.89 < np.mean(ratios) < 0.99 and 0.89 < np.mean(loadings) < 0.99
+
+
+def test_paired_rows_are_permuted_within_their_pairs():
+    random, pairs = np.random.default_rng(0), np.arange(16) // 2
+    x = (
+        random.normal(0, 5, (8, 6))[pairs]
+        + random.normal(0, 0.3, (16, 6))
+        + (np.arange(16) % 2)[:, None]
+    )
+    beside = {"pair": [f"p{at}" for at in pairs], "dose": ["low", "high"] * 8}
+    plain = snapshot_of(x, beside=beside).document.with_options(
+        test="dose", roles={"pair": Role.GROUP}
+    )
+    assert group_tests(resolve(plain)).overall.p > 0.5
+    paired = group_tests(resolve(plain.with_recipe(batch="pair")))
+    assert paired.overall.p < 0.02 and paired.overall.degrees_of_freedom == (1, 7)
+    assert (paired.dispersion.f, paired.dispersion.p) == (0, 1)
+
+
+def test_p_values_are_uniform_after_a_batch_is_removed():
+    random, batches = np.random.default_rng(0), np.arange(24) // 3
+    tables = (
+        each - each.reshape(8, 3, 4).mean(axis=1)[batches]
+        for each in random.normal(size=(200, 24, 4))
+    )
+    p = [permanova(x, np.arange(24) % 3, batches).p for x in tables]
+    assert stats.kstest(p, "uniform").pvalue > 0.01
+
+
+def test_a_row_with_a_category_but_no_number_is_dropped():
+    x = factors(40, 4, 1)
+    x[:12] = np.nan
+    data = snapshot_of(x, beside={"g": [*"ab"] * 20}, roles={"g": Role.FEATURE}).analysis.data
+    assert len(data.rows) == 28

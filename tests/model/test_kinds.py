@@ -150,3 +150,10 @@ def test_new_rows_and_a_project_get_the_same_scores(kind, tmp_path):
     assert_allclose(snapshot.new.data.x, snapshot.analysis.data.x[snapshot.rows >= 6], atol=1e-9)
     save_project(snapshot, path := tmp_path / "p.pcaview")
     assert_allclose(resolve(read_project(path)).components.scores(2), snapshot.components.scores(2))
+
+
+def test_a_failed_sample_is_left_out_and_named():
+    table = made.counts()
+    table.iloc[4] = 0
+    analysis = opened(table).analysis
+    assert analysis.pca.rows == 11 and any("left out: row 5" in note for note in analysis.notes)

@@ -1,5 +1,6 @@
 """Names the columns, and says what the rows below the header are expected to hold."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ _SPLIT_DECIMALS = (
     "or set the header row if the first line is not the header."
 )
 _FITTING_ROWS = 0.25  # the share of rows as long as the header that shows its length to be right
+_LONGEST_STEM = 24  # letters of a name that several columns share, before their numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -237,6 +239,7 @@ def _spanning_names(names: list[str], body: Sequence[Row]) -> list[str]:
     for unnamed, run in groupby([not name and at in used for at, name in enumerate(names)]):
         count = len([*run])
         if unnamed and count > 1 and start and (name := names[start - 1]):
+            name = textwrap.shorten(name, _LONGEST_STEM, placeholder="…").lstrip("…") or name
             names[start - 1 : start + count] = [f"{name} {at + 1}" for at in range(count + 1)]
         start += count
     return names

@@ -11,11 +11,13 @@ from pcaview.model.snapshot import Snapshot
 from pcaview.model.text_tables import TextTable
 from pcaview.model.text_tables.groups import group_tables
 from pcaview.model.text_tables.loadings import LoadingTable, top_features
+from pcaview.model.text_tables.prediction import prediction_table
 
 MANUSCRIPT_TABLES: dict[str, Callable[[Snapshot], list[TextTable]]] = {
     "loadings": lambda snapshot: LoadingTable(snapshot).tables(),
     "top": lambda snapshot: [top_features(snapshot)],
     "groups": group_tables,
+    "prediction": lambda snapshot: [prediction_table(snapshot)],
 }
 
 

@@ -178,7 +178,7 @@ def plan_of(snapshot: Snapshot, for_r: bool, may_read_original: bool) -> Plan:
     steps, inputs = (data.steps, data.inputs) if repeatable else ((), data.features)
     batch = [analysis.recipe.batch] * bool(repeatable and analysis.recipe.batch)
     tests = reported_tests(snapshot)
-    tested = [tests.column] if isinstance(tests, GroupTests) else []
+    tested = [tests.column] if isinstance(tests, GroupTests) and not tests.batch else []
     others = [name for name in dict.fromkeys(color + batch + tested) if name not in inputs]
     # Where the fit has a table of its own, no row of this one needs marking.
     supplementary = (

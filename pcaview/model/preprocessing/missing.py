@@ -38,7 +38,7 @@ Fill = Callable[[Matrix], Matrix]
 
 @dataclass(frozen=True, eq=False)
 class DropIncompleteRows(Step):
-    """Decides between dropping and imputing. Rows with no value at all are always dropped."""
+    """Decides between dropping and imputing. Rows with no number at all are always dropped."""
 
     keeps_units = True
     method: Missing
@@ -213,4 +213,4 @@ def observations_were(count: int) -> str:
 
 def _empty(data: FeatureMatrix) -> Mask:
     assert data.missing_cells is not None
-    return np.logical_and.reduce(data.missing_cells, axis=1) & (not data.categories)
+    return np.logical_and.reduce(data.missing_cells, axis=1)

@@ -17,6 +17,7 @@ from pcaview.model.preprocessing.spectra import SavitzkyGolay, SelectRange
 from pcaview.model.preprocessing.step import FeatureMatrix, Step
 from pcaview.model.preprocessing.survey import MissingCodes, ReverseItems, ScoreWords
 from pcaview.model.preprocessing.unusable_columns import DropConstantColumns, DropUnusableColumns
+from pcaview.model.preprocessing.zero_rows import DropZeroRows
 
 
 def selection_steps(recipe: Recipe, table: Table) -> Iterator[Step]:
@@ -29,6 +30,8 @@ def selection_steps(recipe: Recipe, table: Table) -> Iterator[Step]:
         yield MissingCodes(recipe.missing_codes)
     yield DropUnusableColumns()
     yield DropIncompleteRows(recipe.missing, table, recipe.columns(table, Role.GROUP))
+    if recipe.normalization in NORMALIZATIONS:
+        yield DropZeroRows()
     yield DropUnusableColumns()
 
 

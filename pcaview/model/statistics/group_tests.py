@@ -1,7 +1,8 @@
 """Whether groups differ: PERMANOVA, pairwise tests, dispersion, and each component by itself."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, compress
 from math import lgamma, log
 
 import numpy as np
@@ -15,6 +16,7 @@ from pcaview.core.inference.permutation import (
     permanova,
 )
 from pcaview.data.table import Role
+from pcaview.model.preprocessing.batch_effect import RemoveBatchEffect
 from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics.supplementary import Association, associations
 from pcaview.runtime.formatting import counted, listed, number
@@ -22,8 +24,8 @@ from pcaview.runtime.formatting import counted, listed, number
 MOST_ROWS, MOST_GROUPS, MOST_PAIRED, MOST_COMPONENTS = 20_000, 50, 10, 6
 _FEWEST_ARRANGEMENTS = 10  # of the rows into groups
 ASSUMPTION = (
-    "The permutations assume that the rows are independent. Repeated measurements of one subject, "
-    "and rows that are paired or nested, make the p-values unreliable."
+    "The test assumes that the rows are independent, apart from any batch that has been removed. "
+    "If they are paired, such as two treatments of each cell line, remove the pairing as a batch."
 )
 
 
@@ -38,7 +40,7 @@ class PairwiseTest:
 @dataclass(frozen=True, eq=False)
 class GroupTests:
     column: str
-    drawn: Indices  # the rows that were tested
+    batch: str  # the column within whose groups the rows were permuted, if any
     overall: PermutationTest
     dispersion: PermutationTest | None  # None if a group has under three rows
     pairs: tuple[PairwiseTest, ...]
@@ -110,11 +112,15 @@ def component_tests(snapshot: Snapshot) -> ComponentTests:
         it for it in associations(snapshot, indices) if not why_not_tested(snapshot, it.column)
     )
     p = np.full((len(found), len(indices)), np.nan)
+    removal = snapshot.analysis.data.step(RemoveBatchEffect)
+    subtracted = len(removal.shifts) - 1 if removal else 0
     for row, each in zip(p, found, strict=True):
-        if each.fitted_parameters > 1 and each.rows - each.fitted_parameters >= 2:
-            freedom = each.rows - each.fitted_parameters, each.fitted_parameters - 1
+        residual = each.rows - each.fitted_parameters - subtracted
+        if each.fitted_parameters > 1 and residual >= 2:
+            freedom = residual, each.fitted_parameters - 1
             row[:] = betainc(freedom[0] / 2, freedom[1] / 2, 1 - each.explained.clip(0, 1))
-    return ComponentTests(found, holm(p.ravel()).reshape(p.shape))
+    tested = ~np.isnan(p).all(axis=1)
+    return ComponentTests(tuple(compress(found, tested)), holm(p.ravel()).reshape(p.shape)[tested])
 
 
 def p_value(p: float) -> str:
@@ -138,13 +144,14 @@ def describe_tests(found: GroupTests) -> list[str]:
             if spread.p <= 0.05
             else f"Their dispersions do not differ significantly {figures}."
         )
-    return [*said, *found.remarks]
+    return [said[0], *found.remarks, *said[1:]]
 
 
 def methods_of_tests(found: GroupTests) -> str:
     return (
         f"The groups of “{found.column}” were compared by PERMANOVA on the Euclidean distances "
-        f"between the preprocessed and scaled observations, with {PERMUTATIONS} permutations."
+        f"between the preprocessed observations, with {PERMUTATIONS} permutations"
+        + (f" within the levels of “{found.batch}”." if found.batch else ".")
         + " Their dispersions around the centroids were compared by PERMDISP."
         * bool(found.dispersion)
         + " The p-values of pairwise tests were adjusted by Holm's method." * bool(found.pairs)
@@ -161,6 +168,8 @@ def _tested(snapshot: Snapshot, name: str) -> GroupTests | str:
     drawn, present = drawn[sizes[codes[drawn]] > 1], np.flatnonzero(sizes > 1)
     if len(present) > MOST_GROUPS:
         return f"“{name}” has {len(present):,} groups, and at most {MOST_GROUPS} can be tested."
+    if len(present) == 1 == np.count_nonzero(sizes):
+        return f"All the rows in the fit are in one group of “{name}”. Choose another column."
     if len(present) < 2 or _arrangements(sizes[present]) < _FEWEST_ARRANGEMENTS:
         return (
             f"The groups of “{name}” have too few rows for a test. It needs, for example, "
@@ -168,7 +177,17 @@ def _tested(snapshot: Snapshot, name: str) -> GroupTests | str:
         )
     if singles := [column.levels[at] for at in np.flatnonzero(sizes == 1)]:
         remarks.append(f"Groups with only one row were left out: {listed(singles)}.")
-    if (count := _arrangements(sizes[present])) < 20:
+    batches = analysis.data.batches.codes[drawn] if analysis.data.batches else None
+    count = _arrangements(sizes[present])
+    if batches is not None:
+        within = (
+            np.unique(codes[drawn][batches == it], return_counts=True)[1]
+            for it in np.unique(batches)
+        )
+        count = min(count, _arrangements(sizes[present], within))
+        if count < 2:
+            return f"Each batch holds only one group of “{name}”, so the two cannot be told apart."
+    if count < 20:
         remarks.append(
             f"These rows can be divided into such groups in only {counted(round(count), 'way')}, "
             f"so the p-value cannot be much below {1 / count:.2f}."
@@ -178,7 +197,8 @@ def _tested(snapshot: Snapshot, name: str) -> GroupTests | str:
     def pairwise(first: int, second: int) -> PermutationTest | None:
         both = np.isin(codes, (first, second))
         enough = _arrangements(sizes[present[[first, second]]]) >= _FEWEST_ARRANGEMENTS
-        return permanova(x[both], (codes[both] == second).astype(np.intp)) if enough else None
+        own = None if batches is None else batches[both]
+        return permanova(x[both], (codes[both] == second).astype(np.intp), own) if enough else None
 
     pairs = list(combinations(range(len(present)), 2)) if 2 < len(present) <= MOST_PAIRED else []
     tests = [pairwise(*pair) for pair in pairs]
@@ -186,8 +206,8 @@ def _tested(snapshot: Snapshot, name: str) -> GroupTests | str:
     names = [column.levels[at] for at in present]
     return GroupTests(
         name,
-        drawn,
-        permanova(x, codes),
+        analysis.recipe.batch,
+        permanova(x, codes, batches),
         dispersion_test(x, codes) if sizes[present].min() > 2 else None,
         tuple(
             PairwiseTest(names[a], names[b], test, p)
@@ -197,8 +217,11 @@ def _tested(snapshot: Snapshot, name: str) -> GroupTests | str:
     )
 
 
-def _arrangements(sizes: Indices) -> float:
-    """The different ways to divide the rows into groups of these sizes, up to a million."""
+def _arrangements(sizes: Indices, batches: Iterable[Indices] | None = None) -> float:
+    """The different ways to divide the rows into groups of these sizes, up to a million.
+
+    `batches` gives the sizes within each batch, if the rows stay in their batches.
+    """
     same_size = np.unique(sizes, return_counts=True)[1]
-    logarithm = lgamma(sizes.sum() + 1) - sum(lgamma(it + 1) for it in (*sizes, *same_size))
-    return round(float(np.exp(min(logarithm, log(1e6)))))
+    orders = sum(lgamma(it.sum() + 1) - sum(map(lgamma, it + 1)) for it in batches or [sizes])
+    return round(float(np.exp(min(orders - sum(map(lgamma, same_size + 1)), log(1e6)))))

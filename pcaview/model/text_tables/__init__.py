@@ -3,6 +3,8 @@
 from collections.abc import Set
 from typing import NamedTuple
 
+from pcaview.model.snapshot import Snapshot
+
 
 class TextTable(NamedTuple):
     """A first column of names, then numbers."""
@@ -13,3 +15,7 @@ class TextTable(NamedTuple):
     rows: list[list[str]]
     bold: Set[tuple[int, int]] = frozenset()  # (row, column)
     summary_start: int | None = None  # the first of the last rows, which a rule sets apart
+
+
+def preprocessing_note(snapshot: Snapshot) -> str:
+    return f"Preprocessing: {'; '.join(snapshot.analysis.preprocessing)}."

@@ -4,7 +4,6 @@ import numpy as np
 
 from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics.group_tests import (
-    ASSUMPTION,
     ComponentTests,
     GroupTests,
     component_tests,
@@ -13,7 +12,7 @@ from pcaview.model.statistics.group_tests import (
     methods_of_tests,
     p_value,
 )
-from pcaview.model.text_tables import TextTable
+from pcaview.model.text_tables import TextTable, preprocessing_note
 from pcaview.runtime.errors import UserError
 from pcaview.runtime.formatting import fixed, number
 
@@ -25,7 +24,12 @@ def group_tables(snapshot: Snapshot) -> list[TextTable]:
     tests, by_component, tables = group_tests(snapshot), component_tests(snapshot), []
     if isinstance(tests, GroupTests):
         table = permanova_table(tests)
-        said = [methods_of_tests(tests), *describe_tests(tests), ASSUMPTION, _BOLD]
+        said = [
+            preprocessing_note(snapshot),
+            methods_of_tests(tests),
+            *describe_tests(tests),
+            _BOLD,
+        ]
         tables.append(table._replace(note=" ".join(said)))
     if by_component.found:
         table = component_table(snapshot, by_component)

@@ -13,7 +13,7 @@ from pcaview.model.document.table_states import Sign
 from pcaview.model.snapshot import Snapshot
 from pcaview.model.statistics.correlation import SamplingAdequacy, adequacy
 from pcaview.model.statistics.group_tests import p_value
-from pcaview.model.text_tables import TextTable
+from pcaview.model.text_tables import TextTable, preprocessing_note
 from pcaview.runtime.errors import UserError
 from pcaview.runtime.formatting import counted, fixed, number
 
@@ -189,6 +189,7 @@ class LoadingTable:
     def _notes(self) -> list[str]:
         snapshot, kept, count = self.snapshot, self._kept, len(self.snapshot.features)
         said = [f"N = {snapshot.analysis.pca.rows:,}. The loadings are {self._kind.value[1]}."]
+        said.append(preprocessing_note(snapshot))
         if len(self._listed) < count:
             said.append(
                 f"The table lists the strongest {len(self._listed):,} of {count:,} variables"

@@ -92,7 +92,9 @@ class Exporter:
     def paper_table(self, name: str = "") -> None:
         from pcaview.ui.persistence.table_dialog import TableDialog
 
-        name = name or ("groups" if self._workspace.document.scene.view == "groups" else "loadings")
+        name = name or {"groups": "groups", "predict": "prediction"}.get(
+            self._workspace.document.scene.view, "loadings"
+        )
         acts = self._copy_paper_table, self._save_paper_table
         TableDialog(self._view_host.window(), self._workspace, name, *acts).open()
 

@@ -20,7 +20,12 @@ from pcaview.ui.widgets import add_field, button, column, form, frame, label, ro
 from pcaview.ui.widgets.controls import ComboBox, Items, SpinBox
 
 _SIZE, _SIDE = QSize(980, 680), 270
-_TITLES = {"loadings": "Loading table", "top": "Top features", "groups": "Tests of groups"}
+_TITLES = {
+    "loadings": "Loading table",
+    "top": "Top features",
+    "groups": "Tests of groups",
+    "prediction": "Prediction error",
+}
 _OPTIONS = {
     "loadings": (
         "correlations",
@@ -31,6 +36,7 @@ _OPTIONS = {
     ),
     "top": ("correlations", "top_features.component", "top_features.count", "top_features.sign"),
     "groups": ("test",),
+    "prediction": ("target", "predictor"),
 }
 _PASTES = "Copy gives a table that you can paste into a word processor."
 _NAMES = "The names are copied alone, with one on each line."
@@ -130,7 +136,7 @@ class TableDialog(QDialog):
     def _refresh(self) -> None:
         name, future = self._name, self._workspace.future_snapshot()
         self.options.refresh(_OPTIONS[name])
-        oblique = name != "groups" and self._workspace.snapshot.components.is_oblique
+        oblique = name in ("loadings", "top") and self._workspace.snapshot.components.is_oblique
         self.about.setText((_NAMES if name == "top" else _PASTES) + _PATTERN * oblique)
         self._worker.request(
             lambda: as_rich_text(MANUSCRIPT_TABLES[name](future.result().snapshot)),
