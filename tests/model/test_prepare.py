@@ -129,7 +129,7 @@ def test_rows_can_be_normalised(x):
     assert_allclose(prepare(table_of(x), Recipe(normalization="total")).x.sum(axis=1), 1)
     snv = prepare(table_of(x), Recipe(normalization="snv")).x
     assert_allclose([snv.mean(axis=1) + 1, snv.std(axis=1, ddof=1)], 1)
-    x[6] = 0
+    x[6] = -1
     with pytest.raises(UserError, match="Row 7"):
         prepare(table_of(x), Recipe(normalization="total"))
 

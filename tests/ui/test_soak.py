@@ -205,7 +205,7 @@ def assert_picture_matches_options(app):
     )
     size = np.abs(fresh.components.ready).max()
     assert_allclose(snapshot.components.ready, fresh.components.ready, atol=1e-5 * size)
-    assert app.window.pin_page.slide or app.window.status.summary.text() == fresh.analysis.summary()
+    assert app.window.pin_page.slide or app.window.status.summary.text() == fresh.summary()
     assert app.window.options.controls["scaling"].currentIndex() == list(
         type(snapshot.analysis.recipe.scaling)
     ).index(snapshot.analysis.recipe.scaling)

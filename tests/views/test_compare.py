@@ -51,7 +51,7 @@ def test_t_sne_and_the_autoencoder_follow_their_seeds(app):
     for method in (Embedder.TSNE, Embedder.AUTOENCODER):
         first = opened(app, "wine", method)
         assert first.neighbours > app.view.pca_embedding.neighbours
-        app.window.options.controls["seed"].stepUp()
+        app.window.options.controls["embedding.seed"].stepUp()
         assert not np.allclose(app.settle().view.outcome.value.embedded.points, first.points)
         assert app.act("undo").view.outcome.value.embedded is first
 

@@ -47,9 +47,12 @@ class FigureEditor:
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         match subject:
             case GroupSubject(column, code):
-                groups = next(it for it in snapshot.mapping.groupings if it.column == column)
                 theme = with_palette(self._style.theme, snapshot.scene.style.palette)
-                GroupEditor(self._host, self._workspace, theme, groups, code).fill(menu)
+                # The Cluster view's own legend lists groups that are not in the table.
+                for groups in snapshot.mapping.groupings:
+                    if groups.column == column and code < len(groups.levels):
+                        GroupEditor(self._host, self._workspace, theme, groups, code).fill(menu)
+                        break
             case TitleSubject(axis):
                 menu.addAction("&Change this title…", partial(self._ask_for_title, axis))
             case RowSubject(row):
