@@ -44,9 +44,9 @@ def finish(busy: Callable[[], object]) -> None:
     QApplication.processEvents()
 
 
-def layers(frame: Snapshot) -> tuple[float, float]:
+def layers(snapshot: Snapshot) -> tuple[float, float]:
     """The two point layers alone, in widgets of one size."""
-    points, style = frame.components.points((0, 1, 2)), PointStyle(frame.mapping)
+    points, style = snapshot.components.points((0, 1, 2)), PointStyle(snapshot.mapping)
     reach, turn = float(np.abs(points).max()), [0.0]
 
     def draw(canvas: Canvas, area: QRectF) -> None:
@@ -59,8 +59,8 @@ def layers(frame: Snapshot) -> tuple[float, float]:
     plot.hideAxis("bottom")
     plot.setAspectLocked()
     plot.setRange(xRange=(-reach, reach), yRange=(-reach, reach))
-    assert frame.mapping.groups
-    brushes = np.array([pg.mkBrush(color) for color in "rgb"])[frame.mapping.groups.codes]
+    assert snapshot.mapping.groups
+    brushes = np.array([pg.mkBrush(color) for color in "rgb"])[snapshot.mapping.groups.codes]
 
     def ours(angle: float) -> None:
         turn[0] = angle
@@ -139,7 +139,7 @@ def main() -> None:
     heading("One frame, every point", "pcaview", "`ScatterPlotItem`", "Speed-up", "Target")
     for rows, target in TARGETS.items():
         views[rows] = gestures(app.open(table_file(rows, 20)))
-        race(f"{rows:,} points", *layers(app.frame), target)
+        race(f"{rows:,} points", *layers(app.snapshot), target)
     views[10_000_000] = gestures(app.open(table_file(10_000_000, 20)))
 
     app.open("penguins").act("animate").act("present").window.presenter.audience.resize(1280, 720)

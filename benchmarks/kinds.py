@@ -24,7 +24,7 @@ print(summary(prcomp(t(x[order(-rowVars(x))[1:500], ]))))
 PRINCE = """
 import sys, pandas, prince
 table = pandas.read_csv(sys.argv[1])
-print(prince.FAMD(5).fit(table).eigenvalues_)
+print(prince.FAMD(n_components=5).fit(table).eigenvalues_)
 """
 
 

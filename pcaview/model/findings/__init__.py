@@ -1,5 +1,8 @@
 """Sentences that say what the score plot shows, and warn of problems in the data."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
+
 from pcaview.model.findings import (
     cells,
     columns,
@@ -40,6 +43,8 @@ _CHECKS = (
     columns.skewed,
     score_plot.similar_eigenvalues,
 )
+# These do not change with the colours or the axes, and are slow on a wide table.
+_OF_THE_FIT_ALONE = (kinds.other_kind, columns.coded_categories, columns.skewed)
 
 
 def findings(snapshot: Snapshot) -> tuple[Finding, ...]:
@@ -47,5 +52,12 @@ def findings(snapshot: Snapshot) -> tuple[Finding, ...]:
     found: list[Finding] = []
     for check in _CHECKS:
         progress.report("Checking the result")
-        found += check(snapshot)
+        if check in _OF_THE_FIT_ALONE:
+            found += snapshot.analysis.memoized(check, partial(_listed, check, snapshot))
+        else:
+            found += check(snapshot)
     return tuple(found)
+
+
+def _listed(check: Callable[[Snapshot], Iterator[Finding]], snapshot: Snapshot) -> list[Finding]:
+    return list(check(snapshot))

@@ -25,6 +25,7 @@ from pcaview.model.snapshot import Snapshot
 _FEWEST_ROWS, _FEWEST_FEATURES = 6, 40
 _FOLLOWS_TOTALS = 0.92  # a correlation
 _UNEVEN, _VERY_UNEVEN = 1.3, 2  # the largest total over the smallest
+_MOST_NEGATIVE = 0.1  # of the columns, which may be supplementary
 _FOLLOWS_BATCH = 0.5  # of a component's variance, beyond what chance gives
 _NORMALIZATION_FOR = {"spectra": ("snv", "Normalise by SNV"), "counts": ("vst", "Use size factors")}
 
@@ -79,6 +80,8 @@ def follows_row_totals(snapshot: Snapshot) -> Iterator[Finding]:
     analysis, data, recipe = snapshot.analysis, snapshot.analysis.data, snapshot.analysis.recipe
     few = analysis.pca.rows < _FEWEST_ROWS or len(data.inputs) < _FEWEST_FEATURES
     if few or recipe.kind in ("ratings", "categories", "images"):
+        return
+    if (analysis.table.numbers[0] < 0).mean() > _MOST_NEGATIVE:  # a glance spares reading the rest
         return
     rows = sampled(snapshot, len(data.inputs))
     raw = data.read(analysis.table, snapshot.rows[rows]).x

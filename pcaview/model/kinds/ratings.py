@@ -48,7 +48,8 @@ class Ratings(Kind):
     uses_parallel_analysis = True
 
     def evidence(self) -> Evidence:
-        numbers, worded = len(self.profile.numbers), len(self._worded)
+        numbers = len(self.profile.numbers)
+        worded = len(self._worded) if len(self.profile.texts) >= _FEWEST_WORDED else 0
         if worded >= _FEWEST_WORDED:
             return Evidence.STRONG if worded >= numbers else Evidence.WEAK
         if self.profile.table.rows < _FEWEST_ROWS or len(self._numbered) < _FEWEST_NUMBERED:

@@ -15,6 +15,7 @@ from pcaview.model.kinds.kind import Evidence, Kind
 
 _FEWEST_COLUMNS, _LEAST_SHARE = 24, 0.6
 _GLANCE = 200  # names: if few of these are numbered, the rest need not be read
+_MANY = 2000  # columns
 _YEARS = (1700, 2110)
 # The correlation between neighbouring columns. Numbers that only count the columns need more.
 _SMOOTH_ON_A_SCALE, _SMOOTH = 0.7, 0.97
@@ -27,6 +28,8 @@ class Spectra(Kind):
     other_columns = "not a point of the spectrum"
 
     def evidence(self) -> Evidence:
+        if len(names := self.profile.numbers) > _MANY and not self._may_be_a_spectrum(names):
+            return Evidence.NONE
         if len(self.profile.numbers) < _FEWEST_COLUMNS or not self._on_the_scale:
             return Evidence.NONE
         positions = np.array([number_in(name) for name in self._on_the_scale], float)
@@ -46,6 +49,15 @@ class Spectra(Kind):
         if smooth:
             return Evidence.STRONG
         return Evidence.WEAK if physical else Evidence.NONE
+
+    def _may_be_a_spectrum(self, names: list[str]) -> bool:
+        """By one name and the numbers, which is quicker than reading thousands of names."""
+        wording = NUMBERED.sub(r"\1 \3", names[len(names) // 2]).replace("_", " ")
+        physical = vocabulary.pattern("spectra", "scales", r"\b{}\b").search(wording)
+        return (
+            bool(physical)
+            or self.profile.neighbour_correlation(names[_GLANCE:-_GLANCE]) > _SMOOTH_ON_A_SCALE / 2
+        )
 
     def features(self) -> list[str]:
         return self._on_the_scale or self.profile.numbers

@@ -21,6 +21,7 @@ Items = Sequence[tuple[str, Any]]  # each item's text and value
 
 _COMBO_MARGINS = 28  # pixels beside the text, for the padding and the arrow
 _WIDEST_COMBO = 180
+_LONG_LIST = 40  # items. Qt's own list would measure each of them
 
 
 class ComboBox(QComboBox):
@@ -42,15 +43,21 @@ class ComboBox(QComboBox):
 
     def set_items(self, items: Items) -> None:
         self._values = [value for _, value in items]
+        if len(items) > _LONG_LIST:
+            self._make_list()
         self._model.setStringList([text.replace("\n", " ") for text, _ in items])
 
     def show_value(self, value: Any) -> None:
         self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
 
-    def showPopup(self) -> None:
-        if not self._has_list:  # made only now, since forty of them would delay the first plot
+    def _make_list(self) -> None:
+        """Only when it is needed, since forty of them would delay the first plot."""
+        if not self._has_list:
             self._has_list = True
             self.setView(QListView(uniformItemSizes=True, layoutMode=QListView.LayoutMode.Batched))
+
+    def showPopup(self) -> None:
+        self._make_list()
         widths = map(self.fontMetrics().horizontalAdvance, self._model.stringList()[:200])
         self.view().setMinimumWidth(min(max(widths, default=0) + 32, 360))
         super().showPopup()
