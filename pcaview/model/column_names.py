@@ -1,6 +1,7 @@
 """Column names as users type them, and the numbers that they hold."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 
 from pcaview.model.query import unknown_column
@@ -35,3 +36,13 @@ def column_names(text: str, known: Collection[str]) -> list[str]:
             names.append(column_name(typed, known))
         del parts[:count]
     return names
+
+
+def item_names(text: str, known: Collection[str]) -> list[str]:
+    """A question is long, so its first word will do if no other name starts with that."""
+    firsts = {name: name.partition(" ")[0].rstrip(".:)") for name in known}
+    uses = Counter(firsts.values())
+    full = {word: name for name, word in firsts.items() if uses[word] == 1} | {
+        it: it for it in known
+    }
+    return [full[name] for name in column_names(text, full)]

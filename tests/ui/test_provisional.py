@@ -54,12 +54,13 @@ def test_cancelling_keeps_the_components_in_hand_and_says_so(app, finish):
     ("words", "provisional"),
     [
         ("plot -o f.png", True),
-        pytest.param("plot -o f.png --view overview", False, marks=pytest.mark.slow),
+        ("plot -o f.png --view overview", False),
         ("plot -o f.png --varimax", False),
         ("analyze", False),
         ("report -o r.pdf", False),
     ],
 )
+@pytest.mark.slow
 def test_only_a_plain_map_is_made_from_less(path, monkeypatch, words, provisional):
     monkeypatch.setattr("pcaview.model.snapshot._rotated", lambda *_: 0)  # slow here
     assert snapshot_of(parse([*words.split(), str(path)])).provisional is provisional

@@ -13,6 +13,7 @@ from pcaview.model.preprocessing.step import FeatureMatrix
 from tests.model import made_kinds
 
 
+@pytest.mark.slow
 def test_ten_components_predict_about_as_well_as_thirty_columns(app):
     tried = app.open("breast-cancer", "predict").view.outcome.value.validation
     ten = list(tried.ks).index(10)
@@ -71,6 +72,7 @@ def test_test_rows_cannot_reach_the_fit(monkeypatch, missing, normalise):
     assert_array_equal(clean.ranking, spoilt.ranking)
 
 
+@pytest.mark.slow
 def test_choosing_among_columns_of_noise_predicts_nothing():
     x, y = np.random.default_rng(0).normal(size=(80, 2000)), np.arange(80) % 2
     assert prediction.cross_validate(x, y, ks=[20]).columns.mean[0] < 0.68

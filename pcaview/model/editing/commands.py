@@ -18,15 +18,24 @@ from pcaview.runtime.errors import UserError
 
 
 def rename_column(document: Document, table: Table, column: str, name: str) -> Document:
-    edits, name = document.recipe.edits, " ".join(name.split())
-    if name == " ".join(column.split()):
+    return rename_columns(document, table, {column: name})
+
+
+def rename_columns(document: Document, table: Table, typed: Mapping[str, str]) -> Document:
+    tidy = {column: " ".join(name.split()) for column, name in typed.items()}
+    changes = {column: name for column, name in tidy.items() if name != " ".join(column.split())}
+    if not changes:
         return document
-    if not name:
-        raise UserError("A column needs a name.")
-    if name in table.roles:
-        raise UserError(f"The table already has a column called {quoted(name)}.")
-    names = {**edits.names, edits.name_in_file(column): name}
-    document = following_columns(document, table, {column: name})
+    taken = set(table.names)
+    for name in changes.values():
+        if not name:
+            raise UserError("A column needs a name.")
+        if name in taken:
+            raise UserError(f"The table already has a column called {quoted(name)}.")
+        taken.add(name)
+    edits = document.recipe.edits
+    names = {**edits.names, **{edits.name_in_file(old): new for old, new in changes.items()}}
+    document = following_columns(document, table, changes)
     return _with(document, table, names={old: new for old, new in names.items() if old != new})
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pcaview.data.source import Source
 from pcaview.data.table import Role, Table
-from pcaview.model.column_names import column_names
+from pcaview.model.column_names import item_names
 from pcaview.model.display.point_mapping import limits_name
 from pcaview.model.document import OPTIONS, Document, Pin
 from pcaview.model.preprocessing.survey import rating_key
@@ -111,7 +111,7 @@ def following_levels(
 
 def _in_list(text: str, table: Table, names: Mapping[str, str]) -> str:
     try:
-        listed = column_names(text, table.names)
+        listed = item_names(text, table.names)
     except UserError:
         return text
     return ",".join(names.get(name, name) for name in listed) if names.keys() & listed else text

@@ -1,10 +1,9 @@
 """The steps that a Recipe asks for, in order."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from pcaview.data.table import Role, Table
-from pcaview.model.column_names import column_names
+from pcaview.model.column_names import item_names
 from pcaview.model.document.recipe import Recipe
 from pcaview.model.preprocessing.batch_effect import RemoveBatchEffect
 from pcaview.model.preprocessing.detection_limit import ReplaceZeros
@@ -48,11 +47,7 @@ def transform_steps(recipe: Recipe, missing: Missing, data: FeatureMatrix) -> li
 
 def _numeric_steps(recipe: Recipe, data: FeatureMatrix) -> Iterator[Step]:
     if recipe.reversed_items.strip():
-        # A question is long, so its first word will do if no other item starts with that.
-        starts = Counter(_first_word(name) for name in data.features)
-        known = {_first_word(it): it for it in data.features if starts[_first_word(it)] == 1}
-        known |= {name: name for name in data.features}
-        yield ReverseItems(tuple(known[it] for it in column_names(recipe.reversed_items, known)))
+        yield ReverseItems(tuple(item_names(recipe.reversed_items, data.features)))
     if normalization := NORMALIZATIONS.get(recipe.normalization):
         yield from normalization().steps()
         yield DropConstantColumns()
@@ -66,7 +61,3 @@ def _numeric_steps(recipe: Recipe, data: FeatureMatrix) -> Iterator[Step]:
         yield RemoveBatchEffect(recipe.batch)
     if recipe.top:
         yield MostVariable(max(recipe.top, 2))
-
-
-def _first_word(name: str) -> str:
-    return name.partition(" ")[0].rstrip(".:)")

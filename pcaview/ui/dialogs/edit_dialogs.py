@@ -1,18 +1,19 @@
-"""The dialogs that rename a column, edit its levels, and set the scores of rating words."""
+"""The dialogs that rename columns, edit their levels, and set the scores of rating words."""
 
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QTableView, QWidget
+from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QPlainTextEdit, QTableView, QWidget
 
 from pcaview.data.phrases import quoted
-from pcaview.data.table import Table
+from pcaview.data.table import Role, Table
 from pcaview.live.workspace import Workspace
 from pcaview.model.document import Document
 from pcaview.model.editing import commands
 from pcaview.plotting.theme import ROOM
 from pcaview.runtime.errors import UserError
+from pcaview.runtime.formatting import counted
 from pcaview.ui.widgets import Part, button, column, label, row
 
 _WIDTH, _ROW_HEIGHT, _MOST_ROWS = 460, 26, 12
@@ -74,6 +75,28 @@ class RenameDialog(_EditDialog):
 
     def edit(self, document: Document, table: Table) -> Document:
         return commands.rename_column(document, table, self.name, self.box.text())
+
+
+class RenameFeaturesDialog(_EditDialog):
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent, workspace, "")
+        snapshot = workspace.snapshot
+        self.names = snapshot.document.recipe.columns(snapshot.analysis.table, Role.FEATURE)
+        self.box = QPlainTextEdit("\n".join(" ".join(name.split()) for name in self.names))
+        self.box.selectAll()
+        explanation = (
+            "Type or paste the new names in this order, with one on each line. Your file "
+            "is not changed."
+        )
+        self._lay_out("Rename the features", explanation, self.box)
+
+    def edit(self, document: Document, table: Table) -> Document:
+        lines = self.box.toPlainText().strip().splitlines()
+        if len(lines) != len(self.names):
+            raise UserError(
+                f"There are {len(self.names):,} features, but {counted(len(lines), 'line')}."
+            )
+        return commands.rename_columns(document, table, dict(zip(self.names, lines, strict=True)))
 
 
 class _PairTable(QTableView):

@@ -11,6 +11,7 @@ from pcaview.model.document.scene import Scene
 from pcaview.model.document.view_states import PointState
 from pcaview.model.editing.labels import label_selection
 from pcaview.model.user_columns import groups_column
+from pcaview.ui.dialogs.edit_dialogs import RenameFeaturesDialog
 from pcaview.ui.menus.action import Action, Menu
 
 
@@ -108,6 +109,13 @@ def menu(
         Action("flip_x", "Flip the sign of the &X axis", partial(flip, 0), "", ready),
         Action("flip_y", "Flip the sign of the &Y axis", partial(flip, 1), "", ready),
         None,
+        Action(
+            "rename_features",
+            "Rena&me the features…",
+            lambda: RenameFeaturesDialog(window, workspace).open(),
+            "",
+            ready,
+        ),
         Action("style", "Figure &style…", edit_style, "Ctrl+Shift+F", ready),
         Action(
             "label",
