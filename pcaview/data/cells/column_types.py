@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from pcaview.core.arrays import Indices, Mask, Vector
+from pcaview.core.arrays import Indices, Mask, Matrix, Vector
 from pcaview.data import names, phrases
 from pcaview.data.cells.grid import TextCells, count_by_column, sample_indices
 from pcaview.data.cells.notation import CellType, cell_type
@@ -23,8 +23,10 @@ _MOST_REPEATED_WORDS = 2  # different ones, such as "lost" and "broken"
 # A sample of the text cells is enough to show that a long column is text.
 _LEAST_TO_SAMPLE, _LEAST_SAMPLED, _SAMPLED_WORDS, _TEXTS_FOR_EACH_NUMBER = 1000, 20, 0.9, 4
 _CELLS_FOR_A_NOTE, _NUMBERS_FOR_A_NOTE = 50, 5
-_CODE = re.compile(r"\d{1,2}[A-Za-z+]{1,2}|[A-Za-z]{1,2}\d{1,2}")
-_CODE_SHARE, _MOST_CODES = 0.1, 12
+# Reading an open-ended level as missing would lose exactly the most extreme answers.
+_OPEN_ENDED = r"(\d+ ?(or |and )?)?(more|over|above|less|fewer|under|below)"
+_CODE = re.compile(rf"\d{{1,2}}[a-z+]{{1,2}}|[a-z]{{1,2}}\d{{1,2}}|{_OPEN_ENDED}", re.IGNORECASE)
+_CODE_SHARE, _MOST_CODES, _CELLS_FOR_EACH_CODE = 0.1, 12, 3
 
 
 def expected(
@@ -138,12 +140,16 @@ def mixed_column_notes(texts: dict[str, Texts]) -> list[str]:
     return [f"{note} the cells were read as text."] if mixed else []
 
 
-def are_codes(values: Vector, words: TextCells) -> bool:
-    """Whether a few whole numbers stand beside codes such as 1S or 3+, in many of the rows."""
-    levels = (
-        np.unique(values[~np.isnan(values)]) if len(words) >= _CODE_SHARE * len(values) else None
-    )
-    if levels is None or len(levels) > _MOST_CODES or (levels % 1).any():
-        return False
-    texts = set(words.texts.tolist())
-    return len(texts) <= len(words) / 3 and all(map(_CODE.fullmatch, texts))
+def numbers_beside_codes(words: TextCells, numbers: Matrix, filled: Mask) -> Mask:
+    """Columns in which a few whole numbers stand beside repeated codes, as 1S or "5 or more"."""
+    found = np.zeros(filled.shape[1], bool)
+    codes = words.matching(lambda texts: set(filter(_CODE.fullmatch, texts)))
+    count, among = (np.bincount(each.columns, minlength=len(found)) for each in (codes, words))
+    columns = np.flatnonzero((count >= _CELLS_FOR_EACH_CODE) & (2 * count > among))
+    codes = codes[np.isin(codes.columns, columns)]
+    for column, mine in zip(columns.tolist(), codes.by_column(columns), strict=True):
+        values = numbers[filled[:, column], column]
+        if len(mine) >= max(_CODE_SHARE * len(values), _CELLS_FOR_EACH_CODE * len(set(mine.texts))):
+            levels = np.unique(values)
+            found[column] = len(levels) <= _MOST_CODES and not (levels % 1).any()
+    return found

@@ -36,6 +36,8 @@ def read_numbers(grid: CellGrid, decimal: str, codes: frozenset[int]) -> ParsedC
     types = np.full(len(words), CellType.WORD, np.int8)
     types[open_words] = found
     textual |= column_types.text_by_contents(asked, found, filled)
+    worded = asked[(found == CellType.WORD) & ~textual[asked.columns]]
+    textual |= column_types.numbers_beside_codes(worded, numbers, filled)
     marked = asked[(found == CellType.UNDETECTED) | (found == CellType.AMBIGUOUS)]
     marked = marked[~textual[marked.columns]]
     filled[marked.rows, marked.columns] = True

@@ -86,10 +86,9 @@ def assemble(found: RawTable, title: str, alternatives: Alternatives) -> DraftTa
     stated = _stated_limits(found, cells, rows, names)
     is_text = cells.textual.copy()
     worded = np.unique(words.columns[(types == CellType.WORD) & ~is_text[words.columns]])
-    for column, mine in zip(worded, words[types == CellType.WORD].by_column(worded), strict=True):
+    for column in worded:
         values = cells.numbers[cells.filled[:, column], column]
         is_text[column] = column_types.is_identifier_with_letters(names[column], values)
-        is_text[column] |= column_types.are_codes(values, mine)
     textual = used[is_text[used]]
     texts = {
         names[column]: _texts(take_rows(cells.numbers[:, column], kept), mine)

@@ -133,9 +133,20 @@ def test_months_and_equal_steps_are_not_features(read, first):
     assert features(read(csv(pd.DataFrame({"X1": first}).join(measured())))) == MEASURED
 
 
-def test_numbers_beside_codes_with_letters_are_groups(read):
-    table = read(csv(measured().assign(reach=["1S", "2", "3", "4"] * 6)))
+@pytest.mark.parametrize("code", ["1S", "5+", "more", "5more", "5 or more", "5 and over"])
+def test_numbers_beside_codes_with_letters_are_groups(read, code):
+    table = read(csv(measured().assign(reach=[code, "2", "3", "4"] * 6)))
     assert table.roles["reach"] is Role.GROUP and not table.notes
+
+
+def test_a_row_with_only_open_ended_levels_is_no_remark(read):
+    levels = {
+        "rooms": ["1", "2", "3", "4 or more"] * 6,
+        "children": ["0", "1", "more"] * 8,
+        "home": ["flat", "house"] * 12,
+    }
+    table = read(csv(pd.DataFrame(levels)))
+    assert table.rows == 24 and set(table.roles.values()) == {Role.GROUP}
 
 
 def answers(words):
