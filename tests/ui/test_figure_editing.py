@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QColorDialog, QInputDialog, QPushButton
+from PySide6.QtWidgets import QApplication, QColorDialog, QInputDialog, QMenu, QPushButton
 
 from pcaview.model.document.figure_style import FigureStyle
 from pcaview.ui.dialogs.figure_dialog import FigureDialog
@@ -23,7 +23,8 @@ def right_click(app, target, *entries):
     popup = menu = QApplication.activePopupWidget()
     for entry in entries:
         action = next(it for it in menu.actions() if it.text().replace("&", "").startswith(entry))
-        menu = action.menu()
+        # In the lowest PySide6 that is allowed, QAction.menu() makes the menu's actions invalid.
+        menu = next((it for it in menu.findChildren(QMenu) if it.title() == action.text()), None)
     action.trigger()
     popup.close()
     return app.settle()
