@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -16,8 +17,12 @@ ENDLESS = EmbeddingOptions(Embedder.AUTOENCODER, epochs=10**7)
 
 
 def children():
-    running = (each for each in psutil.Process().children() if each.status() != "zombie")
-    return [each for each in running if child_process.SERVE in each.cmdline()]
+    found = []
+    for each in psutil.Process().children():
+        with suppress(psutil.NoSuchProcess):  # it may end while it is being inspected
+            if each.status() != "zombie" and child_process.SERVE in each.cmdline():
+                found.append(each)
+    return found
 
 
 @pytest.fixture
