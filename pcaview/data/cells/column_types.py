@@ -143,7 +143,8 @@ def mixed_column_notes(texts: dict[str, Texts]) -> list[str]:
 def numbers_beside_codes(words: TextCells, numbers: Matrix, filled: Mask) -> Mask:
     """Columns in which a few whole numbers stand beside repeated codes, as 1S or "5 or more"."""
     found = np.zeros(filled.shape[1], bool)
-    codes = words.matching(lambda texts: set(filter(_CODE.fullmatch, texts)))
+    places, texts = pd.factorize(words.texts)  # `matching` would also search every row label
+    codes = words[np.array([bool(_CODE.fullmatch(text)) for text in texts], bool)[places]]
     count, among = (np.bincount(each.columns, minlength=len(found)) for each in (codes, words))
     columns = np.flatnonzero((count >= _CELLS_FOR_EACH_CODE) & (2 * count > among))
     codes = codes[np.isin(codes.columns, columns)]
